@@ -1,0 +1,1 @@
+"""One module for each subcommand: its docstring is the help, then `add_arguments` and `run`."""

@@ -1,0 +1,1 @@
+"""Tables, the temporal skeleton, terminal sets and simulation."""

@@ -1,0 +1,63 @@
+"""Tables as arrays: the temporal skeleton and the values on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.schema import Schema
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One attribute's value on each row. NaN is a missing value."""
+
+    values: Floats
+    labels: tuple[str, ...] = ()
+    """Given for a categorical or boolean attribute, whose values are then positions in it."""
+    aggregate: Literal["mean", "sum", "max", "min"] = "mean"
+    """How a terminal set becomes one number. For labels, the mean is each label's share."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The rows of one item, each an instance at one time, sorted by time and then instance.
+
+    An item without a time column has a row at every time at which it can be reached.
+    """
+
+    instance: Integers
+    """A code from 0 that an instance keeps over time."""
+    time: Integers
+    """Periods since the first, so a skipped period leaves a gap. All 0 for static data."""
+    links: Mapping[str, Integers] = field(default_factory=dict)
+    """For each role, the row of the participant's table at the same time; -1 where the key is blank."""
+    columns: Mapping[str, Column] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.instance)
+
+
+class Finding(NamedTuple):
+    """Something about the tables that the user should know."""
+
+    kind: str
+    place: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Linked tables, ready to learn from. `load_data` and `simulate` build one."""
+
+    schema: Schema
+    tables: Mapping[str, Table]
+    temporal: bool
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    findings: tuple[Finding, ...] = ()

@@ -1,0 +1,1 @@
+"""Phase I, phase II, the result and its evaluation."""

@@ -1,0 +1,70 @@
+"""The exceptions that users see, and helpers that word them."""
+
+import difflib
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Integral
+
+
+class TrcdError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+
+class InputError(TrcdError, ValueError):
+    """A file, table, query or option is malformed."""
+
+
+class LimitError(TrcdError):
+    """The work asked for is past a stated limit."""
+
+
+class TimeLimitError(LimitError):
+    """The solver ran out of time."""
+
+
+def raise_problems(problems: Sequence[str]) -> None:
+    """Raise one error for all the problems, if there are any."""
+    if len(problems) == 1:
+        raise InputError(problems[0])
+    if problems:
+        lines = (f"  {number}. {problem}" for number, problem in enumerate(problems, 1))
+        raise InputError("\n".join([f"{len(problems)} problems:", *lines]))
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file or key in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
+
+
+def match_name(name: str, known: Collection[str]) -> str | None:
+    """The known name that is meant: itself, else the only one that differs in letter case."""
+    if name in known:
+        return name
+    alike = [other for other in known if other.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def suggest(name: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one, else a short list."""
+    folded = {other.casefold(): other for other in known}
+    if nearest := difflib.get_close_matches(name.casefold(), folded, n=1):
+        return f"; did you mean {folded[nearest[0]]!r}?"
+    return f"; choose from {', '.join(map(repr, known))}" if 0 < len(known) <= 12 else ""
+
+
+def resolve_name(name: str, known: Collection[str], kind: str) -> str:
+    """The known name that is meant, or an error that suggests the nearest."""
+    match = match_name(name, known)
+    if match is None:
+        raise InputError(f"unknown {kind} {name!r}{suggest(name, known)}")
+    return match
+
+
+def require_count(name: str, value: object, least: int = 0) -> None:
+    """Refuse an option that is not a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")

@@ -1,0 +1,1 @@
+"""The test protocol, the statistical tests and the oracle."""

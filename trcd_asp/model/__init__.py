@@ -1,0 +1,1 @@
+"""Immutable schemas, paths, dependencies and models, with their notation and their file."""

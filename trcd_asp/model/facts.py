@@ -1,0 +1,65 @@
+"""Schemas, paths and dependencies as the terms that the encodings read, and back."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
+from trcd_asp.model.schema import Schema
+from trcd_asp.solver.terms import Term, term
+
+EARLIER, LATER = Term("earlier"), Term("later")
+
+
+def schema_facts(schema: Schema) -> list[Term]:
+    """The input of schema.lp."""
+    facts = [term("entity", item.name) for item in schema.entities]
+    facts += [term("relationship", item.name) for item in schema.relationships]
+    for item in schema.entities + schema.relationships:
+        facts += [term("attribute", item.name, name) for name in item.attributes]
+        facts += [term("fixed", item.name, name) for name in item.fixed]
+        facts += [
+            term("participant", item.name, role, entity, Term("many" if many else "one"))
+            for role, entity, many in item.participants
+        ]
+        if item.timeless:
+            facts.append(term("timeless", item.name))
+    return facts
+
+
+def dependency_facts(dependencies: Iterable[Dependency], name: str = "dependency") -> list[Term]:
+    """One `name(Path, Cause, Effect)` for each dependency."""
+    return [
+        term(name, path_term(cause.path), cause.attribute, effect.attribute) for cause, effect in dependencies
+    ]
+
+
+@lru_cache(maxsize=4096)
+def path_term(path: Path) -> Term:
+    """`base(Item)`, wrapped in one `step(Path, Item, Via)` for each hop."""
+    result = term("base", path.base)
+    for left, step in pairwise(path.steps):
+        via = step.role if step.lag == left.lag else EARLIER if step.lag > left.lag else LATER
+        result = term("step", result, step.item, via)
+    return result
+
+
+@lru_cache(maxsize=4096)
+def read_path(path: Term) -> Path:
+    """The inverse of `path_term`."""
+    if path.name == "base":
+        return Path((Step(path.arguments[0]),))
+    before, item, via = path.arguments
+    prefix = read_path(before)
+    if isinstance(via, str):
+        return Path((*prefix.steps, Step(item, prefix.lag, via)))
+    return Path((*prefix.steps, Step(item, prefix.lag + (1 if via == EARLIER else -1))))
+
+
+def read_variable(path: Term, attribute: str) -> Variable:
+    return Variable(read_path(path), attribute)
+
+
+def read_dependency(path: Term, cause: str, effect: str) -> Dependency:
+    variable = read_variable(path, cause)
+    return Dependency(variable, canonical(variable.path.base, effect))

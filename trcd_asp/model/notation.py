@@ -1,0 +1,177 @@
+"""The parser of paths, variables and dependencies. It resolves names; validity.lp judges the paths."""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+from typing import NoReturn
+
+from trcd_asp.errors import InputError, LimitError, match_name, suggest
+from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical, quote
+from trcd_asp.model.schema import PLAIN_ENTITY, Schema, plain_schema
+
+LONGEST_PATH = 100
+
+_NAME = re.compile(r"""\s*(\w+|"(?:[^"\\]|\\.)+"|'[^']+')""")
+_TIME = re.compile(r"\s*\(\s*t\s*(?:([-+\u2212])\s*(\d{1,9})\s*)?\)", re.IGNORECASE)
+_ARROWS = {"->": True, "\u2192": True, "<-": False, "\u2190": False}
+
+
+class Reader:
+    """A cursor over one line of notation."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.position = 0
+        self._base_time: int | None = None
+
+    def fail(self, problem: str, position: int | None = None) -> NoReturn:
+        """Raise an error with a caret under the next token, or the one at `position`."""
+        rest = self.text[self.position if position is None else position :].lstrip()
+        raise InputError(f"{problem}\n    {self.text}\n    {' ' * (len(self.text) - len(rest))}^")
+
+    def accept(self, token: str) -> bool:
+        rest = self.text[self.position :].lstrip()
+        if rest.startswith(token):
+            self.position = len(self.text) - len(rest) + len(token)
+        return rest.startswith(token)
+
+    def expect(self, token: str) -> None:
+        if not self.accept(token):
+            self.fail(f"expected {token!r}")
+
+    def at_end(self) -> bool:
+        return not self.text[self.position :].strip()
+
+    def finish(self) -> None:
+        if not self.at_end():
+            self.fail("unexpected text; a name with spaces or punctuation needs double quotes")
+
+    def arrow(self) -> bool:
+        """Read an arrow, and say whether it points to the right."""
+        token = next(filter(self.accept, _ARROWS), None)
+        return _ARROWS[
+            token or self.fail("expected '->'; a name with spaces or punctuation needs double quotes")
+        ]
+
+    def name(self) -> str:
+        match = _NAME.match(self.text, self.position) or self.fail("expected a name")
+        try:
+            name = str(json.loads(match[1], strict=False)) if match[1][0] == '"' else match[1].strip("'")
+        except json.JSONDecodeError:
+            self.fail("a backslash in a quoted name must be doubled")
+        self.position = match.end()
+        return name
+
+    def known_name(self, known: Collection[str], kind: str) -> str:
+        start, name = self.position, self.name()
+        return match_name(name, known) or self.fail(f"{kind} {name!r}{suggest(name, known)}", start)
+
+    def time(self) -> int | None:
+        """The offset of a mark such as `(t-1)`, if one follows."""
+        if not (match := _TIME.match(self.text, self.position)):
+            return None
+        self.position = match.end()
+        return int(match[2] or 0) * (1 if match[1] == "+" else -1)
+
+    def variable(self, schema: Schema) -> Variable:
+        if self.accept("["):
+            path = self._path(schema)
+            self.expect(".")
+            return Variable(
+                path, self.known_name(schema[path.item].attributes, f"{path.item} has no attribute")
+            )
+        if not schema.plain:
+            self.fail("expected a variable such as [Item].attribute")
+        entity = schema.entities[0]
+        return self.bare_variable(entity.name, self.known_name(entity.attributes, "unknown variable"))
+
+    def bare_variable(self, entity: str, attribute: str) -> Variable:
+        """Finish a plain variable, whose name may be followed by a lag."""
+        start, lag = self.position, -(self.time() or 0)
+        if not 0 <= lag <= LONGEST_PATH:
+            self.fail(f"the time must lie between t-{LONGEST_PATH} and t", start)
+        return Variable(Path(tuple(Step(entity, back) for back in range(lag + 1))), attribute)
+
+    def _path(self, schema: Schema) -> Path:
+        start, base = self.position, self.known_name(schema.items, "unknown item")
+        now = self.time()
+        if now is not None:
+            if now < 0 or self._base_time not in (None, now):
+                hint = f"[{quote(base)}, {quote(base)}(t-1)]"
+                self.fail(f"every path starts at the same, present time; reach the past with {hint}", start)
+            self._base_time = now
+        steps = [Step(base)]
+        while self.accept(","):
+            steps.append(self._step(schema, steps[-1], now or 0))
+            if len(steps) > LONGEST_PATH + 1:
+                raise LimitError(f"a path may have at most {LONGEST_PATH} hops")
+        self.expect("]")
+        return Path(tuple(steps))
+
+    def _step(self, schema: Schema, left: Step, now: int) -> Step:
+        start, item = self.position, self.known_name(schema.items, "unknown item")
+        roles = schema.roles_between(left.item, item)
+        if self.accept(":"):
+            roles = [self.known_name(roles, f"between {left.item} and {item} there is no role")]
+        elif len(roles) > 1:
+            choices = " or ".join(f"{quote(item)}:{quote(role)}" for role in roles)
+            roles = [role for role in roles if role in (item, left.item)] or self.fail(
+                f"say which role: {choices}", start
+            )
+        time = self.time()
+        lag = 0 if time is None else now - time
+        if lag != left.lag and (item != left.item or abs(lag - left.lag) > 1):
+            self.fail(
+                "a step changes the item or moves one time point, never more "
+                "(an unmarked item is at the time of the base item)",
+                start,
+            )
+        return Step(item, lag, roles[0] if roles else "")
+
+    def dependency(self, cause: Variable, effect: Variable) -> Dependency:
+        if effect != canonical(cause.path.base, effect.attribute):
+            self.fail(f"the effect must be an attribute of the cause's base item, {cause.path.base}", 0)
+        return Dependency(cause, effect)
+
+
+def parse_variables(schema: Schema, variables: Iterable[str | Variable]) -> list[Variable]:
+    """Variables that share one base item. In a plain schema, an attribute's exact name needs no quotes."""
+    reader = Reader("")
+    parsed = []
+    for variable in variables:
+        if not isinstance(variable, str | Variable):
+            raise InputError(f"expected a variable as text, not {variable!r}")
+        if schema.plain and variable in schema.entities[0].attributes:
+            parsed.append(canonical(schema.entities[0].name, str(variable)))
+        else:
+            reader.text, reader.position = str(variable), 0
+            parsed.append(reader.variable(schema))
+            reader.finish()
+        if parsed[-1].path.base != parsed[0].path.base:
+            raise InputError(f"{parsed[0]} and {parsed[-1]} must start from the same item")
+    return parsed
+
+
+def parse_dependency(schema: Schema, text: str | Dependency) -> Dependency:
+    """`cause -> effect`, or `effect <- cause`."""
+    reader = Reader(str(text))
+    left, rightwards, right = reader.variable(schema), reader.arrow(), reader.variable(schema)
+    reader.finish()
+    return reader.dependency(left, right) if rightwards else reader.dependency(right, left)
+
+
+def parse_dag(text: str) -> tuple[Schema, list[Dependency]]:
+    """A plain DAG: chains such as `A -> B <- C`, apart by semicolons, commas or new lines."""
+    names, dependencies = [], []
+    for line in text.splitlines():
+        reader, left, rightwards = Reader(line), None, True
+        while left or not reader.at_end():
+            names.append(reader.name())
+            right = reader.bare_variable(PLAIN_ENTITY, names[-1])
+            if left:
+                dependencies.append(reader.dependency(*((left, right) if rightwards else (right, left))))
+            if reader.at_end() or reader.accept(";") or reader.accept(","):
+                left = None
+            else:
+                left, rightwards = right, reader.arrow()
+    return plain_schema(names), dependencies

@@ -1,0 +1,113 @@
+"""Paths, variables and dependencies. `str` gives the notation, which parses back."""
+
+import json
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+_BARE_NAME = re.compile(r"(?!\d)\w+")
+
+
+def quote(name: str) -> str:
+    """A name as the notation writes it."""
+    return name if _BARE_NAME.fullmatch(name) else json.dumps(name, ensure_ascii=False)
+
+
+class Step(NamedTuple):
+    """One item of a path."""
+
+    item: str
+    lag: int = 0
+    """How many time points before the base item."""
+    role: str = ""
+    """The role crossed to get here; empty for the base item and for a step in time."""
+
+
+class Path(NamedTuple):
+    """A temporal relational path, from its base item on."""
+
+    steps: tuple[Step, ...]
+
+    @property
+    def base(self) -> str:
+        return self.steps[0].item
+
+    @property
+    def item(self) -> str:
+        """The item it ends in."""
+        return self.steps[-1].item
+
+    @property
+    def lag(self) -> int:
+        """The lag it ends at."""
+        return self.steps[-1].lag
+
+    @property
+    def depth(self) -> int:
+        """The deepest lag it passes through."""
+        return max(step.lag for step in self.steps)
+
+    @property
+    def hops(self) -> int:
+        return len(self.steps) - 1
+
+    def reverse(self) -> "Path":
+        """The same way walked backwards. Only a path that ends at lag 0 has one."""
+        steps = self.steps[::-1]
+        return Path((Step(self.item), *(Step(to.item, to.lag, left.role) for left, to in pairwise(steps))))
+
+    def __str__(self) -> str:
+        parts = [quote(self.base)]
+        for left, step in pairwise(self.steps):
+            role = "" if step.role in ("", left.item, step.item) else f":{quote(step.role)}"
+            parts.append(f"{quote(step.item)}{role}{f'(t{-step.lag:+})' if step.lag else ''}")
+        return f"[{', '.join(parts)}]"
+
+
+class Variable(NamedTuple):
+    """An attribute of the instances that a path reaches."""
+
+    path: Path
+    attribute: str
+
+    @property
+    def canonical(self) -> bool:
+        """Whether it is an attribute of the base item itself."""
+        return len(self.path.steps) == 1
+
+    @property
+    def owner(self) -> "Variable":
+        """The same attribute, seen from the item that has it."""
+        return canonical(self.path.item, self.attribute)
+
+    def __str__(self) -> str:
+        return f"{self.path}.{quote(self.attribute)}"
+
+
+class Dependency(NamedTuple):
+    """A cause, and a canonical effect with the same base item."""
+
+    cause: Variable
+    effect: Variable
+
+    @property
+    def lagged(self) -> bool:
+        """Whether the cause ends in the past."""
+        return self.cause.path.lag > 0
+
+    def reverse(self) -> "Dependency":
+        """The other direction of a same-time dependency."""
+        return Dependency(Variable(self.cause.path.reverse(), self.effect.attribute), self.cause.owner)
+
+    @property
+    def adjacency(self) -> "Dependency":
+        """One representative of this dependency and its reverse, for when direction does not matter."""
+        return self if self.lagged else min(self, self.reverse())
+
+    def __str__(self) -> str:
+        return f"{self.cause} -> {self.effect}"
+
+
+def canonical(item: str, attribute: str) -> Variable:
+    """The variable `[item].attribute`."""
+    return Variable(Path((Step(item),)), attribute)

@@ -1,0 +1,66 @@
+"""Relational schemas: entities, relationships and their attributes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+PLAIN_ENTITY = "Unit"
+"""The one entity of a plain DAG."""
+
+
+class Participant(NamedTuple):
+    """One place in a relationship. Its role is the entity's name unless the user gave another."""
+
+    role: str
+    entity: str
+    many: bool
+    """Whether one instance of the entity may fill this role in many links at one time."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """An entity, or a relationship between its participants."""
+
+    name: str
+    attributes: tuple[str, ...] = ()
+    participants: tuple[Participant, ...] = ()
+    fixed: tuple[str, ...] = ()
+    """The attributes that keep one value for life."""
+    timeless: bool = False
+    """Whether the same instances exist at every time. All its attributes are then fixed."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The items of a domain. `schema["Student"]` is the item of that name."""
+
+    entities: tuple[Item, ...]
+    relationships: tuple[Item, ...] = ()
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        """Entities, then relationships, by name."""
+        return {item.name: item for item in self.entities + self.relationships}
+
+    def __getitem__(self, name: str) -> Item:
+        return self.items[name]
+
+    @property
+    def plain(self) -> bool:
+        """Whether there is a single entity, so that bare names can stand for variables."""
+        return len(self.items) == 1
+
+    def roles_between(self, first: str, second: str) -> list[str]:
+        """The roles that link two items, in either order."""
+        return [
+            participant.role
+            for relationship, entity in ((first, second), (second, first))
+            for participant in self[relationship].participants
+            if participant.entity == entity
+        ]
+
+
+def plain_schema(names: Iterable[str]) -> Schema:
+    """The schema of a plain DAG over these variables."""
+    return Schema((Item(PLAIN_ENTITY, tuple(dict.fromkeys(names))),))

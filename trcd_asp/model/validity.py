@@ -1,0 +1,90 @@
+"""The wording of the errors that validity.lp derives."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from trcd_asp.errors import InputError, raise_problems, suggest
+from trcd_asp.model.facts import dependency_facts, path_term, read_dependency, read_path, schema_facts
+from trcd_asp.model.notation import parse_variables
+from trcd_asp.model.paths import Dependency, Path, Variable, canonical
+from trcd_asp.model.schema import Schema
+from trcd_asp.solver.grounding import derive
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+
+_SCHEMA_PROBLEMS = {
+    "no_entities": "the schema needs at least one entity",
+    "name_clash": "{0!r} names both an entity and a relationship",
+    "unknown_entity": "relationships.{0}.participants: {1!r} is not an entity",
+    "too_few_participants": "relationships.{0}.participants: a relationship needs at least two",
+    "role_clash": "relationships.{0}.participants: a role may not have its relationship's name",
+    "unknown_fixed": "{0}.fixed: {1!r} is not one of its attributes",
+}
+_PATH_PROBLEMS = {
+    "no_link": "{0} is not linked to {1}",
+    "turns_back": "the last step turns straight back to the {1} it came from",
+    "future": "no step may be later than the base item",
+    "returns": "it returns to {1} at the same time through one-to-one relationships alone",
+}
+_DEPENDENCY_PROBLEMS = {
+    "fixed_effect": "the effect is fixed for life, so nothing that varies can cause it",
+    "fixed_cause": "the cause is fixed for life, so leave out its last step in time",
+}
+
+
+def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Iterable[Path] = ()) -> None:
+    """Raise one error that lists all that is wrong with a schema, a model's dependencies and other paths."""
+    facts = schema_facts(schema) + dependency_facts(dependencies)
+    facts += [term("named_path", path_term(path)) for path in paths]
+    answer = derive(Program(["validity"], facts, ["error/1", "cyclic/2"]))
+    problems = sorted(_describe(problem, schema) for (problem,) in answer["error"])
+    if answer["cyclic"]:
+        problems.append(f"the same-time dependencies form a cycle: {_cycle(answer['cyclic'])}")
+    raise_problems(problems)
+
+
+Variables = str | Variable | Iterable[str | Variable]
+"""One variable or several, as text or parsed."""
+
+
+def read_query(schema: Schema, *groups: Variables) -> list[tuple[Variable, ...]]:
+    """Parse and check disjoint groups of variables, such as X, Y and Z, from one base item."""
+    listed = [
+        [group] if isinstance(group, str | Variable) or not isinstance(group, Iterable) else list(group)
+        for group in groups
+    ]
+    variables = iter(parse_variables(schema, [variable for group in listed for variable in group]))
+    parsed = [tuple(dict.fromkeys(next(variables) for _ in group)) for group in listed]
+    seen: set[Variable] = set()
+    for variable in (variable for group in parsed for variable in group):
+        if variable in seen:
+            raise InputError(f"{variable} is in two parts of the query; it may be in only one")
+        seen.add(variable)
+        if not variable.canonical:
+            _validate_path(schema, variable.path)
+    return parsed
+
+
+@lru_cache(maxsize=4096)
+def _validate_path(schema: Schema, path: Path) -> None:
+    validate(schema, paths=[path])
+
+
+def _describe(problem: Term, schema: Schema) -> str:
+    kind, culprits = problem
+    if kind in _PATH_PROBLEMS:
+        path = read_path(culprits[0])
+        return f"invalid path {path}: " + _PATH_PROBLEMS[kind].format(path.steps[-2].item, path.item)
+    if kind in _DEPENDENCY_PROBLEMS:
+        return f"{read_dependency(*culprits)}: {_DEPENDENCY_PROBLEMS[kind]}"
+    hint = suggest(culprits[1], [item.name for item in schema.entities]) if kind == "unknown_entity" else ""
+    return _SCHEMA_PROBLEMS[kind].format(*culprits) + hint
+
+
+def _cycle(edges: list[tuple[tuple[str, str], ...]]) -> str:
+    """One cycle, found by following causes until one repeats."""
+    cause_of = {effect: cause for cause, effect in sorted(edges)}
+    trail = [min(cause_of)]
+    while (cause := cause_of[trail[-1]]) not in trail:
+        trail.append(cause)
+    return " -> ".join(str(canonical(*node)) for node in [cause, *reversed(trail[trail.index(cause) :])])

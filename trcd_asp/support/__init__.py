@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares: files, extras, progress and workers."""
