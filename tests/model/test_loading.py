@@ -1,0 +1,40 @@
+import networkx as nx
+import pytest
+
+import trcd_asp as trcd
+
+
+def edges(source):
+    return [str(dependency) for dependency in trcd.load_model(source).dependencies]
+
+
+def test_a_line_and_a_graph_are_the_same_model():
+    assert trcd.load_model("A -> B <- C") == trcd.load_model(nx.DiGraph([("A", "B"), ("C", "B")]))
+
+
+def test_plain_dags_take_lags_odd_names_and_lone_variables():
+    text = 'A(t-1) -> A; "carry matches" <- 2B\ngröße'
+    assert edges(text) == ["[Unit, Unit(t-1)].A -> [Unit].A", '[Unit]."2B" -> [Unit]."carry matches"']
+    assert "größe" in trcd.load_model(text).schema["Unit"].attributes
+
+
+def test_lag_and_hops_come_from_the_dependencies(university):
+    assert (university.lag, university.hops) == (1, 3)
+
+
+def test_a_cycle_is_printed_without_what_hangs_off_it():
+    with pytest.raises(trcd.InputError, match=r"cycle: \[Unit\].C -> \[Unit\].B -> \[Unit\].C$"):
+        trcd.load_model("D -> B -> C -> B; C -> A")
+
+
+def test_an_error_names_the_file_and_the_dependency(tmp_path):
+    file = tmp_path / "model.toml"
+    file.write_text('dependencies = ["[A].x -> [A].z"]\n[entities.A]\nattributes = ["x", "y"]\n')
+    with pytest.raises(trcd.InputError, match=r"model.toml: dependency 1: A has no attribute 'z'"):
+        trcd.load_model(file)
+
+
+@pytest.mark.parametrize("source", ["absent.toml", 7, nx.Graph([(1, 2)]), nx.DiGraph([(1, "1")]), "A -> "])
+def test_what_is_no_model_is_refused(source):
+    with pytest.raises(trcd.InputError):
+        trcd.load_model(source)

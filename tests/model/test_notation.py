@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import trcd_asp as trcd
+from trcd_asp.model.facts import path_term, read_path
+from trcd_asp.model.notation import parse_dependency, parse_variables
+from trcd_asp.model.schema import Item, Participant, Schema
+from trcd_asp.model.validity import read_query
+from trcd_asp.reasoning.candidates import candidates
+
+NAMES = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1, max_size=6)
+
+
+def network(entity="User", link="Follows", source="follower", target="followed", attribute="x"):
+    roles = (Participant(source, entity, True), Participant(target, entity, True))
+    return Schema((Item(entity, (attribute,)),), (Item(link, (attribute,), roles),))
+
+
+@given(st.lists(NAMES, min_size=5, max_size=5, unique=True))
+def test_any_names_pass_through_clingo_and_parse_back(names):
+    schema = network(*names)
+    for effect, causes in candidates(schema, 2, 1).items():
+        assert causes
+        for cause in causes:
+            dependency = trcd.Dependency(cause, effect)
+            assert parse_dependency(schema, str(dependency)) == dependency
+            assert read_path(path_term(cause.path)) == cause.path
+
+
+def test_the_papers_spelling_and_other_letter_case(university):
+    text = "[student(t+1), Student(t), TAKES(t), Course(t)].Difficulty → [Student(t+1)].gpa"
+    assert parse_dependency(university.schema, text) == university.dependencies[1]
+
+
+def test_reversing_keeps_roles_and_times():
+    text = "[User, Follows:follower, Follows(t-1), User:followed(t-1), User].x -> [User].x"
+    reverse = parse_dependency(network(), text).reverse()
+    assert str(reverse) == "[User, User(t-1), Follows:followed(t-1), Follows, User:follower].x -> [User].x"
+    assert str(reverse.reverse()) == text
+
+
+def test_an_entity_in_two_roles_needs_one():
+    with pytest.raises(trcd.InputError, match="Follows:follower or Follows:followed"):
+        parse_variables(network(), ["[User, Follows].x"])
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        (["[Studnt].gpa"], "did you mean 'Student'"),
+        (["[Student].gap"], "Student has no attribute 'gap'"),
+        (["[Student.gpa"], r"expected '\]'\n    \[Student.gpa\n            \^"),
+        (["gpa"], "expected a variable"),
+        (["[Student(t-1)].gpa"], "reach the past"),
+        (["[Student(t)].gpa", "[Student(t+1)].gpa"], "same, present time"),
+        (["[Student, Takes(t-1), Course(t-1)].difficulty"], "one time point"),
+        (["[Student, Course].difficulty"], "Student is not linked to Course"),
+        (["[Student, Student(t+1)].gpa"], "later than the base"),
+        (["[Student].gpa", "[Course].difficulty"], "same item"),
+        (["[Student].gpa", "[student].GPA"], "two parts of the query"),
+        ([7], "not 7"),
+    ],
+)
+def test_bad_queries_are_explained(university, variables, message):
+    with pytest.raises(trcd.InputError, match=message):
+        read_query(university.schema, *variables)
