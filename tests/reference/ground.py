@@ -1,0 +1,95 @@
+"""Ground graphs, and d-connection on them (Definition 6).
+
+A node is (item, key, time, attribute). An attribute that is fixed for life has time None.
+"""
+
+from collections import defaultdict
+from functools import cached_property
+
+import networkx as nx
+
+from tests.reference.skeletons import random_skeleton
+
+
+class GroundGraph:
+    def __init__(self, model, skeleton):
+        self.skeleton = skeleton
+        self.parents = defaultdict(set)
+        self.children = defaultdict(set)
+        self._nodes = {}
+        for cause, effect in model.dependencies:
+            for instance in skeleton.of(effect.path.base):
+                child = self.node(instance, effect.attribute)
+                for parent in self.nodes(instance, [cause]):
+                    self.parents[child].add(parent)
+                    self.children[parent].add(child)
+
+    def node(self, instance, attribute):
+        item, key, time = instance
+        return item, key, None if attribute in self.skeleton.schema[item].fixed else time, attribute
+
+    def nodes(self, base, variables):
+        """The ground nodes of these variables, seen from one instance."""
+        for variable in variables:
+            if (base, variable) not in self._nodes:
+                reached = self.skeleton.terminal_set(base, variable.path)
+                self._nodes[base, variable] = {self.node(found, variable.attribute) for found in reached}
+        return set().union(*(self._nodes[base, variable] for variable in variables))
+
+    @cached_property
+    def graph(self):
+        """The same graph in networkx."""
+        graph = nx.DiGraph((parent, child) for child, parents in self.parents.items() for parent in parents)
+        for instance in self.skeleton.instances:
+            attributes = self.skeleton.schema[instance[0]].attributes
+            graph.add_nodes_from(self.node(instance, attribute) for attribute in attributes)
+        return graph
+
+    def connects(self, base, x, y, given=()):
+        """Whether networkx finds the query d-connected from `base`.
+
+        The nodes of `given` are taken out of x and y, and a node still in both connects them.
+        """
+        blocked = self.nodes(base, given)
+        sources, targets = self.nodes(base, y) - blocked, self.nodes(base, x) - blocked
+        if not sources or not targets:
+            return False
+        return bool(sources & targets) or not nx.is_d_separator(self.graph, sources, targets, blocked)
+
+    def reachable(self, base, y, given=()):
+        """Every node that is d-connected to y. This is Bayes-ball, for when networkx is too slow."""
+        blocked = self.nodes(base, given)
+        rising, falling = self.nodes(base, y) - blocked, set()
+        stack = [(node, True) for node in rising]
+        while stack:
+            node, from_child = stack.pop()
+            if from_child != (node in blocked):
+                stack += [(parent, True) for parent in self.parents[node] - rising]
+                rising |= self.parents[node]
+            if node not in blocked:
+                stack += [(child, False) for child in self.children[node] - falling]
+                falling |= self.children[node]
+        return (rising | falling) - blocked
+
+    def connecting_base(self, x, y, given=()):
+        """An instance at time 0 from which the query is d-connected, or None."""
+        for base in self.skeleton.of(y[0].path.base, 0):
+            targets = self.nodes(base, x)
+            if targets and not targets.isdisjoint(self.reachable(base, y, given)):
+                return base
+        return None
+
+
+def random_grounds(rng, model, count=10, **options):
+    """Ground graphs on random skeletons, deep enough for history to matter unless `times` is given."""
+    options.setdefault("times", 1 + 4 * model.lag)
+    return [GroundGraph(model, random_skeleton(rng, model.schema, **options)) for _ in range(count)]
+
+
+def refuted(grounds, x, y, given=()):
+    """Whether any of these ground graphs d-connects the query, as confirmed by networkx."""
+    for ground in grounds:
+        if base := ground.connecting_base(x, y, given):
+            assert ground.connects(base, x, y, given)
+            return True
+    return False

@@ -1,0 +1,138 @@
+"""Seeded random schemas, models and queries. Of the product, only its value types are used."""
+
+from functools import lru_cache
+from itertools import combinations, pairwise
+
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
+from trcd_asp.model.schema import Item, Participant, Schema
+
+
+def random_schema(rng, *, entities=None, cycles=True, roles=True, three_way=True, fixed=False):
+    """A connected schema of one to three entities. Each allowed feature turns up in a fair share."""
+    names = "ABCDEF"[: entities or rng.randint(1, 3)]
+    groups = [[rng.choice(names[:index]), names[index]] for index in range(1, len(names))]
+    if cycles and len(names) > 1 and rng.random() < 0.35:
+        groups.append(rng.sample(names, 2))
+    if roles and rng.random() < 0.3:
+        groups.append([rng.choice(names)] * 2)
+    for group in groups:
+        others = [name for name in names if roles or name not in group]
+        if three_way and others and rng.random() < 0.2:
+            group.append(rng.choice(others))
+    labels = (f"x{number}" for number in range(1, 1000))
+
+    def item(name, count, participants=()):
+        attributes = tuple(next(labels) for _ in range(count))
+        timeless = bool(fixed and participants and rng.random() < 0.2)
+        lifelong = tuple(label for label in attributes if timeless or (fixed and rng.random() < 0.3))
+        return Item(name, attributes, participants, lifelong, timeless)
+
+    relationships = {}
+    for group in groups:
+        name = "".join(group)
+        name += str(len(relationships)) if name in relationships else ""
+        participants = tuple(
+            Participant(entity if group.count(entity) == 1 else f"r{place}", entity, rng.random() < 0.55)
+            for place, entity in enumerate(group)
+        )
+        relationships[name] = item(name, rng.randint(0, 2), participants)
+    least = 2 if len(names) == 1 else 1
+    return Schema(
+        tuple(item(name, rng.randint(least, least + 2)) for name in names), tuple(relationships.values())
+    )
+
+
+@lru_cache(maxsize=64)
+def all_paths(schema, base, hops, lag):
+    """Every valid path from `base` (Definition 1), shortest first."""
+    paths = level = [(Step(base),)]
+    for _ in range(hops):
+        level = [(*steps, step) for steps in level for step in _next_steps(schema, steps[-1], lag)]
+        level = [steps for steps in level if not _turns_back(schema, steps) and not _returns(schema, steps)]
+        paths = paths + level
+    return [Path(steps) for steps in paths]
+
+
+def all_variables(schema, base, hops, lag):
+    """Every attribute at the end of such a path."""
+    paths = all_paths(schema, base, hops, lag)
+    return [Variable(path, name) for path in paths for name in schema[path.item].attributes]
+
+
+def _next_steps(schema, last, deepest):
+    yield from (Step(last.item, lag) for lag in (last.lag + 1, last.lag - 1) if 0 <= lag <= deepest)
+    for relationship in schema.relationships:
+        for role, entity, _ in relationship.participants:
+            if last.item in (entity, relationship.name):
+                yield Step(relationship.name if last.item == entity else entity, last.lag, role)
+
+
+def _turns_back(schema, steps):
+    if len(steps) < 3:
+        return False
+    first, middle, last = steps[-3:]
+    if (first.item, first.lag, middle.role) != (last.item, last.lag, last.role):
+        return False
+    return not any(many for role, _, many in schema[last.item].participants if role == last.role)
+
+
+def _returns(schema, steps):
+    """Whether a final stretch of one-to-one links and time steps undoes itself."""
+    links = []
+    for left, right in reversed(list(pairwise(steps))):
+        if right.role:
+            if any(part.many for step in (left, right) for part in schema[step.item].participants):
+                return False
+            if links and links[-1] == (right.item, left.item, right.role):
+                links.pop()
+            else:
+                links.append((left.item, right.item, right.role))
+        if not links and left.lag == steps[-1].lag:
+            return True
+    return False
+
+
+def _may_cause(schema, cause, effect):
+    steps = cause.path.steps
+    cause_fixed = cause.attribute in schema[cause.path.item].fixed
+    if cause_fixed and len(steps) > 1 and not steps[-1].role:
+        return False
+    if effect.attribute not in schema[effect.path.base].fixed:
+        return True
+    links = [schema[step.item] for step in steps[1:] if schema[step.item].participants]
+    return cause_fixed and cause.path.depth == 0 and all(link.timeless for link in links)
+
+
+def random_model(rng, *, schema=None, dependencies=None, hops=3, lag=None, **features):
+    """A valid model with up to `dependencies` dependencies. `features` go to `random_schema`."""
+    schema = schema or random_schema(rng, **features)
+    lag = rng.choice((0, 1, 1, 2)) if lag is None else lag
+    effects = [canonical(item.name, name) for item in schema.items.values() for name in item.attributes]
+    rng.shuffle(effects)
+    ordered = set(combinations(effects, 2))
+    pool = [
+        Dependency(cause, effect)
+        for effect in effects
+        for cause in all_variables(schema, effect.path.base, hops, lag)
+        if (cause.path.lag or (cause.owner, effect) in ordered) and _may_cause(schema, cause, effect)
+    ]
+    # Short and same-time dependencies are few among all, so they are drawn with more weight.
+    pool.sort(key=lambda chosen: rng.expovariate(1) * (1 + chosen.cause.path.hops) * (1 + chosen.lagged))
+    return Model(schema, tuple(pool[: dependencies or rng.randint(2, 8)]))
+
+
+def random_query(rng, model, *, hops=4, most_given=3, canonical_y=False):
+    """Disjoint tuples (x, y, given) from one base item. Half of `given` are causes of y, if there are any."""
+    schema = model.schema
+    base = rng.choice([item.name for item in schema.items.values() if item.attributes])
+    pool = all_variables(schema, base, hops, model.lag)
+    pool.sort(key=lambda variable: rng.expovariate(1) * (1 + variable.path.hops) ** 2)
+    if len(pool) < 2:
+        return random_query(rng, model, hops=hops + 1, most_given=most_given, canonical_y=canonical_y)
+    y = next(variable for variable in pool if variable.canonical) if canonical_y else pool[0]
+    x, *others = (variable for variable in pool if variable != y)
+    causes = [cause for cause, effect in model.dependencies if effect == y and cause != x]
+    size = rng.randint(0, most_given)
+    given = [cause for cause in causes if rng.random() < 0.5] + others[:size]
+    return (x,), (y,), tuple(dict.fromkeys(given))[:size]

@@ -1,0 +1,97 @@
+"""Temporal skeletons as plain sets, with terminal sets by brute force.
+
+An instance is (item, key, time). An entity's key is a name, a relationship's key is the tuple of its
+participants' keys, and time is 0 for now and negative for the past.
+"""
+
+from collections import Counter, defaultdict
+from itertools import product
+
+
+class Skeleton:
+    def __init__(self, schema, instances):
+        self.schema = schema
+        self.instances = sorted(set(instances), key=lambda instance: (instance[0], -instance[2], instance[1]))
+        self._present = set(self.instances)
+        self._linked = defaultdict(list)
+        self._terminal_sets = {}
+        for link in self.instances:
+            for role, member in self.members(link):
+                self._linked[link, member[0], role].append(member)
+                self._linked[member, link[0], role].append(link)
+
+    def members(self, link):
+        """The (role, instance) pairs that take part in a relationship instance."""
+        item, keys, time = link
+        parts = self.schema[item].participants
+        return [(part.role, (part.entity, keys[place], time)) for place, part in enumerate(parts)]
+
+    def of(self, item, time=None):
+        """The instances of one item, at one time or at all."""
+        return [found for found in self.instances if found[0] == item and time in (None, found[2])]
+
+    def terminal_set(self, start, path):
+        """The instances that `path` reaches from `start`, burning bridges level by level."""
+        if (start, path) not in self._terminal_sets:
+            seen, level = {start}, {start}
+            for item, lag, role in path.steps[1:]:
+                if role:
+                    level = {there for here in level for there in self._linked.get((here, item, role), ())}
+                else:
+                    level = {(item, key, start[2] - lag) for _, key, _ in level} & self._present
+                level -= seen
+                seen |= level
+            self._terminal_sets[start, path] = level
+        return self._terminal_sets[start, path]
+
+    def problems(self):
+        """How this breaks the schema: missing participants, cardinalities and timeless items."""
+        found = []
+        uses = Counter()
+        times = {time for _, _, time in self.instances}
+        for instance in self.instances:
+            item = self.schema[instance[0]]
+            for part, (role, member) in zip(item.participants, self.members(instance), strict=True):
+                uses[item.name, role, member] += not part.many
+                if member not in self._present:
+                    found.append(f"{instance} links {member}, which does not exist")
+            if item.timeless and any((*instance[:2], time) not in self._present for time in times):
+                found.append(f"{instance} is timeless, yet absent at some time")
+        return found + [f"{use} is 'one', yet has {count} links" for use, count in uses.items() if count > 1]
+
+
+def random_skeleton(rng, schema, *, times=4, size=None, density=None, churn=None, absence=None):
+    """A valid skeleton at times 0, -1, ..., with up to `size` instances of each entity.
+
+    `density` is the share of possible links tried, `churn` the chance that a link is redrawn from one time
+    to the next, and `absence` the chance that an entity is missing at a time. Unset ones are drawn.
+    """
+    size = size or rng.randint(2, 4)
+    density = rng.choice((0.3, 0.5, 0.8)) if density is None else density
+    churn = rng.choice((0, 0.2, 0.5, 1)) if churn is None else churn
+    absence = rng.choice((0, 0, 0.15)) if absence is None else absence
+    clock = range(0, -times, -1)
+    lasting = {part.entity for item in schema.relationships if item.timeless for part in item.participants}
+    keys = {entity.name: [f"{entity.name.lower()}{n + 1}" for n in range(size)] for entity in schema.entities}
+    instances = {
+        (entity.name, key, time)
+        for entity in schema.entities
+        for key in keys[entity.name]
+        for time in clock
+        if entity.timeless or entity.name in lasting or rng.random() >= absence
+    }
+    for item in schema.relationships:
+        possible = list(product(*(keys[part.entity] for part in item.participants)))
+        chance = density / size ** (len(item.participants) - 2)
+        draws = {link: rng.random() for link in possible}
+        for time in clock:
+            if not item.timeless:
+                draws = {link: rng.random() if rng.random() < churn else old for link, old in draws.items()}
+            taken = set()
+            for link in sorted((link for link in possible if draws[link] < chance), key=draws.get):
+                places = list(zip(item.participants, link, strict=True))
+                needs = {(part.role, key) for part, key in places if not part.many}
+                if not needs & taken and all((part.entity, key, time) in instances for part, key in places):
+                    taken |= needs
+                    instances.add((item.name, link, time))
+    return Skeleton(schema, instances)
