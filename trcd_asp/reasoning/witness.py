@@ -1,0 +1,185 @@
+"""The search for a small skeleton whose ground graph d-connects a query."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import pairwise, product
+from typing import Any, NamedTuple
+
+from trcd_asp.errors import LimitError
+from trcd_asp.model.facts import path_term
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Path, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.reasoning.evidence import Instance, Node, Witness
+from trcd_asp.solver.grounding import AnswerSet, Grounding
+from trcd_asp.solver.isolation import isolated_answers
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+
+__all__ = ["TIME_LIMIT", "Witness", "find_witness"]
+
+TIME_LIMIT = 5.0
+
+_POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
+_HISTORIES = (0, 1, 2, 4, 8, 16, 64)
+"""How far the skeleton goes back beyond the query, in multiples of the model's lag."""
+_SELF_LINK_PENALTY = 30
+"""Few domains link an instance to itself, so such skeletons wait until others this much larger have failed."""
+_QUICK_SIZE = 30_000
+"""Up to this many rules, grounding is over too soon to need stopping."""
+_LARGEST_SIZE = 1_000_000
+_OPTIONS = ("--heuristic=Domain", "--solve-limit=5000")
+"""A hard proof that small bounds hold no witness must not use up the time for larger ones."""
+_SHOW = ("exists/1", "viewpoint/1", "stands_for/2", "passes/2")
+
+
+class _Bounds(NamedTuple):
+    size: int
+    """An estimate of the number of ground rules."""
+    population: int
+    history: int
+    self_links: bool
+
+
+def find_witness(
+    model: Model,
+    x: Sequence[Variable],
+    y: Sequence[Variable],
+    given: Sequence[Variable],
+    *,
+    time_limit: float = TIME_LIMIT,
+) -> Witness | None:
+    """A skeleton that d-connects x and y, or None if none was found within the bounds and the time."""
+    deadline = time.monotonic() + time_limit
+    parts = {"x": x, "y": y, "given": given}
+    facts = model.facts()
+    facts += [
+        term("asked", Term(part), path_term(path), name) for part in parts for path, name in parts[part]
+    ]
+    for bounds in _growing_bounds(model, [variable.path for variable in (*x, *y, *given)]):
+        if (remaining := deadline - time.monotonic()) <= 0:
+            break
+        try:
+            if answer := _solve(model.schema, facts, bounds, remaining):
+                return _read_witness(model.schema, answer)
+        except LimitError:
+            break
+    return None
+
+
+def _growing_bounds(model: Model, asked: Sequence[Path]) -> list[_Bounds]:
+    """The bounds worth trying, cheapest first."""
+    schema = model.schema
+    depth = max(path.depth for path in asked)
+    populations = _POPULATIONS if schema.relationships else (1,)
+    histories = {depth + model.lag * multiple for multiple in _HISTORIES}
+    reflexive = any(
+        len({part.entity for part in item.participants}) < len(item.participants)
+        for item in schema.relationships
+    )
+    tries = [
+        _Bounds(_size(model, asked, population, history), population, history, self_links)
+        for population, history, self_links in product(populations, histories, {False, reflexive})
+    ]
+    tries.sort(key=lambda bounds: (bounds.size * _SELF_LINK_PENALTY**bounds.self_links, bounds))
+    return [bounds for bounds in tries if bounds.size <= _LARGEST_SIZE] or tries[:1]
+
+
+def _size(model: Model, asked: Sequence[Path], population: int, history: int) -> int:
+    items = model.schema.items.values()
+    rows = {item.name: population ** max(len(item.participants), 1) for item in items}
+
+    def steps(path: Path) -> int:
+        return sum(rows[step.item] for step in path.steps)
+
+    causes = [cause.path for cause, _ in model.dependencies]
+    each_time = sum(rows.values()) + sum(rows[path.base] * steps(path) for path in causes)
+    return (history + 1) * each_time + sum(map(steps, asked))
+
+
+def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float) -> AnswerSet | None:
+    limits = [term("population", entity.name, bounds.population) for entity in schema.entities]
+    limits += [term("history", bounds.history), *[Term("self_links")] * bounds.self_links]
+    program = Program(["witness"], facts + limits, _SHOW)
+    if bounds.size <= _QUICK_SIZE:
+        answers = Grounding(program, _OPTIONS).answers(limit=1, time_limit=time_limit)
+    else:
+        answers = isolated_answers(program, _OPTIONS, limit=1, time_limit=time_limit)
+    with closing(answers):
+        return next(answers, None)
+
+
+def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
+    rows = sorted((instance for (instance,) in answer["exists"]), key=lambda instance: -instance[2])
+    names = _names(schema, rows)
+
+    def instance(item: str, key: int | Term, lag: int) -> Instance:
+        members = _members(item, key)
+        roles = [part.role for part in schema[item].participants] or [item]
+        return Instance(item, tuple(names[members[role]] for role in roles), -lag)
+
+    latest = {(item, key): lag for item, key, lag in rows}
+
+    def node(row: tuple[str, Any, int], attribute: str) -> Node:
+        item, key, lag = row
+        return Node(
+            instance(item, key, latest[item, key] if attribute in schema[item].fixed else lag), attribute
+        )
+
+    def part(name: str) -> tuple[Node, ...]:
+        return tuple(sorted(node(*found) for kind, found in answer["stands_for"] if kind.name == name))
+
+    walk = [(node(*found), direction.name) for found, direction in _shortest_walk(answer["passes"])]
+    edges = [(to, left) if direction == "up" else (left, to) for (left, _), (to, direction) in pairwise(walk)]
+    return Witness(
+        schema,
+        instances=tuple(sorted(instance(*row) for row in rows)),
+        base=instance(*answer["viewpoint"][0][0]),
+        path=tuple(found for found, _ in reversed(walk)),
+        edges=tuple(dict.fromkeys(reversed(edges))),
+        x=part("x"),
+        y=part("y"),
+        given=part("given"),
+    )
+
+
+def _members(item: str, key: int | Term) -> dict[str, tuple[str, int]]:
+    """The entity and number in each role of a key."""
+    if isinstance(key, int):
+        return {item: (item, key)}
+    if not key.arguments:
+        return {}
+    rest, role, entity, number = key.arguments
+    return {**_members(item, rest), role: (entity, number)}
+
+
+def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[str, int], str]:
+    """Names such as s1 and s2, by the entity's initial where that tells it from the others."""
+    initials = [entity.name[0].lower() for entity in schema.entities]
+    names = {}
+    for entity, initial in zip(schema.entities, initials, strict=True):
+        stem = initial if initials.count(initial) == 1 else entity.name
+        numbers = sorted({key for item, key, _ in rows if item == entity.name})
+        names |= {(entity.name, number): f"{stem}{rank}" for rank, number in enumerate(numbers, 1)}
+    return names
+
+
+def _shortest_walk(moves: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """The states between start and goal."""
+    onward: dict[Any, list[Any]] = {}
+    for state, following in moves:
+        onward.setdefault(state, []).append(following)
+    start, goal = Term("start"), Term("goal")
+    came_from, queue = {start: start}, deque([start])
+    while goal not in came_from:
+        state = queue.popleft()
+        for following in onward.get(state, ()):
+            if following not in came_from:
+                came_from[following] = state
+                queue.append(following)
+    walk = [came_from[goal]]
+    while came_from[walk[-1]] != start:
+        walk.append(came_from[walk[-1]])
+    return walk[::-1]
