@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -43,6 +44,23 @@ class Table:
     def __len__(self) -> int:
         return len(self.instance)
 
+    @cached_property
+    def preceding(self) -> Integers:
+        """Each row's instance one period earlier, as a row; -1 where it has none."""
+        return self._shifted(-1)
+
+    @cached_property
+    def following(self) -> Integers:
+        """The same one period later."""
+        return self._shifted(1)
+
+    def _shifted(self, periods: int) -> Integers:
+        instances = int(self.instance.max(initial=0)) + 1
+        keys = self.time * instances + self.instance
+        wanted = keys + periods * instances
+        rows = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        return np.where(keys[rows] == wanted, rows, -1)
+
 
 class Finding(NamedTuple):
     """Something about the tables that the user should know."""
@@ -52,7 +70,7 @@ class Finding(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Data:
     """Linked tables, ready to learn from. `load_data` and `simulate` build one."""
 
@@ -61,3 +79,7 @@ class Data:
     temporal: bool
     knowledge: Knowledge = field(default_factory=Knowledge)
     findings: tuple[Finding, ...] = ()
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{name}: {len(table):,} rows" for name, table in self.tables.items())
+        return f"Data({sizes})"

@@ -1,0 +1,147 @@
+"""Terminal sets, and the values on them, for all base rows and time points at once."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from trcd_asp.data.dataset import Column, Data, Floats, Integers
+from trcd_asp.data.reach import Crowded, Reach
+from trcd_asp.model.paths import Path, Step
+
+MOST_PAIRS = 2_000_000
+"""The pairs held at once, beyond a few for each row. Work that needs more is split into blocks."""
+
+Levels = list[tuple[Step, Reach]]
+
+
+class Summary(NamedTuple):
+    """What a path finds for each base row."""
+
+    size: Integers
+    observed: NDArray[np.bool_]
+    """False where the path passes through a period that the data do not cover."""
+    values: Mapping[str, Floats]
+    """For each attribute, one column, or one for each label. NaN where no member has a value."""
+
+
+class TerminalSets:
+    """Follows paths on one data set. Paths asked in sorted order share the work on their prefixes.
+
+    Where a method takes `rows`, it answers for those base rows alone.
+    """
+
+    def __init__(self, data: Data, most_pairs: int | None = None) -> None:
+        self.data = data
+        self._most_pairs = most_pairs or MOST_PAIRS + 4 * max(map(len, data.tables.values()))
+        self._trail: Levels = []
+
+    def summary(
+        self, path: Path, attributes: Iterable[str] | None = None, rows: Integers | None = None
+    ) -> Summary:
+        """The size of each set, and its aggregate of these attributes (all by default)."""
+        table = self.data.tables[path.item]
+        columns = {
+            name: table.columns[name] for name in (table.columns if attributes is None else attributes)
+        }
+        chosen = slice(None) if rows is None else rows
+        observed = self._history[self.data.tables[path.base].time[chosen]] >= path.depth
+        if not path.hops:
+            values = {name: _numbers(column)[chosen] for name, column in columns.items()}
+            return Summary(np.ones(len(observed), np.int64), observed, values)
+        blocks = [
+            (reach.size, *(_aggregate(reach, column) for column in columns.values()))
+            for reach in self._blocks(path, rows)
+        ]
+        size, *aggregates = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
+        return Summary(size, observed, dict(zip(columns, aggregates, strict=True)))
+
+    def total(self, path: Path, values: Floats, rows: Integers | None = None) -> Floats:
+        """The path's matrix times `values`, which has a row for each row of the path's last item."""
+        return np.concatenate([reach.total(values) for reach in self._blocks(path, rows)])
+
+    def spread(self, path: Path, values: Floats, rows: Integers | None = None) -> Floats:
+        """The path's transposed matrix times `values`, which has a row for each base row."""
+        totals = np.zeros((len(self.data.tables[path.item]), *values.shape[1:]))
+        for reach in self._blocks(path, rows):
+            own, values = np.split(values, [len(reach.group)])
+            totals += reach.spread(own)
+        return totals
+
+    def matrix(self, path: Path, rows: Integers | None = None) -> csr_array:
+        """A 1 for each base row and each member of its set. Through a hub, these are very many."""
+        blocks = [reach.pairs() for reach in self._blocks(path, rows)]
+        return blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr")
+
+    def _blocks(self, path: Path, rows: Integers | None) -> Iterator[Reach]:
+        """The path's sets, for one run of base rows after another."""
+        levels = self._trail if rows is None else []
+        rows = np.arange(len(self.data.tables[path.base])) if rows is None else rows
+        try:
+            self._walk(levels, path, rows)
+        except Crowded as crowded:
+            for block in np.array_split(rows, min(math.ceil(1.5 * crowded.excess), len(rows))):
+                yield from self._blocks(path, block)
+        else:
+            yield levels[path.hops][1]
+
+    def _walk(self, levels: Levels, path: Path, rows: Integers) -> None:
+        """Make `levels` start with those of the path, keeping any that already do."""
+        for depth, step in enumerate(path.steps):
+            if depth < len(levels) and levels[depth][0] == step:
+                continue
+            del levels[depth:]
+            if not levels:
+                reach = Reach.start(rows, len(self.data.tables[step.item]), self._most_pairs)
+            else:
+                reach = self._move(*levels[-1], step)
+            for earlier, burned in levels:
+                if (earlier.item, earlier.lag) == (step.item, step.lag):
+                    reach = reach.without(burned)
+            levels.append((step, reach))
+
+    def _move(self, left: Step, reach: Reach, step: Step) -> Reach:
+        table = self.data.tables[step.item]
+        if step.lag != left.lag:
+            return reach.pull(table.following if step.lag > left.lag else table.preceding)
+        if self.data.schema[step.item].participants:
+            return reach.pull(table.links[step.role])
+        return reach.push(self.data.tables[left.item].links[step.role], len(table))
+
+    @cached_property
+    def _history(self) -> Integers:
+        """For each period, how many periods right before it hold any row."""
+        times = [table.time for table in self.data.tables.values()]
+        covered = np.bincount(np.concatenate(times)) > 0
+        periods = np.arange(len(covered))
+        return periods - np.maximum.accumulate(np.where(covered, -1, periods)) - 1
+
+
+def _numbers(column: Column) -> Floats:
+    """The values as one column, or as a 0 or 1 for each label. A missing value is NaN throughout."""
+    values = column.values[:, None]
+    if not column.labels:
+        return values
+    return np.where(np.isnan(values), np.nan, values == np.arange(len(column.labels)))
+
+
+def _aggregate(reach: Reach, column: Column) -> Floats:
+    """The aggregate over those members of each set that have a value."""
+    numbers, present = _numbers(column), ~np.isnan(column.values)
+    if present.all():
+        count = reach.size[:, None]
+    else:
+        count = reach.total(present.astype(float)).astype(np.int64)[:, None]
+    if column.aggregate in ("max", "min"):
+        sign = 1 if column.aggregate == "max" else -1
+        ranked = np.where(present[:, None], sign * numbers, -np.inf)
+        result = sign * np.column_stack([reach.largest(values) for values in ranked.T])
+    else:
+        result = reach.total(np.where(present[:, None], numbers, 0))
+    if column.aggregate == "mean":
+        result /= np.maximum(count, 1)
+    return np.where(count > 0, result, np.nan)
