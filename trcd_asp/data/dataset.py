@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -30,7 +29,7 @@ class Column:
 class Table:
     """The rows of one item, each an instance at one time, sorted by time and then instance.
 
-    An item without a time column has a row at every time at which it can be reached.
+    A timeless item needs rows only at the times at which a link reaches it.
     """
 
     instance: Integers
@@ -44,17 +43,8 @@ class Table:
     def __len__(self) -> int:
         return len(self.instance)
 
-    @cached_property
-    def preceding(self) -> Integers:
-        """Each row's instance one period earlier, as a row; -1 where it has none."""
-        return self._shifted(-1)
-
-    @cached_property
-    def following(self) -> Integers:
-        """The same one period later."""
-        return self._shifted(1)
-
-    def _shifted(self, periods: int) -> Integers:
+    def shifted(self, periods: int) -> Integers:
+        """For each row, the row of the same instance that many periods later; -1 where there is none."""
         instances = int(self.instance.max(initial=0)) + 1
         keys = self.time * instances + self.instance
         wanted = keys + periods * instances

@@ -30,7 +30,10 @@ def random_skeleton(schema: Schema, shape: Shape, random: np.random.Generator) -
     """A table without columns for each item. The links obey the cardinalities at every time."""
     # An entity's grid holds the row of each instance at each time, or -1 while it is away.
     grids = {entity.name: _grid(schema, entity, shape, random) for entity in schema.entities}
-    tables = {name: Table(*np.nonzero(grid >= 0)[::-1]) for name, grid in grids.items()}
+    tables = {}
+    for name, grid in grids.items():
+        time, instance = np.nonzero(grid >= 0)
+        tables[name] = Table(instance, time)
     for relationship in schema.relationships:
         places = [grids[participant.entity] for participant in relationship.participants]
         tables[relationship.name] = _relationship(relationship, places, shape, random)

@@ -188,7 +188,8 @@ def _values(
     for effect, terms in equations.items():
         item, table = skeleton.schema[effect.path.base], skeleton.tables[effect.path.base]
         fixed = item.timeless or effect.attribute in item.fixed
-        noise = draw(random, len(table))[table.instance if fixed else slice(None)]
+        owners = table.instance if fixed else np.arange(len(table))
+        noise = draw(random, int(owners.max(initial=0)) + 1)[owners]
         if not terms:
             values[effect] = (
                 random.uniform(*process.root_mean) + random.uniform(*process.root_deviation) * noise

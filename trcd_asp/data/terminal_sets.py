@@ -54,11 +54,11 @@ class TerminalSets:
             values = {name: _numbers(column)[chosen] for name, column in columns.items()}
             return Summary(np.ones(len(observed), np.int64), observed, values)
         blocks = [
-            (reach.size, *(_aggregate(reach, column) for column in columns.values()))
+            (reach.size, {name: _aggregate(reach, column) for name, column in columns.items()})
             for reach in self._blocks(path, rows)
         ]
-        size, *aggregates = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
-        return Summary(size, observed, dict(zip(columns, aggregates, strict=True)))
+        values = {name: np.concatenate([block[name] for _, block in blocks]) for name in columns}
+        return Summary(np.concatenate([size for size, _ in blocks]), observed, values)
 
     def total(self, path: Path, values: Floats, rows: Integers | None = None) -> Floats:
         """The path's matrix times `values`, which has a row for each row of the path's last item."""
@@ -95,30 +95,46 @@ class TerminalSets:
             if depth < len(levels) and levels[depth][0] == step:
                 continue
             del levels[depth:]
-            if not levels:
-                reach = Reach.start(rows, len(self.data.tables[step.item]), self._most_pairs)
+            if levels:
+                levels.append((step, self._next(levels, step)))
             else:
-                reach = self._move(*levels[-1], step)
-            for earlier, burned in levels:
-                if (earlier.item, earlier.lag) == (step.item, step.lag):
-                    reach = reach.without(burned)
-            levels.append((step, reach))
+                levels.append((step, Reach.start(rows, len(self.data.tables[step.item]), self._most_pairs)))
 
-    def _move(self, left: Step, reach: Reach, step: Step) -> Reach:
-        table = self.data.tables[step.item]
+    def _next(self, levels: Levels, step: Step) -> Reach:
+        """The level after these, less all that they hold."""
+        (left, reach), table = levels[-1], self.data.tables[step.item]
+        passed = {step.lag}
         if step.lag != left.lag:
-            return reach.pull(table.following if step.lag > left.lag else table.preceding)
-        if self.data.schema[step.item].participants:
-            return reach.pull(table.links[step.role])
-        return reach.push(self.data.tables[left.item].links[step.role], len(table))
+            # A timeless instance exists even where it has no row, so a run of steps in time is one jump.
+            while self.data.schema[step.item].timeless and len(levels) > 1 and not left.role:
+                passed.add(left.lag)
+                levels = levels[:-1]
+                left, reach = levels[-1]
+            reach = self._moved(reach, left, step)
+        elif self.data.schema[step.item].participants:
+            reach = reach.pull(table.links[step.role])
+        else:
+            reach = reach.push(self.data.tables[left.item].links[step.role], len(table))
+        for earlier, burned in levels:
+            if earlier.item == step.item and earlier.lag in passed:
+                reach = reach.without(self._moved(burned, earlier, step))
+        return reach
+
+    def _moved(self, reach: Reach, start: Step, end: Step) -> Reach:
+        """The same instances at the time of `end`."""
+        periods = end.lag - start.lag
+        return reach.pull(self.data.tables[end.item].shifted(periods)) if periods else reach
 
     @cached_property
     def _history(self) -> Integers:
-        """For each period, how many periods right before it hold any row."""
-        times = [table.time for table in self.data.tables.values()]
-        covered = np.bincount(np.concatenate(times)) > 0
-        periods = np.arange(len(covered))
-        return periods - np.maximum.accumulate(np.where(covered, -1, periods)) - 1
+        """For each period, how many periods right before it hold a row that is dated."""
+        tables = self.data.tables
+        periods = np.arange(max(table.time.max(initial=0) for table in tables.values()) + 1)
+        gaps = periods.copy()
+        for name, table in tables.items():
+            if not self.data.schema[name].timeless:
+                gaps[table.time] = -1
+        return periods - np.append(-1, np.maximum.accumulate(gaps)[:-1]) - 1
 
 
 def _numbers(column: Column) -> Floats:
