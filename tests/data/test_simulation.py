@@ -20,7 +20,7 @@ def values(data, item, attribute):
 @pytest.mark.parametrize("seed", range(20))
 def test_any_model_gets_a_valid_skeleton_and_steady_fixed_attributes(seed):
     model = random_model(random.Random(seed), fixed=True)
-    data = trcd.simulate(model, seed=seed, periods=6)
+    data = trcd.simulate(model, seed=seed, periods=6, skeleton=["varied", "poisson"][seed % 2])
     for name, item in model.schema.items.items():
         table = data.tables[name]
         assert (np.diff(table.time * 10**6 + table.instance) > 0).all()
@@ -49,6 +49,14 @@ def test_links_last_as_the_generator_says(university, generator, lasting):
     assert len(tables["Student"]) == pytest.approx(0.9 * 5000, rel=0.03)
     kept = tables["Takes"].shifted(1)[tables["Takes"].time < 9] >= 0
     assert kept.mean() == pytest.approx(lasting * 0.9**2, abs=0.03)
+
+
+def test_the_papers_skeleton_has_poisson_counts(university):
+    tables = trcd.simulate(university, generator="paper", skeleton="poisson", periods=1000).tables
+    counts = np.bincount(tables["Student"].time) - 1
+    assert 5 < counts.mean() < 10
+    assert counts.var() == pytest.approx(counts.mean(), rel=0.2)
+    assert len(set(tables["Takes"].links["Student"])) == len(tables["Student"])
 
 
 def test_a_plain_dag_gives_independent_rows_with_a_moderate_weight():

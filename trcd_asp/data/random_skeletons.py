@@ -1,9 +1,11 @@
 """Random temporal skeletons for any schema."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trcd_asp.data.dataset import Integers, Table
 from trcd_asp.errors import LimitError
@@ -12,66 +14,93 @@ from trcd_asp.model.schema import Item, Schema
 MOST_ROWS = 20_000_000
 PRESENCE = 0.9
 
+Offer = Callable[[int], Integers]
+"""The new links offered at a time, in random order. A link is its number among all possible ones."""
+
 
 @dataclass(frozen=True)
 class Shape:
-    """The size of a skeleton. What is None is drawn for each item."""
+    """Skeletons in which instances and links come and go by chance."""
 
     periods: int
-    instances: int | None
-    """Of each entity; else 4 to 20."""
-    degree: float | None
-    """The links offered to an instance at one time; else each possible link has a chance of 0.15 to 0.35."""
     persistence: float
     """The chance that a link lasts into the next period."""
+    instances: int | None = None
+    """Of each entity; else 4 to 20."""
+    degree: float | None = None
+    """The links offered to an instance at one time; else each possible link has a chance of 0.15 to 0.35."""
+
+    def presence(self, entity: Item, random: np.random.Generator) -> NDArray[np.bool_]:
+        """Whether each instance exists, with a row for each time."""
+        size = self.periods, self.instances or int(random.integers(4, 21))
+        _require_room(entity, math.prod(size))
+        return random.random(size) < (1 if 1 in size else PRESENCE)
+
+    def offer(self, item: Item, grids: Sequence[Integers], random: np.random.Generator) -> Offer:
+        sizes = [grid.shape[1] for grid in grids]
+        possible = math.prod(sizes)
+        if possible >= 2**63:
+            raise LimitError(f"{item.name} has too many possible links to draw from; lower instances")
+        density = random.uniform(0.15, 0.35) if self.degree is None else self.degree * max(sizes) / possible
+        density = min(density, 1)
+        _require_room(item, self.periods * possible * density)
+        # Later on, new links only make up for those that end.
+        later = density * (1 - self.persistence) / (1 - density * self.persistence)
+        return lambda time: random.choice(
+            possible, random.binomial(possible, later if time else density), replace=False
+        )
+
+
+class PoissonShape(Shape):
+    """The skeletons of section 8.2: the numbers of instances and of their links are Poisson."""
+
+    def presence(self, entity: Item, random: np.random.Generator) -> NDArray[np.bool_]:
+        mean = random.uniform(5, 10) if self.instances is None else self.instances - 1
+        _require_room(entity, self.periods * (mean + 1))
+        counts = random.poisson(mean, (self.periods, 1)) + 1
+        return np.arange(counts.max()) < counts
+
+    def offer(self, item: Item, grids: Sequence[Integers], random: np.random.Generator) -> Offer:
+        mean = random.uniform(1, 5) if self.degree is None else max(self.degree - 1, 0)
+        _require_room(item, grids[0].size * (mean + 1))
+
+        def links(time: int) -> Integers:
+            first, *others = (np.flatnonzero(grid[time] >= 0) for grid in grids)
+            degrees = random.binomial(random.poisson(mean, len(first)) + 1, 1 - self.persistence * bool(time))
+            first = random.permutation(np.repeat(first, degrees))
+            members = (first, *(random.choice(present, len(first)) for present in others))
+            return np.asarray(np.ravel_multi_index(members, [grid.shape[1] for grid in grids]))
+
+        return links
 
 
 def random_skeleton(schema: Schema, shape: Shape, random: np.random.Generator) -> dict[str, Table]:
     """A table without columns for each item. The links obey the cardinalities at every time."""
-    # An entity's grid holds the row of each instance at each time, or -1 while it is away.
-    grids = {entity.name: _grid(schema, entity, shape, random) for entity in schema.entities}
-    tables = {}
-    for name, grid in grids.items():
-        time, instance = np.nonzero(grid >= 0)
-        tables[name] = Table(instance, time)
+    lasting = {place.entity for item in schema.relationships if item.timeless for place in item.participants}
+    tables, grids = {}, {}  # a grid holds the row of each instance at each time, or -1 while it is away
+    for entity in schema.entities:
+        present = shape.presence(entity, random) | (entity.timeless or entity.name in lasting)
+        grids[entity.name] = np.where(present, present.cumsum().reshape(present.shape) - 1, -1)
+        time, instance = np.nonzero(present)
+        tables[entity.name] = Table(instance, time)
     for relationship in schema.relationships:
         places = [grids[participant.entity] for participant in relationship.participants]
         tables[relationship.name] = _relationship(relationship, places, shape, random)
     return tables
 
 
-def _grid(schema: Schema, entity: Item, shape: Shape, random: np.random.Generator) -> Integers:
-    size = shape.periods, shape.instances or int(random.integers(4, 21))
-    _require_room(entity, math.prod(size))
-    lasting = [entity.name] if entity.timeless else []
-    lasting += [place.entity for item in schema.relationships if item.timeless for place in item.participants]
-    always = entity.name in lasting or 1 in size
-    present = random.random(size) < (1 if always else PRESENCE)
-    return np.where(present, present.cumsum().reshape(size) - 1, -1)
-
-
 def _relationship(item: Item, grids: list[Integers], shape: Shape, random: np.random.Generator) -> Table:
-    sizes = [grid.shape[1] for grid in grids]
-    possible = math.prod(sizes)
-    if possible >= 2**63:
-        raise LimitError(f"{item.name} has too many possible links to draw from; lower instances")
-    chance = random.uniform(0.15, 0.35) if shape.degree is None else shape.degree * max(sizes) / possible
-    chance = min(chance, 1)
-    _require_room(item, shape.periods * possible * chance)
-    links = np.empty(0, np.int64)  # each link is its number among the possible ones
-    periods = []
+    offer, links, periods = shape.offer(item, grids, random), np.empty(0, np.int64), []
     for time in range(shape.periods):
         if not (time and item.timeless):
             lasting = links[random.random(len(links)) < shape.persistence]
-            # Fewer new links make up for those that last, so the density stays level.
-            share = chance * (1 - shape.persistence) / (1 - chance * shape.persistence) if time else chance
-            fresh = random.choice(possible, random.binomial(possible, min(share, 1)), replace=False)
-            links = _allowed(item, np.append(lasting, fresh), [grid[time] for grid in grids])
+            links = _allowed(item, np.append(lasting, offer(time)), [grid[time] for grid in grids])
         periods.append(links)
     times = np.repeat(np.arange(shape.periods), [len(links) for links in periods])
     links = np.concatenate(periods)
-    members = zip(item.participants, grids, np.unravel_index(links, sizes), strict=True)
-    rows = {participant.role: grid[times, member] for participant, grid, member in members}
+    members = np.unravel_index(links, [grid.shape[1] for grid in grids])
+    places = zip(item.participants, grids, members, strict=True)
+    rows = {participant.role: grid[times, member] for participant, grid, member in places}
     return Table(np.unique(links, return_inverse=True)[1], times, rows)
 
 

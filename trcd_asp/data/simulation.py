@@ -10,7 +10,7 @@ import numpy as np
 
 from trcd_asp.data.dataset import Column, Data, Finding, Floats, Integers
 from trcd_asp.data.random_models import Seed, random_model, random_source
-from trcd_asp.data.random_skeletons import Shape, random_skeleton
+from trcd_asp.data.random_skeletons import PoissonShape, Shape, random_skeleton
 from trcd_asp.data.terminal_sets import TerminalSets
 from trcd_asp.errors import InputError, LimitError, require_count, resolve_name
 from trcd_asp.model.loading import load_model
@@ -52,6 +52,7 @@ GENERATORS = {
         (0.3, 0.8), (-1, 1), 1, (0, 0), (1, 1), offset=50, persistence=0.7, bound=100, attempts=20
     ),
 }
+SKELETONS = {"varied": Shape, "poisson": PoissonShape}
 NOISES: dict[str, Noise] = {
     "normal": lambda random, rows: random.standard_normal(rows),
     "heavy": lambda random, rows: random.standard_t(3, rows) / np.sqrt(3),
@@ -68,6 +69,7 @@ def simulate(
     *,
     seed: Seed = 0,
     generator: str = "stable",
+    skeleton: str = "varied",
     periods: int | None = None,
     instances: int | None = None,
     degree: float | None = None,
@@ -84,15 +86,15 @@ def simulate(
     process = GENERATORS[resolve_name(generator, GENERATORS, "generator")]
     draw = NOISES[resolve_name(noise, NOISES, "noise")]
     bend = link if callable(link) else LINKS[resolve_name(link, LINKS, "link")]
-    shape = _shape(model, periods, instances, degree, process.persistence)
-    skeleton = Data(
-        model.schema, random_skeleton(model.schema, shape, random), shape.periods > 1, model.knowledge
-    )
-    equations = _equations(model, skeleton)
+    kind = SKELETONS[resolve_name(skeleton, SKELETONS, "skeleton")]
+    periods, instances, degree = _size(model, periods, instances, degree)
+    tables = random_skeleton(model.schema, kind(periods, process.persistence, instances, degree), random)
+    bare = Data(model.schema, tables, periods > 1, model.knowledge)
+    equations = _equations(model, bare)
     for attempt in range(process.attempts):
-        values = _values(equations, skeleton, process, draw, bend, random)
+        values = _values(equations, bare, process, draw, bend, random)
         if values is not None:
-            return _noting(_filled(skeleton, values, process.offset, random), attempt, "weights")
+            return _noting(_filled(bare, values, process.offset, random), attempt, "weights")
     raise ExplosionError(
         f"the model's feedback drives its values past {process.bound:,.0f} under the {generator!r} "
         "generator; use fewer periods, the 'stable' generator or the 'tanh' link"
@@ -116,9 +118,10 @@ def random_case(
     raise ExplosionError(f"all {_MODEL_ATTEMPTS} models that were drawn explode; ask for fewer dependencies")
 
 
-def _shape(
-    model: Model, periods: int | None, instances: int | None, degree: float | None, persistence: float
-) -> Shape:
+def _size(
+    model: Model, periods: int | None, instances: int | None, degree: float | None
+) -> tuple[int, int | None, float | None]:
+    """The same, checked and with the defaults filled in."""
     if periods is None:
         periods = 300 if model.lag else 1
     require_count("periods", periods, model.lag + 1)
@@ -129,7 +132,7 @@ def _shape(
         degree = 3 if degree is None else degree
     if degree is not None and not (isinstance(degree, Real) and degree > 0):
         raise InputError(f"degree must be a number above 0, not {degree!r}")
-    return Shape(periods, instances, degree, persistence)
+    return periods, instances, degree
 
 
 class _Term(NamedTuple):
