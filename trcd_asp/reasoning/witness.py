@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
@@ -13,8 +12,8 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.reasoning.evidence import Instance, Node, Witness
-from trcd_asp.solver.grounding import AnswerSet, Grounding
-from trcd_asp.solver.isolation import isolated_answers
+from trcd_asp.solver.bounded import last_answer
+from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 
@@ -27,12 +26,10 @@ _HISTORIES = (0, 1, 2, 4, 8, 16, 64)
 """How far the skeleton goes back beyond the query, in multiples of the model's lag."""
 _SELF_LINK_PENALTY = 30
 """Few domains link an instance to itself, so such skeletons wait until others this much larger have failed."""
-_QUICK_SIZE = 30_000
-"""Up to this many rules, grounding is over too soon to need stopping."""
 _LARGEST_SIZE = 1_000_000
 _OPTIONS = ("--heuristic=Domain", "--solve-limit=5000")
 """A hard proof that small bounds hold no witness must not use up the time for larger ones."""
-_SHOW = ("exists/1", "viewpoint/1", "stands_for/2", "passes/2")
+_SHOW = ("exists/1", "viewpoint/1", "stands_for/3", "passes/3")
 
 
 class _Bounds(NamedTuple):
@@ -103,12 +100,7 @@ def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float
     limits = [term("population", entity.name, bounds.population) for entity in schema.entities]
     limits += [term("history", bounds.history), *[Term("self_links")] * bounds.self_links]
     program = Program(["witness"], facts + limits, _SHOW)
-    if bounds.size <= _QUICK_SIZE:
-        answers = Grounding(program, _OPTIONS).answers(limit=1, time_limit=time_limit)
-    else:
-        answers = isolated_answers(program, _OPTIONS, limit=1, time_limit=time_limit)
-    with closing(answers):
-        return next(answers, None)
+    return last_answer(program, _OPTIONS, size=bounds.size, limit=1, time_limit=time_limit)
 
 
 def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
@@ -129,7 +121,7 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
         )
 
     def part(name: str) -> tuple[Node, ...]:
-        return tuple(sorted(node(*found) for kind, found in answer["stands_for"] if kind.name == name))
+        return tuple(sorted(node(*found) for _, kind, found in answer["stands_for"] if kind.name == name))
 
     walk = [(node(*found), direction.name) for found, direction in _shortest_walk(answer["passes"])]
     edges = [(to, left) if direction == "up" else (left, to) for (left, _), (to, direction) in pairwise(walk)]
@@ -158,7 +150,7 @@ def _members(item: str, key: int | Term) -> dict[str, tuple[str, int]]:
 def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[str, int], str]:
     """Names such as s1 and s2, by the entity's initial where that tells it from the others."""
     initials = [entity.name[0].lower() for entity in schema.entities]
-    names = {}
+    names: dict[tuple[str, int], str] = {}
     for entity, initial in zip(schema.entities, initials, strict=True):
         stem = initial if initials.count(initial) == 1 else entity.name
         numbers = sorted({key for item, key, _ in rows if item == entity.name})
@@ -169,7 +161,7 @@ def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[s
 def _shortest_walk(moves: Sequence[tuple[Any, ...]]) -> list[Any]:
     """The states between start and goal."""
     onward: dict[Any, list[Any]] = {}
-    for state, following in moves:
+    for _, state, following in moves:
         onward.setdefault(state, []).append(following)
     start, goal = Term("start"), Term("goal")
     came_from, queue = {start: start}, deque([start])

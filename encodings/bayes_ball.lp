@@ -1,0 +1,28 @@
+% d-connection in an ordinary DAG, whose edges may themselves be chosen, for any number of queries.
+%
+% Reads    arc(Parent, Child)
+%          stands_for(Query, Part, Node)   Part is x, y or given
+% Derives  passes(Query, From, To)         a move of the ball, from `start` by (Node, Direction) to `goal`
+%          d_connected(Query)
+%
+% The nodes that are given are taken out of x and y, and a node that is still in both connects them.
+
+#defined arc/2. #defined stands_for/3.
+
+passes(Query, start, (Node, up)) :- stands_for(Query, y, Node), not stands_for(Query, given, Node).
+
+% Through a chain or a fork, unless its middle is given.
+passes(Query, (Node, up), (Parent, up)) :-
+    ball(Query, (Node, up)), arc(Parent, Node), not stands_for(Query, given, Node).
+passes(Query, (Node, Direction), (Child, down)) :-
+    ball(Query, (Node, Direction)), arc(Node, Child), not stands_for(Query, given, Node).
+
+% A given node sends a falling ball back up, which opens every collider above it.
+passes(Query, (Node, down), (Parent, up)) :-
+    ball(Query, (Node, down)), arc(Parent, Node), stands_for(Query, given, Node).
+
+passes(Query, (Node, Direction), goal) :-
+    ball(Query, (Node, Direction)), stands_for(Query, x, Node), not stands_for(Query, given, Node).
+
+ball(Query, State) :- passes(Query, _, State).
+d_connected(Query) :- ball(Query, goal).

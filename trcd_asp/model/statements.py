@@ -1,0 +1,100 @@
+"""Statements of independence among plain variables, such as `A _||_ C | B`."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from trcd_asp.errors import InputError, located
+from trcd_asp.model.notation import Reader
+from trcd_asp.model.paths import quote
+
+_SIGNS = ("_||_", "\u22a5\u22a5", "\u22a5", "\u2aeb", "\u27c2")
+_TIGHT_SIGN = re.compile(r"""("(?:[^"\\]|\\.)+"|'[^']+')|(?<=\w)(?=_\|\|_)""")
+
+
+class Statement(NamedTuple):
+    """That x and y are, or are not, independent given some other variables."""
+
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    given: tuple[str, ...] = ()
+    independent: bool = True
+
+    def __str__(self) -> str:
+        return statement_text(*(map(quote, names) for names in self[:3]), independent=self.independent)
+
+
+Statements = str | Iterable[str | Sequence[Any]]
+"""Text, or a list of texts and of tuples (x, y), (x, y, given) or (x, y, given, independent)."""
+
+
+def statement_text(
+    x: Iterable[str], y: Iterable[str], given: Iterable[str], *, independent: bool = True
+) -> str:
+    condition = ", ".join(given)
+    sign = "_||_" if independent else "not _||_"
+    return f"{', '.join(x)} {sign} {', '.join(y)}{f' | {condition}' if condition else ''}"
+
+
+def read_statements(source: Statements) -> list[Statement]:
+    """Parse and check statements. In text, they stand apart by semicolons, new lines or parentheses."""
+    statements = []
+    for entry in [source] if isinstance(source, str) else source:
+        if isinstance(entry, str):
+            lines = entry.splitlines()
+            for number, line in enumerate(lines, 1):
+                with located(f"line {number}" if len(lines) > 1 else ""):
+                    statements += map(_checked, _parse_line(line))
+        elif isinstance(entry, tuple | list) and 2 <= len(entry) <= 4:
+            x, y, given = map(_names, (*entry, ())[:3])
+            statements.append(_checked(Statement(x, y, given, all(entry[3:]))))
+        else:
+            raise InputError(f"expected a statement such as 'A _||_ C | B' or (x, y, given), not {entry!r}")
+    return list(dict.fromkeys(statements))
+
+
+def _names(part: Any) -> tuple[str, ...]:
+    several = isinstance(part, Iterable) and not isinstance(part, str)
+    return tuple(map(str, part)) if several else (str(part),)
+
+
+def _checked(statement: Statement) -> Statement:
+    x, y, given = (tuple(sorted(set(names))) for names in statement[:3])
+    if not x or not y:
+        raise InputError(f"{statement}: each side needs a variable")
+    if repeated := set(x) & set(y) or set(x + y) & set(given):
+        raise InputError(f"{statement}: {quote(min(repeated))} is in two parts; it may be in only one")
+    return Statement(x, y, given, statement.independent)
+
+
+def _parse_line(line: str) -> Iterator[Statement]:
+    reader = Reader(_TIGHT_SIGN.sub(lambda match: match[1] or " ", line))  # `A_||_B` names no `A_`
+    while not reader.at_end() and not reader.accept("#"):
+        enclosed = reader.accept("(")
+        x = _parse_names(reader)
+        independent = not (reader.accept("not") or reader.accept("!"))
+        if not any(map(reader.accept, _SIGNS)):
+            reader.fail(
+                "expected '_||_' or 'not _||_'; a name with spaces or punctuation needs double quotes"
+            )
+        y = _parse_names(reader)
+        yield Statement(x, y, _parse_names(reader) if reader.accept("|") else (), independent)
+        if enclosed:
+            reader.expect(")")
+            reader.accept(",")
+        if reader.accept("#"):
+            return
+        if not reader.accept(";") and not enclosed:
+            reader.finish()
+
+
+def _parse_names(reader: Reader) -> tuple[str, ...]:
+    braced = reader.accept("{")
+    if braced and reader.accept("}"):
+        return ()
+    names = [reader.name()]
+    while reader.accept(","):
+        names.append(reader.name())
+    if braced:
+        reader.expect("}")
+    return tuple(names)

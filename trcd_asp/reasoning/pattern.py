@@ -1,0 +1,224 @@
+"""From facts of independence among plain variables to the pattern of the DAGs that fit them."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from trcd_asp.errors import InputError, LimitError, TimeLimitError, resolve_name
+from trcd_asp.model.paths import quote
+from trcd_asp.model.statements import Statement, Statements, read_statements
+from trcd_asp.solver.bounded import last_answer
+from trcd_asp.solver.grounding import AnswerSet
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+
+MOST_VARIABLES = 500
+
+Pair = tuple[str, str]
+_RULES_A_PAIR = 6
+_SHOW = ("arc/2", "unlinked/2", "verdict/2", "given_up/1", "given_up/2")
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """What holds in every DAG that fits the facts, and what stays open."""
+
+    variables: tuple[str, ...]
+    directed: tuple[Pair, ...]
+    """(cause, effect) in every DAG."""
+    undirected: tuple[Pair, ...]
+    """Adjacent in every DAG, but not always the same way round."""
+    absent: tuple[Pair, ...]
+    """Adjacent in none."""
+    open: tuple[Pair, ...]
+    """(cause, effect) in some DAG, while in another the two are not adjacent."""
+    inferred: tuple[Pair, ...]
+    """The absent pairs that no fact calls independent."""
+    answers: tuple[tuple[Statement, bool | None], ...]
+    """For each question, whether it holds in every DAG or in none; None if it stays open."""
+
+    def to_dict(self) -> dict[str, Any]:
+        pairs = ("directed", "undirected", "absent", "open", "inferred")
+        return {
+            "variables": list(self.variables),
+            **{name: [*map(list, getattr(self, name))] for name in pairs},
+            "answers": [{"question": str(question), "holds": holds} for question, holds in self.answers],
+        }
+
+    def __str__(self) -> str:
+        undecided = [
+            f"{quote(cause)} {'--' if (effect, cause) in self.open else '->'} {quote(effect)}"
+            for cause, effect in self.open
+            if cause < effect or (effect, cause) not in self.open
+        ]
+        verdicts = {True: "holds in every DAG", False: "holds in none", None: "open"}
+        sections = {
+            "In every DAG that fits": _joined(self.directed, " -> ") + _joined(self.undirected, " -- ")
+            or ["no edge"],
+            "Open, as only some have the edge": undecided,
+            "Not adjacent, as follows from the facts": _joined(self.inferred, " and "),
+            "Questions": [f"{question}: {verdicts[holds]}" for question, holds in self.answers],
+        }
+        return "\n".join("\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)
+
+
+def find_pattern(
+    facts: Statements,
+    *,
+    unstated: str = "dependent",
+    variables: Iterable[str] = (),
+    questions: Statements = (),
+    time_limit: float = 60.0,
+) -> Pattern:
+    """The pattern of the DAGs that fit facts such as `"A _||_ C | B"` and `"A not _||_ C"`.
+
+    With `unstated="dependent"`, as in IC and PC, two variables are adjacent unless the facts make them
+    independent. With `"unknown"`, nothing is assumed beyond the facts. `variables` adds names that are in
+    no fact, and each of `questions` is a statement to decide.
+    """
+    closed = resolve_name(unstated, ("dependent", "unknown"), "value of unstated") == "dependent"
+    stated, asked = read_statements(facts), read_statements(questions)
+    extra = [variables] if isinstance(variables, str) else map(str, variables)
+    names = sorted({*extra, *(name for fact in stated for part in fact[:3] for name in part)})
+    if not names:
+        raise InputError("state at least one fact, such as 'A _||_ C | B'")
+    if len(names) > MOST_VARIABLES:
+        raise LimitError(f"the facts name {len(names):,} variables; the limit is {MOST_VARIABLES}")
+    asked = [_with_known_names(question, names) for question in asked]
+
+    search = _Search(names, stated, time_limit)
+    links = search.unseparated if closed else set()
+    found = search.possibilities(stated, links, asked)
+    if not found and closed and (follow := search.inferred_gaps()):
+        found = search.possibilities(stated, links - follow, asked)
+    if not found:
+        raise InputError(search.misfit(links))
+    return _read_pattern(found, search, asked)
+
+
+class _Search:
+    """Several calls of pattern.lp on one set of facts, under one time limit."""
+
+    def __init__(self, names: Sequence[str], stated: Sequence[Statement], time_limit: float) -> None:
+        self.names = names
+        self.stated = stated
+        self.unseparated = set(combinations(names, 2)) - {
+            (min(x, y), max(x, y)) for fact in stated if fact.independent for x in fact.x for y in fact.y
+        }
+        self._time_limit = time_limit
+        self._deadline = time.monotonic() + time_limit
+
+    def possibilities(
+        self, claims: Sequence[Statement], links: Collection[Pair], questions: Sequence[Statement] = ()
+    ) -> AnswerSet | None:
+        """All that holds in at least one fitting DAG."""
+        claims = _merged(claims)
+        size = len(self.unseparated) * (len(claims) + len(questions))
+        return self._solve(_input(self.names, claims, links, questions), size, "brave")
+
+    def inferred_gaps(self) -> set[Pair]:
+        """The pairs that no fact separates, yet no DAG links if the stated sets have nothing to spare."""
+        found = self.possibilities([*self.stated, *_needed_members(self.stated)], ())
+        return self.unseparated - {(min(arc), max(arc)) for arc in found["arc"]} if found else set()
+
+    def misfit(self, links: Collection[Pair]) -> str:
+        """Say that no DAG fits and, if time allows, what the nearest one gives up."""
+        lines = []
+        with suppress(LimitError):
+            facts = [*_input(self.names, self.stated, links), Term("lenient")]
+            nearest = self._solve(facts, len(self.names) ** 2 * len(self.stated), "auto")
+            for lost in sorted(nearest["given_up"], key=str) if nearest else ():
+                is_link = len(lost) == 2
+                lines.append(
+                    f"the edge {' -- '.join(map(quote, lost))}" if is_link else str(self.stated[lost[0]])
+                )
+        message = "no DAG fits these facts"
+        if links:
+            message += ", if variables that they do not separate are adjacent"
+        if lines:
+            message += "\n  ".join(["; the nearest gives up:", *lines])
+        return message + ("\nIf the list is incomplete, declare what is unstated unknown." if links else "")
+
+    def _solve(self, facts: list[Term], pairs_by_facts: int, mode: str) -> AnswerSet | None:
+        size = _RULES_A_PAIR * pairs_by_facts + len(facts)
+        remaining = self._deadline - time.monotonic()
+        try:
+            return last_answer(Program(["pattern"], facts, _SHOW), size=size, mode=mode, time_limit=remaining)
+        except TimeLimitError:
+            raise TimeLimitError(f"the pattern is undecided after {self._time_limit:g} s") from None
+
+
+def _input(
+    names: Sequence[str],
+    claims: Sequence[Statement],
+    links: Collection[Pair],
+    questions: Sequence[Statement] = (),
+) -> list[Term]:
+    """Claims are numbered from 0 up, and questions from -1 down."""
+    facts = [term("vertex", name) for name in names] + [term("must_link", *pair) for pair in sorted(links)]
+    for number, claim in enumerate(claims):
+        facts.append(term("claims", number, Term("independent" if claim.independent else "dependent")))
+    for number, statement in enumerate([*reversed(questions), *claims], -len(questions)):
+        for part, members in zip(("x", "y", "given"), statement[:3], strict=True):
+            facts += [term("stands_for", number, Term(part), name) for name in members]
+    return facts
+
+
+def _merged(claims: Sequence[Statement]) -> list[Statement]:
+    """The same claims, with one statement for all that is independent of one side given one set."""
+    uses = Counter((side, claim.given) for claim in claims for side in claim[:2])
+    groups: dict[tuple[tuple[str, ...], ...], list[str]] = {}
+    for x, y, given, independent in claims:
+        if independent:
+            rare, common = (x, y) if uses[x, given] <= uses[y, given] else (y, x)
+            groups.setdefault((common, given), []).extend(rare)
+    merged = [Statement(tuple(x), y, given) for (y, given), x in groups.items()]
+    return merged + [claim for claim in claims if not claim.independent]
+
+
+def _needed_members(stated: Sequence[Statement]) -> list[Statement]:
+    """That an independence fails once any one variable is no longer given, unless a smaller set is stated."""
+    sets: dict[frozenset[tuple[str, ...]], list[set[str]]] = {}
+    independences = [fact for fact in stated if fact.independent]
+    for x, y, given, _ in independences:
+        sets.setdefault(frozenset((x, y)), []).append(set(given))
+    return [
+        Statement(x, y, tuple(name for name in given if name != spared), independent=False)
+        for x, y, given, _ in independences
+        if not any(other < set(given) for other in sets[frozenset((x, y))])
+        for spared in given
+    ]
+
+
+def _with_known_names(question: Statement, names: Sequence[str]) -> Statement:
+    x, y, given = (tuple(resolve_name(name, names, "variable") for name in part) for part in question[:3])
+    return read_statements([(x, y, given, question.independent)])[0]
+
+
+def _read_pattern(found: AnswerSet, search: _Search, questions: Sequence[Statement]) -> Pattern:
+    arcs = sorted(found["arc"])
+    possible, gaps = set(arcs), set(found["unlinked"])
+    certain = [arc for arc in arcs if (min(arc), max(arc)) not in gaps]
+    absent = [pair for pair in sorted(gaps) if pair not in possible and pair[::-1] not in possible]
+    answers = []
+    for place, question in enumerate(questions, 1):
+        verdicts = [verdict.name for number, verdict in found["verdict"] if number == -place]
+        holds = (verdicts == ["independent"]) == question.independent
+        answers.append((question, holds if len(verdicts) == 1 else None))
+    return Pattern(
+        variables=tuple(search.names),
+        directed=tuple(arc for arc in certain if arc[::-1] not in possible),
+        undirected=tuple(arc for arc in certain if arc[::-1] in possible and arc[0] < arc[1]),
+        absent=tuple(absent),
+        open=tuple(arc for arc in arcs if (min(arc), max(arc)) in gaps),
+        inferred=tuple(pair for pair in absent if pair in search.unseparated),
+        answers=tuple(answers),
+    )
+
+
+def _joined(pairs: Iterable[Sequence[str]], link: str) -> list[str]:
+    return [link.join(map(quote, pair)) for pair in pairs]
