@@ -1,8 +1,48 @@
 """Background knowledge: what the user knows before any test."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.facts import path_term
+from trcd_asp.model.paths import Dependency, Variable, quote
+from trcd_asp.solver.terms import Term, term
+
+ANY_PATH = Term("any")
+
+
+class Influence(NamedTuple):
+    """A dependency between two attributes at one lag, along whichever path."""
+
+    cause: Variable
+    effect: Variable
+    lag: int = 0
+
+    @classmethod
+    def of(cls, dependency: Dependency) -> "Influence":
+        return cls(dependency.cause.owner, dependency.effect, dependency.cause.path.lag)
+
+    @property
+    def lagged(self) -> bool:
+        return self.lag > 0
+
+    def reverse(self) -> "Influence":
+        return Influence(self.effect, self.cause)
+
+    def __str__(self) -> str:
+        cause, effect = (".".join(map(quote, attribute_term(end))) for end in (self.cause, self.effect))
+        return f"{cause}{f'(t-{self.lag})' if self.lag else ''} -> {effect}"
+
+
+Claim = Dependency | Influence
+
+
+class Statement(NamedTuple):
+    """One line of knowledge: its wording, and what it adds to a program."""
+
+    text: str
+    facts: tuple[Term, ...] = ()
+    files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -10,12 +50,66 @@ class Knowledge:
     """Statements that every learned or equivalent model obeys. A canonical variable names an attribute."""
 
     tiers: tuple[tuple[Variable, ...], ...] = ()
-    """No attribute is a same-time cause of one in an earlier tier."""
-    required: tuple[Dependency, ...] = ()
-    forbidden: tuple[Dependency, ...] = ()
+    """No attribute is a direct same-time cause of one in an earlier tier."""
+    required: tuple[Claim, ...] = ()
+    forbidden: tuple[Claim, ...] = ()
     """Not in this direction; the reverse may hold."""
-    not_adjacent: tuple[Dependency, ...] = ()
+    not_adjacent: tuple[Claim, ...] = ()
     """In neither direction."""
     no_causes: tuple[Variable, ...] = ()
     constraints: tuple[str, ...] = ()
     """Paths of the user's own .lp files."""
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def statements(self) -> list[Statement]:
+        """The input of knowledge.lp, line by line."""
+        lines = [
+            Statement(f"tier {rank}: {attribute}", (term("tier", attribute_term(attribute), rank),))
+            for rank, tier in enumerate(self.tiers, 1)
+            for attribute in tier
+        ]
+        for kind, claims in (("required", self.required), ("forbidden", self.forbidden)):
+            lines += [Statement(f"{kind}: {claim}", (Term(kind, claim_terms(claim)),)) for claim in claims]
+        lines += [
+            Statement(f"not_adjacent: {claim}", tuple(adjacency_facts([claim], "not_adjacent")))
+            for claim in self.not_adjacent
+        ]
+        lines += [
+            Statement(f"no_causes: {attribute}", (term("no_causes", attribute_term(attribute)),))
+            for attribute in self.no_causes
+        ]
+        return sorted(lines + [Statement(f"constraints: {file}", (), (file,)) for file in self.constraints])
+
+    def facts(self) -> list[Term]:
+        return [fact for statement in self.statements() for fact in statement.facts]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The form that `read_knowledge` reads."""
+        return {
+            key: [[*map(str, line)] if key == "tiers" else str(line) for line in lines]
+            for key, lines in vars(self).items()
+            if lines
+        }
+
+
+def attribute_term(variable: Variable) -> tuple[str, str]:
+    """The pair (Item, Attribute) that a variable ends in."""
+    return variable.path.item, variable.attribute
+
+
+def claim_terms(claim: Claim) -> tuple[tuple[str, str], tuple[str, str], int, Term]:
+    """The arguments (Cause, Effect, Lag, Path) by which the orientation encodings know a dependency."""
+    ends = attribute_term(claim.cause), attribute_term(claim.effect)
+    if isinstance(claim, Influence):
+        return *ends, claim.lag, ANY_PATH
+    return *ends, claim.cause.path.lag, path_term(claim.cause.path)
+
+
+def adjacency_facts(claims: Iterable[Claim], name: str = "adjacent") -> list[Term]:
+    """One fact for each lagged claim and one for each direction of a same-time one, in a fixed order."""
+    readings = set()
+    for claim in claims:
+        readings |= {claim} if claim.lagged else {claim, claim.reverse()}
+    return [Term(name, claim_terms(reading)) for reading in sorted(readings)]

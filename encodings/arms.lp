@@ -1,0 +1,29 @@
+% The pairs of adjacencies that could meet head to head at one attribute, and so tell a direction.
+%
+% Reads    schema.lp, adjacent/4 of knowledge.lp
+% Derives  meet(Middle, Left, Right)   each arm is arm(Lag, Path, End), seen from Middle; Left is same-time
+%          ends(Path, Item, Lag)       for the paths of adjacencies, and their prefixes
+%          back(Path, Way, Prefix)     Way leads from the end of a same-time Path back to its Prefix
+
+#include "schema.lp".
+#defined adjacent/4.
+
+lifelong((Item, Name)) :- fixed(Item, Name).
+
+% Nothing that varies points into a fixed attribute.
+arm(Middle, arm(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), not lifelong(Middle).
+arm(Middle, arm(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), lifelong(End).
+
+% Time has already directed two lagged arms. An arm meets itself where it reaches several instances.
+meet(Middle, arm(0, Path, End), Right) :-
+    arm(Middle, arm(0, Path, End)), arm(Middle, Right), arm(0, Path, End) <= Right.
+
+prefix(Path) :- adjacent(_, _, _, Path).
+prefix(Path) :- prefix(step(Path, _, _)).
+
+ends(base(Item), Item, 0) :- prefix(base(Item)).
+ends(step(Path, Item, Via), Item, Lag + Change) :- prefix(step(Path, Item, Via)), ends(Path, _, Lag), shift(Via, Change).
+
+back(Path, base(Item), Path) :- adjacent((Item, _), _, 0, Path).
+back(Path, step(Way, Item, Back), Prefix) :-
+    back(Path, Way, step(Prefix, _, Via)), ends(Prefix, Item, _), opposite(Via, Back).

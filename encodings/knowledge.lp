@@ -1,0 +1,37 @@
+% Background knowledge, and the directions that it and time impose.
+% An attribute is a pair (Item, Name). In a statement, the Path `any` stands for every path.
+%
+% Reads    adjacent(Cause, Effect, Lag, Path)   Path leads from Effect's item to Cause's;
+%                                               a same-time adjacency is given from both ends
+%          tier(Attribute, Rank)
+%          no_causes(Attribute)
+%          required(Cause, Effect, Lag, Path), forbidden(Cause, Effect, Lag, Path)
+%          not_adjacent(Cause, Effect, Lag, Path)   given from both ends, like adjacent
+%          considered(Cause, Effect, Lag)       judge these too, though they are not adjacent
+% Derives  excluded(Cause, Effect, Lag, Path, Kind)   a statement of this kind bars the dependency
+%          edge(Attribute, Other)               adjacent at the same time, along some path
+%          imposed(From, To, Rule, Reason)      From is past(Attribute) for a lagged dependency
+
+#defined adjacent/4. #defined tier/2. #defined no_causes/1.
+#defined required/4. #defined forbidden/4. #defined not_adjacent/4.
+
+held(Cause, Effect, Lag, Path) :- adjacent(Cause, Effect, Lag, Path).
+held(Cause, Effect, Lag, Path) :- required(Cause, Effect, Lag, Path).
+considered(Cause, Effect, Lag) :- held(Cause, Effect, Lag, _).
+
+excluded(Cause, Effect, 0, any, tiers) :-
+    considered(Cause, Effect, 0), tier(Cause, Later), tier(Effect, Earlier), Earlier < Later.
+excluded(Cause, Effect, Lag, any, no_causes) :- considered(Cause, Effect, Lag), no_causes(Effect).
+excluded(Cause, Effect, Lag, Path, forbidden) :- forbidden(Cause, Effect, Lag, Path).
+excluded(Cause, Effect, Lag, Path, not_adjacent) :- not_adjacent(Cause, Effect, Lag, Path).
+
+edge(Cause, Effect; Effect, Cause) :- held(Cause, Effect, 0, _).
+
+imposed(past(Cause), Effect, "temporal precedence", none) :- held(Cause, Effect, Lag, _), Lag > 0.
+imposed(Cause, Effect, "knowledge", required) :- required(Cause, Effect, 0, _).
+
+% All same-time dependencies between two attributes point the same way, so barring one turns them all.
+imposed(Effect, Cause, "knowledge", Kind) :- held(Cause, Effect, 0, Path), excluded(Cause, Effect, 0, (Path; any), Kind).
+
+% A lagged dependency has no reverse to fall back on.
+:- held(Cause, Effect, Lag, Path), excluded(Cause, Effect, Lag, (Path; any), _), Lag > 0.

@@ -1,0 +1,14 @@
+% Every way to direct the same-time adjacencies without a cycle, one an answer set.
+% A user's constraints are read beside this file.
+%
+% Reads    knowledge.lp
+% Derives  arrow(From, To)   attribute From is a direct cause of attribute To
+
+#include "knowledge.lp".
+
+{ arrow(One, Other); arrow(Other, One) } = 1 :- edge(One, Other), One < Other.
+arrow(past(Cause), Effect) :- imposed(past(Cause), Effect, _, _).
+
+#edge (From, To) : arrow(From, To), edge(From, To).
+
+:- imposed(From, To, _, _), not arrow(From, To).

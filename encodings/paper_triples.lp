@@ -1,0 +1,25 @@
+% The unshielded triples of the published graph, found with extend.
+%
+% Reads    arms.lp, extend.lp
+%          longest(Hops)   the published graph holds no longer path
+% Derives  triple(Middle, Near, Far, Way)   as in triples.lp
+
+#include "arms.lp".
+#include "extend.lp".
+#defined longest/1.
+
+seen_from(Middle, Left, Right) :- meet(Middle, Left, Right).
+seen_from(Middle, arm(0, Path, End), Left) :- meet(Middle, Left, arm(0, Path, End)).
+
+arm_paths(Near, Far) :- seen_from(_, arm(_, Near, _), arm(_, Far, _)).
+extendable(Return, Far) :- arm_paths(Near, Far), back(Near, Return, base(_)).
+named_path(Return) :- extendable(Return, _).
+named_path(step(Result, Item, Via)) :- joining(_, Far, Result, Done), part(Far, step(Done, Item, Via)).
+
+leads(Near, Far, Way) :-
+    arm_paths(Near, Far), back(Near, Return, base(_)), extend(Return, Far, Way),
+    path(Way, _, _, _, Hops), longest(Most), Hops <= Most.
+
+triple(Middle, arm(0, Near, (Item, Name)), arm(Lag, Far, End), Way) :-
+    seen_from(Middle, arm(0, Near, (Item, Name)), arm(Lag, Far, End)), leads(Near, Far, Way),
+    (Way, End) != (base(Item), (Item, Name)), not adjacent(End, (Item, Name), Lag, Way).

@@ -1,0 +1,199 @@
+"""Phase II: from adjacencies to directions."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from trcd_asp.discovery.adjacencies import Adjacencies
+from trcd_asp.errors import InputError
+from trcd_asp.independence.evidence import MARGIN, Evidence, Weigh
+from trcd_asp.model.knowledge import Influence, Knowledge
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Schema
+from trcd_asp.reasoning.arrows import Arrow, arrow_of
+from trcd_asp.reasoning.conflicts import Settlement, Status, Verdict, settle
+from trcd_asp.reasoning.rules import (
+    ALL_RULES,
+    GIVEN,
+    PAPER_RULES,
+    Derivation,
+    describe_premises,
+    well_founded,
+)
+from trcd_asp.reasoning.triples import Triple, unshielded_triples
+from trcd_asp.solver.terms import Term
+
+TIME_LIMIT = 60.0
+
+
+class Finding(NamedTuple):
+    """What the tests said about one unshielded triple."""
+
+    triple: Triple
+    evidence: Evidence
+
+    def __str__(self) -> str:
+        collider, weight, _ = self.evidence
+        weighed = "" if weight == float("inf") else f" (weight {weight:.1f})"
+        return f"{self.triple} is {'a' if collider else 'no'} collider{weighed}"
+
+
+class Direction(NamedTuple):
+    """The fate of one adjacency."""
+
+    dependency: Dependency
+    """As oriented, or else the adjacency itself."""
+    status: Status
+    rule: str | None = None
+    premises: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """The triples among the premises or, without an arrow, those that bear on it."""
+    assumed: bool = False
+    """Whether only knowledge keeps it."""
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """What phase II found."""
+
+    directions: Mapping[Dependency, Direction]
+    """By adjacency: those that phase I kept, and those that knowledge requires."""
+    overruled: tuple[Finding, ...] = ()
+    clashes: tuple[Dependency, ...] = ()
+    """Arrows that knowledge forces, and that the data alone would draw the other way."""
+    member: tuple[Dependency, ...] = ()
+    """One best model with every dependency directed."""
+    timed_out: bool = False
+
+
+def orient(
+    schema: Schema,
+    adjacencies: Adjacencies,
+    weigh: Weigh,
+    *,
+    hops: int,
+    semantics: str = "sound",
+    knowledge: Knowledge | None = None,
+    time_limit: float = TIME_LIMIT,
+    margin: float = MARGIN,
+) -> Orientation:
+    """Draw each arrow on which the best acyclic orientations agree by the margin.
+
+    Under `semantics="paper"`, only arrows that the paper's rules derive from its triples are drawn.
+    """
+    knowledge = knowledge or Knowledge()
+    assumed = _assumed(adjacencies, knowledge)
+    held = sorted({*adjacencies.kept, *assumed})
+    findings = _findings(schema, adjacencies, weigh, semantics, hops)
+    verdicts = [Verdict(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
+    rules = PAPER_RULES if semantics == "paper" else ALL_RULES
+    settled = partial(
+        settle, schema, held, verdicts, rules=rules, margin=margin, deadline=time.monotonic() + time_limit
+    )
+    settlement = settled(knowledge=knowledge)
+    reasons = _Reasons(
+        settlement, findings, verdicts, complete=semantics != "paper" or bool(knowledge.constraints)
+    )
+    member = [each if each.lagged or arrow_of(each) in settlement.arrows else each.reverse() for each in held]
+    directions = {
+        adjacency: reasons.direction(directed)._replace(assumed=adjacency in assumed)
+        for adjacency, directed in zip(held, member, strict=True)
+    }
+    unaided = settled(knowledge=Knowledge()).arrows if knowledge and settlement.overruled else {}
+    clashes = [
+        each.dependency
+        for each in directions.values()
+        if each.rule and unaided.get(arrow_of(each.dependency)[::-1]) == "oriented"
+    ]
+    overruled = [findings[index] for index in sorted(settlement.overruled)]
+    timed_out = "undecided" in {*(each.status for each in directions.values()), *unaided.values()}
+    return Orientation(directions, tuple(overruled), tuple(clashes), tuple(member), timed_out)
+
+
+def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
+    """The required adjacencies that phase I did not keep. One without a path takes the shortest."""
+    required = {claim.adjacency for claim in knowledge.required if isinstance(claim, Dependency)}
+    for claim in knowledge.required:
+        if isinstance(claim, Influence):
+            readings = {claim} if claim.lagged else {claim, claim.reverse()}
+            if readings.isdisjoint(map(Influence.of, [*adjacencies.kept, *required])):
+                tried = [*adjacencies.rejected, *adjacencies.untestable, *adjacencies.aliases]
+                if not (paths := [each for each in tried if Influence.of(each) in readings]):
+                    raise InputError(
+                        f"knowledge: required: no candidate within the hops and lag searched gives {claim}"
+                    )
+                required.add(min(paths, key=lambda each: (each.cause.path.hops, each)))
+    return required.difference(adjacencies.kept)
+
+
+def _findings(
+    schema: Schema, adjacencies: Adjacencies, weigh: Weigh, semantics: str, hops: int
+) -> list[Finding]:
+    """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
+    if all(adjacency.lagged for adjacency in adjacencies.kept):
+        return []
+    triples = unshielded_triples(schema, adjacencies.kept, semantics=semantics, hops=hops)
+    # Ends that the data cannot tell from adjacent ones are as good as shielded.
+    if twins := {alias for alias, shorter in adjacencies.aliases.items() if shorter in adjacencies.kept}:
+        triples = [triple for triple in triples if Dependency(triple.x, triple.y).adjacency not in twins]
+    found = [
+        Finding(triple, evidence)
+        for triple, evidence in zip(triples, weigh(triples) if triples else (), strict=True)
+        if evidence.collider is not None and evidence.weight > 0
+    ]
+    heaviest: dict[object, Finding] = {}
+    for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):
+        heaviest.setdefault((finding.triple.arms, finding.evidence.collider), finding)
+    return list(heaviest.values())
+
+
+class _Reasons:
+    """Why each arrow of a settlement is drawn or not."""
+
+    def __init__(
+        self,
+        settlement: Settlement,
+        findings: Sequence[Finding],
+        verdicts: Sequence[Verdict],
+        *,
+        complete: bool,
+    ) -> None:
+        self._statuses, self._findings, self._complete = settlement.arrows, findings, complete
+        self._upheld: dict[Term, int] = {}
+        self._bearing: dict[frozenset[object], list[Finding]] = defaultdict(list)
+        for index, verdict in enumerate(verdicts):
+            one, middle, other = verdict.corner
+            for end in {one, other}:
+                self._bearing[frozenset((end, middle))].append(findings[index])
+            if index not in settlement.overruled:
+                self._upheld.setdefault(Term(verdict.kind, (one, middle, other)), index)
+                self._upheld.setdefault(Term(verdict.kind, (other, middle, one)), index)
+        usable = filter(self._usable, settlement.derivations)
+        self._derivations: dict[Arrow, Derivation] = well_founded(sorted(usable, key=self._behind))
+
+    def _usable(self, step: Derivation) -> bool:
+        if step.rule in (*GIVEN, "temporal precedence"):
+            return True
+        upheld = all(premise in self._upheld for premise in step.needs("collider", "non_collider"))
+        return upheld and self._statuses.get(step.arrow) == "oriented"
+
+    def _behind(self, step: Derivation) -> list[int]:
+        return [self._upheld[premise] for premise in step.needs("collider", "non_collider")]
+
+    def direction(self, dependency: Dependency) -> Direction:
+        """The fate of a dependency of the best orientation."""
+        arrow = arrow_of(dependency)
+        if step := self._derivations.get(arrow):
+            premises = describe_premises(step, lambda premise: str(self._findings[self._upheld[premise]]))
+            findings = tuple(self._findings[index] for index in self._behind(step))
+            return Direction(dependency, "oriented", step.rule, premises, findings)
+        status, bearing = self._statuses[arrow], tuple(self._bearing[frozenset(arrow)])
+        if status == "oriented" and self._complete:
+            premise = "every acyclic orientation that fits the evidence and the knowledge has this direction"
+            return Direction(dependency, status, "compelled", (premise,), bearing)
+        return Direction(
+            dependency.adjacency, "unidentifiable" if status == "oriented" else status, findings=bearing
+        )

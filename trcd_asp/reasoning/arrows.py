@@ -1,0 +1,44 @@
+"""Orientation works on arrows between attributes. This is how dependencies enter those programs."""
+
+from collections.abc import Iterable, Sequence
+
+from trcd_asp.model.facts import schema_facts
+from trcd_asp.model.knowledge import adjacency_facts, attribute_term
+from trcd_asp.model.paths import Dependency, Variable, canonical
+from trcd_asp.model.schema import Schema
+from trcd_asp.solver.terms import Term, term
+
+Node = tuple[str, str] | Term
+"""An attribute (Item, Name), or past(Attribute)."""
+Arrow = tuple[Node, Node]
+Corner = tuple[Node, Node, Node]
+"""The attributes of an unshielded triple, with the middle in the middle."""
+
+
+def node_of(variable: Variable) -> Node:
+    return term("past", attribute_term(variable)) if variable.path.lag else attribute_term(variable)
+
+
+def arrow_of(dependency: Dependency) -> Arrow:
+    return node_of(dependency.cause), attribute_term(dependency.effect)
+
+
+def describe_node(node: Node) -> str:
+    return f"past {describe_node(node.arguments[0])}" if isinstance(node, Term) else str(canonical(*node))
+
+
+def actual_facts(dependencies: Iterable[Dependency]) -> list[Term]:
+    """A model's own arrows."""
+    return [Term("actual", arrow) for arrow in dict.fromkeys(map(arrow_of, sorted(dependencies)))]
+
+
+def pattern_input(schema: Schema, adjacencies: Sequence[Dependency]) -> tuple[list[str], list[Term]]:
+    """The further encodings and the facts with which knowledge.lp reads these adjacencies."""
+    if any(item.fixed for item in schema.items.values()):
+        return ["fixed"], [*sorted_schema_facts(schema), *adjacency_facts(adjacencies)]
+    return [], adjacency_facts(adjacencies)
+
+
+def sorted_schema_facts(schema: Schema) -> list[Term]:
+    """The schema in one order, so that the order of declaration breaks no tie in the solver."""
+    return sorted(schema_facts(schema))
