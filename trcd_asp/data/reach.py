@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from trcd_asp.data.dataset import Floats, Integers
 
@@ -49,7 +49,7 @@ class Reach:
     def push(self, target: Integers, width: int) -> "Reach":
         """Step from each present row to its one `target`, or -1. Rows with the same target give it once."""
         merged, step = self._merged, _selection(target, width)
-        routes = self._product(merged.core, (self._bundling.T @ step).tocsr())
+        routes = self._product(merged.core, self._members.tocsr() @ step)
         corrections = csr_array((len(self.group), width))
         if self.corrections.nnz:
             change = (self.corrections @ step).tocoo()
@@ -62,7 +62,7 @@ class Reach:
         """Take out what an earlier level of the path holds."""
         if burned.size.sum() > 4 * (len(self.group) + len(self.bundle)):
             return self._merged._without_shared(burned._merged)
-        held = burned.pairs().tocoo()
+        held = burned.pairs.tocoo()
         again = _sparse(self._holds(held.row, held.col), held.row, held.col, held.shape)
         return replace(self, corrections=self.corrections - again)
 
@@ -71,19 +71,20 @@ class Reach:
         """How many rows each base row reaches."""
         return self.total(np.ones(len(self.bundle))).astype(np.int64)
 
+    @cached_property
     def pairs(self) -> csr_array:
         """The whole matrix, base rows by reached rows."""
-        return self.core[self.group] @ self._bundling.T.tocsr() + self.corrections
+        return self.core[self.group] @ self._members.tocsr() + self.corrections
 
     def total(self, values: Floats) -> Floats:
         """The matrix times `values`: each base row's sum over its set."""
-        totals: Floats = (self.core @ (self._bundling.T @ values))[self.group]
+        totals: Floats = (self.core @ (self._members @ values)).take(self.group, axis=0)
         return totals + self.corrections @ values if self.corrections.nnz else totals
 
     def spread(self, values: Floats) -> Floats:
         """The transposed matrix times `values`: each row's sum over the base rows that reach it."""
         grouped = _selection(self.group, self.core.shape[0]).T @ values
-        totals: Floats = self._bundling @ (self.core.T @ grouped) + self.corrections.T @ values
+        totals: Floats = self._members.T @ (self.core.T @ grouped) + self.corrections.T @ values
         return totals
 
     def largest(self, values: Floats) -> Floats:
@@ -105,8 +106,9 @@ class Reach:
         return result
 
     @cached_property
-    def _bundling(self) -> csr_array:
-        return _selection(self.bundle, self.core.shape[1])
+    def _members(self) -> csc_array:
+        """Bundles by rows."""
+        return _selection(self.bundle, self.core.shape[1]).T
 
     @cached_property
     def _merged(self) -> "Reach":
@@ -121,7 +123,7 @@ class Reach:
         bases, group = _distinct(self.group * burned.core.shape[0] + burned.group)
         rows, bundle = _distinct(self.bundle * (burned.core.shape[1] + 1) + burned.bundle)
         core = self._product(_selection(self.group[bases], self.core.shape[0]), self.core)
-        core = self._product(core, self._bundling[rows].T.tocsr()).tocoo()
+        core = self._product(core, self._members[:, rows].tocsr()).tocoo()
         fresh = 1 - burned._shares(bases[core.row], rows[core.col])
         shared = replace(
             self, group=group, core=_sparse(fresh, core.row, core.col, core.shape), bundle=bundle
@@ -134,7 +136,8 @@ class Reach:
         return _lookup(self.core, self.group[base], self.bundle[row]) * (self.bundle[row] >= 0)
 
     def _holds(self, base: Integers, row: Integers) -> Floats:
-        return self._shares(base, row) + _lookup(self.corrections, base, row)
+        shared = self._shares(base, row)
+        return shared + _lookup(self.corrections, base, row) if self.corrections.nnz else shared
 
     def _product(self, left: csr_array, right: csr_array) -> csr_array:
         pairs = np.diff(right.indptr)[left.indices].sum(dtype=np.int64)

@@ -39,6 +39,7 @@ class TerminalSets:
         self.data = data
         self._most_pairs = most_pairs or MOST_PAIRS + 4 * max(map(len, data.tables.values()))
         self._trail: Levels = []
+        self._shifts: dict[tuple[str, int], Integers] = {}
 
     def summary(
         self, path: Path, attributes: Iterable[str] | None = None, rows: Integers | None = None
@@ -74,7 +75,7 @@ class TerminalSets:
 
     def matrix(self, path: Path, rows: Integers | None = None) -> csr_array:
         """A 1 for each base row and each member of its set. Through a hub, these are very many."""
-        blocks = [reach.pairs() for reach in self._blocks(path, rows)]
+        blocks = [reach.pairs for reach in self._blocks(path, rows)]
         return blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr")
 
     def _blocks(self, path: Path, rows: Integers | None) -> Iterator[Reach]:
@@ -123,7 +124,11 @@ class TerminalSets:
     def _moved(self, reach: Reach, start: Step, end: Step) -> Reach:
         """The same instances at the time of `end`."""
         periods = end.lag - start.lag
-        return reach.pull(self.data.tables[end.item].shifted(periods)) if periods else reach
+        if not periods:
+            return reach
+        if (end.item, periods) not in self._shifts:
+            self._shifts[end.item, periods] = self.data.tables[end.item].shifted(periods)
+        return reach.pull(self._shifts[end.item, periods])
 
     @cached_property
     def _history(self) -> Integers:
@@ -134,7 +139,8 @@ class TerminalSets:
         for name, table in tables.items():
             if not self.data.schema[name].timeless:
                 gaps[table.time] = -1
-        return periods - np.append(-1, np.maximum.accumulate(gaps)[:-1]) - 1
+        last_gap = np.append(-1, np.maximum.accumulate(gaps)[:-1])
+        return np.asarray(periods - last_gap - 1)
 
 
 def _numbers(column: Column) -> Floats:
@@ -148,16 +154,13 @@ def _numbers(column: Column) -> Floats:
 def _aggregate(reach: Reach, column: Column) -> Floats:
     """The aggregate over those members of each set that have a value."""
     numbers, present = _numbers(column), ~np.isnan(column.values)
-    if present.all():
-        count = reach.size[:, None]
-    else:
-        count = reach.total(present.astype(float)).astype(np.int64)[:, None]
+    complete = present.all()
+    count = reach.size if complete else reach.total(present.astype(float))
     if column.aggregate in ("max", "min"):
         sign = 1 if column.aggregate == "max" else -1
         ranked = np.where(present[:, None], sign * numbers, -np.inf)
         result = sign * np.column_stack([reach.largest(values) for values in ranked.T])
     else:
-        result = reach.total(np.where(present[:, None], numbers, 0))
-    if column.aggregate == "mean":
-        result /= np.maximum(count, 1)
-    return np.where(count > 0, result, np.nan)
+        result = reach.total(numbers if complete else np.where(present[:, None], numbers, 0))
+    result[count == 0] = np.nan
+    return result / count[:, None] if column.aggregate == "mean" else result
