@@ -2,9 +2,9 @@
 
 import tomllib
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from trcd_asp.errors import InputError, located, match_name, raise_problems, resolve_name
 from trcd_asp.model.schema import Item, Participant, Schema
@@ -24,39 +24,102 @@ class Section(BaseModel):
         return {resolve_name(str(key), cls.model_fields, "key"): value for key, value in section.items()}
 
 
+def _keyword(value: Any) -> Any:
+    return value.strip().lower().replace("standardize", "standardise") if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _single(value: Any) -> Any:
+    if isinstance(value, list | tuple | Mapping):
+        raise ValueError(f"expected a number, a text or a date, not {value!r}")
+    return value
+
+
+def _columns(value: Any) -> Any:
+    return [] if value is False else _listed(value)
+
+
+def _short_form(key: str) -> BeforeValidator:
+    """Let a bare value stand for a table that holds only `key`."""
+    return BeforeValidator(lambda value: value if isinstance(value, Mapping) else {key: value})
+
+
+def _attribute_names(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return value
+    if not all(isinstance(name, str) for name in _listed(value)):
+        raise ValueError(f"expected a list of names, or a table of options by name, not {value!r}")
+    return {name: {} for name in _listed(value)}
+
+
+KEYWORD, LISTED = BeforeValidator(_keyword), BeforeValidator(_listed)
+
+Value = Annotated[Any, BeforeValidator(_single)]
+"""What one cell may hold."""
+Columns = Annotated[tuple[str, ...], BeforeValidator(_columns)]
+"""One column, several, or `false` for none."""
+Merge = Annotated[Literal["mean", "sum", "max", "min", "same"], KEYWORD]
+Transform = Annotated[Literal["log", "log1p", "sqrt", "rank", "standardise"], KEYWORD]
+
+
+class Condition(Section):
+    """What a column must hold for a row to be read."""
+
+    only: Annotated[tuple[Value, ...], LISTED] | None = None
+    exclude: Annotated[tuple[Value, ...], LISTED] = ()
+    min: Value | None = None
+    max: Value | None = None
+
+
+Conditions = dict[str, Annotated[Condition, _short_form("only")]]
+
+
+class TableSection(Section):
+    table: str | None = None
+    key: Columns | None = None
+    time: Columns | None = None
+    merge: Merge | None = None
+
+
+class AttributeSection(TableSection):
+    column: str | None = None
+    type: Annotated[Literal["number", "category", "boolean", "size"], KEYWORD] | None = None
+    label: Annotated[tuple[Value, ...], LISTED] = ()
+    missing: Annotated[tuple[Value, ...], LISTED] = ()
+    transform: Annotated[tuple[Transform, ...], LISTED] = ()
+    aggregate: Annotated[Literal["mean", "sum", "max", "min"], KEYWORD] = "mean"
+
+
 class ParticipantSection(Section):
     entity: str | None = None
-    cardinality: Literal["one", "many"]
-    column: str | None = None
-
-    @field_validator("cardinality", mode="before")
-    @classmethod
-    def _any_case(cls, value: Any) -> Any:
-        return value.strip().lower() if isinstance(value, str) else value
+    cardinality: Annotated[Literal["one", "many"], KEYWORD]
+    column: Columns | None = None
+    references: Columns | None = None
 
 
-class EntitySection(Section):
-    attributes: list[str] = []
-    fixed: list[str] = []
-    table: str | None = None
-    key: str | None = None
+class EntitySection(TableSection):
+    attributes: Annotated[
+        dict[str, Annotated[AttributeSection, _short_form("type")]], BeforeValidator(_attribute_names)
+    ] = {}
+    fixed: Columns = ()
+    where: Conditions = {}
 
 
 class RelationshipSection(EntitySection):
-    participants: dict[str, ParticipantSection]
-
-    @field_validator("participants", mode="before")
-    @classmethod
-    def _short_form(cls, value: Any) -> Any:
-        if not isinstance(value, Mapping):
-            return value
-        return {
-            role: {"cardinality": form} if isinstance(form, str) else form for role, form in value.items()
-        }
+    participants: dict[str, Annotated[ParticipantSection, _short_form("cardinality")]]
 
 
 class SchemaFile(Section):
-    time: str | None = None
+    time: Columns = ()
+    period: Any = None
+    time_format: str | None = None
+    timezone: str | None = None
+    database: str | None = Field(None, repr=False)
+    decimal: Literal[".", ","] | None = None
+    missing: Annotated[tuple[Value, ...], LISTED] = ()
     dependencies: list[str] = []
     entities: dict[str, EntitySection]
     relationships: dict[str, RelationshipSection] = {}
@@ -77,7 +140,8 @@ class SchemaFile(Section):
                 participants.append(
                     Participant(role if form.entity else entity, entity, form.cardinality == "many")
                 )
-        return Item(name, tuple(dict.fromkeys(section.attributes)), tuple(participants), tuple(section.fixed))
+        fixed = tuple(match_name(given, section.attributes) or given for given in section.fixed)
+        return Item(name, tuple(section.attributes), tuple(participants), fixed)
 
 
 def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:

@@ -1,0 +1,135 @@
+"""CSV and TSV files. The columns that the schema names show where the header is and what separates it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from trcd_asp.data.reading.sheet import GUARDED_TEXT, Sheet, fold, select
+from trcd_asp.errors import InputError
+from trcd_asp.support.files import read_text
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN_LINES = 100
+
+
+class _Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+
+
+def read_delimited(path: Path, wanted: Collection[str] | None) -> Sheet:
+    """The wanted columns of a file, as text. None wants them all."""
+    text = read_text(path)
+    lines = text.split("\n", HEADER_WITHIN_LINES)
+    header = _find_header(lines[:HEADER_WITHIN_LINES], wanted)
+    if header is None:
+        raise InputError(f"{path}: the file is empty")
+    body = "\n".join(lines[header.line + 1 :])
+    places = select(header.names, wanted)
+    table = None
+    if f'{header.separator} "' not in body and body.count('"') % 2 == 0:
+        with suppress(pa.ArrowInvalid):
+            table = _parse(body, header, places)
+    if table is None:
+        table = _parse(_tidy(path, body, header), header, places)
+
+    def row_number(position: int) -> int:
+        return next(islice(_records(path, body, header), position, None))[0]
+
+    columns = {header.names[place]: table[str(place)].combine_chunks() for place in places}
+    last_line = body[-10_000:].rstrip(f'{SEPARATORS} "\n').rpartition("\n")[2]
+    last_label = last_line.partition(header.separator)[0].strip('"')
+    positions = np.arange(len(table))
+    return Sheet(str(path), tuple(header.names), columns, positions, row_number, header.separator, last_label)
+
+
+def _find_header(lines: list[str], wanted: Collection[str] | None) -> _Header | None:
+    """The first line that holds the most wanted names, else the first that looks like a header."""
+    splits = [
+        [
+            _Header(number, separator, _split(line, separator))
+            for number, line in enumerate(lines)
+            if line.strip(f'{SEPARATORS} "')
+        ]
+        for separator in SEPARATORS
+    ]
+    if wanted:
+        folded = set(map(fold, wanted))
+
+        def matches(header: _Header) -> tuple[int, int, int]:
+            return len(folded.intersection(map(fold, header.names))), -header.line, len(header.names)
+
+        best = max((header for split in splits for header in split), key=matches, default=None)
+        if best and matches(best)[0]:
+            return best
+    return max(map(_likeliest, filter(None, splits)), key=lambda header: len(header.names), default=None)
+
+
+def _likeliest(rows: list[_Header]) -> _Header:
+    """The first row of the usual width that names every column in use, but perhaps a leading index."""
+    width = Counter(len(row.names) for row in reversed(rows)).most_common(1)[0][0]
+    full = [row for row in rows if len(row.names) == width]
+    used = {place for row in full for place, name in enumerate(row.names) if name and place}
+    header = next((row for row in full if all(row.names[place] for place in used)), full[0])
+    # Decimal commas make every row look wide, but then none of them is a row of words.
+    wordy = any(name[:1].isalpha() for name in header.names[1:])
+    return header if wordy or header is rows[0] else header._replace(names=header.names[:1])
+
+
+def _split(line: str, separator: str) -> list[str]:
+    with suppress(csv.Error):
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return [re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells]
+    return [line]
+
+
+def _parse(body: str, header: _Header, places: list[int]) -> pa.Table:
+    names = [str(place) for place in range(len(header.names))]
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(f"{body}\n".encode()),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
+        pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), include_columns=[names[place] for place in places]
+        ),
+    )
+
+
+def _records(path: Path, body: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and cells, without blank lines and comments. A ragged row is an error."""
+    reader = csv.reader(io.StringIO(body), delimiter=header.separator, skipinitialspace=True, strict=True)
+    width, line = len(header.names), header.line + 2
+    named = max(select(header.names, None), default=0) + 1
+    try:
+        for cells in reader:
+            if len(cells) >= named and not any(map(str.strip, cells[width:])):
+                yield line, (cells + [""] * width)[:width]
+            elif any(map(str.strip, cells)) and not cells[0].startswith("#"):
+                raise InputError(
+                    f"{path}, row {line}: {len(cells)} cells under a header of {width}: "
+                    f"{header.separator.join(cells)[:80]!r}; every row needs a cell for each column, "
+                    f"and a value that holds {header.separator!r} needs quotes"
+                )
+            line = header.line + 2 + reader.line_num
+    except csv.Error as error:
+        raise InputError(f"{path}, row {line}: a quote is left open or out of place ({error})") from None
+
+
+def _tidy(path: Path, body: str, header: _Header) -> str:
+    """The same rows, written as strictly as the fast parser wants them."""
+    tidied = io.StringIO()
+    csv.writer(tidied, delimiter=header.separator).writerows(
+        cells for _, cells in _records(path, body, header)
+    )
+    return tidied.getvalue()

@@ -1,0 +1,165 @@
+"""The share of an item that one table holds: which columns it needs, and which rows it keeps."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from trcd_asp.data.dataset import Column, Finding, Integers
+from trcd_asp.data.reading.filters import ends_in_totals, meets, without_blank_rows
+from trcd_asp.data.reading.moments import read_moments
+from trcd_asp.data.reading.periods import count_periods
+from trcd_asp.data.reading.sheet import Mask, Sheet
+from trcd_asp.data.reading.sources import Catalogue, Source, Store
+from trcd_asp.errors import InputError, located, suggest
+from trcd_asp.model.file import AttributeSection, EntitySection, RelationshipSection, SchemaFile
+from trcd_asp.model.schema import Item, Schema
+
+
+@dataclass(eq=False)
+class Part:
+    """An item's own table, or another that some of its attributes name. Reading fills in the arrays."""
+
+    item: Item
+    section: EntitySection
+    source: Source
+    attributes: dict[str, AttributeSection]
+    sheet: Sheet = field(init=False)
+    time: Integers | None = None
+    instance: Integers | None = None
+    members: dict[str, Integers] = field(default_factory=dict)
+    """For each role, the participant's instance; -1 where the key is blank."""
+    columns: dict[str, Column] = field(default_factory=dict)
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """The key's columns, if the table has a key."""
+        if self.section.key is None:
+            return (
+                (self.item.name,) * self.sheet.has([self.item.name]) * (self.item.name not in self.attributes)
+            )
+        return self.section.key
+
+    def drop(self, rows: Mask, reason: str, findings: list[Finding]) -> None:
+        """Leave out some rows, and report it."""
+        if not rows.any():
+            return
+        message = f"{rows.sum():,} of {len(rows):,} rows were left out: {reason}"
+        findings.append(Finding("dropped", self.item.name, message))
+        self.sheet = self.sheet.keep(~rows)
+        self.time = None if self.time is None else self.time[~rows]
+        self.instance = None if self.instance is None else self.instance[~rows]
+        self.members = {role: codes[~rows] for role, codes in self.members.items()}
+
+
+def open_parts(
+    file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
+) -> list[Part]:
+    """Read each table once, keep the rows that count, and give each its period."""
+    sections = file.entities | file.relationships
+    others = {
+        form.table for section in sections.values() for form in section.attributes.values() if form.table
+    }
+    catalogue = Catalogue(
+        store, frames, {name: section.table or name for name, section in sections.items()}, others
+    )
+    parts = []
+    for name, section in sections.items():
+        with located(name):
+            parts += _find_parts(schema[name], section, catalogue)
+    wanted = defaultdict(set)
+    for part in parts:
+        wanted[part.source] |= _named_columns(part, file)
+    sheets = {
+        source: without_blank_rows(source.store.read(source.table, names)) for source, names in wanted.items()
+    }
+    for part in parts:
+        part.sheet = sheets[part.source]
+        _filter(part, file, findings)
+    _set_times(parts, file, findings)
+    return parts
+
+
+def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> list[Part]:
+    own: dict[str, AttributeSection] = {}
+    elsewhere: dict[tuple[Any, ...], dict[str, AttributeSection]] = defaultdict(dict)
+    for name, form in sorted(section.attributes.items()):
+        if form.table is None and (form.key, form.time) != (None, None):
+            raise InputError(f"attribute {name!r} has a `key` or `time`, which go with a `table` of its own")
+        if form.type != "size":
+            (elsewhere[form.table, form.key, form.time] if form.table else own)[name] = form
+    if elsewhere and item.participants:
+        raise InputError("a relationship's attributes must be in its own table")
+    parts = []
+    if source := catalogue.of_item(item.name):
+        parts.append(Part(item, section, source, own))
+    elif section.table or item.participants or own:
+        raise catalogue.missing(section.table or f"{item.name}.csv")
+    for (table, key, time), attributes in elsewhere.items():
+        if (source := catalogue.named(table)) is None:
+            raise catalogue.missing(table)
+        other = section.model_copy(update={"key": key or section.key, "time": time, "where": {}})
+        parts.append(Part(item, other, source, attributes))
+    return parts
+
+
+def _named_columns(part: Part, file: SchemaFile) -> set[str]:
+    """Every name under which the schema file may mean a column of this table."""
+    item, section = part.item, part.section
+    names = {item.name, *(section.key or ()), *(section.time or file.time), *section.where}
+    names |= {form.column or name for name, form in part.attributes.items()}
+    if isinstance(section, RelationshipSection):
+        for (role, entity, _), form in zip(item.participants, section.participants.values(), strict=True):
+            names |= set(form.column or (role, entity, *(form.references or file.entities[entity].key or ())))
+    else:
+        forms = (form for other in file.relationships.values() for form in other.participants.values())
+        names |= {name for form in forms for name in form.references or ()}
+    return names
+
+
+def _filter(part: Part, file: SchemaFile, findings: list[Finding]) -> None:
+    for name, form in part.attributes.items():
+        part.sheet.cells(form.column or name)
+    if ends_in_totals(part.sheet):
+        part.drop(np.arange(len(part.sheet)) == len(part.sheet) - 1, "the last row holds totals", findings)
+    kept = np.ones(len(part.sheet), bool)
+    for column, condition in part.section.where.items():
+        kept &= meets(part.sheet.cells(column), condition, file)
+    part.drop(~kept, "they do not meet `where`", findings)
+
+
+def _time_columns(part: Part, file: SchemaFile) -> tuple[str, ...]:
+    if part.section.time is not None:
+        if part.section.time and not file.time:
+            raise InputError(
+                f"{part.item.name} has a `time`, so the file needs one too, above the first section"
+            )
+        return part.section.time
+    found = [column for column in file.time if part.sheet.has([column])]
+    if found and len(found) < len(file.time):
+        raise InputError(
+            f"{part.sheet.name}: of the time columns {list(file.time)} it has only {found}; "
+            f"give {part.item.name} its own `time`, or time = false if the table does not change"
+        )
+    return tuple(found)
+
+
+def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> None:
+    timed = {part: columns for part in parts if (columns := _time_columns(part, file))}
+    if not timed:
+        if file.time:
+            names = list(dict.fromkeys(name for part in parts for name in part.sheet.header))
+            raise InputError(f"no table has the time column {file.time[0]!r}{suggest(file.time[0], names)}")
+        if file.period is not None:
+            raise InputError("`period` needs `time`, the name of the time column")
+        return
+    moments = [read_moments(part.sheet, columns, file) for part, columns in timed.items()]
+    for part, time in zip(timed, count_periods(moments, file.period, findings), strict=True):
+        part.time = time
+        part.drop(time < 0, "their time is blank", findings)
+    for part in parts:
+        if part.time is None and part.section.time is None:
+            message = f"a table has no column {file.time[0]!r}, so what it holds is the same at all times"
+            findings.append(Finding("fixed", part.item.name, message))

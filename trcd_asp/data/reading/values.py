@@ -1,0 +1,102 @@
+"""An attribute's column as what it is: numbers, booleans or labels."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from trcd_asp.data.dataset import Column, Floats
+from trcd_asp.data.reading.keys import Coded, decoded, read_texts
+from trcd_asp.data.reading.numbers import MISSING_WORDS, matching, scan_numbers
+from trcd_asp.data.reading.sheet import Cells, Mask, Sheet
+from trcd_asp.model.file import AttributeSection, SchemaFile
+
+BOOLEAN_LABELS = ("false", "true")
+MOST_LABELS = 100
+"""A column with more is taken for names or free text, unless it is declared a category."""
+
+_TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false", "f", "no", "n"), 0.0)
+_WITH_UNIT = r"[-(]?[$€£¥]? ?-?\d[\d.,]*\D{0,8}"
+_AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
+
+
+def read_attribute(sheet: Sheet, name: str, form: AttributeSection, file: SchemaFile) -> Column:
+    """The attribute's value on each row of the sheet, before any merge or transform."""
+    cells = sheet.cells(form.column or name)
+    values, labels = _read(cells, form, file.decimal, file.missing + form.missing)
+    if labels and form.transform:
+        cells.fail(f"it holds labels, and {form.transform[0]!r} needs numbers")
+    return Column(values, labels, form.aggregate)
+
+
+def _read(
+    cells: Cells, form: AttributeSection, decimal: str | None, missing: Sequence[object]
+) -> tuple[Floats, tuple[str, ...]]:
+    kind = form.type or ("category" if pa.types.is_dictionary(cells.array.type) else None)
+    if form.label:
+        texts = _present_texts(cells, missing)
+        if not (chosen := texts.holds(form.label)).any():
+            cells.fail(f"no row has the label {' or '.join(map(repr, form.label))}")
+        return np.where(texts.codes < 0, np.nan, chosen), BOOLEAN_LABELS
+    if kind == "category":
+        return _labels(_present_texts(cells, missing))
+    if kind == "boolean" or (kind is None and pa.types.is_boolean(cells.array.type)):
+        return _booleans(cells, _present_texts(cells, missing)), BOOLEAN_LABELS
+    values, words = scan_numbers(cells, decimal, missing)
+    if words is None:
+        if (infinite := np.isinf(values)).any():
+            cells.fail('is infinite; to read it as a missing value, set missing = ["inf", "-inf"]', infinite)
+        return values + 0.0, ()  # a copy, in which -0.0 is 0.0
+    if kind == "number" or words.sum() <= np.count_nonzero(~np.isnan(values)):
+        cells.fail(f"is not a number; correct it, or list it under `missing`; {_AS_LABELS}", words)
+    return _undeclared(cells, _present_texts(cells, missing), words)
+
+
+def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[str, ...]]:
+    """A column that is mostly words, if it is safe to take them for booleans or labels."""
+    if pa.types.is_temporal(decoded(cells.array).type):
+        cells.fail(
+            "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
+        )
+    if len(texts.names) > 10 and matching(texts.names, _WITH_UNIT).mean() > 0.5:
+        cells.fail(f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words)
+    if len(texts.names) > MOST_LABELS:
+        cells.fail(f"it has {len(texts.names):,} different texts; leave it out, or {_AS_LABELS}")
+    spellings = defaultdict(list)
+    for name in sorted(texts.names.to_pylist()):
+        spellings[name.casefold()].append(name)
+    if {_TRUTH.get(word) for word in spellings if word not in MISSING_WORDS} == {0.0, 1.0}:
+        return _booleans(cells, texts), BOOLEAN_LABELS
+    for word, names in spellings.items():
+        if len(names) > 1 and len(word) <= 2:  # Aa and AA are different genotypes
+            cells.fail(
+                f'differs from {names[0]!r} only in letter case; spell them alike, or keep them apart with type = "category"',
+                texts.spread([name == names[1] for name in texts.names.to_pylist()], False),
+            )
+    return _labels(
+        texts.rename(pa.array([spellings[name.casefold()][0] for name in texts.names.to_pylist()]))
+    )
+
+
+def _present_texts(cells: Cells, missing: Sequence[object]) -> Coded:
+    texts = read_texts(cells)
+    if not missing:
+        return texts
+    return Coded.of(texts.names.take(pa.array(texts.codes, mask=texts.holds(missing) | (texts.codes < 0))))
+
+
+def _labels(texts: Coded) -> tuple[Floats, tuple[str, ...]]:
+    labels = sorted(texts.names.to_pylist(), key=lambda label: (label.casefold(), label))
+    codes = texts.among(pa.array(labels, pa.string()))
+    return np.where(codes < 0, np.nan, codes), tuple(labels)
+
+
+def _booleans(cells: Cells, texts: Coded) -> Floats:
+    meanings = _TRUTH | {"1": 1.0, "0": 0.0} | dict.fromkeys(MISSING_WORDS, np.nan)
+    values: Floats = texts.spread(
+        [meanings.get(name.casefold(), -1) for name in texts.names.to_pylist()], np.nan
+    )
+    if (values < 0).any():
+        cells.fail("is neither true nor false", values < 0)
+    return values
