@@ -3,28 +3,38 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from trcd_asp.errors import InputError, located
+from trcd_asp.model.dagitty import is_dagitty, parse_dagitty
+from trcd_asp.model.knowledge_file import read_knowledge
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dag, parse_dependency
 from trcd_asp.model.paths import Dependency, canonical
 from trcd_asp.model.schema import PLAIN_ENTITY, Schema, plain_schema
 from trcd_asp.model.validity import validate
+from trcd_asp.support.files import read_text
 
-_ARROW = re.compile("->|<-|\u2192|\u2190|;")
+_DAG_MARK = re.compile("->|<-|[\u2192\u2190;{]")
+_DAG_SUFFIXES = (".dag", ".dagitty", ".txt")
 
 
 def load_model(source: Any) -> Model:
     """Read and validate a model.
 
-    `source` is the path of a TOML file, a dict of the same form, a plain DAG such as
-    `"A -> B <- C"`, a networkx `DiGraph`, or a `Model`, which is returned as it is.
+    `source` is the path of a TOML file, a dict of the same form, a plain DAG such as `"A -> B <- C"`,
+    dagitty text, a file that holds such text, a networkx `DiGraph`, or a `Model`.
     """
     if isinstance(source, Model):
         return source
-    if isinstance(source, str) and _ARROW.search(source) and not os.path.isfile(source):
-        return checked_model(*parse_dag(source))
+    if isinstance(source, str) and _DAG_MARK.search(source) and not os.path.isfile(source):
+        return _from_text(source)
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _DAG_SUFFIXES:
+        text = read_text(source)
+        with located(source):
+            return _from_text(text)
     if isinstance(source, str | os.PathLike | Mapping):
         return _from_file(source)
     if hasattr(source, "is_directed") and source.is_directed():
@@ -38,17 +48,23 @@ def checked_model(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
     return Model(schema, tuple(dict.fromkeys(dependencies)))
 
 
+def _from_text(text: str) -> Model:
+    return checked_model(*(parse_dagitty if is_dagitty(text) else parse_dag)(text))
+
+
 def _from_file(source: Any) -> Model:
     from trcd_asp.model.file import read_schema_file  # pydantic is slow to import
 
     file = read_schema_file(source)
     schema = file.to_schema()
-    with located("" if isinstance(source, Mapping) else source):
+    place = "" if isinstance(source, Mapping) else source
+    with located(place):
         dependencies = []
         for number, text in enumerate(file.dependencies, 1):
             with located(f"dependency {number}"):
                 dependencies.append(parse_dependency(schema, text))
-        return checked_model(schema, dependencies)
+        model = checked_model(schema, dependencies)
+        return replace(model, knowledge=read_knowledge(schema, file.knowledge, Path(place).parent))
 
 
 def _from_graph(graph: Any) -> Model:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PLAIN_ENTITY = "Unit"
 """The one entity of a plain DAG."""
@@ -59,6 +59,21 @@ class Schema:
             for participant in self[relationship].participants
             if participant.entity == entity
         ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            kind: [
+                {
+                    "name": item.name,
+                    "attributes": [*item.attributes],
+                    "participants": [participant._asdict() for participant in item.participants],
+                    "fixed": [*item.fixed],
+                    "timeless": item.timeless,
+                }
+                for item in items
+            ]
+            for kind, items in (("entities", self.entities), ("relationships", self.relationships))
+        }
 
 
 def plain_schema(names: Iterable[str]) -> Schema:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from queue import Empty, Queue
 from typing import IO, Any
 
@@ -23,16 +23,18 @@ def isolated_answers(
     limit: int = 0,
     mode: str = "auto",
     time_limit: float,
+    inspect: Callable[[Grounding], None] | None = None,
 ) -> Generator[AnswerSet, None, None]:
     """Like `Grounding.answers`, but Ctrl-C and the time limit stop grounding too.
 
     Only the time spent waiting for the solver counts, so the caller may read at leisure.
+    The child calls `inspect`, which must pickle, on the grounding before it solves.
     """
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         assert child.stdin and child.stdout
         try:
-            pickle.dump((program, options, limit, mode), child.stdin)
+            pickle.dump((program, options, limit, mode, inspect), child.stdin)
             child.stdin.flush()
             yield from _receive(child.stdout, time_limit)
         finally:
@@ -67,10 +69,13 @@ def _read_one(pipe: IO[bytes], inbox: Queue[Any]) -> None:
 def _serve() -> None:
     """The child: send each answer set, then None or an error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    program, options, limit, mode = pickle.load(sys.stdin.buffer)
+    program, options, limit, mode, inspect = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
-        for answer in Grounding(program, options).answers(limit=limit, mode=mode):
+        grounding = Grounding(program, options)
+        if inspect:
+            inspect(grounding)
+        for answer in grounding.answers(limit=limit, mode=mode):
             _send(answer)
         _send(None)
     except MemoryError:
