@@ -1,6 +1,7 @@
 """A temporal relational model: a schema and its dependencies."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.knowledge import Knowledge
@@ -26,6 +27,11 @@ class Model:
     def hops(self) -> int:
         """The length of the longest dependency."""
         return max((cause.path.hops for cause, _ in self.dependencies), default=0)
+
+    @cached_property
+    def adjacencies(self) -> frozenset[Dependency]:
+        """The dependencies without their directions."""
+        return frozenset(dependency.adjacency for dependency in self.dependencies)
 
     def facts(self) -> list[Term]:
         """The schema and its `dependency/3` atoms."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,15 +54,25 @@ class Path(NamedTuple):
 
     def reverse(self) -> "Path":
         """The same way walked backwards. Only a path that ends at lag 0 has one."""
-        steps = self.steps[::-1]
-        return Path((Step(self.item), *(Step(to.item, to.lag, left.role) for left, to in pairwise(steps))))
+        return _reverse(self)
 
     def __str__(self) -> str:
-        parts = [quote(self.base)]
-        for left, step in pairwise(self.steps):
-            role = "" if step.role in ("", left.item, step.item) else f":{quote(step.role)}"
-            parts.append(f"{quote(step.item)}{role}{f'(t{-step.lag:+})' if step.lag else ''}")
-        return f"[{', '.join(parts)}]"
+        return _spell(self)
+
+
+@lru_cache(maxsize=4096)
+def _reverse(path: Path) -> Path:
+    steps = (Step(to.item, to.lag, left.role) for left, to in pairwise(reversed(path.steps)))
+    return Path((Step(path.item), *steps))
+
+
+@lru_cache(maxsize=4096)
+def _spell(path: Path) -> str:
+    parts = [quote(path.base)]
+    for left, step in pairwise(path.steps):
+        role = "" if step.role in ("", left.item, step.item) else f":{quote(step.role)}"
+        parts.append(f"{quote(step.item)}{role}{f'(t{-step.lag:+})' if step.lag else ''}")
+    return f"[{', '.join(parts)}]"
 
 
 class Variable(NamedTuple):
@@ -100,9 +111,14 @@ class Dependency(NamedTuple):
         return Dependency(Variable(self.cause.path.reverse(), self.effect.attribute), self.cause.owner)
 
     @property
+    def readings(self) -> tuple["Dependency", ...]:
+        """Itself and, if it is same-time, its reverse."""
+        return (self,) if self.lagged else (self, self.reverse())
+
+    @property
     def adjacency(self) -> "Dependency":
         """One representative of this dependency and its reverse, for when direction does not matter."""
-        return self if self.lagged else min(self, self.reverse())
+        return min(self.readings)
 
     def __str__(self) -> str:
         return f"{self.cause} -> {self.effect}"

@@ -75,9 +75,14 @@ class Grounding:
 
     def truths(self, literals: Sequence[int], assumptions: Sequence[int] = ()) -> list[bool] | None:
         """Which literals hold in the first answer set, or None if there is none. The fastest way to read."""
-        found = self._search(lambda model: [*map(model.is_true, literals)], assumptions, 1, "auto", None)
-        with closing(found):
+        with closing(self.each_truths(literals, assumptions, limit=1)) as found:
             return next(found, None)
+
+    def each_truths(
+        self, literals: Sequence[int], assumptions: Sequence[int] = (), limit: int = 0
+    ) -> Generator[list[bool], None, None]:
+        """The same for up to `limit` answer sets (0 is all)."""
+        return self._search(lambda model: [*map(model.is_true, literals)], assumptions, limit, "auto", None)
 
     def answers(
         self,
