@@ -1,0 +1,1 @@
+"""Measurements of speed (`python -m benchmarks`) and, one script each, of correctness."""

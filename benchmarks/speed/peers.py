@@ -1,0 +1,29 @@
+"""The adjacencies that tigramite and causal-learn find, in our terms."""
+
+import numpy as np
+import pandas as pd
+from causallearn.search.ConstraintBased.PC import pc
+from tigramite.data_processing import DataFrame
+from tigramite.independence_tests.parcorr import ParCorr
+from tigramite.pcmci import PCMCI
+
+from trcd_asp.model.notation import parse_dag
+from trcd_asp.model.paths import Dependency
+
+ALPHA = 0.01
+
+
+def pcmci_plus(frame: pd.DataFrame) -> set[Dependency]:
+    graph = PCMCI(DataFrame(frame.to_numpy()), ParCorr()).run_pcmciplus(tau_max=1, pc_alpha=ALPHA)["graph"]
+    return _adjacencies(frame, graph != "")
+
+
+def causal_learn_pc(frame: pd.DataFrame) -> set[Dependency]:
+    graph = pc(frame.to_numpy(), ALPHA, "fisherz", show_progress=False).G.graph
+    return _adjacencies(frame, graph[:, :, None] != 0)
+
+
+def _adjacencies(frame: pd.DataFrame, linked: np.ndarray) -> set[Dependency]:
+    names = frame.columns
+    lines = [f"{names[cause]}(t-{lag}) -> {names[effect]}" for cause, effect, lag in np.argwhere(linked)]
+    return {dependency.adjacency for dependency in parse_dag(";".join(lines))[1]}

@@ -1,0 +1,9 @@
+"""Importing this loads all that the library would load on first use, so no timing includes an import."""
+
+import pkgutil
+from importlib import import_module
+
+import trcd_asp
+
+for module in pkgutil.walk_packages(trcd_asp.__path__, "trcd_asp."):
+    import_module(module.name)

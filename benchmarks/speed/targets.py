@@ -1,0 +1,283 @@
+"""The rows that have a target: against the peers, on large data, on more cores and past the limits."""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+import trcd_asp as trcd
+from benchmarks.speed import workloads
+from benchmarks.speed.measuring import COMMAND, Setting, duration, measure, run_command, size, timed
+from trcd_asp.data.examples import write_example
+from trcd_asp.data.writing import write_tables
+from trcd_asp.discovery.evaluation import score
+from trcd_asp.model.paths import Dependency
+from trcd_asp.support.extras import require_extra
+
+COLUMNS = ("Row", "Work", "Measured", "Target", "Met")
+Cells = tuple[str, ...]
+
+GIB = 2**30
+PEER_SEEDS = 3
+
+
+def static_oracle(setting: Setting) -> Cells:
+    if setting.cases is None:
+        print("static-oracle is left out, as it needs --cases", file=sys.stderr)
+        return ()
+    cases = json.loads(setting.cases.read_text(encoding="utf-8"))
+    cost = measure(_learn_cases, cases)
+    ours = setting.scaled(cost.seconds)
+    # A peer that was stopped after a minute counts as a minute.
+    peers = {peer: sum(case["peer_cpu_s"][peer] or 60 for case in cases) for peer in cases[0]["peer_cpu_s"]}
+    return (
+        f'{len(cases)} static oracle cases, `semantics="paper"`, in total',
+        f"{duration(ours)} scaled, {cost.result} exact; {peers['rpcd'] / ours:.1f} times RpCD, "
+        f"{peers['rcd_light'] / ours:.1f} times RCD-Light, over {peers['rcd'] / ours:.0f} times RCD",
+        "5 times RpCD",
+        _met(peers["rpcd"] >= 5 * ours, cost.result == len(cases)),
+    )
+
+
+def _learn_cases(cases: list[dict[str, Any]]) -> int:
+    exact = 0
+    for case in cases:
+        result = trcd.learn(trcd.load_model(case["model"]), hops=case["hops"], lag=0, semantics="paper")
+        exact += {str(edge.dependency) for edge in result.dependencies if edge.oriented} == set(
+            case["compelled"]
+        )
+    return exact
+
+
+def oracle(semantics: str, milliseconds: int, setting: Setting) -> Cells:
+    models = [trcd.random_model(1 + n % 3, 1 + n % 10, seed=setting.seed + n) for n in range(120)]
+    seconds = setting.scaled(measure(_learn_models, models, semantics).seconds) / len(models)
+    return (
+        f'One model of section 8.1 with the oracle, `semantics="{semantics}"`, mean of {len(models)}',
+        f"{duration(seconds)} scaled",
+        f"{milliseconds} ms",
+        _met(1000 * seconds <= milliseconds),
+    )
+
+
+def _learn_models(models: list[trcd.Model], semantics: str) -> None:
+    for model in models:
+        trcd.learn(model, hops=3, lag=1, semantics=semantics)
+
+
+def series(setting: Setting) -> Cells:
+    require_extra("tigramite", "benchmark")
+    from benchmarks.speed.peers import pcmci_plus
+
+    work = "30 series of 1,000 points, from DataFrame to result"
+    return work, *_race(setting, workloads.series, _learn_series, pcmci_plus, "tigramite's PCMCI+", 20)
+
+
+def columns(setting: Setting) -> Cells:
+    require_extra("causallearn", "benchmark")
+    from benchmarks.speed.peers import causal_learn_pc
+
+    work = "50 columns, 5,000 independent rows, 100 edges"
+    return work, *_race(setting, workloads.columns, _learn_frame, causal_learn_pc, "causal-learn's PC", 5)
+
+
+Learner = Callable[[pd.DataFrame], set[Dependency]]
+
+
+def _race(
+    setting: Setting,
+    workload: Callable[[int], tuple[trcd.Model, pd.DataFrame]],
+    ours: Learner,
+    peer: Learner,
+    name: str,
+    factor: int,
+) -> Cells:
+    cases = [workload(setting.seed + number) for number in range(PEER_SEEDS)]
+    (seconds, f1), (peer_seconds, peer_f1) = (
+        measure(_run, learner, cases).result for learner in (ours, peer)
+    )
+    return (
+        f"{duration(seconds)}, F1 {f1:.3f}; {name} {duration(peer_seconds)}, F1 {peer_f1:.3f}; "
+        f"{peer_seconds / seconds:.1f} times as fast",
+        f"{factor} times, F1 no lower",
+        _met(peer_seconds >= factor * seconds, f1 >= peer_f1),
+    )
+
+
+def _run(learner: Learner, cases: Sequence[tuple[trcd.Model, pd.DataFrame]]) -> tuple[float, float]:
+    """The mean time and the mean skeleton F1."""
+    seconds, found = zip(*(timed(learner, frame) for _, frame in cases), strict=True)
+    true = [{dependency.adjacency for dependency in model.dependencies} for model, _ in cases]
+    return fmean(seconds), fmean(scores.f1 for scores in map(score, found, true))
+
+
+def _learn_frame(frame: pd.DataFrame, **options: Any) -> set[Dependency]:
+    return {edge.dependency.adjacency for edge in trcd.learn(trcd.load_data(frame, **options)).dependencies}
+
+
+def _learn_series(frame: pd.DataFrame) -> set[Dependency]:
+    return _learn_frame(frame.assign(time=range(len(frame))), time="time")
+
+
+def flights(setting: Setting) -> Cells:
+    cost = measure(_learn_tables, write_example("flights", setting.folder))
+    seconds = setting.scaled(cost.seconds)
+    return (
+        "All of nycflights13 by day, 3 hops, from files to result",
+        f"{duration(seconds)} scaled, {size(cost.peak)}",
+        "30 s, 2 GiB",
+        _met(seconds <= 30, cost.peak <= 2 * GIB),
+    )
+
+
+def rows(setting: Setting) -> Cells:
+    costs, counts = [], []
+    for wanted in (100_000, 1_000_000):
+        model, data = workloads.visits(wanted, setting.seed)
+        costs.append(measure(_learn_tables, write_tables(data, setting.folder / str(wanted))))
+        counts.append(len(data.tables["Visit"]))
+    small, large = costs
+    slower, larger = large.seconds / small.seconds, large.peak / small.peak
+    return (
+        f"{counts[1]:,} relationship rows against {counts[0]:,}, from files to result",
+        f"{duration(large.seconds)} and {size(large.peak)}, F1 {trcd.evaluate(large.result, model).skeleton.f1:.2f}; "
+        f"{slower:.1f} times the time, {larger:.1f} times the memory",
+        "12 times",
+        _met(slower <= 12, larger <= 12),
+    )
+
+
+def wide(setting: Setting) -> Cells:
+    model, data = workloads.wide(setting.seed)
+    cost = measure(_learn_tables, write_tables(data, setting.folder))
+    seconds, f1 = setting.scaled(cost.seconds), trcd.evaluate(cost.result, model).skeleton.f1
+    return (
+        f"10 entities, 100 attributes, 3 hops, {sum(map(len, data.tables.values())):,} rows",
+        f"{duration(seconds)} scaled, {size(cost.peak)}, F1 {f1:.2f}",
+        "120 s, 4 GiB",
+        _met(seconds <= 120, cost.peak <= 4 * GIB),
+    )
+
+
+def _learn_tables(schema: Path) -> Any:
+    return trcd.learn(trcd.load_data(schema))
+
+
+def repeated_query(setting: Setting) -> Cells:
+    models = [trcd.random_model(1 + n % 3, 1 + n % 10, seed=setting.seed + n) for n in range(30)]
+    seconds = measure(_repeat_queries, models, setting.seed).result
+    return "A further query on a model of section 8.1, mean", duration(seconds), "1 ms", _met(seconds < 1e-3)
+
+
+def _repeat_queries(models: list[trcd.Model], seed: int) -> float:
+    seconds = []
+    for model in models:
+        queries = workloads.queries(model, 20, seed)
+        for _ in ("first", "again"):
+            spent, _ = timed(_ask_all, model, queries)
+        seconds.append(spent / len(queries))
+    return fmean(seconds)
+
+
+def _ask_all(model: trcd.Model, queries: list[tuple[str, str, list[str]]]) -> list[bool]:
+    return [trcd.separated(model, x, y, given=given).independent for x, y, given in queries]
+
+
+def query_command(setting: Setting) -> Cells:
+    model = trcd.random_model(3, 5, seed=setting.seed)
+    queries = workloads.queries(model, 100, setting.seed)
+    x, y, given = queries[_ask_all(model, queries).index(True)]
+    file = workloads.model_file(model, setting.folder)
+    arguments = ["separated", file, x, y, *(part for z in given for part in ("--given", z))]
+    seconds = fmean(timed(run_command, *arguments)[0] for _ in range(3))
+    return (
+        "A whole `trcd-asp separated` that needs no witness",
+        duration(seconds),
+        "0.5 s",
+        _met(seconds < 0.5),
+    )
+
+
+def large_dag(setting: Setting) -> Cells:
+    cost = measure(_compelled, workloads.random_dag(1000, 1500, setting.seed))
+    return (
+        "The compelled edges of a DAG of 1,000 nodes and 1,500 edges, by `verify`",
+        f"{duration(cost.seconds)}, {cost.result:,} compelled",
+        "2 s",
+        _met(cost.seconds < 2),
+    )
+
+
+def _compelled(graph: Any) -> int:
+    return len(trcd.verify(graph).to_dict()["compelled"])
+
+
+def workers(setting: Setting) -> Cells:
+    seconds = []
+    for count in (1, 2):
+        folder = setting.folder / str(count)
+        started = time.perf_counter()
+        run_command(
+            "experiment",
+            folder,
+            "--only",
+            "oracle",
+            "--share",
+            0.06,
+            "--seed",
+            setting.seed,
+            "--workers",
+            count,
+        )
+        seconds.append(time.perf_counter() - started)
+    same = len({(setting.folder / count / "oracle_runs.csv").read_bytes() for count in "12"}) == 1
+    return (
+        "The oracle experiment on 900 models, two workers against one, in wall time",
+        f"{duration(seconds[1])} against {duration(seconds[0])}; {seconds[0] / seconds[1]:.2f} times as fast, "
+        f"{'identical' if same else 'different'} results",
+        "1.7 times",
+        _met(seconds[0] >= 1.7 * seconds[1], same),
+    )
+
+
+def refusal(setting: Setting) -> Cells:
+    file = workloads.model_file(trcd.random_model(5, 5, seed=setting.seed), setting.folder)
+    cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (GIB, GIB))
+    command = [COMMAND, "learn", str(file), "--hops", "40"]
+    seconds, done = timed(partial(subprocess.run, command, capture_output=True, text=True, preexec_fn=cap))
+    refused = done.returncode == 3 and "lower hops" in done.stderr and "out of memory" not in done.stderr
+    return (
+        "`trcd-asp learn --hops 40` under a memory cap of 1 GiB",
+        f"{'refused' if refused else f'exit code {done.returncode}'} after {duration(seconds)}",
+        "refused within 1 s",
+        _met(refused, seconds < 1),
+    )
+
+
+def _met(*conditions: bool) -> str:
+    return "yes" if all(conditions) else "**no**"
+
+
+ROWS: dict[str, Callable[[Setting], Cells]] = {
+    "static-oracle": static_oracle,
+    "oracle-paper": partial(oracle, "paper", 40),
+    "oracle-sound": partial(oracle, "sound", 80),
+    "series": series,
+    "columns": columns,
+    "flights": flights,
+    "rows": rows,
+    "wide": wide,
+    "repeated-query": repeated_query,
+    "query-command": query_command,
+    "large-dag": large_dag,
+    "workers": workers,
+    "refusal": refusal,
+}

@@ -1,0 +1,106 @@
+"""Seeded inputs of each size."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+import trcd_asp as trcd
+from trcd_asp.data.dataset import Data
+from trcd_asp.data.writing import write_tables
+from trcd_asp.model.schema import PLAIN_ENTITY
+from trcd_asp.reasoning.candidates import candidates
+
+SHOP = {
+    "entities": {
+        "Customer": {"attributes": ["income", "loyalty"]},
+        "Shop": {"attributes": ["size", "rating"]},
+    },
+    "relationships": {
+        "Visit": {"participants": {"Customer": "many", "Shop": "many"}, "attributes": ["spent"]}
+    },
+    "dependencies": [
+        "[Visit, Customer].income -> [Visit].spent",
+        "[Visit, Shop].size -> [Visit].spent",
+        "[Shop, Visit].spent -> [Shop].rating",
+        "[Customer, Customer(t-1)].income -> [Customer].income",
+        "[Customer, Customer(t-1), Visit(t-1), Shop(t-1)].rating -> [Customer].loyalty",
+    ],
+}
+
+
+def random_dag(nodes: int, edges: int, seed: int) -> "nx.DiGraph[str]":
+    """Edges drawn evenly, under an order of the nodes that their names do not give away."""
+    names = [f"v{number}" for number in np.random.default_rng(seed).permutation(nodes)]
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(sorted(names))
+    graph.add_edges_from(
+        (names[min(pair)], names[max(pair)]) for pair in nx.gnm_random_graph(nodes, edges, seed).edges
+    )
+    return graph
+
+
+def columns(seed: int) -> tuple[trcd.Model, pd.DataFrame]:
+    """50 columns of 5,000 independent rows, with 100 edges."""
+    model = trcd.load_model(random_dag(50, 100, seed))
+    return model, _frame(trcd.simulate(model, seed=seed, instances=5000))
+
+
+def series(seed: int) -> tuple[trcd.Model, pd.DataFrame]:
+    """30 series of 1,000 points. Each follows its own past, and 30 lagged and 15 same-time links join them."""
+    graph = random_dag(30, 45, seed)
+    lagged = np.random.default_rng(seed).permutation(45) < 30
+    lines = [f"{name}(t-1) -> {name}" for name in graph]
+    lines += [
+        f"{cause}{'(t-1)' * lag} -> {effect}"
+        for (cause, effect), lag in zip(graph.edges, lagged.tolist(), strict=True)
+    ]
+    model = trcd.load_model(";".join(lines))
+    return model, _frame(trcd.simulate(model, seed=seed, instances=1, periods=1000))
+
+
+def _frame(data: Data) -> pd.DataFrame:
+    return pd.DataFrame({name: column.values for name, column in data.tables[PLAIN_ENTITY].columns.items()})
+
+
+def visits(rows: int, seed: int) -> tuple[trcd.Model, Data]:
+    """About this many relationship rows, over 20 periods."""
+    model = trcd.load_model(SHOP)
+    return model, trcd.simulate(model, seed=seed, periods=20, instances=rows // 200, degree=_DEGREE)
+
+
+_DEGREE = 16.6  # gives ten links an instance, once those of absent instances are gone
+
+
+def wide(seed: int) -> tuple[trcd.Model, Data]:
+    """10 entities and 9 relationships with 100 attributes, 60 dependencies and about 100,000 rows."""
+    schema = trcd.random_schema(10, seed=seed)
+    shares = np.array_split(np.arange(100), len(schema.items))
+    items = [
+        replace(item, attributes=tuple(f"x{number}" for number in share))
+        for item, share in zip(schema.items.values(), shares, strict=True)
+    ]
+    model = trcd.random_model(
+        dependencies=60, seed=seed, schema=trcd.Schema(tuple(items[:10]), tuple(items[10:]))
+    )
+    trial = trcd.simulate(model, seed=seed, periods=20, instances=200)
+    instances = 200 * 100_000 // sum(map(len, trial.tables.values()))
+    return model, trcd.simulate(model, seed=seed, periods=20, instances=instances)
+
+
+def queries(model: trcd.Model, count: int, seed: int) -> list[tuple[str, str, list[str]]]:
+    """Random X, Y and up to two given variables, within 3 hops."""
+    choices, drawn = random.Random(seed), []
+    pools = [(effect, causes) for effect, causes in candidates(model.schema, 3, model.lag).items() if causes]
+    for y, causes in choices.choices(pools, k=count):
+        x, *given = map(str, choices.sample(causes, min(choices.randint(1, 3), len(causes))))
+        drawn.append((x, str(y), given))
+    return drawn
+
+
+def model_file(model: trcd.Model, folder: Path) -> Path:
+    """The model as a file."""
+    return write_tables(trcd.simulate(model, periods=model.lag + 2, instances=5), folder, model.dependencies)
