@@ -146,9 +146,10 @@ def rows(setting: Setting) -> Cells:
         counts.append(len(data.tables["Visit"]))
     small, large = costs
     slower, larger = large.seconds / small.seconds, large.peak / small.peak
+    f1 = trcd.evaluate(large.result, model).skeleton.f1
     return (
         f"{counts[1]:,} relationship rows against {counts[0]:,}, from files to result",
-        f"{duration(large.seconds)} and {size(large.peak)}, F1 {trcd.evaluate(large.result, model).skeleton.f1:.2f}; "
+        f"{duration(large.seconds)} and {size(large.peak)}, F1 {f1:.2f}; "
         f"{slower:.1f} times the time, {larger:.1f} times the memory",
         "12 times",
         _met(slower <= 12, larger <= 12),
@@ -238,13 +239,14 @@ def workers(setting: Setting) -> Cells:
             count,
         )
         seconds.append(time.perf_counter() - started)
+    one, two = seconds
     same = len({(setting.folder / count / "oracle_runs.csv").read_bytes() for count in "12"}) == 1
     return (
         "The oracle experiment on 900 models, two workers against one, in wall time",
-        f"{duration(seconds[1])} against {duration(seconds[0])}; {seconds[0] / seconds[1]:.2f} times as fast, "
+        f"{duration(two)} against {duration(one)}; {one / two:.2f} times as fast, "
         f"{'identical' if same else 'different'} results",
         "1.7 times",
-        _met(seconds[0] >= 1.7 * seconds[1], same),
+        _met(one >= 1.7 * two, same),
     )
 
 

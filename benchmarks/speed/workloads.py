@@ -50,7 +50,7 @@ def columns(seed: int) -> tuple[trcd.Model, pd.DataFrame]:
 
 
 def series(seed: int) -> tuple[trcd.Model, pd.DataFrame]:
-    """30 series of 1,000 points. Each follows its own past, and 30 lagged and 15 same-time links join them."""
+    """30 series of 1,000 points. Each follows its own past; 30 lagged and 15 same-time links join them."""
     graph = random_dag(30, 45, seed)
     lagged = np.random.default_rng(seed).permutation(45) < 30
     lines = [f"{name}(t-1) -> {name}" for name in graph]
@@ -67,12 +67,10 @@ def _frame(data: Data) -> pd.DataFrame:
 
 
 def visits(rows: int, seed: int) -> tuple[trcd.Model, Data]:
-    """About this many relationship rows, over 20 periods."""
+    """About this many relationship rows, over 20 periods. The 100 shops are hubs."""
     model = trcd.load_model(SHOP)
-    return model, trcd.simulate(model, seed=seed, periods=20, instances=rows // 200, degree=_DEGREE)
-
-
-_DEGREE = 16.6  # gives ten links an instance, once those of absent instances are gone
+    customers = rows // 36  # each makes about 1.8 visits a period
+    return model, trcd.simulate(model, seed=seed, periods=20, instances={"Customer": customers, "Shop": 100})
 
 
 def wide(seed: int) -> tuple[trcd.Model, Data]:

@@ -59,6 +59,11 @@ def test_the_papers_skeleton_has_poisson_counts(university):
     assert len(set(tables["Takes"].links["Student"])) == len(tables["Student"])
 
 
+def test_entities_can_differ_in_size(university):
+    tables = trcd.simulate(university, periods=9, instances={"Student": 50, "course": 2}).tables
+    assert [len(set(tables[name].instance)) for name in ("Student", "Course")] == [50, 2]
+
+
 def test_a_plain_dag_gives_independent_rows_with_a_moderate_weight():
     data = trcd.simulate("A -> B", instances=20_000)
     assert not data.temporal

@@ -1,7 +1,7 @@
 """Random temporal skeletons for any schema."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,14 +25,14 @@ class Shape:
     periods: int
     persistence: float
     """The chance that a link lasts into the next period."""
-    instances: int | None = None
-    """Of each entity; else 4 to 20."""
-    degree: float | None = None
+    instances: Mapping[str, int]
+    """An entity that is left out has 4 to 20."""
+    degree: float | None
     """The links offered to an instance at one time; else each possible link has a chance of 0.15 to 0.35."""
 
     def presence(self, entity: Item, random: np.random.Generator) -> NDArray[np.bool_]:
         """Whether each instance exists, with a row for each time."""
-        size = self.periods, self.instances or int(random.integers(4, 21))
+        size = self.periods, self.instances.get(entity.name) or int(random.integers(4, 21))
         _require_room(entity, math.prod(size))
         return random.random(size) < (1 if 1 in size else PRESENCE)
 
@@ -55,7 +55,7 @@ class PoissonShape(Shape):
     """The skeletons of section 8.2: the numbers of instances and of their links are Poisson."""
 
     def presence(self, entity: Item, random: np.random.Generator) -> NDArray[np.bool_]:
-        mean = random.uniform(5, 10) if self.instances is None else self.instances - 1
+        mean = self.instances[entity.name] - 1 if entity.name in self.instances else random.uniform(5, 10)
         _require_room(entity, self.periods * (mean + 1))
         counts = random.poisson(mean, (self.periods, 1)) + 1
         return np.arange(counts.max()) < counts

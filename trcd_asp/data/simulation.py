@@ -19,6 +19,8 @@ from trcd_asp.model.paths import Dependency, Variable, canonical
 
 Link = Callable[[Floats], Floats]
 Noise = Callable[[np.random.Generator, int], Floats]
+Instances = int | Mapping[str, int] | None
+"""How many of each entity: one number for all, or a number for some by name."""
 
 MOST_PAIRS = 100_000_000
 _MODEL_ATTEMPTS = 100
@@ -71,7 +73,7 @@ def simulate(
     generator: str = "stable",
     skeleton: str = "varied",
     periods: int | None = None,
-    instances: int | None = None,
+    instances: Instances = None,
     degree: float | None = None,
     noise: str = "normal",
     link: str | Link = "linear",
@@ -119,20 +121,25 @@ def random_case(
 
 
 def _size(
-    model: Model, periods: int | None, instances: int | None, degree: float | None
-) -> tuple[int, int | None, float | None]:
+    model: Model, periods: int | None, instances: Instances, degree: float | None
+) -> tuple[int, dict[str, int], float | None]:
     """The same, checked and with the defaults filled in."""
     if periods is None:
         periods = 300 if model.lag else 1
     require_count("periods", periods, model.lag + 1)
-    if instances is None and periods == 1:
-        instances = 1000
-    if instances is not None:
-        require_count("instances", instances, 1)
-        degree = 3 if degree is None else degree
+    entities = [entity.name for entity in model.schema.entities]
+    counts = dict.fromkeys(entities, 1000) if periods == 1 else {}
+    if isinstance(instances, Mapping):
+        counts |= {resolve_name(name, entities, "entity"): count for name, count in instances.items()}
+    elif instances is not None:
+        counts = dict.fromkeys(entities, instances)
+    for count in counts.values():
+        require_count("instances", count, 1)
+    if counts and degree is None:
+        degree = 3
     if degree is not None and not (isinstance(degree, Real) and degree > 0):
         raise InputError(f"degree must be a number above 0, not {degree!r}")
-    return periods, instances, degree
+    return periods, counts, degree
 
 
 class _Term(NamedTuple):
