@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class TrcdError(Exception):
@@ -68,3 +68,9 @@ def require_count(name: str, value: object, least: int = 0) -> None:
     """Refuse an option that is not a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def require_seconds(time_limit: object) -> None:
+    """Refuse a time limit that is not a number of seconds."""
+    if not isinstance(time_limit, Real) or not float(time_limit) >= 0:
+        raise InputError(f"time_limit must be a number of seconds, not {time_limit!r}")

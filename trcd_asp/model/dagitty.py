@@ -5,8 +5,8 @@ from itertools import product
 from typing import NoReturn
 
 from trcd_asp.errors import InputError
-from trcd_asp.model.paths import Dependency, canonical
-from trcd_asp.model.schema import PLAIN_ENTITY, Schema, plain_schema
+from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, canonical
+from trcd_asp.model.schema import Schema, plain_schema
 
 # In a quoted name a backslash is itself, unless a quote or a line break follows it.
 _NAME = r'[\w.]+|"(?:\\"|[^"])*+"'

@@ -12,8 +12,8 @@ from trcd_asp.model.dagitty import is_dagitty, parse_dagitty
 from trcd_asp.model.knowledge_file import read_knowledge
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dag, parse_dependency
-from trcd_asp.model.paths import Dependency, canonical
-from trcd_asp.model.schema import PLAIN_ENTITY, Schema, plain_schema
+from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, canonical
+from trcd_asp.model.schema import Schema, plain_schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import read_text
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from typing import NoReturn
 
 from trcd_asp.errors import InputError, LimitError, match_name, suggest
-from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical, quote
-from trcd_asp.model.schema import PLAIN_ENTITY, Schema, plain_schema
+from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, Path, Step, Variable, canonical, quote
+from trcd_asp.model.schema import Schema, plain_schema
 
 LONGEST_PATH = 100
 

@@ -6,6 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+PLAIN_ENTITY = "Unit"
+"""The one entity of a plain DAG or a flat table."""
+
 _BARE_NAME = re.compile(r"(?!\d)\w+")
 
 
@@ -122,6 +125,14 @@ class Dependency(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.cause} -> {self.effect}"
+
+
+def short(variable: Variable) -> str:
+    """The notation, which for a variable of a flat table or plain DAG is its bare name."""
+    path = variable.path
+    if any(step.item != PLAIN_ENTITY for step in path.steps):
+        return str(variable)
+    return quote(variable.attribute) + (f"(t-{path.lag})" if path.lag else "")
 
 
 def canonical(item: str, attribute: str) -> Variable:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-PLAIN_ENTITY = "Unit"
-"""The one entity of a plain DAG."""
+from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical
 
 
 class Participant(NamedTuple):
@@ -45,6 +44,11 @@ class Schema:
 
     def __getitem__(self, name: str) -> Item:
         return self.items[name]
+
+    @property
+    def attributes(self) -> list[Variable]:
+        """Every attribute, as a canonical variable."""
+        return [canonical(item.name, name) for item in self.items.values() for name in item.attributes]
 
     @property
     def plain(self) -> bool:

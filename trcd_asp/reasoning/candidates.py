@@ -7,7 +7,7 @@ from itertools import filterfalse
 from trcd_asp.errors import LimitError, require_count
 from trcd_asp.model.facts import read_dependency, read_variable, schema_facts
 from trcd_asp.model.notation import LONGEST_PATH
-from trcd_asp.model.paths import Variable, canonical
+from trcd_asp.model.paths import Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -33,10 +33,9 @@ def candidates(schema: Schema, hops: int, lag: int) -> Candidates:
     variables = (read_variable(*atom) for atom in grounding.facts("potential_cause", 2))
     for variable in sorted(variables, key=lambda variable: (variable.path.hops, variable)):
         causes[variable.path.base].append(variable)
-    effects = sorted(canonical(item.name, name) for item in schema.items.values() for name in item.attributes)
     return {
         effect: tuple(filterfalse(ruled_out.get(effect, set()).__contains__, causes[effect.path.base]))
-        for effect in effects
+        for effect in sorted(schema.attributes)
     }
 
 

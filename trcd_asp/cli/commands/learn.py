@@ -1,0 +1,52 @@
+"""Learn a causal model from tables.
+
+Example:
+  trcd-asp example university tables
+  trcd-asp learn tables/schema.toml --save result.json --save result.svg
+"""
+
+from argparse import ArgumentParser, Namespace
+
+import trcd_asp as trcd
+from trcd_asp.cli.options import add_json, add_workers, print_result
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", help="a schema file, or one flat .csv, .tsv or .parquet table")
+    parser.add_argument("--time", help="the time column of a flat table")
+    parser.add_argument("--key", help="the column that tells the series of a flat table apart")
+    parser.add_argument("--oracle", action="store_true", help="the source is a model, and answers the tests")
+    parser.add_argument("--hops", type=int, help="the longest path to a cause (default 3)")
+    parser.add_argument("--lag", type=int, help="the deepest lag (default 1, and 0 for static data)")
+    parser.add_argument("--test", help="linear (default), nonlinear, or paper with the paper's search")
+    parser.add_argument("--alpha", type=float, help="the significance level (default 0.01; paper: 0.05)")
+    parser.add_argument("--semantics", default="sound", help="sound (default), or paper")
+    parser.add_argument(
+        "--bootstrap", type=int, default=0, metavar="N", help="measure stability on N replicates"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the bootstrap")
+    parser.add_argument(
+        "--time-limit", type=float, default=60, help="seconds for settling conflicts (default 60)"
+    )
+    parser.add_argument(
+        "--save", action="append", default=[], metavar="FILE", help="also write the result, as `export` does"
+    )
+    add_workers(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from trcd_asp.report.exports import require_writable
+
+    for path in arguments.save:
+        require_writable(path)
+    source = (
+        trcd.load_model(arguments.source)
+        if arguments.oracle
+        else trcd.load_data(arguments.source, time=arguments.time, key=arguments.key)
+    )
+    names = ("hops", "lag", "test", "alpha", "semantics", "bootstrap", "seed", "workers", "time_limit")
+    result = trcd.learn(source, **{name: getattr(arguments, name) for name in names})
+    print_result(result, arguments)
+    for path in arguments.save:
+        trcd.save(result, path)

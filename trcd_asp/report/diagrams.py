@@ -1,0 +1,67 @@
+"""The graphs that Graphviz lays out itself: attributes, a tAGG and a witness."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from trcd_asp.model.paths import short
+from trcd_asp.reasoning.witness_tables import Witness
+from trcd_asp.report.dot import Dot, Lines
+from trcd_asp.report.structure import Structure
+from trcd_asp.report.styles import ATTRIBUTE, BLUE, GREY, RED, edge_remark, edge_style
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_LINK = {"dir": "none", "color": GREY, "fontcolor": GREY, "fontsize": 9}
+
+
+def attribute_diagram(structure: Structure) -> Dot:
+    """One node for each attribute. An edge is labelled with its path, unless it has none to speak of."""
+    dot = Dot(pad=0.2)
+    for variable in structure.schema.attributes:
+        dot.node(variable, variable.attribute if structure.flat else str(variable), **ATTRIBUTE)
+    for edge in structure.edges:
+        cause, effect = edge.dependency
+        path = "" if cause.canonical else short(cause) if structure.flat else str(cause.path)
+        dot.edge(cause.owner, effect, label=f"{path}{edge_remark(edge)}", fontsize=9, **edge_style(edge))
+    return dot
+
+
+def tagg_diagram(graph: "nx.DiGraph[str]") -> Dot:
+    """As in Figure 7: intersections are dashed, and nodes without an edge are left out."""
+    title = f"tAGG from the perspective of {graph.graph['perspective']}"
+    dot = Dot(rankdir="LR", pad=0.2, nodesep=0.12, ranksep=0.7, label=title, labelloc="t")
+    for node, members in graph.nodes(data="members"):
+        if members and graph.degree(node):
+            label = Lines([f"    {members[0]}", f"\u2229 {members[1]}"])
+            dot.node(node, label, **ATTRIBUTE | {"style": "rounded,dashed", "color": GREY})
+        elif graph.degree(node):
+            dot.node(node, node, **ATTRIBUTE)
+    for cause, effect in graph.edges:
+        inherited = "members" in graph.nodes[cause] or "members" in graph.nodes[effect]
+        dot.edge(cause, effect, color=GREY if inherited else BLUE, arrowsize=0.8)
+    return dot
+
+
+def witness_diagram(witness: Witness) -> Dot:
+    """The skeleton in grey, and over it the ground nodes of the query and the path that connects them."""
+    dot = Dot(pad=0.2, rankdir="LR", label=f"Seen from {witness.base}, the red path is open", labelloc="t")
+    nodes = defaultdict(list)
+    for node in dict.fromkeys([*witness.path, *witness.x, *witness.y, *witness.given]):
+        nodes[node.instance].append(node)
+    for instance in witness.instances:
+        participants = witness.schema[instance.item].participants
+        look = {"shape": "hexagon" if participants else "box", "height": 0.3, "color": GREY, "fontsize": 9}
+        dot.node(instance, str(instance), penwidth=2.5 if instance == witness.base else 1, **look)
+        for (role, entity, _), key in zip(participants, instance.key, strict=False):
+            member = instance._replace(item=entity, key=(key,))
+            dot.edge(member, instance, label="" if role == entity else role, **_LINK)
+    for node in (node for group in nodes.values() for node in group):
+        parts = [name for name in ("x", "y", "given") if node in getattr(witness, name)]
+        fill = "#d5d8dc" if "given" in parts else "#fdf0c8" if parts else "white"
+        look = ATTRIBUTE | {"fillcolor": fill, "color": RED if node in witness.path else "black"}
+        dot.node(node, f"{node}\n{', '.join(parts)}" if parts else str(node), **look)
+        dot.edge(node.instance, node, style="dotted", **_LINK)
+    for cause, effect in dict.fromkeys(witness.edges):
+        dot.edge(cause, effect, color=RED, penwidth=2, weight=3)
+    return dot

@@ -1,0 +1,56 @@
+"""Graphviz text. Users' names appear only in labels, and always escaped."""
+
+from collections.abc import Hashable
+
+_ESCAPES = str.maketrans(
+    {code: f"\\\\x{code:02x}" for code in range(32)}
+    | {ord("\\"): "\\\\", ord('"'): '\\"', ord("&"): "&amp;", ord("\n"): "\\n"}
+)
+FONT = "DejaVu Sans,Verdana,sans-serif"
+
+
+class Lines(list[str]):
+    """A label of several left-aligned lines."""
+
+
+class Badge(int):
+    """A number on a white ground, to be read on top of a line."""
+
+
+class Dot:
+    """A directed graph under construction. Any hashable value can stand for a node."""
+
+    def __init__(self, **attributes: object) -> None:
+        self._ids: dict[Hashable, str] = {}
+        font = _attributes({"fontname": FONT, "fontsize": 11})
+        self._lines: list[str] = []
+        self._header = [f"graph {font}", f"node {font}", f"edge {font}", f"graph {_attributes(attributes)}"]
+
+    def node(self, key: Hashable, label: str | Lines, **attributes: object) -> None:
+        self._lines.append(f"{self._id(key)} {_attributes({'label': label, **attributes})}")
+
+    def edge(self, tail: Hashable, head: Hashable, **attributes: object) -> None:
+        self._lines.append(f"{self._id(tail)} -> {self._id(head)} {_attributes(attributes)}")
+
+    def _id(self, key: Hashable) -> str:
+        return self._ids.setdefault(key, f"n{len(self._ids)}")
+
+    def __len__(self) -> int:
+        """The number of nodes and edges."""
+        return len(self._lines)
+
+    def __str__(self) -> str:
+        return "\n  ".join(["digraph {", *self._header, *self._lines]) + "\n}\n"
+
+
+def _attributes(attributes: dict[str, object]) -> str:
+    return "[" + ", ".join(f"{name}={_value(value)}" for name, value in attributes.items()) + "]"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, Badge):
+        cell = f"<tr><td>{value}</td></tr>"
+        return f'<<table border="0" cellspacing="0" cellpadding="1" bgcolor="white">{cell}</table>>'
+    if isinstance(value, Lines):
+        return '"' + "".join(f"{line.translate(_ESCAPES)}\\l" for line in value) + '"'
+    return f'"{str(value).translate(_ESCAPES)}"'

@@ -1,0 +1,104 @@
+"""Opening a result that was saved as JSON."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from trcd_asp.data.dataset import Finding
+from trcd_asp.discovery.records import Edge, Fact, Settings, Stability
+from trcd_asp.discovery.result import FORMAT, Result
+from trcd_asp.discovery.summary import WHY_UNORIENTED
+from trcd_asp.errors import InputError, located, resolve_name
+from trcd_asp.independence.protocol import Outcome, Trial
+from trcd_asp.model.loading import checked_model
+from trcd_asp.model.notation import parse_dependency, parse_variables
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Item, Participant, Schema
+from trcd_asp.support.files import FilePath, read_text
+
+
+def load_result(source: FilePath | Mapping[str, Any]) -> Result:
+    """Read what `save` or `trcd-asp learn --json` wrote, or what `Result.to_dict` returned."""
+    text = "" if isinstance(source, Mapping) else read_text(source)
+    with located("" if isinstance(source, Mapping) else source):
+        try:
+            return _read(source if isinstance(source, Mapping) else json.loads(text))
+        except json.JSONDecodeError as error:
+            raise InputError(f"this is not JSON: {error}") from None
+        except KeyError as error:
+            raise InputError(f"this saved result lacks the field {error}") from None
+        except (TypeError, AttributeError) as error:
+            raise InputError(f"this saved result is damaged: {error}") from None
+
+
+def _read(saved: Any) -> Result:
+    if not isinstance(saved, Mapping) or "format" not in saved:
+        raise InputError("this is not a saved result of `learn`")
+    if saved["format"] != FORMAT:
+        raise InputError(
+            f"it has format {saved['format']!r}, and this release reads {FORMAT}; upgrade trcd-asp"
+        )
+    schema = Schema(*(tuple(map(_item, saved["schema"][kind])) for kind in ("entities", "relationships")))
+    reader = _Reader(schema)
+    return Result(
+        schema=schema,
+        settings=Settings(**saved["settings"]),
+        dependencies=tuple(map(reader.edge, saved["dependencies"])),
+        member=checked_model(
+            schema, [parse_dependency(schema, text) for text in saved["member"]]
+        ).dependencies,
+        rejected={
+            reader.dependency(entry).adjacency: reader.trial(entry, "cause", "effect", "separating_set")
+            for entry in saved["rejected"]
+        },
+        untestable={reader.dependency(entry): entry["reason"] for entry in saved["untestable"]},
+        aliases={
+            reader.dependency(entry): parse_dependency(schema, entry["same_as"]) for entry in saved["aliases"]
+        },
+        overruled=tuple(map(reader.fact, saved["overruled"])),
+        clashes=tuple(parse_dependency(schema, text) for text in saved["clashes"]),
+        findings=tuple(Finding(**entry) for entry in saved["findings"]),
+        timed_out=saved["timed_out"],
+    )
+
+
+def _item(entry: Any) -> Item:
+    participants = tuple(Participant(**participant) for participant in entry["participants"])
+    return Item(
+        entry["name"], tuple(entry["attributes"]), participants, tuple(entry["fixed"]), entry["timeless"]
+    )
+
+
+class _Reader:
+    """Parses each variable once, as a result names the same few many times."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._variable = cache(lambda text: parse_variables(schema, [text])[0])
+
+    def dependency(self, entry: Any) -> Dependency:
+        return Dependency(self._variable(entry["cause"]), self._variable(entry["effect"]))
+
+    def trial(self, entry: Any, x: str = "x", y: str = "y", given: str = "given") -> Trial:
+        outcome = Outcome(*(entry[name] for name in Outcome._fields))
+        return Trial(
+            self._variable(entry[x]),
+            self._variable(entry[y]),
+            tuple(map(self._variable, entry[given])),
+            outcome,
+        )
+
+    def fact(self, entry: Any) -> Fact:
+        return Fact(entry["statement"], tuple(map(self.trial, entry["tests"])))
+
+    def edge(self, entry: Any) -> Edge:
+        return Edge(
+            self.dependency(entry),
+            resolve_name(entry["status"], ["oriented", *WHY_UNORIENTED], "status"),
+            entry["rule"],
+            tuple(entry["premises"]),
+            tuple(map(self.fact, entry["facts"])),
+            entry["test"] and self.trial(entry["test"]),
+            entry["assumed"],
+            entry["stability"] and Stability(**entry["stability"]),
+        )

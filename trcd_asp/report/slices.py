@@ -1,0 +1,188 @@
+"""Dependencies over the entity-relationship diagram in two time slices, as in Figure 4.
+
+Graphviz would lay each slice out differently, so every position is fixed here, in points.
+"""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from trcd_asp.discovery.records import Edge
+from trcd_asp.discovery.summary import edge_text
+from trcd_asp.model.paths import Variable, canonical
+from trcd_asp.model.schema import Item, Schema
+from trcd_asp.report.dot import Badge, Dot, Lines
+from trcd_asp.report.structure import Structure
+from trcd_asp.report.styles import ATTRIBUTE, GREY, edge_remark, edge_style
+
+ROW, GAP, LETTER, TIP, LINE = 30, 34, 7.0, 9, 13.2
+BETWEEN_SLICES = 230
+
+
+class Box(NamedTuple):
+    """The vertical extent of an item."""
+
+    top: float
+    bottom: float
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+
+def slice_diagram(structure: Structure) -> Dot:
+    """Each edge is numbered, and the legend gives its path."""
+    schema, edges = structure
+    layout = _Layout(schema)
+    lags = {edge.dependency.cause.path.lag for edge in edges} - {0}
+    dot = Dot(layout="nop2", pad=0.2, outputorder="nodesfirst")
+    if lags:
+        layout.draw_slice(dot, layout.past, "t-1" if lags == {1} else "before t")
+    layout.draw_slice(dot, 0, "t" if lags else "")
+    twins: Counter[frozenset[object]] = Counter()
+    for number, edge in enumerate(edges, 1):
+        cause, effect = edge.dependency
+        ends = frozenset([(cause.owner, edge.dependency.lagged), (effect, False)])
+        layout.draw_edge(dot, edge, number, twins[ends])
+        twins[ends] += 1
+    left = (layout.past if lags else 0) - layout.half - 20
+    for number, edge in enumerate(edges, 1):
+        text = f"{number}  {edge_text(edge)}{edge_remark(edge)}"
+        width = LETTER * len(text)
+        place = complex(left + width / 2, layout.bottom - 8 - number * 16)
+        colour = edge_style(edge)["fontcolor"]
+        _place(dot, number, Lines([text]), place, width, LINE, shape="plaintext", margin=0, fontcolor=colour)
+    return dot
+
+
+class _Layout:
+    """Items stacked in a column, each next to those it links to where the schema allows."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.boxes: dict[str, Box] = {}
+        self.heights: dict[Variable, float] = {}
+        top = 0.0
+        for item in _linked_order(schema):
+            for row, name in enumerate(item.attributes, 1):
+                self.heights[canonical(item.name, name)] = top - ROW * (row + 0.5)
+            self.boxes[item.name] = Box(top, top - ROW * (len(item.attributes) + 1) - 6)
+            top = self.boxes[item.name].bottom - GAP
+        self.bottom = top + GAP - 10
+        names = [*schema.items, *(variable.attribute for variable in self.heights)]
+        self.half = LETTER * max(8, *map(len, names)) / 2 + 10
+        self.past = -2 * self.half - BETWEEN_SLICES
+
+    def draw_slice(self, dot: Dot, x: float, title: str) -> None:
+        _place(dot, ("title", x), title, complex(x, 20), 60, LINE, shape="plaintext", fontsize=14)
+        for name, box in self.boxes.items():
+            linking = bool(self.schema[name].participants)
+            look = {
+                "style": "diagonals,filled" if linking else "filled",
+                "fillcolor": "#f1f3f4",
+                "color": GREY,
+            }
+            size = 2 * self.half + 24, box.top - box.bottom
+            _place(dot, (name, x), name, complex(x, box.middle), *size, shape="box", labelloc="t", **look)
+        for variable, y in self.heights.items():
+            _place(dot, (variable, x), variable.attribute, complex(x, y), 2 * self.half, ROW - 8, **ATTRIBUTE)
+        for relationship in self.schema.relationships:
+            self._draw_links(dot, x, relationship)
+
+    def _draw_links(self, dot: Dot, x: float, relationship: Item) -> None:
+        """A crow's foot at the relationship marks an entity that is "many" in it."""
+        box, side = self.boxes[relationship.name], x - self.half - 12
+        for index, (role, entity, many) in enumerate(relationship.participants):
+            other, roles = self.boxes[entity], self.schema.roles_between(relationship.name, entity)
+            above = other.top > box.top
+            start, end = (other.bottom, box.top) if above else (other.top, box.bottom)
+            if abs(start - end) <= GAP:
+                lane = x + self.half * (2 * (roles.index(role) + 0.5) / len(roles) - 1)
+                curve = _straight(complex(lane, start), complex(lane, end))
+                label_at = complex(lane + 3.2 * len(role) + 4, (start + end) / 2)
+            else:
+                ends = complex(side, other.middle - 8 * index), complex(side, box.top - 10 - 12 * index)
+                curve = _arc(*ends, -30 - 8 * index)
+                label_at = _along(curve, 0.5) - 3.2 * len(role) - 4
+            look = {"color": GREY, "fontcolor": GREY, "fontsize": 9, "arrowhead": "crow" if many else "none"}
+            label = {"label": role, "lp": _point(label_at)} if role != entity else {}
+            dot.edge((entity, x), (relationship.name, x), pos=_spline(curve, head=many), **look, **label)
+
+    def draw_edge(self, dot: Dot, edge: Edge, number: int, twin: int) -> None:
+        """Lagged edges cross between the slices, and same-time ones arch beside the present."""
+        cause, effect = edge.dependency.cause.owner, edge.dependency.effect
+        x = self.past if edge.dependency.lagged else 0
+        start = complex(x + self.half, self.heights[cause])
+        slope = max(-7.0, min(7.0, (self.heights[cause] - self.heights[effect]) / 15))
+        if edge.dependency.lagged:
+            end = complex(-self.half, self.heights[effect] + slope)
+            sag = 16j * ((twin + 1) // 2) * (-1) ** twin
+            curve = [start, start + BETWEEN_SLICES / 2.5 + sag, end - BETWEEN_SLICES / 2.5 + sag, end]
+            label_at = _along(curve, 0.2 + 0.15 * (number % 5))
+        else:
+            end = complex(self.half, self.heights[effect] + slope)
+            curve = _arc(start - slope * 1j, end, 20 + 7 * abs(end - start) ** 0.5 + 26 * twin)
+            label_at = _along(curve, 0.5)
+        style = edge_style(edge)
+        spline = _spline(curve, head=style.get("dir") != "none", tail=style.get("dir") == "both")
+        dot.edge(
+            (cause, x),
+            (effect, 0),
+            pos=spline,
+            label=Badge(number),
+            lp=_point(label_at),
+            fontsize=10,
+            **style,
+        )
+
+
+def _linked_order(schema: Schema) -> list[Item]:
+    import networkx as nx
+
+    links: nx.Graph[str] = nx.Graph()
+    links.add_nodes_from(schema.items)
+    links.add_edges_from(
+        (item.name, part.entity) for item in schema.relationships for part in item.participants
+    )
+    order: list[str] = []
+    for name in sorted(links, key=lambda name: len(links[name])):
+        if name not in order:
+            order += nx.dfs_preorder_nodes(links, name)
+    return [schema[name] for name in order]
+
+
+def _place(
+    dot: Dot, key: object, label: str | Lines, at: complex, wide: float, high: float, **look: object
+) -> None:
+    dot.node(key, label, **look | {"pos": _point(at), "width": wide / 72, "height": high / 72})
+
+
+# Points are complex numbers, and a curve is the four control points of a cubic Bezier.
+
+
+def _straight(start: complex, end: complex) -> list[complex]:
+    return [start + (end - start) * share / 3 for share in range(4)]
+
+
+def _arc(start: complex, end: complex, reach: float) -> list[complex]:
+    return [start, start + reach, end + reach, end]
+
+
+def _along(curve: list[complex], share: float) -> complex:
+    while len(curve) > 1:
+        curve = [near + (far - near) * share for near, far in pairwise(curve)]
+    return curve[0]
+
+
+def _spline(curve: list[complex], *, head: bool, tail: bool = False) -> str:
+    """Graphviz's form of a curve, which stops short of each arrow's tip."""
+    points, tips = list(curve), []
+    for marked, letter, tip, handle in ((tail, "s", 0, 1), (head, "e", 3, 2)):
+        if marked:
+            tips.append(f"{letter},{_point(curve[tip])}")
+            points[tip] += TIP * (curve[handle] - curve[tip]) / abs(curve[handle] - curve[tip])
+    return " ".join([*tips, *map(_point, points)])
+
+
+def _point(point: complex) -> str:
+    return f"{point.real:.1f},{point.imag:.1f}"

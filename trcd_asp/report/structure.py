@@ -1,0 +1,47 @@
+"""What a model and a result have in common, so that one exporter or picture serves both."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from trcd_asp.discovery.records import Edge
+from trcd_asp.discovery.result import Result
+from trcd_asp.model.loading import load_model
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import PLAIN_ENTITY, Dependency
+from trcd_asp.model.schema import Schema
+from trcd_asp.report.saved import load_result
+
+
+class Structure(NamedTuple):
+    """A schema and its edges."""
+
+    schema: Schema
+    edges: tuple[Edge, ...]
+
+    @property
+    def flat(self) -> bool:
+        """Whether the user never named an item."""
+        return list(self.schema.items) == [PLAIN_ENTITY]
+
+    @property
+    def arrows(self) -> list[Dependency]:
+        return [edge.dependency for edge in self.edges if edge.oriented]
+
+    @property
+    def unoriented(self) -> list[Dependency]:
+        return [edge.dependency for edge in self.edges if not edge.oriented]
+
+
+def load_either(source: Any) -> Result | Model:
+    """A result, the one saved in a .json file, or anything that `load_model` reads."""
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
+        return load_result(source)
+    return source if isinstance(source, Result) else load_model(source)
+
+
+def structure_of(source: Any) -> Structure:
+    loaded = load_either(source)
+    if isinstance(loaded, Result):
+        return Structure(loaded.schema, loaded.dependencies)
+    return Structure(loaded.schema, tuple(Edge(dependency, "oriented") for dependency in loaded.dependencies))
