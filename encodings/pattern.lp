@@ -1,7 +1,7 @@
 % The DAGs whose d-separations agree with stated facts, one an answer set (the problem of IC and PC).
 %
 % Reads    vertex(Node)
-%          stands_for(Fact, Part, Node)       as in bayes_ball.lp
+%          stands_for(Fact, Part, Node)       as in connection.lp
 %          claims(Fact, independent), claims(Fact, dependent)   a fact without a claim is only a question
 %          must_link(First, Second)           First < Second, and they are adjacent
 %          lenient                            give up as few claims and links as possible
@@ -12,7 +12,7 @@
 %
 % The brave consequences say how each pair may be linked, and so give the pattern.
 
-#include "bayes_ball.lp".
+#include "connection.lp".
 #defined vertex/1. #defined claims/2. #defined must_link/2. #defined lenient/0.
 
 % Adjacent nodes are never separated. Leaving those arcs out keeps the grounding sparse.

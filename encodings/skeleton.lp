@@ -25,10 +25,12 @@ partial_key(Relationship, none, 0) :- relationship(Relationship).
 partial_key(Relationship, key(Key, Role, Entity, 1..Size), Place + 1) :-
     partial_key(Relationship, Key, Place), place(Relationship, Role, Entity, Place), population(Entity, Size).
 
-lists(key(Key, Role, Entity, Number), Role, Entity, Number) :- partial_key(_, key(Key, Role, Entity, Number), _).
+lists(key(Key, Role, Entity, Number), Role, Entity, Number) :-
+    partial_key(_, key(Key, Role, Entity, Number), _).
 lists(key(Key, Last, Other, Filler), Role, Entity, Number) :-
     partial_key(_, key(Key, Last, Other, Filler), _), lists(Key, Role, Entity, Number).
-barred_key(Key) :- lists(Key, Role, Entity, Number), lists(Key, Other, Entity, Number), Role < Other, not self_links.
+barred_key(Key) :-
+    lists(Key, Role, Entity, Number), lists(Key, Other, Entity, Number), Role < Other, not self_links.
 
 possible((Entity, 1..Size, Lag)) :- population(Entity, Size), time_point(Lag).
 possible((Relationship, Key, Lag)) :-
@@ -57,8 +59,10 @@ named_path(Path) :- trace(_, Path).
 % Terminal sets burn bridges: what an earlier level of the path holds is not reached again.
 leads_to(Path, step(Path, Item, Via)) :- named_path(step(Path, Item, Via)).
 leads_to(Earlier, step(Path, Item, Via)) :- named_path(step(Path, Item, Via)), leads_to(Earlier, Path).
-same_level(Earlier, Path) :- leads_to(Earlier, Path), path(Earlier, _, Item, Lag, _), path(Path, _, Item, Lag, _).
-burned(Start, Path, Instance) :- reaches(Start, Earlier, Instance), same_level(Earlier, Path), trace(Start, Path).
+same_level(Earlier, Path) :-
+    leads_to(Earlier, Path), path(Earlier, _, Item, Lag, _), path(Path, _, Item, Lag, _).
+burned(Start, Path, Instance) :-
+    reaches(Start, Earlier, Instance), same_level(Earlier, Path), trace(Start, Path).
 
 reaches(Start, base(Item), Start) :- trace(Start, base(Item)), exists(Start).
 reaches(Start, step(Path, Item, Via), To) :-

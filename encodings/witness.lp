@@ -5,12 +5,12 @@
 %          dependency(Path, Cause, Effect)
 %          asked(Part, Path, Attribute)   Part is x, y or given
 % Derives  viewpoint(Instance)            the base instance, at lag 0
-%          the input of bayes_ball.lp, for the one query `asked`
+%          the input of connection.lp, for the one query `asked`
 %
 % With --heuristic=Domain, the first answer set has no smaller witness among its rows.
 
 #include "skeleton.lp".
-#include "bayes_ball.lp".
+#include "connection.lp".
 #defined dependency/3. #defined asked/3.
 
 named_path(Path) :- dependency(Path, _, _).

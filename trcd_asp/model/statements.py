@@ -38,7 +38,7 @@ def statement_text(
 
 def read_statements(source: Statements) -> list[Statement]:
     """Parse and check statements. In text, they stand apart by semicolons, new lines or parentheses."""
-    statements = []
+    statements: list[Statement] = []
     for entry in [source] if isinstance(source, str) else source:
         if isinstance(entry, str):
             lines = entry.splitlines()

@@ -11,7 +11,7 @@ from trcd_asp.model.facts import path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.reasoning.evidence import Instance, Node, Witness
+from trcd_asp.reasoning.witness_tables import Instance, Node, Witness
 from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
@@ -25,7 +25,7 @@ _POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
 _HISTORIES = (0, 1, 2, 4, 8, 16, 64)
 """How far the skeleton goes back beyond the query, in multiples of the model's lag."""
 _SELF_LINK_PENALTY = 30
-"""Few domains link an instance to itself, so such skeletons wait until others this much larger have failed."""
+"""Few domains link an instance to itself, so that waits until bounds this much larger have failed."""
 _LARGEST_SIZE = 1_000_000
 _OPTIONS = ("--heuristic=Domain", "--solve-limit=5000")
 """A hard proof that small bounds hold no witness must not use up the time for larger ones."""
