@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from trcd_asp.data.dataset import Data
 from trcd_asp.discovery.adjacencies import Adjacencies
@@ -25,6 +25,10 @@ from trcd_asp.reasoning.candidates import Candidates, candidates
 from trcd_asp.reasoning.knowledge import admitted
 from trcd_asp.support.parallel import Workers, require_workers
 
+if TYPE_CHECKING:
+    from trcd_asp.independence.regression import RegressionTest
+
+REGRESSIONS = ("linear", "nonlinear")
 HOPS = 3
 ALPHA = 0.01
 PAPER_ALPHA = 0.05
@@ -86,6 +90,8 @@ def learn(
     known = read_knowledge(schema, knowledge, adding_to=subject.knowledge)
     allowed = admitted(schema, candidates(schema, hops, lag), known)
     name, chosen = _choose(subject, test, hops, lag, semantics)
+    if bootstrap and name not in REGRESSIONS:
+        raise InputError("bootstrap needs the linear or the nonlinear test")
     settings = Settings(int(hops), int(lag), float(alpha), name, semantics, int(bootstrap), int(seed))
     search = _Search(schema, allowed, known, settings, time_limit)
     adjacencies, orientation = search.run(chosen, workers)
@@ -115,9 +121,9 @@ def _choose(
         if test is not None:
             raise InputError(f"the test {test!r} needs data, not a model")
         return ORACLE, Oracle(subject, hops=hops, lag=lag, semantics=semantics)
-    from trcd_asp.independence.choice import choose_test
+    from trcd_asp.independence.choice import TEST_NAMES, choose_test
 
-    name = "linear" if test is None else test
+    name = "linear" if test is None else resolve_name(str(test), TEST_NAMES, "test")
     return name, choose_test(subject, name)
 
 
@@ -133,8 +139,17 @@ class _Search:
 
     def run(self, test: IndependenceTest, workers: Workers = 1) -> tuple[Adjacencies, Orientation]:
         alpha = self.settings.alpha
-        adjacencies = eliminate(test, self.candidates, alpha=alpha)
-        weigh = weigh_by_separation(test, adjacencies, alpha=alpha)
+        adjacencies: Adjacencies
+        if self.settings.test in REGRESSIONS:
+            from trcd_asp.discovery.regression_evidence import weigh_by_regression  # an oracle needs no scipy
+            from trcd_asp.discovery.selection import select
+
+            regression = cast("RegressionTest", test)
+            adjacencies = select(regression, self.candidates, alpha=alpha, workers=workers)
+            weigh = weigh_by_regression(regression, adjacencies)
+        else:
+            adjacencies = eliminate(test, self.candidates, alpha=alpha)
+            weigh = weigh_by_separation(test, adjacencies, alpha=alpha)
         return adjacencies, orient(
             self.schema,
             adjacencies,
@@ -149,7 +164,11 @@ class _Search:
 def _stability(
     search: _Search, test: IndependenceTest, orientation: Orientation, workers: Workers
 ) -> dict[Dependency, Stability]:
-    raise NotImplementedError
+    from trcd_asp.discovery.stability import stability
+
+    edges = [direction.dependency for direction in orientation.directions.values()]
+    replicates, seed = search.settings.bootstrap, search.settings.seed
+    return stability(search.run, cast("RegressionTest", test), edges, replicates, seed, workers)
 
 
 def _edges(

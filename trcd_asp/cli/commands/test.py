@@ -1,0 +1,26 @@
+"""Test on data whether two variables are independent, given others.
+
+This is the test that `learn` uses. Y is an attribute of the item that the paths start from.
+
+Example:
+  trcd-asp test tables/schema.toml "[Course, Takes, Student].gpa" "[Course].difficulty"
+"""
+
+from argparse import ArgumentParser, Namespace
+
+import trcd_asp as trcd
+from trcd_asp.cli.options import add_json, print_result
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", help="a schema file, or one CSV, TSV or Parquet table")
+    parser.add_argument("x")
+    parser.add_argument("y")
+    parser.add_argument("--given", nargs="+", action="extend", default=[], metavar="Z", help="held fixed")
+    parser.add_argument("--test", default="linear", help="linear (default), nonlinear or paper")
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    verdict = trcd.ci_test(arguments.data, arguments.x, arguments.y, arguments.given, test=arguments.test)
+    print_result(verdict, arguments)

@@ -1,0 +1,147 @@
+"""One pass over an item's rows, after which any plain regression among its variables is nearly free."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from trcd_asp.data.dataset import Floats, Integers
+from trcd_asp.errors import LimitError
+from trcd_asp.independence.design import Design, Periods
+from trcd_asp.independence.moments import Layout, Moments
+from trcd_asp.independence.regression import FEWEST_ROWS, RegressionTest
+from trcd_asp.independence.regressors import Mask, Regressor, whitening
+from trcd_asp.model.paths import Variable
+from trcd_asp.reasoning.candidates import Candidates
+
+MOST_COLUMNS = 10_000
+MOST_CELLS = 1_000_000_000
+"""Columns times rows, for one item."""
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """What one effect's search needs. A variable is known by its place in `variables`, shortest path first."""
+
+    effect: Variable
+    variables: Sequence[Variable]
+    causes: list[int]
+    """The candidates, but for aliases."""
+    aliases: dict[int, int]
+    """Each candidate whose values repeat those of an earlier one, with that one."""
+    original: int | None
+    """An earlier attribute of the same item, of which the effect is a copy."""
+    together: Integers
+    """On how many rows each variable and the effect both have a value."""
+    usable: Floats
+    """On what share of the effect's rows each variable is not missing."""
+    pooled: Moments
+    within: Moments | None
+    """Within periods, where these hold several rows."""
+
+
+class _Sums(NamedTuple):
+    together: Integers
+    usable: Floats
+    layout: Layout
+    grams: list[tuple[Floats, int]]
+    """Pooled, and then perhaps within periods, each with its degrees of freedom."""
+
+
+def by_item(candidates: Candidates) -> list[Candidates]:
+    """The candidates of each base item."""
+    groups: dict[str, Candidates] = defaultdict(dict)
+    for effect in sorted(candidates):
+        groups[effect.path.base][effect] = candidates[effect]
+    return list(groups.values())
+
+
+def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
+    """The screens of effects that belong to one item."""
+    variables = sorted(set(candidates).union(*candidates.values()), key=lambda v: (v.path.hops, v))
+    places = {variable: place for place, variable in enumerate(variables)}
+    parts = _regressors(test, variables)
+    twins = _twins(parts)
+    targets = [test.regressors.effect(effect) for effect in candidates]
+    if test.curved:
+        parts += targets
+    recent = _with_history(test, variables)
+    known: dict[tuple[bool, bytes], _Sums] = {}
+    screens = []
+    for number, (effect, target) in enumerate(zip(candidates, targets, strict=True)):
+        enough = np.count_nonzero(target.usable & recent) >= 0.2 * np.count_nonzero(target.usable)
+        periods = test.periods(effect, target.usable & recent if enough else target.usable)
+        key = periods.panel, np.packbits(periods.rows).tobytes()
+        if key not in known:
+            known[key] = _sums(parts, periods)
+        together, usable, layout, grams = known[key]
+        own = places[effect]
+        pooled, *within = (
+            Moments(gram, layout, len(variables) + number if test.curved else own, periods.count, free)
+            for gram, free in grams
+        )
+        causes, aliases = _distinct([places[cause] for cause in candidates[effect]], twins)
+        copies = [place for place in causes if twins[place] == twins[own] and variables[place].canonical]
+        original = copies[0] if copies and copies[0] < own else None
+        screens.append(
+            Screen(effect, variables, causes, aliases, original, together, usable, pooled, (*within, None)[0])
+        )
+    return screens
+
+
+def _regressors(test: RegressionTest, variables: Sequence[Variable]) -> list[Regressor]:
+    item = variables[0].path.base
+    rows, columns, parts = len(test.data.tables[item]), 0, {}
+    for variable in sorted(variables):  # paths in this order share the work on their prefixes
+        parts[variable] = test.regressors.cause(variable)
+        columns += len(parts[variable].values)
+        width = max(columns, len(variables))
+        if width > MOST_COLUMNS or width * rows > MOST_CELLS:
+            raise LimitError(
+                f"{item} has {rows:,} rows and at least {width:,} columns of possible causes, past the limit of "
+                f"{MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells; lower hops or lag, or name fewer attributes"
+            )
+    return [parts[variable] for variable in variables]
+
+
+def _with_history(test: RegressionTest, variables: Sequence[Variable]) -> Mask:
+    """The rows for which the data cover every period that a path passes through."""
+    deepest = max(variables, key=lambda variable: variable.path.depth)
+    return test.regressors.sets.summary(deepest.path, ()).observed
+
+
+def _twins(parts: Sequence[Regressor]) -> list[int]:
+    """For each regressor, the first that spans the same columns, told by projecting a few fixed vectors."""
+    rows = len(parts[0].usable)
+    probes = np.random.default_rng(0).uniform(-1, 1, (3, rows)).T / np.sqrt(max(rows, 1))
+    first: dict[tuple[float, ...], int] = {}
+    return [
+        first.setdefault(tuple(((part.values @ probes) ** 2).sum(axis=0).round(7).tolist()), place)
+        if len(part.values) and np.count_nonzero(part.present) >= FEWEST_ROWS
+        else place
+        for place, part in enumerate(parts)
+    ]
+
+
+def _distinct(causes: Sequence[int], twins: Sequence[int]) -> tuple[list[int], dict[int, int]]:
+    first: dict[int, int] = {}
+    stands_for = {cause: first.setdefault(twins[cause], cause) for cause in sorted(causes)}
+    return list(first.values()), {cause: other for cause, other in stands_for.items() if cause != other}
+
+
+def _sums(parts: Sequence[Regressor], periods: Periods) -> _Sums:
+    """The Gram matrices, less all that the emptiness of any set explains."""
+    design = Design(parts, periods)
+    grams = []
+    for within in (False, True) if periods.panel else (False,):
+        gram = design.gram(within)
+        flags = gram[design.flags]
+        basis = whitening(flags[:, design.flags], periods.count) @ flags
+        grams.append((gram - basis.T @ basis, periods.count - periods.absorbed(within) - len(basis)))
+    together = np.array([np.count_nonzero(part.present & periods.rows) for part in parts])
+    usable = np.array([np.count_nonzero(part.usable & periods.rows) for part in parts]) / max(
+        periods.count, 1
+    )
+    return _Sums(together, usable, Layout(design.columns), grams)

@@ -1,0 +1,139 @@
+"""The default phase I on data: a score proposes each effect's causes, and tests decide."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import NamedTuple
+
+from trcd_asp.data.dataset import Finding
+from trcd_asp.discovery.adjacencies import Adjacencies
+from trcd_asp.discovery.confirmation import Confirmation
+from trcd_asp.discovery.diagnosis import survey
+from trcd_asp.discovery.ordering import Ordering
+from trcd_asp.discovery.screening import Screen, by_item
+from trcd_asp.discovery.stepwise import Chosen, Stepwise
+from trcd_asp.independence.protocol import Trial
+from trcd_asp.independence.regression import RegressionTest
+from trcd_asp.model.paths import Dependency, Path, Variable
+from trcd_asp.reasoning.candidates import Candidates
+from trcd_asp.support.parallel import Workers, parallel_map
+
+
+class Family(NamedTuple):
+    """How the candidates of one effect were tested."""
+
+    given: tuple[Variable, ...]
+    """Its neighbours that come before it. They separate it from all else that does."""
+    level: float
+    within: bool
+    """Whether whole periods move the effect."""
+
+
+@dataclass(frozen=True)
+class Selection(Adjacencies):
+    """The adjacencies, with what the search learned on the way."""
+
+    families: Mapping[Variable, Family] = field(default_factory=dict)
+    """In the order that the search settled on."""
+    findings: tuple[Finding, ...] = ()
+
+
+class _Task(NamedTuple):
+    screen: Screen
+    level: float
+    proposed: Chosen
+    allowed: list[int]
+
+
+def select(test: RegressionTest, candidates: Candidates, *, alpha: float, workers: Workers = 1) -> Selection:
+    """Find the adjacencies. `alpha` is the chance that one effect gets any false cause."""
+    surveys = parallel_map(partial(survey, test, alpha), by_item(candidates), workers, "screening")
+    searches = {search.screen.effect: search for group, _ in surveys for search in group}
+    proposals = Ordering(searches).settle()
+    sides = _Sides(candidates, searches, proposals)
+    tasks = [
+        _Task(search.screen, search.level, proposals[effect], sides.own(search.screen, search.screen.causes))
+        for effect, search in searches.items()
+    ]
+    verdicts = dict(
+        zip(searches, parallel_map(partial(_confirm, test), tasks, workers, "testing"), strict=True)
+    )
+    families = {
+        effect: Family(
+            tuple(t.x for t in verdicts[effect][0]), searches[effect].level, searches[effect].within
+        )
+        for effect in proposals
+    }
+    trials = [trial for holding, failing in verdicts.values() for trial in (*holding, *failing)]
+    for x, y in sides.reversed:
+        trials.append(Trial(x, y, families[y].given, test(x, y, families[y].given)))
+    kept, rejected, untestable = {}, {}, {}
+    for trial in trials:
+        adjacency = sides.adjacency(trial.x, trial.y)
+        if trial.outcome.p_value is None:
+            untestable[adjacency] = trial.outcome.reason
+        elif trial.outcome.p_value <= families[trial.y].level:
+            kept[adjacency] = trial
+        else:
+            rejected[adjacency] = trial
+    aliases = {
+        sides.adjacency(each.variables[alias], each.effect): sides.adjacency(
+            each.variables[each.aliases[alias]], each.effect
+        )
+        for each in (search.screen for search in searches.values())
+        for alias in sides.own(each, each.aliases)
+    }
+    findings = tuple(finding for _, found in surveys for finding in found)
+    return Selection(kept, rejected, untestable, aliases, families, findings)
+
+
+class _Sides:
+    """Says from which of its two ends a same-time candidate is tested: the later one, as a rule."""
+
+    def __init__(
+        self,
+        candidates: Candidates,
+        searches: Mapping[Variable, Stepwise],
+        proposals: Mapping[Variable, Chosen],
+    ) -> None:
+        self._reverse = cache(Path.reverse)
+        self._candidates = {effect: set(causes) for effect, causes in candidates.items()}
+        self._places = {(effect.path.base, effect.attribute): place for place, effect in enumerate(proposals)}
+        self._ancestors: dict[Variable, set[Variable]] = {}
+        for effect, chosen in proposals.items():
+            causes = [searches[effect].screen.variables[cause] for cause in chosen]
+            owners = {cause.owner for cause in causes if not cause.path.lag}
+            self._ancestors[effect] = owners.union(*(self._ancestors.get(owner, ()) for owner in owners))
+        self.reversed: list[Dependency] = []
+        """Candidates that only one end offers, turned round because only the other can separate them."""
+
+    def own(self, screen: Screen, causes: Iterable[int]) -> list[int]:
+        """Those of these causes that are settled at this effect."""
+        return [cause for cause in causes if self._settled_at(screen.variables[cause], screen.effect)]
+
+    def adjacency(self, x: Variable, y: Variable) -> Dependency:
+        """`Dependency.adjacency`, reversing each path only once."""
+        return Dependency(x, y) if x.path.lag else min(Dependency(x, y), self._turned(x, y))
+
+    def _settled_at(self, x: Variable, y: Variable) -> bool:
+        if (
+            x.path.lag
+            or self._places.get((x.path.item, x.attribute), -1) < self._places[y.path.base, y.attribute]
+        ):
+            return True
+        turned = self._turned(x, y)
+        if turned.cause in self._candidates[turned.effect]:
+            return False
+        if y in self._ancestors[turned.effect]:
+            self.reversed.append(turned)
+            return False
+        return True
+
+    def _turned(self, x: Variable, y: Variable) -> Dependency:
+        return Dependency(Variable(self._reverse(x.path), y.attribute), x.owner)
+
+
+def _confirm(test: RegressionTest, task: _Task) -> tuple[list[Trial], list[Trial]]:
+    confirmation = Confirmation(test, task.screen, task.level)
+    confirmation.run(task.proposed, task.allowed)
+    return list(confirmation.kept.values()), list(confirmation.dropped.values())

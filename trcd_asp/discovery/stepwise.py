@@ -1,0 +1,107 @@
+"""The causes that explain one effect best, for their number and the lengths of their paths."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtri, fdtrc
+
+from trcd_asp.discovery.screening import Screen
+from trcd_asp.independence.moments import Moments
+from trcd_asp.independence.regression import FEWEST_FREE, FEWEST_ROWS
+
+HOP_COST = 1.0
+"""In units of misfit. It makes the shorter of two rival paths win unless the data prefer the longer."""
+
+SHOCK_LEVEL = 0.001
+MOST_CAUSES = 25
+"""The search stops there. Tests of single candidates can add more."""
+
+Chosen = frozenset[int]
+Allowed = Callable[[int], object]
+
+
+class _Visit(NamedTuple):
+    cost: float
+    additions: list[int]
+    removals: list[int]
+    """Both are the steps that may lower the cost, the most promising first."""
+
+
+class Stepwise:
+    """Grows and shrinks a set of causes. Every set is judged once, however many searches pass through it."""
+
+    def __init__(self, screen: Screen, level: float) -> None:
+        self.screen = screen
+        self.level = level
+        self._start(screen.pooled)
+        self.blanket = self.best(lambda _: True)
+        """The best set among all candidates, whatever their direction."""
+        self.within = self._shocks()
+        """Whether whole periods move the effect, so that only differences within them are searched."""
+        if self.within and screen.within:
+            self._start(screen.within)
+            self.blanket = self.best(lambda _: True)
+
+    def cost(self, chosen: Chosen) -> float:
+        return self._visit(chosen).cost
+
+    def best(self, allowed: Allowed, chosen: Chosen = frozenset()) -> Chosen:
+        """Add the strongest cause, or else drop the weakest, until neither helps."""
+        while True:
+            cost, additions, removals = self._visit(chosen)
+            for step in (*filter(allowed, additions), *removals):
+                if self._visit(chosen ^ {step}).cost < cost:
+                    chosen ^= {step}
+                    break
+            else:
+                return chosen
+
+    def polished(self, allowed: Allowed) -> Chosen:
+        """As `best`, but a cause also gives way to a better rival."""
+        chosen = self.best(allowed)
+        while True:
+            swaps = [
+                self.best(lambda c, out=out: c != out and allowed(c), chosen - {out})
+                for out in sorted(chosen)
+            ]
+            better = self.best(allowed, min([chosen, *swaps], key=self.cost))
+            if better == chosen:
+                return chosen
+            chosen = better
+
+    def _start(self, moments: Moments) -> None:
+        screen = self.screen
+        causes = np.array(screen.causes if screen.original is None else [screen.original], int)
+        causes = causes[(screen.together[causes] >= FEWEST_ROWS) & (moments.sizes[causes] > 0)]
+        hops = np.array([screen.variables[cause].path.hops for cause in causes])
+        self._moments = moments
+        self._prices = np.full(len(moments.sizes), np.inf)
+        self._prices[causes] = chdtri(moments.sizes[causes], self.level) + HOP_COST * hops
+        self._visits: dict[Chosen, _Visit] = {}
+
+    def _visit(self, chosen: Chosen) -> _Visit:
+        if chosen not in self._visits:
+            scan, prices = self._moments.scan(chosen), self._prices
+            profits = (self._moments.gains(scan) - prices).round(4)  # equal rivals keep their order
+            (steps,) = (profits > 0).nonzero()
+            steps = steps[self._moments.layout.widths[steps] <= scan.free - FEWEST_FREE]
+            additions = steps[np.argsort(-profits[steps], kind="stable")].tolist()
+            savings = sorted((loss - prices[member], -member) for member, loss in scan.losses.items())
+            self._visits[chosen] = _Visit(
+                round(scan.misfit + sum(prices[member] for member in scan.losses), 4),
+                [step for step in additions if step not in chosen] if len(chosen) < MOST_CAUSES else [],
+                [-member for loss, member in savings if loss < 0],
+            )
+        return self._visits[chosen]
+
+    def _shocks(self) -> bool:
+        """The F-test of a mean for each period."""
+        if self.screen.within is None or not self.screen.within.width:
+            return False
+        pooled, within = (moments.scan(self.blanket) for moments in (self.screen.pooled, self.screen.within))
+        periods = pooled.free - within.free
+        if within.free < FEWEST_FREE or periods < 1:
+            return False
+        ratio = (pooled.unexplained / within.unexplained - 1) * within.free / periods
+        return bool(fdtrc(periods, within.free, max(ratio, 0)) < SHOCK_LEVEL)

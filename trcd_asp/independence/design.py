@@ -1,0 +1,110 @@
+"""The columns of a regression, with either the trend or each period's mean taken out."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from trcd_asp.data.dataset import Floats, Integers
+from trcd_asp.independence.regressors import Mask, Regressor, whitening
+
+PERIODS_PER_DEGREE = 15
+HIGHEST_DEGREE = 6
+
+
+class Periods:
+    """The chosen rows of a table, in runs of equal time.
+
+    `within` asks for differences within each period. Without it the periods are pooled, less a smooth trend.
+    """
+
+    def __init__(self, time: Integers, rows: Mask) -> None:
+        self.rows = rows
+        self.count = int(np.count_nonzero(rows))
+        self._starts = np.flatnonzero(np.append(True, time[1:] != time[:-1]))
+        self._lengths = np.diff(self._starts, append=len(time))
+        self._sizes = np.add.reduceat(rows, self._starts, dtype=float)
+        self._shares = 1 / np.maximum(self._sizes, 1)
+        self._periods = int(np.count_nonzero(self._sizes))
+        times = time[self._starts]
+        first, last = times[self._sizes > 0][[0, -1]] if self.count else (0, 0)
+        degree = min(1 + self._periods // PERIODS_PER_DEGREE, HIGHEST_DEGREE)
+        scaled = np.clip(2 * (times - first) / max(last - first, 1) - 1, -1, 1)
+        curves = np.polynomial.legendre.legvander(scaled, degree).T
+        self._trend = whitening(curves * self._sizes @ curves.T, self.count) @ curves
+
+    @property
+    def panel(self) -> bool:
+        """Whether the period means hold more than the trend, and leave rows to compare."""
+        return len(self._trend) < self._periods < self.count
+
+    def absorbed(self, within: bool) -> int:
+        """The degrees of freedom that are taken out."""
+        return self._periods if within else len(self._trend)
+
+    def leverage(self, within: bool) -> Floats:
+        """The share of each row's own value in what is taken out of it."""
+        shares = self._shares if within else (self._trend**2).sum(axis=0)
+        return np.repeat(shares, self._lengths) * self.rows
+
+    def sums(self, values: Floats) -> Floats:
+        """Each column's total in each period."""
+        return (
+            values if len(self._starts) == len(self.rows) else np.add.reduceat(values, self._starts, axis=1)
+        )
+
+    def explained(self, sums: Floats, within: bool) -> Floats:
+        """What the trend or the period means account for in each period, given the columns' `sums`."""
+        return sums * self._shares if within else sums @ self._trend.T @ self._trend
+
+    def spread(self, values: Floats) -> Floats:
+        """A value for each period, on each chosen row."""
+        return np.repeat(values, self._lengths, axis=1) * self.rows
+
+
+class Design:
+    """Regressors side by side on the chosen rows, and after them one flag for each way of being empty."""
+
+    def __init__(self, regressors: Sequence[Regressor], periods: Periods) -> None:
+        self.periods = periods
+        flags = {
+            np.packbits(regressor.empty).tobytes(): regressor.empty[None]
+            for regressor in regressors
+            if regressor.empty is not None
+        }
+        self._matrix = np.concatenate([regressor.values for regressor in regressors] + list(flags.values()))
+        if periods.count < len(periods.rows):
+            self._matrix *= periods.rows
+        ends = list(accumulate((len(regressor.values) for regressor in regressors), initial=0))
+        self.columns = [list(range(start, end)) for start, end in pairwise(ends)]
+        self.flags = list(range(ends[-1], len(self._matrix)))
+        self._sums = periods.sums(self._matrix)
+        self._products = self._matrix @ self._matrix.T
+
+    def gram(self, within: bool) -> Floats:
+        """The columns' inner products."""
+        return self._products - self.periods.explained(self._sums, within) @ self._sums.T
+
+    def combine(self, weights: Floats, within: bool) -> Floats:
+        """These weighted sums of the columns."""
+        explained = self.periods.explained(weights @ self._sums, within)
+        return weights @ self._matrix - self.periods.spread(explained)
+
+    def residuals(self, values: Floats, given: Sequence[int], within: bool) -> Floats:
+        """What the given columns leave of other values, which are 0 off the chosen rows."""
+        values = values - self.periods.spread(self.periods.explained(self.periods.sums(values), within))
+        scaling = whitening(self.gram(within)[given][:, given], self.periods.count)
+        weights = np.zeros((len(values), len(self._matrix)))
+        weights[:, given] = values @ self._matrix[given].T @ scaling.T @ scaling
+        return values - self.combine(weights, within)
+
+
+def without(gram: Floats, kept: Sequence[int], given: Sequence[int], rows: int) -> Floats:
+    """The weights that give the `kept` columns' residuals on the `given` ones."""
+    weights = np.zeros((len(kept), len(gram)))
+    weights[range(len(kept)), kept] = 1
+    if given:
+        inner = gram[given]
+        scaling = whitening(inner[:, given], rows)
+        weights[:, given] -= (scaling @ inner[:, kept]).T @ scaling
+    return weights

@@ -1,0 +1,127 @@
+"""Plain regressions of one effect on many variables at once, from one Gram matrix.
+
+They take the rows to be independent, so they only say which variables deserve the calibrated test.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import fdtrc
+
+from trcd_asp.data.dataset import Floats, Integers
+from trcd_asp.independence.regressors import TINY, whitening
+
+
+class Layout:
+    """Which columns of a Gram matrix belong to each variable."""
+
+    def __init__(self, columns: Sequence[Sequence[int]]) -> None:
+        self.columns = columns
+        self.widths = np.array([len(block) for block in columns])
+        self.first = np.array([block[0] if block else 0 for block in columns])
+        self.constant = np.flatnonzero(self.widths == 0)
+        self.blocks: list[tuple[Integers, Integers]] = []
+        """The variables of each width above 1, and their columns."""
+        for width in np.unique(self.widths[self.widths > 1]):
+            members = np.flatnonzero(self.widths == width)
+            self.blocks.append((members, np.array([columns[member] for member in members])))
+
+
+class Scan(NamedTuple):
+    """The regression on some variables, and what each other variable would add to it."""
+
+    misfit: float
+    """Twice the negative log-likelihood, up to a constant."""
+    unexplained: float
+    """The share of the effect's variance that is left."""
+    free: int
+    """The degrees of freedom that are left."""
+    shares: Floats
+    """Each variable's squared partial correlation with the effect; NaN if either is determined."""
+    losses: dict[int, float]
+    """For each given variable, a lower bound on the misfit that leaving it out would add."""
+
+
+class Moments:
+    """A Gram matrix of residuals over `rows` rows, with `free` degrees of freedom, seen from one effect."""
+
+    def __init__(self, gram: Floats, layout: Layout, effect: int, rows: int, free: int) -> None:
+        self.gram, self.layout, self.rows, self.free = gram, layout, rows, free
+        columns = list(layout.columns[effect])
+        scaling = whitening(gram[columns][:, columns], rows)
+        scaling /= np.linalg.norm(scaling, axis=1, keepdims=True)  # a rotation: the scale stays
+        self._cross = scaling @ gram[columns]
+        self._inner = self._cross[:, columns] @ scaling.T
+        self._floor = TINY * rows
+        self._variances = gram.diagonal().copy()
+        self.width = len(scaling)
+        self.ranks = np.minimum(layout.widths, self.width)
+        self.sizes = layout.widths * self.width
+        """The degrees of freedom of each variable's test."""
+
+    def towards(self, effect: int) -> "Moments":
+        """The same matrix, seen from another variable."""
+        return Moments(self.gram, self.layout, effect, self.rows, self.free)
+
+    def scan(self, given: Collection[int]) -> Scan:
+        members = sorted(given)
+        columns = [column for member in members for column in self.layout.columns[member]]
+        rows = self.gram.take(columns, axis=0)
+        inner = rows.take(columns, axis=1)
+        inverse = _inverse_root(inner, self.rows)
+        basis, fitted = inverse @ rows, inverse @ self._cross.take(columns, axis=1).T
+        left = self._inner - fitted.T @ fitted
+        variances, directions = (left[0], _ONE) if self.width == 1 else np.linalg.eigh(left)
+        variances = np.maximum(variances, self._floor)
+        scaling = directions / np.sqrt(variances)
+        cross = scaling.T @ (self._cross - fitted.T @ basis)
+        shares = self._shares(cross, basis)
+        if variances.max(initial=0) <= self._floor:
+            shares[:] = np.nan
+        slopes = inverse.T @ fitted @ scaling
+        losses = self.free * np.log1p(np.vecdot(slopes, slopes) / np.vecdot(inverse.T, inverse.T))
+        each = iter(losses.tolist())
+        return Scan(
+            self.free * float(np.log(variances).sum()),
+            float(variances.sum()) / max(self.rows * self.width, 1),
+            self.free - len(columns),
+            shares,
+            {member: max([next(each) for _ in self.layout.columns[member]], default=0) for member in members},
+        )
+
+    def gains(self, scan: Scan) -> Floats:
+        """About how much misfit each variable would take away."""
+        return np.asarray(-self.free * self.ranks * np.log1p(-scan.shares))
+
+    def p_values(self, scan: Scan) -> Floats:
+        """Of Pillai's test of each variable; NaN where there is none."""
+        free = scan.free - self.layout.widths - self.width + self.ranks
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratio = scan.shares / (1 - scan.shares) * self.ranks * free / self.sizes
+        return np.asarray(fdtrc(self.sizes, self.ranks * free, ratio))
+
+    def _shares(self, cross: Floats, basis: Floats) -> Floats:
+        variances = self._variances - np.einsum("ij,ij->j", basis, basis)
+        variances[variances <= self._floor] = np.nan
+        shares = (np.einsum("ij,ij->j", cross, cross) / variances)[self.layout.first]
+        shares[self.layout.constant] = np.nan
+        for members, columns in self.layout.blocks:
+            known = basis.T[columns]
+            spreads, directions = np.linalg.eigh(
+                self.gram[columns[:, :, None], columns[:, None]] - known @ known.mT
+            )
+            parts = ((directions.mT @ cross.T[columns]) ** 2).sum(axis=2)
+            varies = spreads > self._floor
+            total = (parts / np.where(varies, spreads, np.inf)).sum(axis=1)
+            shares[members] = np.where(varies.any(axis=1), total / np.maximum(self.ranks[members], 1), np.nan)
+        return np.asarray(np.minimum(shares, 1 - TINY))
+
+
+_ONE = np.ones((1, 1))
+
+
+def _inverse_root(gram: Floats, rows: int) -> Floats:
+    """As `whitening`, but with a row for every column."""
+    variances, directions = np.linalg.eigh(gram)
+    return np.asarray((directions / np.sqrt(np.maximum(variances, TINY * rows))).T)

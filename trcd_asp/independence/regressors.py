@@ -1,0 +1,120 @@
+"""Relational variables as standardised columns, with empty sets told from missing values."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trcd_asp.data.dataset import Data, Floats
+from trcd_asp.data.terminal_sets import TerminalSets
+from trcd_asp.model.paths import Variable
+from trcd_asp.support.cache import BoundedCache
+
+Mask = NDArray[np.bool_]
+
+TINY = 1e-12
+"""A share of a column's variance below this is rounding error."""
+
+CACHED_BYTES = 256 * 2**20
+RANK_DEGREE = 4
+
+
+class Regressor(NamedTuple):
+    """One variable on every row of its base item."""
+
+    values: Floats
+    """Columns by rows: centred, scaled, and 0 where there is no value. A constant has no column."""
+    usable: Mask
+    """False where the value is missing. An empty terminal set is a fact, so its row is usable."""
+    empty: Mask | None
+    """Where the terminal set is empty; None if it never is."""
+    scaling: Floats
+    """The linear map from the aggregate's own columns to `values`."""
+
+    @property
+    def present(self) -> Mask:
+        """Where there is a value."""
+        return self.usable if self.empty is None else self.usable & ~self.empty
+
+
+class Regressors:
+    """Builds the regressors of one data set, and keeps those used last."""
+
+    def __init__(self, data: Data, curved: bool = False) -> None:
+        self.data = data
+        self.curved = curved
+        self.sets = TerminalSets(data)
+        self._cache: BoundedCache[tuple[Variable, bool], Regressor] = BoundedCache(
+            CACHED_BYTES, lambda regressor: regressor.values.nbytes + 2 * regressor.usable.nbytes
+        )
+
+    def cause(self, variable: Variable) -> Regressor:
+        """The variable, with the columns of a smooth curve in it if the regressors are curved."""
+        return self._cache.get((variable, self.curved), lambda: self._build(variable, self.curved))
+
+    def effect(self, variable: Variable) -> Regressor:
+        """The variable as it is."""
+        return self._cache.get((variable, False), lambda: self._build(variable, False))
+
+    def own(self, variable: Variable) -> Regressor | None:
+        """For an attribute of a row's peers: what the row's own value adds to theirs, on their scale."""
+        path, peers = variable.path, self.cause(variable)
+        if variable.canonical or path.lag or path.item != path.base:
+            return None
+        values = self.sets.summary(variable.owner.path, [variable.attribute]).values[variable.attribute]
+        values = self._free(variable, values).T
+        values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
+        if self.data.tables[path.item].columns[variable.attribute].aggregate == "sum":
+            values *= self.sets.summary(path, ()).size
+        return peers._replace(values=peers.scaling[:, : len(values)] @ values, empty=None)
+
+    def _build(self, variable: Variable, curved: bool) -> Regressor:
+        column = self.data.tables[variable.path.item].columns[variable.attribute]
+        size, observed, aggregates = self.sets.summary(variable.path, [variable.attribute])
+        values, empty = self._free(variable, aggregates[variable.attribute]).T, (size == 0) & observed
+        if column.aggregate == "sum":  # the sum of nothing is 0, so it needs no flag
+            values, empty = np.where(empty, 0, values), np.zeros_like(empty)
+        present = observed & ~np.isnan(values[0])
+        known = values if present.all() else values[:, present]
+        known, scaling = _standardised(known, curved and not column.labels)
+        if not present.all():
+            values = np.zeros((len(known), len(present)))
+            values[:, present] = known
+            known = values
+        return Regressor(known, present | empty, empty if empty.any() else None, scaling)
+
+    def _free(self, variable: Variable, values: Floats) -> Floats:
+        """Of two shares that add up to 1 only the second, so that a boolean's effect has a sign."""
+        column = self.data.tables[variable.path.item].columns[variable.attribute]
+        shares = column.aggregate == "mean" or variable.canonical
+        return values[:, 1:] if len(column.labels) == 2 and shares else values
+
+
+def whitening(gram: Floats, rows: float) -> Floats:
+    """The map that makes columns orthonormal, given their Gram matrix. It drops those that repeat others."""
+    if len(gram) == 1:
+        return gram**-0.5 if gram[0, 0] > TINY * rows else gram[:0]
+    variances, directions = np.linalg.eigh(gram)
+    kept = variances > TINY * rows
+    return np.asarray((directions[:, kept] / np.sqrt(variances[kept])).T)
+
+
+def _standardised(values: Floats, curved: bool) -> tuple[Floats, Floats]:
+    """Uncorrelated columns of mean 0 and variance 1, and the map that gave them."""
+    rows = values.shape[1]
+    low, high = (values.min(), values.max()) if rows else (0.0, 0.0)
+    if high - low <= TINY * max(abs(low), abs(high)):
+        return values[:0], np.zeros((0, len(values)))
+    values = (values - low) / (high - low)
+    if curved:
+        values = _curve(values[0])
+    values -= values.mean(axis=1, keepdims=True)
+    scaling = whitening(values @ values.T, 1) * np.sqrt(rows)
+    return np.dot(scaling, values), scaling / (high - low)
+
+
+def _curve(values: Floats) -> Floats:
+    """A parabola in the value, and a polynomial in its rank, which no outlier can bend."""
+    _, position, counts = np.unique(values.round(12), return_inverse=True, return_counts=True)
+    ranks = (2 * counts.cumsum() - counts)[position] / len(values) - 1
+    return np.vstack([values, values**2, np.polynomial.legendre.legvander(ranks, RANK_DEGREE).T[1:]])
