@@ -104,3 +104,13 @@ def test_dependent_peers_point_to_a_common_cause(university):
     (gap,) = trcd.assess(university, data, hops=4, test=peers_only).missing
     assert gap.dependency is None
     assert str(gap).startswith("a common cause of")
+
+
+def test_a_stand_in_for_the_missing_cause_is_not_listed(chain):
+    def test(x, y, given):
+        stands_in = x.attribute == "A" and "B" not in [other.attribute for other in given]
+        p_value = 1e-9 if stands_in else 1e-6 if x.attribute == "B" else 1.0
+        return Outcome(p_value if y.attribute == "D" else 1.0)
+
+    found = trcd.assess("A -> C <- B; C -> D", chain, test=test)
+    assert texts(gap.dependency for gap in found.missing) == ["B -> D"]

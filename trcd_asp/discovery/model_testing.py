@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, starmap
 from typing import Any
 
 from trcd_asp.data.loading import load_data
@@ -56,12 +56,16 @@ def assess(
         trials = [trial(*question) for question in track(questions, "testing implications")]
         return Assessment(alpha, _corrected(trials), missing=(), supports=())
 
-    missing, mended = _mend(model, examine)
-    supports = [
-        trial(cause, effect, tuple(x for x, y in mended.dependencies if y == effect and x != cause))
-        for cause, effect in model.dependencies
-    ]
-    supports.sort(key=_evidence, reverse=True)
+    gaps, mended = _mend(model, examine)
+
+    def support(cause: Variable, effect: Variable) -> Trial:
+        return trial(cause, effect, tuple(x for x, y in mended.dependencies if y == effect and x != cause))
+
+    # An early gap may only have stood in for a later one.
+    missing = (
+        gap for gap in gaps if not (gap.dependency and support(*gap.dependency).outcome.independent(alpha))
+    )
+    supports = sorted(starmap(support, model.dependencies), key=_evidence, reverse=True)
     return replace(examine(model), missing=tuple(missing), supports=tuple(supports))
 
 
