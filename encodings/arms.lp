@@ -1,12 +1,14 @@
 % The pairs of adjacencies that could meet head to head at one attribute, and so tell a direction.
 %
 % Reads    schema.lp, adjacent/4 of knowledge.lp
+%          unshielded(Middle, Left, Right)   a pair that triples.lp or paper_triples.lp accepts
 % Derives  meet(Middle, Left, Right)   each arm is arm(Lag, Path, End), seen from Middle; Left is same-time
+%          corner(One, Middle, Other)  the attributes of an unshielded pair; One may be past(Attribute)
 %          ends(Path, Item, Lag)       for the paths of adjacencies, and their prefixes
 %          back(Path, Way, Prefix)     Way leads from the end of a same-time Path back to its Prefix
 
 #include "schema.lp".
-#defined adjacent/4.
+#defined adjacent/4. #defined unshielded/3.
 
 lifelong((Item, Name)) :- fixed(Item, Name).
 
@@ -17,6 +19,9 @@ arm(Middle, arm(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), lifelong(E
 % Time has already directed two lagged arms. An arm meets itself where it reaches several instances.
 meet(Middle, arm(0, Path, End), Right) :-
     arm(Middle, arm(0, Path, End)), arm(Middle, Right), arm(0, Path, End) <= Right.
+
+corner(Other, Middle, One) :- unshielded(Middle, arm(_, _, One), arm(0, _, Other)).
+corner(past(Other), Middle, One) :- unshielded(Middle, arm(_, _, One), arm(Lag, _, Other)), Lag > 0.
 
 prefix(Path) :- adjacent(_, _, _, Path).
 prefix(Path) :- prefix(step(Path, _, _)).

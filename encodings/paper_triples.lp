@@ -2,7 +2,7 @@
 %
 % Reads    arms.lp, extend.lp
 %          longest(Hops)   the published graph holds no longer path
-% Derives  triple(Middle, Near, Far, Way)   as in triples.lp
+% Derives  triple/4 and unshielded/3, as in triples.lp
 
 #include "arms.lp".
 #include "extend.lp".
@@ -16,10 +16,14 @@ extendable(Return, Far) :- arm_paths(Near, Far), back(Near, Return, base(_)).
 named_path(Return) :- extendable(Return, _).
 named_path(step(Result, Item, Via)) :- joining(_, Far, Result, Done), part(Far, step(Done, Item, Via)).
 
+% Definition 1(3) may bar the joined path. The published graph then still has the triple, seen from its middle.
 leads(Near, Far, Way) :-
-    arm_paths(Near, Far), back(Near, Return, base(_)), extend(Return, Far, Way),
-    path(Way, _, _, _, Hops), longest(Most), Hops <= Most.
+    arm_paths(Near, Far), back(Near, Return, base(_)), joining(Return, Far, Way, Far),
+    route(Way, _, _, _, _, _, Hops), longest(Most), Hops <= Most.
 
 triple(Middle, arm(0, Near, (Item, Name)), arm(Lag, Far, End), Way) :-
     seen_from(Middle, arm(0, Near, (Item, Name)), arm(Lag, Far, End)), leads(Near, Far, Way),
     (Way, End) != (base(Item), (Item, Name)), not adjacent(End, (Item, Name), Lag, Way).
+
+unshielded(Middle, Left, Right) :- meet(Middle, Left, Right), triple(Middle, Left, Right, _).
+unshielded(Middle, Left, Right) :- meet(Middle, Left, Right), triple(Middle, Right, Left, _).

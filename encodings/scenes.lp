@@ -1,8 +1,8 @@
 % Scenes: the smallest skeletons in which two paths leave one instance, and terminal sets on them.
 %
-% A scene has a node (Item, Side, Prefix) for each prefix of its left and right path. Two nodes are the
-% same instance only if the schema forces it or, in a loose scene, by choice. Every skeleton that holds
-% both paths holds the instances and links of some such scene.
+% A scene has a node (Item, Side, Prefix) for each prefix of its left and right path, and for the other
+% participants of their links. Two nodes are the same instance only if the schema forces it or, in a loose
+% scene, by choice. Every skeleton that holds both paths holds the instances and links of some such scene.
 %
 % Reads    arms.lp
 %          scene(Scene, Side, Path)   Side is left or right
@@ -19,6 +19,11 @@ node(Scene, (Item, Side, Path), Lag) :- scene(Scene, Side, Path), ends(Path, Ite
 stride(Scene, (From, Side, Path), Via, (Item, Side, step(Path, Item, Via))) :-
     node(Scene, (Item, Side, step(Path, Item, Via)), _), ends(Path, From, _).
 node(Scene, (Item, Side, Path), Lag) :- stride(Scene, (Item, Side, Path), _, _), ends(Path, Item, Lag).
+
+% A link brings along the participants that the path passes by.
+entered_by(step(Path, Item, Via), Via) :- ends(step(Path, Item, Via), _, _).
+bystander(Path, Role, Entity) :- ends(Path, Item, _), participant(Item, Role, Entity, _), not entered_by(Path, Role).
+node(Scene, (Entity, Side, step(Path, Entity, Role)), Lag) :- node(Scene, (_, Side, Path), Lag), bystander(Path, Role, Entity).
 
 same(Scene, Node, Node) :- node(Scene, Node, _).
 same(Scene, Other, Node) :- same(Scene, Node, Other).

@@ -7,7 +7,7 @@
 % Reads    scenes.lp
 % Derives  triple(Middle, Near, Far, Way)   seen from the end of the same-time arm Near,
 %                                           from where Way leads to the end of the arm Far
-%          corner(One, Middle, Other)       just its attributes; One is past(Attribute) if lagged
+%          unshielded(Middle, Left, Right)  the pairs of arms behind them
 
 #include "scenes.lp".
 
@@ -66,7 +66,6 @@ seen(Middle, arm(0, Left, One), arm(Lag, Right, Other), Scene) :-
     meet(Middle, arm(0, Left, One), arm(Lag, Right, Other)),
     Scene = (free(Left, Right); loose(Left, Right, One, Other)), realises(Scene, One, Other).
 
-corner(Other, Middle, One) :- seen(Middle, arm(_, _, One), arm(0, _, Other), _).
-corner(past(Other), Middle, One) :- seen(Middle, arm(_, _, One), arm(Lag, _, Other), _), Lag > 0.
+unshielded(Middle, Left, Right) :- seen(Middle, Left, Right, _).
 triple(Middle, Left, Right, Way) :- seen(Middle, Left, Right, Scene), way(Scene, left, Way).
 triple(Middle, Right, Left, Way) :- seen(Middle, Left, Right, Scene), way(Scene, right, Way).

@@ -23,7 +23,7 @@ from trcd_asp.reasoning.rules import (
     describe_premises,
     well_founded,
 )
-from trcd_asp.reasoning.triples import Triple, unshielded_triples
+from trcd_asp.reasoning.triples import Triple, describe_verdict, unshielded_triples
 from trcd_asp.solver.terms import Term
 
 TIME_LIMIT = 60.0
@@ -38,7 +38,7 @@ class Finding(NamedTuple):
     def __str__(self) -> str:
         collider, weight, _ = self.evidence
         weighed = "" if weight == float("inf") else f" (weight {weight:.1f})"
-        return f"{self.triple} is {'a' if collider else 'no'} collider{weighed}"
+        return describe_verdict(self.triple, collider=bool(collider)) + weighed
 
 
 class Direction(NamedTuple):
@@ -118,7 +118,7 @@ def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
     required = {claim.adjacency for claim in knowledge.required if isinstance(claim, Dependency)}
     for claim in knowledge.required:
         if isinstance(claim, Influence):
-            readings = {claim} if claim.lagged else {claim, claim.reverse()}
+            readings = set(claim.readings)
             if readings.isdisjoint(map(Influence.of, [*adjacencies.kept, *required])):
                 tried = [*adjacencies.rejected, *adjacencies.untestable, *adjacencies.aliases]
                 if not (paths := [each for each in tried if Influence.of(each) in readings]):
@@ -133,8 +133,6 @@ def _findings(
     schema: Schema, adjacencies: Adjacencies, weigh: Weigh, semantics: str, hops: int
 ) -> list[Finding]:
     """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
-    if all(adjacency.lagged for adjacency in adjacencies.kept):
-        return []
     triples = unshielded_triples(schema, adjacencies.kept, semantics=semantics, hops=hops)
     # Ends that the data cannot tell from adjacent ones are as good as shielded.
     if twins := {alias for alias, shorter in adjacencies.aliases.items() if shorter in adjacencies.kept}:

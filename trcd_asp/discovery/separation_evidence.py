@@ -37,7 +37,7 @@ def weigh_by_separation(
 def _neighbours(adjacencies: Adjacencies) -> dict[Variable, list[Variable]]:
     neighbours: dict[Variable, list[Variable]] = {}
     for adjacency in sorted(adjacencies.kept):
-        for cause, effect in [adjacency] if adjacency.lagged else [adjacency, adjacency.reverse()]:
+        for cause, effect in adjacency.readings:
             neighbours.setdefault(effect, []).append(cause)
     return neighbours
 

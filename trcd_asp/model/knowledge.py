@@ -23,11 +23,9 @@ class Influence(NamedTuple):
         return cls(dependency.cause.owner, dependency.effect, dependency.cause.path.lag)
 
     @property
-    def lagged(self) -> bool:
-        return self.lag > 0
-
-    def reverse(self) -> "Influence":
-        return Influence(self.effect, self.cause)
+    def readings(self) -> tuple["Influence", ...]:
+        """Itself and, if same-time, its reverse."""
+        return (self,) if self.lag else (self, Influence(self.effect, self.cause))
 
     def __str__(self) -> str:
         cause, effect = (".".join(map(quote, attribute_term(end))) for end in (self.cause, self.effect))
@@ -109,7 +107,5 @@ def claim_terms(claim: Claim) -> tuple[tuple[str, str], tuple[str, str], int, Te
 
 def adjacency_facts(claims: Iterable[Claim], name: str = "adjacent") -> list[Term]:
     """One fact for each lagged claim and one for each direction of a same-time one, in a fixed order."""
-    readings = set()
-    for claim in claims:
-        readings |= {claim} if claim.lagged else {claim, claim.reverse()}
+    readings = {reading for claim in claims for reading in claim.readings}
     return [Term(name, claim_terms(reading)) for reading in sorted(readings)]

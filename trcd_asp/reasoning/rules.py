@@ -63,9 +63,7 @@ def well_founded(derivations: Sequence[Derivation]) -> dict[Arrow, Derivation]:
     return chosen
 
 
-def describe_premises(
-    derivation: Derivation, describe_triple: Callable[[Term], str | None]
-) -> tuple[str, ...]:
+def describe_premises(derivation: Derivation, describe_triple: Callable[[Term], str]) -> tuple[str, ...]:
     """The premises as readable lines. The caller knows which triple stands behind a verdict."""
     lines = []
     for premise in derivation.premises:
@@ -77,7 +75,7 @@ def describe_premises(
             case Term("oriented", (cause, effect)):
                 lines.append(f"{describe_node(cause)} causes {describe_node(effect)}")
             case Term("collider" | "non_collider", (_, _, _)):
-                lines.append(describe_triple(premise) or render(premise))
+                lines.append(describe_triple(premise))
             case _:
                 lines.append(render(premise))
     return tuple(lines)

@@ -1,0 +1,25 @@
+"""Check whether orientation rules are sound and complete on a model.
+
+Example:
+  trcd-asp verify examples/university.toml
+  trcd-asp verify 'A -> C <- B; C -> D' --drop KNC
+"""
+
+from argparse import ArgumentParser, Namespace
+
+import trcd_asp as trcd
+from trcd_asp.cli.options import add_json, add_model, print_result
+from trcd_asp.cli.rule_options import add_rule_options, rule_options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument(
+        "--hops", type=int, help="the learner's hop threshold (default: the longest dependency)"
+    )
+    add_rule_options(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    print_result(trcd.verify(arguments.model, hops=arguments.hops, **rule_options(arguments)), arguments)

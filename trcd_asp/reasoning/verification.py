@@ -1,0 +1,177 @@
+"""A set of orientation rules, checked against the equivalence class of a model."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from trcd_asp.errors import InputError, require_count, resolve_name
+from trcd_asp.model.knowledge_file import KnowledgeSource
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency
+from trcd_asp.reasoning.arrows import Arrow, actual_facts, arrow_of, pattern_input
+from trcd_asp.reasoning.equivalence import EquivalenceClass, equivalence_class, section
+from trcd_asp.reasoning.rules import (
+    ALL_RULES,
+    PAPER_RULES,
+    Derivation,
+    describe_premises,
+    read_derivations,
+    rule_facts,
+    well_founded,
+)
+from trcd_asp.reasoning.triples import corners, describe_verdict
+from trcd_asp.solver.grounding import Grounding
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term
+from trcd_asp.support.files import FilePath
+
+Names = str | Iterable[str]
+Files = FilePath | Iterable[FilePath]
+
+_GROUPS = {"paper": PAPER_RULES, "all": ALL_RULES, **{rule: (rule,) for rule in ALL_RULES}}
+
+
+class RuleSet(NamedTuple):
+    """Rules, and the triples that they work on."""
+
+    names: tuple[str, ...]
+    files: tuple[str, ...]
+    semantics: str
+
+    @classmethod
+    def choose(cls, rules: Names, drop: Names, rule_files: Files, semantics: str) -> "RuleSet":
+        chosen = _expand(rules) - _expand(drop)
+        files = [rule_files] if isinstance(rule_files, str | os.PathLike) else rule_files
+        return cls(
+            tuple(rule for rule in ALL_RULES if rule in chosen),
+            tuple(map(str, files)),
+            resolve_name(str(semantics), ("paper", "sound"), "semantics"),
+        )
+
+    def apply(self, model: Model, hops: int) -> dict[Arrow, Derivation]:
+        """The arrows that the rules draw, given the truth about each triple."""
+        encodings, facts = pattern_input(model.schema, model.dependencies)
+        facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *rule_facts(self.names)]
+        facts += corners(model, self.semantics, hops).facts
+        program = Program(["derivations", *encodings], facts, ["derivation/4"], self.files)
+        answers = list(Grounding(program).answers(limit=2))
+        if len(answers) != 1:
+            count = "several answer sets" if answers else "no answer set"
+            raise InputError(
+                f"{', '.join(self.files)}: rules must derive one set of arrows, but these have {count}"
+            )
+        return well_founded(read_derivations(answers[0]["derivation"]))
+
+    def __str__(self) -> str:
+        triples = (
+            "the triples of extend" if self.semantics == "paper" else "the triples that a skeleton realises"
+        )
+        return f"{', '.join(self.names + self.files) or 'none'}, on {triples}"
+
+
+def _expand(names: Names) -> set[str]:
+    listed = [names] if isinstance(names, str) else names
+    return {rule for name in listed for rule in _GROUPS[resolve_name(str(name), _GROUPS, "rule")]}
+
+
+class Proof(NamedTuple):
+    """How the rules oriented a dependency."""
+
+    dependency: Dependency
+    rule: str
+    premises: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.dependency}  by {self.rule}" + "".join(
+            f"\n      {premise}" for premise in self.premises
+        )
+
+
+@dataclass(frozen=True)
+class Verification(EquivalenceClass):
+    """The class of a model, and how a set of rules fares against it."""
+
+    rules: RuleSet
+    derivations: tuple[Proof, ...]
+    missed: tuple[Dependency, ...]
+    """Compelled, but not oriented by the rules."""
+    wrong: tuple[Dependency, ...]
+    """As the rules orient them, which some equivalent model does not."""
+
+    @property
+    def sound(self) -> bool:
+        return not self.wrong
+
+    @property
+    def complete(self) -> bool:
+        return not self.missed
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "sound": self.sound,
+            "complete": self.complete,
+            "missed": [*map(str, self.missed)],
+            "wrong": [*map(str, self.wrong)],
+            **super().to_dict(),
+            "rules": [*self.rules.names, *self.rules.files],
+            "semantics": self.rules.semantics,
+            "derivations": [
+                {"dependency": str(dependency), "rule": rule, "premises": list(premises)}
+                for dependency, rule, premises in self.derivations
+            ],
+        }
+
+    def __str__(self) -> str:
+        verdict = (
+            f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
+        )
+        lines = [f"Rules: {self.rules}", f"On this model they are {verdict}."]
+        lines += section("Missed", self.missed) + section("Wrong", self.wrong)
+        lines += [super().__str__(), *section("Derivations", self.derivations)]
+        rivals = ("; ".join(map(str, rival)) for rival in self.rivals)
+        return "\n".join(
+            lines + section("Reversing the dependencies of one line gives an equivalent model", rivals)
+        )
+
+
+def verify(
+    model: object,
+    *,
+    hops: int | None = None,
+    rules: Names = "paper",
+    drop: Names = (),
+    rule_files: Files = (),
+    semantics: str = "paper",
+    knowledge: KnowledgeSource = None,
+) -> Verification:
+    """Compare what orientation rules draw on a model with what its equivalence class compels.
+
+    `rules` and `drop` hold names of rules, "paper" or "all", and `rule_files` the user's own rules.
+    `semantics` picks the rules' triples: the paper's, of up to twice `hops` (by default the model's longest
+    dependency), or with "sound" those that a skeleton realises. The class depends on neither.
+    """
+    if hops is not None:
+        require_count("hops", hops)
+    chosen = RuleSet.choose(rules, drop, rule_files, semantics)
+    found = equivalence_class(model, knowledge=knowledge)
+    hops = found.model.hops if hops is None else hops
+    derived, name = chosen.apply(found.model, hops), corners(found.model, chosen.semantics, hops).name
+
+    def describe(premise: Term) -> str:
+        return describe_verdict(name(premise.arguments), collider=premise.name == "collider")
+
+    proofs = tuple(
+        Proof(reading, step.rule, describe_premises(step, describe))
+        for dependency in found.model.dependencies
+        for reading in dependency.readings
+        if (step := derived.get(arrow_of(reading)))
+    )
+    drawn, compelled = {proof.dependency for proof in proofs}, set(found.compelled)
+    return Verification(
+        **vars(found),
+        rules=chosen,
+        derivations=proofs,
+        missed=tuple(each for each in found.compelled if each not in drawn),
+        wrong=tuple(proof.dependency for proof in proofs if proof.dependency not in compelled),
+    )
