@@ -3,10 +3,9 @@
 % Reads    orientations.lp
 %          finding(Id, Verdict, One, Middle, Other, Weight)   Verdict is collider or non_collider
 %          margin(Weight)
-%          watched(From, To)   set by assumptions; with none, the optimum is the best orientation
+%          watched(From, To)   chosen freely, and so set by assumptions
 % Derives  overruled(Id)
 %          turned(From, To)    a watched arrow that points the other way
-%          collider/3 and non_collider/3 for rules.lp, overruled or not
 
 #include "orientations.lp".
 #defined finding/6. #defined margin/1.
@@ -21,6 +20,3 @@ overruled(Id) :- finding(Id, non_collider, One, Middle, Other, _), arrow(One, Mi
 turned(From, To) :- watched(From, To), arrow(To, From).
 :~ not turned(_, _), margin(Weight). [Weight, margin]
 #heuristic arrow(To, From) : watched(From, To). [1, sign]
-
-collider(One, Middle, Other; Other, Middle, One) :- finding(_, collider, One, Middle, Other, _).
-non_collider(One, Middle, Other; Other, Middle, One) :- finding(_, non_collider, One, Middle, Other, _).

@@ -11,15 +11,17 @@ from trcd_asp.discovery.adjacencies import Adjacencies
 from trcd_asp.errors import InputError
 from trcd_asp.independence.evidence import MARGIN, Evidence, Weigh
 from trcd_asp.model.knowledge import Influence, Knowledge
+from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
-from trcd_asp.reasoning.arrows import Arrow, arrow_of
-from trcd_asp.reasoning.conflicts import Settlement, Status, Verdict, settle
+from trcd_asp.reasoning.arrows import Node, arrow_of, turned
+from trcd_asp.reasoning.conflicts import LIGHTEST, Settlement, Status, Verdict, settle
 from trcd_asp.reasoning.rules import (
     ALL_RULES,
     GIVEN,
     PAPER_RULES,
     Derivation,
+    apply_rules,
     describe_premises,
     well_founded,
 )
@@ -86,23 +88,20 @@ def orient(
     """
     knowledge = knowledge or Knowledge()
     assumed = _assumed(adjacencies, knowledge)
-    held = sorted({*adjacencies.kept, *assumed})
+    pattern = Model(schema, tuple(sorted({*adjacencies.kept, *assumed})), knowledge)
     findings = _findings(schema, adjacencies, weigh, semantics, hops)
     verdicts = [Verdict(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
-    rules = PAPER_RULES if semantics == "paper" else ALL_RULES
-    settled = partial(
-        settle, schema, held, verdicts, rules=rules, margin=margin, deadline=time.monotonic() + time_limit
-    )
-    settlement = settled(knowledge=knowledge)
-    reasons = _Reasons(
-        settlement, findings, verdicts, complete=semantics != "paper" or bool(knowledge.constraints)
-    )
-    member = [each if each.lagged or arrow_of(each) in settlement.arrows else each.reverse() for each in held]
+    settled = partial(settle, verdicts=verdicts, margin=margin, deadline=time.monotonic() + time_limit)
+    settlement = settled(pattern)
+    best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
+    reasons = _Reasons(best, settlement, findings, semantics)
     directions = {
         adjacency: reasons.direction(directed)._replace(assumed=adjacency in assumed)
-        for adjacency, directed in zip(held, member, strict=True)
+        for adjacency, directed in zip(pattern.dependencies, best.dependencies, strict=True)
     }
-    unaided = settled(knowledge=Knowledge()).arrows if knowledge and settlement.overruled else {}
+    unaided = (
+        settled(Model(schema, pattern.dependencies)).arrows if knowledge and settlement.overruled else {}
+    )
     clashes = [
         each.dependency
         for each in directions.values()
@@ -110,7 +109,7 @@ def orient(
     ]
     overruled = [findings[index] for index in sorted(settlement.overruled)]
     timed_out = "undecided" in {*(each.status for each in directions.values()), *unaided.values()}
-    return Orientation(directions, tuple(overruled), tuple(clashes), tuple(member), timed_out)
+    return Orientation(directions, tuple(overruled), tuple(clashes), best.dependencies, timed_out)
 
 
 def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
@@ -140,7 +139,7 @@ def _findings(
     found = [
         Finding(triple, evidence)
         for triple, evidence in zip(triples, weigh(triples) if triples else (), strict=True)
-        if evidence.collider is not None and evidence.weight > 0
+        if evidence.collider is not None and evidence.weight >= LIGHTEST
     ]
     heaviest: dict[object, Finding] = {}
     for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):
@@ -149,49 +148,49 @@ def _findings(
 
 
 class _Reasons:
-    """Why each arrow of a settlement is drawn or not."""
+    """Why each arrow of a best orientation is drawn or not."""
 
     def __init__(
-        self,
-        settlement: Settlement,
-        findings: Sequence[Finding],
-        verdicts: Sequence[Verdict],
-        *,
-        complete: bool,
+        self, best: Model, settlement: Settlement, findings: Sequence[Finding], semantics: str
     ) -> None:
-        self._statuses, self._findings, self._complete = settlement.arrows, findings, complete
-        self._upheld: dict[Term, int] = {}
-        self._bearing: dict[frozenset[object], list[Finding]] = defaultdict(list)
-        for index, verdict in enumerate(verdicts):
-            one, middle, other = verdict.corner
+        self._statuses = settlement.arrows
+        self._complete = semantics != "paper" or bool(best.knowledge.constraints)
+        self._bearing: dict[frozenset[Node], list[Finding]] = defaultdict(list)
+        self._upheld: dict[tuple[Node, ...], Finding] = {}
+        corners = []
+        for index, finding in enumerate(findings):
+            one, middle, other = corner = finding.triple.corner
             for end in {one, other}:
-                self._bearing[frozenset((end, middle))].append(findings[index])
+                self._bearing[frozenset((end, middle))].append(finding)
             if index not in settlement.overruled:
-                self._upheld.setdefault(Term(verdict.kind, (one, middle, other)), index)
-                self._upheld.setdefault(Term(verdict.kind, (other, middle, one)), index)
-        usable = filter(self._usable, settlement.derivations)
-        self._derivations: dict[Arrow, Derivation] = well_founded(sorted(usable, key=self._behind))
+                corners.append(Term("corner", corner))
+                for ends in (corner, corner[::-1]):
+                    self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding)
+        steps = apply_rules(best, corners, PAPER_RULES if semantics == "paper" else ALL_RULES)
+        self._derivations = well_founded([step for step in steps if self._drawn(step)])
 
-    def _usable(self, step: Derivation) -> bool:
-        if step.rule in (*GIVEN, "temporal precedence"):
-            return True
-        upheld = all(premise in self._upheld for premise in step.needs("collider", "non_collider"))
-        return upheld and self._statuses.get(step.arrow) == "oriented"
+    def _drawn(self, step: Derivation) -> bool:
+        return step.rule in GIVEN or self._statuses.get(step.arrow, "oriented") == "oriented"
 
-    def _behind(self, step: Derivation) -> list[int]:
-        return [self._upheld[premise] for premise in step.needs("collider", "non_collider")]
+    def _behind(self, premise: Term) -> Finding:
+        return self._upheld[_subject(premise.arguments, premise.name == "collider")]
 
     def direction(self, dependency: Dependency) -> Direction:
         """The fate of a dependency of the best orientation."""
         arrow = arrow_of(dependency)
         if step := self._derivations.get(arrow):
-            premises = describe_premises(step, lambda premise: str(self._findings[self._upheld[premise]]))
-            findings = tuple(self._findings[index] for index in self._behind(step))
+            premises = describe_premises(step, lambda premise: str(self._behind(premise)))
+            findings = tuple(map(self._behind, step.needs("collider", "non_collider")))
             return Direction(dependency, "oriented", step.rule, premises, findings)
         status, bearing = self._statuses[arrow], tuple(self._bearing[frozenset(arrow)])
-        if status == "oriented" and self._complete:
-            premise = "every acyclic orientation that fits the evidence and the knowledge has this direction"
-            return Direction(dependency, status, "compelled", (premise,), bearing)
-        return Direction(
-            dependency.adjacency, "unidentifiable" if status == "oriented" else status, findings=bearing
-        )
+        if status != "oriented":
+            return Direction(dependency.adjacency, status, findings=bearing)
+        if not self._complete:
+            return Direction(dependency.adjacency, "unidentifiable", findings=bearing)
+        premise = "every acyclic orientation that fits the evidence and the knowledge has this direction"
+        return Direction(dependency, status, "compelled", (premise,), bearing)
+
+
+def _subject(corner: tuple[Node, ...], collider: bool) -> tuple[Node, ...]:
+    """What a verdict is cited for. A collider orients its first arm, whatever the other is."""
+    return corner[:2] if collider and corner[0] != corner[2] else corner

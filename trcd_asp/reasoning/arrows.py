@@ -1,9 +1,11 @@
 """Orientation works on arrows between attributes. This is how dependencies enter those programs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from trcd_asp.model.facts import schema_facts
 from trcd_asp.model.knowledge import adjacency_facts, attribute_term
+from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.terms import Term, term
@@ -27,13 +29,20 @@ def describe_node(node: Node) -> str:
     return f"past {describe_node(node.arguments[0])}" if isinstance(node, Term) else str(canonical(*node))
 
 
+def turned(model: Model, arrows: Collection[Arrow]) -> Model:
+    """The model with these arrows reversed."""
+    dependencies = (each.reverse() if arrow_of(each) in arrows else each for each in model.dependencies)
+    return replace(model, dependencies=tuple(dependencies))
+
+
 def actual_facts(dependencies: Iterable[Dependency]) -> list[Term]:
     """A model's own arrows."""
     return [Term("actual", arrow) for arrow in dict.fromkeys(map(arrow_of, sorted(dependencies)))]
 
 
-def pattern_input(schema: Schema, adjacencies: Sequence[Dependency]) -> tuple[list[str], list[Term]]:
-    """The further encodings and the facts with which knowledge.lp reads these adjacencies."""
+def pattern_input(model: Model) -> tuple[list[str], list[Term]]:
+    """The further encodings and the facts with which knowledge.lp reads a model's adjacencies."""
+    schema, adjacencies = model.schema, model.dependencies
     if any(item.fixed for item in schema.items.values()):
         return ["fixed"], [*sorted_schema_facts(schema), *adjacency_facts(adjacencies)]
     return [], adjacency_facts(adjacencies)

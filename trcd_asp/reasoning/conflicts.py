@@ -1,28 +1,25 @@
 """Weighted verdicts on triples, settled by evidence.lp."""
 
 import time
+from collections import deque
 from collections.abc import Collection, Generator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from trcd_asp.errors import TimeLimitError
-from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.model.knowledge_clashes import require_consistent
-from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.model import Model
 from trcd_asp.reasoning.arrows import Arrow, Corner, pattern_input
-from trcd_asp.reasoning.rules import Derivation, read_derivations, rule_facts
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 
 Status = Literal["oriented", "unidentifiable", "weak", "conflict", "undecided"]
 
-_UNITS = 10
-"""The solver counts in whole tenths of a weight."""
+LIGHTEST = 0.5
+"""The solver counts weight in whole steps of this size. Finer ones slow it down a great deal."""
 _HEAVIEST = 100_000.0
-_OPTIONS = ("--opt-strategy=usc,oll,disjoint,succinct,stratify", "--heuristic=Domain")
+_OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 
 
 class Verdict(NamedTuple):
@@ -30,118 +27,109 @@ class Verdict(NamedTuple):
     corner: Corner
     weight: float
 
-    @property
-    def kind(self) -> str:
-        """Its predicate in rules.lp."""
-        return "collider" if self.collider else "non_collider"
 
+class Settlement(NamedTuple):
+    """A best orientation."""
 
-@dataclass
-class Settlement:
-    """A best orientation, and how firm each of its same-time arrows is."""
-
-    derivations: list[Derivation]
-    """Every use of the rules, on overruled verdicts too."""
-    arrows: dict[Arrow, Status] = field(default_factory=dict)
+    arrows: dict[Arrow, Status]
+    """Its same-time arrows, and how firm each is."""
     overruled: frozenset[int] = frozenset()
-    """Indices of verdicts."""
+    """The indices of the verdicts that it gives up."""
 
 
-def settle(
-    schema: Schema,
-    adjacencies: Sequence[Dependency],
-    verdicts: Sequence[Verdict],
-    *,
-    rules: Sequence[str],
-    knowledge: Knowledge,
-    margin: float,
-    deadline: float,
-) -> Settlement:
-    """Find the orientation that gives up least. What is still open at the deadline is undecided."""
-    encodings, facts = pattern_input(schema, adjacencies)
-    weights = [_whole(verdict.weight) for verdict in verdicts]
-    findings = [
-        term("finding", index, Term(verdict.kind), *verdict.corner, weights[index])
-        for index, verdict in enumerate(verdicts)
-    ]
-    stated = [*facts, *knowledge.facts(), *rule_facts(rules), term("margin", _whole(margin))]
+def settle(pattern: Model, verdicts: Sequence[Verdict], *, margin: float, deadline: float) -> Settlement:
+    """Direct a model's adjacencies anew, under its knowledge, so as to give up the least weight.
 
-    def ground(evidence: list[Term]) -> Grounding:
-        shown = ["overruled/1", "turned/2"]
-        return Grounding(
-            Program(["evidence", "rules", *encodings], stated + evidence, shown, knowledge.constraints),
-            _OPTIONS,
-        )
-
-    search = _Search(ground(findings), weights, _whole(margin), deadline)
-    settlement = Settlement(read_derivations(search.grounding.facts("orients", 4)))
+    What is still open at the deadline, a time on the monotonic clock, is undecided.
+    """
+    if not pattern.knowledge and all(dependency.lagged for dependency in pattern.dependencies):
+        return Settlement({})
+    try:
+        search = _Search(pattern, verdicts, margin, deadline)
+    except TimeLimitError:
+        return _Search(pattern, [], margin, float("inf")).settlement
     with suppress(TimeLimitError):
-        search.run(settlement, verdicts)
-    if not settlement.arrows:
-        if knowledge:
-            complaint = "knowledge: no orientation of the adjacencies found obeys these statements"
-            require_consistent(knowledge, complaint, encodings, facts)
-        if search.watched:
-            settlement.arrows = dict.fromkeys(_Search(ground([]), [], 0, deadline).arrows(()), "undecided")
-    return settlement
+        search.grade()
+    return search.settlement
 
 
 def _whole(weight: float) -> int:
-    return max(1, round(min(weight, _HEAVIEST) * _UNITS))
+    return round(min(weight, _HEAVIEST) / LIGHTEST)
 
 
 class _Search:
-    def __init__(self, grounding: Grounding, weights: list[int], margin: int, deadline: float) -> None:
-        self.grounding, self.weights, self.margin, self.deadline = grounding, weights, margin, deadline
-        self.watched: dict[Arrow, int] = grounding.literals("watched", 2)
-        self.overruled = {index: literal for (index,), literal in grounding.literals("overruled", 1).items()}
+    """Finds a best orientation at once, with every arrow undecided until it is graded."""
 
-    def run(self, settlement: Settlement, verdicts: Sequence[Verdict]) -> None:
-        """Fill in the settlement as far as time allows."""
-        answers = list(self._improve((), ()))
-        if not answers:
-            return
-        lost = settlement.overruled = frozenset(index for (index,) in answers[-1]["overruled"])
-        still_lost = [self.overruled[index] for index in sorted(lost)]
-        as_best = still_lost + [-literal for index, literal in self.overruled.items() if index not in lost]
-        statuses = settlement.arrows = dict.fromkeys(self.arrows(as_best), "undecided")
-        ends = [verdicts[index].corner for index in lost]
-        disputed = {frozenset((end, middle)) for one, middle, other in ends for end in (one, other)}
-        bound = self._cost(answers[-1]) + self.margin
+    def __init__(self, pattern: Model, verdicts: Sequence[Verdict], margin: float, deadline: float) -> None:
+        self._verdicts, self._deadline = verdicts, deadline
+        self._weights, self._margin = [_whole(verdict.weight) for verdict in verdicts], max(_whole(margin), 1)
+        knowledge = pattern.knowledge
+        encodings, facts = pattern_input(pattern)
+        findings = [
+            term(
+                "finding",
+                index,
+                Term("collider" if collider else "non_collider"),
+                *corner,
+                self._weights[index],
+            )
+            for index, (collider, corner, _) in enumerate(verdicts)
+        ]
+        stated = [*facts, *knowledge.facts(), *findings, term("margin", self._margin)]
+        program = Program(
+            ["evidence", *encodings], stated, ["overruled/1", "turned/2"], knowledge.constraints
+        )
+        self._grounding = Grounding(program, _OPTIONS)
+        self._watched: dict[Arrow, int] = self._grounding.literals("watched", 2)
+        # With both directions of each edge watched, those that are turned spell out the orientation.
+        best = deque(self._improve(self._watched, ()), maxlen=1)
+        if not best:
+            complaint = "knowledge: no orientation of the adjacencies found obeys these statements"
+            require_consistent(knowledge, complaint, encodings, facts)
+            raise InputError("fixed attributes leave the adjacencies found no acyclic orientation")
+        self._bound = self._cost(best[0]) + self._margin
+        self.settlement = Settlement(
+            {arrow[::-1]: "undecided" for arrow in best[0]["turned"]},
+            frozenset(index for (index,) in best[0]["overruled"]),
+        )
+
+    def grade(self) -> None:
+        """Look for rivals within the margin. An arrow that none of them turns is oriented."""
+        statuses, lost = self.settlement
+        overruled = self._grounding.literals("overruled", 1)
+        still_lost = [literal for (index,), literal in overruled.items() if index in lost]
+        upheld = [-literal for (index,), literal in overruled.items() if index not in lost]
+        corners = [self._verdicts[index].corner for index in lost]
+        disputed = {frozenset((end, middle)) for one, middle, other in corners for end in (one, other)}
 
         # A rival may keep the same verdicts, give up more, or revive one that was overruled.
-        stages: list[tuple[Status, list[int]]] = [("unidentifiable", as_best)]
-        if min(self.weights, default=self.margin) < self.margin:
+        stages: list[tuple[Status, list[int]]] = [("unidentifiable", still_lost + upheld)]
+        if any(weight < self._margin for weight in self._weights):
             stages.append(("weak", still_lost))
         if lost:
             stages.append(("conflict", []))
         firm = set(statuses)
         for status, assumptions in stages:
-            while turned := self._rival(firm, assumptions, bound):
+            while firm and (turned := self._rival(firm, assumptions)):
                 firm.difference_update(turned)
                 for arrow in turned:
                     statuses[arrow] = "conflict" if frozenset(arrow) in disputed else status
         statuses.update(dict.fromkeys(firm, "oriented"))
 
-    def arrows(self, assumptions: Sequence[int]) -> list[Arrow]:
-        """The same-time arrows of one orientation."""
-        literals = self.grounding.literals("arrow", 2)
-        arrows = [arrow for arrow in self.watched if arrow in literals]
-        truths = self.grounding.truths([literals[arrow] for arrow in arrows], assumptions) or []
-        return [arrow for arrow, holds in zip(arrows, truths, strict=True) if holds]
-
-    def _rival(self, firm: Collection[Arrow], assumptions: Sequence[int], bound: int) -> list[Arrow]:
-        """The firm arrows that some orientation under the bound turns, if there is one."""
+    def _rival(self, firm: Collection[Arrow], assumptions: Sequence[int]) -> list[Arrow]:
+        """The firm arrows that one orientation within the margin turns, if any does."""
         with closing(self._improve(firm, assumptions)) as answers:
-            rivals = (answer["turned"] for answer in answers if self._cost(answer) < bound)
+            rivals = (answer["turned"] for answer in answers if self._cost(answer) < self._bound)
             return next(filter(None, rivals), [])
 
     def _improve(
         self, watched: Collection[Arrow], assumptions: Sequence[int]
     ) -> Generator[AnswerSet, None, None]:
         """Ever better orientations, up to an optimum."""
-        switches = [literal if arrow in watched else -literal for arrow, literal in self.watched.items()]
-        return self.grounding.answers([*assumptions, *switches], time_limit=self.deadline - time.monotonic())
+        switches = [literal if arrow in watched else -literal for arrow, literal in self._watched.items()]
+        return self._grounding.answers(
+            [*assumptions, *switches], time_limit=self._deadline - time.monotonic()
+        )
 
     def _cost(self, answer: AnswerSet) -> int:
-        return sum(self.weights[index] for (index,) in answer["overruled"])
+        return sum(self._weights[index] for (index,) in answer["overruled"])

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import combinations, compress
 from typing import Any
 
-from trcd_asp.errors import require_count, resolve_name
+from trcd_asp.errors import LimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.facts import read_dependency, schema_facts
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.schema import Schema
 from trcd_asp.reasoning.arrows import arrow_of
-from trcd_asp.reasoning.candidates import require_size
+from trcd_asp.reasoning.candidates import candidates
 from trcd_asp.reasoning.equivalence import section
 from trcd_asp.reasoning.members import Members
 from trcd_asp.reasoning.verification import Files, Names, RuleSet, Verification, verify
@@ -24,6 +24,7 @@ from trcd_asp.solver.terms import term
 from trcd_asp.support.progress import track
 
 TIME_LIMIT = 300.0
+MOST_CANDIDATES = 20_000
 FAULTS = ("either", "incomplete", "unsound")
 
 
@@ -82,17 +83,22 @@ def find_counterexample(
     `schema` is a `Schema`, or any model whose schema to use. Up to `known` of a model's directions are
     background knowledge. `fault` is "incomplete", "unsound" or "either", and the rules are as in `verify`.
     """
+    require_seconds(time_limit)
     deadline = time.monotonic() + time_limit
     schema = schema if isinstance(schema, Schema) else load_model(schema).schema
     require_count("dependencies", dependencies)
     require_count("known", known)
-    require_size(schema, schema.items, hops, lag)
+    if (count := sum(map(len, candidates(schema, hops, lag).values()))) > MOST_CANDIDATES:
+        raise LimitError(
+            f"{count:,} candidate dependencies are too many to search, past {MOST_CANDIDATES:,}; "
+            "lower hops or lag, or name fewer attributes"
+        )
     fault = resolve_name(str(fault), FAULTS, "fault")
     chosen = RuleSet.choose(rules, drop, rule_files, semantics)
     checked = 0
     for size in range(1, dependencies + 1):
         smaller = checked
-        with closing(_models(schema, size, hops, lag)) as models:
+        with closing(_models(schema, size, hops, lag, every_naming=bool(chosen.files))) as models:
             for model in track(models, f"models with {size} dependencies"):
                 for case in _with_knowledge(model, known):
                     if time.monotonic() > deadline:
@@ -108,17 +114,20 @@ def find_counterexample(
     return CounterexampleSearch(None, dependencies, checked)
 
 
-def _models(schema: Schema, size: int, hops: int, lag: int) -> Generator[Model, None, None]:
+def _models(
+    schema: Schema, size: int, hops: int, lag: int, *, every_naming: bool
+) -> Generator[Model, None, None]:
+    """Renamed copies of a model matter only to a user's rules, which may mention names."""
     facts = [
         *schema_facts(schema),
         *(term("explore", item, hops, lag) for item in schema.items),
         term("size", size),
     ]
-    grounding = Grounding(Program(["models"], facts))
+    grounding = Grounding(Program(["models"], facts if every_naming else [*facts, term("nameless")]))
     literals = grounding.literals("dependency", 3)
-    candidates = [read_dependency(*atom) for atom in literals]
+    choices = [read_dependency(*atom) for atom in literals]
     for truths in grounding.each_truths(list(literals.values())):
-        yield Model(schema, tuple(sorted(compress(candidates, truths))))
+        yield Model(schema, tuple(sorted(compress(choices, truths))))
 
 
 def _with_knowledge(model: Model, most: int) -> Iterator[Model]:

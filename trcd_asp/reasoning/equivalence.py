@@ -13,8 +13,8 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
 from trcd_asp.model.paths import Dependency
-from trcd_asp.reasoning.arrows import Corner, actual_facts, arrow_of
-from trcd_asp.reasoning.members import Members, model_with_knowledge, turned
+from trcd_asp.reasoning.arrows import Corner, actual_facts, arrow_of, turned
+from trcd_asp.reasoning.members import Members, model_with_knowledge
 from trcd_asp.reasoning.triples import corners
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program

@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress
@@ -29,17 +29,11 @@ def model_with_knowledge(source: object, knowledge: KnowledgeSource = None) -> M
     model = load_model(source)
     model = replace(model, knowledge=read_knowledge(model.schema, knowledge, adding_to=model.knowledge))
     if model.knowledge:
-        encodings, facts = pattern_input(model.schema, model.dependencies)
+        encodings, facts = pattern_input(model)
         facts += actual_facts(model.dependencies)
         complaint = "knowledge: the model breaks these statements"
         require_consistent(model.knowledge, complaint, ["actual", *encodings], facts)
     return model
-
-
-def turned(model: Model, arrows: Collection[Arrow]) -> Model:
-    """The model with these arrows reversed."""
-    dependencies = (each.reverse() if arrow_of(each) in arrows else each for each in model.dependencies)
-    return replace(model, dependencies=tuple(dependencies))
 
 
 class Members:
@@ -48,7 +42,7 @@ class Members:
     def __init__(self, model: Model) -> None:
         self._model = model
         constraints = model.knowledge.constraints
-        encodings, facts = pattern_input(model.schema, model.dependencies)
+        encodings, facts = pattern_input(model)
         facts += [*actual_facts(model.dependencies), *model.knowledge.facts()]
         facts += corners(model).facts
         self._grounding = Grounding(

@@ -5,7 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from trcd_asp.reasoning.arrows import Arrow, describe_node
+from trcd_asp.errors import InputError
+from trcd_asp.model.model import Model
+from trcd_asp.reasoning.arrows import Arrow, actual_facts, describe_node, pattern_input
+from trcd_asp.solver.grounding import Grounding
+from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, render, term
 
 PAPER_RULES = ("temporal precedence", "collider", "RBO", "KNC", "CA", "MR3")
@@ -28,15 +32,22 @@ class Derivation(NamedTuple):
         return [premise for premise in self.premises if isinstance(premise, Term) and premise.name in names]
 
 
-def rule_facts(rules: Iterable[str]) -> list[Term]:
-    return [term("use", rule) for rule in (*GIVEN, *rules)]
-
-
-def read_derivations(atoms: Iterable[tuple[Any, ...]]) -> list[Derivation]:
-    """From `orients` atoms, in which a user's rule may have a constant for a name, or a single premise."""
+def apply_rules(
+    model: Model, corners: Iterable[Term], rules: Iterable[str], files: Sequence[str] = ()
+) -> list[Derivation]:
+    """The uses of the rules, when each of these corners is a collider or not as in the model."""
+    encodings, facts = pattern_input(model)
+    facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *corners]
+    facts += [term("use", rule) for rule in (*GIVEN, *rules)]
+    program = Program(["derivations", *encodings], facts, ["derivation/4"], files)
+    answers = list(Grounding(program).answers(limit=2))
+    if len(answers) != 1:
+        count = "several answer sets" if answers else "no answer set"
+        raise InputError(f"{', '.join(files)}: rules must derive one set of arrows, but these have {count}")
+    # A user's rule may have a constant for a name, or a single premise.
     return [
         Derivation((cause, effect), str(rule), premises if type(premises) is tuple else (premises,))
-        for cause, effect, rule, premises in atoms
+        for cause, effect, rule, premises in answers[0]["derivation"]
     ]
 
 

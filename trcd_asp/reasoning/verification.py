@@ -5,24 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from trcd_asp.errors import InputError, require_count, resolve_name
+from trcd_asp.errors import require_count, resolve_name
 from trcd_asp.model.knowledge_file import KnowledgeSource
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
-from trcd_asp.reasoning.arrows import Arrow, actual_facts, arrow_of, pattern_input
+from trcd_asp.reasoning.arrows import Arrow, arrow_of
 from trcd_asp.reasoning.equivalence import EquivalenceClass, equivalence_class, section
 from trcd_asp.reasoning.rules import (
     ALL_RULES,
     PAPER_RULES,
     Derivation,
+    apply_rules,
     describe_premises,
-    read_derivations,
-    rule_facts,
     well_founded,
 )
 from trcd_asp.reasoning.triples import corners, describe_verdict
-from trcd_asp.solver.grounding import Grounding
-from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term
 from trcd_asp.support.files import FilePath
 
@@ -51,17 +48,8 @@ class RuleSet(NamedTuple):
 
     def apply(self, model: Model, hops: int) -> dict[Arrow, Derivation]:
         """The arrows that the rules draw, given the truth about each triple."""
-        encodings, facts = pattern_input(model.schema, model.dependencies)
-        facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *rule_facts(self.names)]
-        facts += corners(model, self.semantics, hops).facts
-        program = Program(["derivations", *encodings], facts, ["derivation/4"], self.files)
-        answers = list(Grounding(program).answers(limit=2))
-        if len(answers) != 1:
-            count = "several answer sets" if answers else "no answer set"
-            raise InputError(
-                f"{', '.join(self.files)}: rules must derive one set of arrows, but these have {count}"
-            )
-        return well_founded(read_derivations(answers[0]["derivation"]))
+        facts = corners(model, self.semantics, hops).facts
+        return well_founded(apply_rules(model, facts, self.names, self.files))
 
     def __str__(self) -> str:
         triples = (
