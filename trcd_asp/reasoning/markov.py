@@ -44,13 +44,18 @@ def implications(
     bounds are those of the model's own dependencies, and at least three hops.
     """
     model = load_model(model)
-    lag = model.lag if lag is None else lag
-    require_count("lag", lag)
-    hops = max(USUAL_HOPS, model.hops, lag) if hops is None else hops
+    hops, lag = usual_bounds(model, hops, lag)
     require_size(model.schema, model.schema.items, hops, lag)
     if limit is not None:
         require_count("limit", limit, least=1)
     return islice(_implications(model, hops, lag), limit)
+
+
+def usual_bounds(model: Model, hops: int | None, lag: int | None) -> tuple[int, int]:
+    """Hops and lag, which default to the model's own, and to at least three hops."""
+    lag = model.lag if lag is None else lag
+    require_count("lag", lag)
+    return max(USUAL_HOPS, model.hops, lag) if hops is None else hops, lag
 
 
 def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
