@@ -99,7 +99,7 @@ def test_a_question_about_an_unknown_variable():
 
 def test_the_time_limit():
     with pytest.raises(TimeLimitError, match="undecided"):
-        trcd.find_pattern(LECTURE, time_limit=0)
+        trcd.find_pattern(LECTURE, time_limit=1e-9)
 
 
 def test_the_command(cli):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from trcd_asp.errors import InputError, LimitError, TimeLimitError, resolve_name
+from trcd_asp.errors import InputError, LimitError, TimeLimitError, require_seconds, resolve_name
 from trcd_asp.model.paths import quote
 from trcd_asp.model.statements import Statement, Statements, read_statements
 from trcd_asp.solver.bounded import last_answer
@@ -80,6 +80,7 @@ def find_pattern(
     independent. With `"unknown"`, nothing is assumed beyond the facts. `variables` adds names that are in
     no fact, and each of `questions` is a statement to decide.
     """
+    require_seconds(time_limit)
     closed = resolve_name(unstated, ("dependent", "unknown"), "value of unstated") == "dependent"
     stated, asked = read_statements(facts), read_statements(questions)
     extra = [variables] if isinstance(variables, str) else map(str, variables)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from trcd_asp.errors import TimeLimitError, require_count, resolve_name
+from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.loading import load_model
 from trcd_asp.reasoning.vocabulary import Question, joined, refuse_slips
 from trcd_asp.solver.grounding import AnswerSet
@@ -14,8 +14,8 @@ from trcd_asp.solver.isolation import isolated_answers
 from trcd_asp.solver.terms import Term, render
 
 MODES = {
-    "all": ("--models=0", "--opt-mode=enum"),
-    "some": ("--models=1", "--opt-mode=enum"),
+    "all": ("--models=0", "--opt-mode=ignore"),
+    "some": ("--models=1", "--opt-mode=ignore"),
     "optimal": ("--models=0", "--opt-mode=optN"),
     "cautious": ("--models=0", "--opt-mode=optN", "--enum-mode=cautious"),
     "brave": ("--models=0", "--opt-mode=optN", "--enum-mode=brave"),
@@ -86,6 +86,7 @@ def ask(
     """
     mode = resolve_name(mode, MODES, "mode")
     require_count("limit", limit, least=1)
+    require_seconds(time_limit)
     summary = mode in ("cautious", "brave")
     with joined(load_model(model), question, base=base, hops=hops, lag=lag) as program:
         stream = isolated_answers(
