@@ -1,0 +1,65 @@
+% Where an instance may be, seen from the base, and where one move takes it. Terminal sets burn bridges.
+%
+% A place is a path, for an instance that is surely in its terminal set, or far(Item, Lag), for any
+% instance at all. Paths that Definition 1(3) bars are places too: they still hold instances.
+%
+% Reads    paths.lp, whose paths are the ones told apart
+%          dependency(Path, Cause, Effect)
+% Derives  window(Lag)                     the deepest lag of any path
+%          place(Place, Item, Lag)
+%          before(Prefix, Path)            a proper prefix
+%          lone(Path)                      it holds at most one instance
+%          lands(Place, Item, Via, Next)   after this move the instance is in one of the places Next
+%          disjoint(Path, Other)           they end in the same item and time, but share no instance
+
+#include "paths.lp".
+#defined dependency/3.
+
+% The steps of each dependency, with the item and lag that they reach.
+leg(Onward, Onward) :- dependency(Onward, _, _).
+leg(Onward, Done) :- leg(Onward, step(Done, _, _)).
+leg_end(base(Item), Item, 0) :- leg(_, base(Item)).
+leg_end(step(Done, Item, Via), Item, Lag + Change) :-
+    leg(_, step(Done, Item, Via)), leg_end(Done, _, Lag), shift(Via, Change).
+
+window(Window) :- Window = #max { 0; Lag : route(_, _, _, _, _, Lag, _) }.
+reach(Reach) :- Reach = #max { 0; Lag : leg_end(_, _, Lag) }.
+
+tracked(Path, Item, Lag) :- route(Path, _, _, Item, _, Lag, _).
+place(Path, Item, Lag) :- tracked(Path, Item, Lag).
+place(far(Item, Lag), Item, Lag) :- item(Item), window(Window), reach(Reach), Lag = 0..Window + Reach.
+
+before(Path, step(Path, Item, Via)) :- tracked(step(Path, Item, Via), _, _).
+before(Prefix, step(Path, Item, Via)) :- before(Prefix, Path), tracked(step(Path, Item, Via), _, _).
+
+lone(base(Base)) :- tracked(base(Base), _, _).
+lone(step(Path, Item, Via)) :-
+    lone(Path), route(step(Path, Item, Via), _, From, Item, Via, _, _), single(From, Item, Via).
+
+% A move may lead back to the instance that the path came from. If it turns back along a single-valued
+% link, that is all it can do. The future is never a place: nothing there is a cause of X, Y or Z.
+lands(step(Path, Item, Via), From, Back, Path) :-
+    route(step(Path, Item, Via), _, From, Item, Via, _, _), opposite(Via, Back).
+onward(Path, Next, Onward, Lag + Change) :-
+    route(Path, _, From, Item, Via, Lag, _), may_follow(From, Item, Via, Next, Onward),
+    shift(Onward, Change), Lag + Change >= 0.
+
+% Any other move reaches a new instance ...
+lands(Path, Next, Via, step(Path, Next, Via)) :- tracked(step(Path, Next, Via), _, _).
+lands(Path, Next, Via, far(Next, Lag)) :- onward(Path, Next, Via, Lag), not tracked(step(Path, Next, Via), Next, Lag).
+
+% ... or one that a prefix already holds. But not if the path goes on from that prefix by the opposite
+% move, or reached it along a single-valued link of this kind: it would have met this instance sooner.
+lands(Path, Next, Via, Prefix) :-
+    before(Prefix, Path), route(Prefix, _, From, Next, Last, Lag, _), onward(Path, Next, Via, Lag),
+    tracked(Path, Item, _), opposite(Via, Back),
+    not before(step(Prefix, Item, Back), Path), may_follow(From, Next, Last, Item, Back).
+
+lands(far(Item, Lag), Next, Via, far(Next, Lag + Change)) :-
+    place(far(Item, Lag), _, _), move(Item, Next, Via), shift(Via, Change), place(far(Next, Lag + Change), _, _).
+
+% A path shares nothing with its prefixes, and disjoint paths stay so along a link that is single-valued backwards.
+disjoint(Prefix, Path; Path, Prefix) :- before(Prefix, Path), tracked(Prefix, Item, Lag), tracked(Path, Item, Lag).
+disjoint(step(Path, Item, Via), step(Other, Item, Via)) :-
+    disjoint(Path, Other), route(step(Path, Item, Via), _, From, Item, Via, _, _),
+    tracked(step(Other, Item, Via), _, _), opposite(Via, Back), single(Item, From, Back).

@@ -1,0 +1,55 @@
+% d-separation on the published graph (Theorem 7). It claims some independencies that are false;
+% walk.lp does not.
+%
+% Reads    tagg.lp, ball.lp
+% Derives  connected(Query, Path, Attribute)   the variable is outside Z and not separated from Y
+%
+% Two variables intersect if they end in the same item, time and attribute, and neither path is a
+% prefix of the other. An intersection has the edges of both, except to other intersections, and is
+% in X, Y or Z if either is. There are too many to list, so they stay implicit.
+
+#include "tagg.lp".
+#include "ball.lp".
+
+edge(Below, Effect, up, Above, Cause) :- tagg_edge(Above, Cause, Below, Effect, _).
+edge(Above, Cause, down, Below, Effect) :- tagg_edge(Above, Cause, Below, Effect, _).
+
+% Coming from a variable, the ball enters all intersections of the next one too.
+enters(Query, Path, Attribute, up) :- source(Query, Path, Attribute).
+enters(Query, Next, Neighbour, Direction) :-
+    leaves(Query, Path, Attribute, Direction), edge(Path, Attribute, Direction, Next, Neighbour).
+
+% A mark says what the ball does in the intersections of one variable. The other variable of each decides the rest.
+marked(Query, Direction, Path, Attribute) :-
+    enters(Query, Path, Attribute, Direction), not given(Query, Path, Attribute).
+marked(Query, bounces, Path, Attribute) :- enters(Query, Path, Attribute, down), given(Query, Path, Attribute).
+marked(Query, given, Path, Attribute) :- given(Query, Path, Attribute), enters(Query, _, Attribute, down).
+
+% From an intersection the ball goes on along the edges of this variable.
+shares(Query, Path, Attribute, (up; down)) :- crosses(Query, up, Path, Attribute), not given(Query, Path, Attribute).
+shares(Query, Path, Attribute, down) :- crosses(Query, down, Path, Attribute), not given(Query, Path, Attribute).
+shares(Query, Path, Attribute, up) :- crosses(Query, down, Path, Attribute), given(Query, Path, Attribute).
+shares(Query, Path, Attribute, up) :- crosses(Query, bounces, Path, Attribute).
+shares(Query, Path, Attribute, up) :- crosses(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).
+
+arrives(Query, Next, Neighbour, Direction) :-
+    shares(Query, Path, Attribute, Direction), edge(Path, Attribute, Direction, Next, Neighbour).
+
+connected(Query, Path, Attribute) :- leaves(Query, Path, Attribute, down).
+connected(Query, Path, Attribute) :- shares(Query, Path, Attribute, down).
+
+% crosses(Query, Mark, Path, Attribute): the variable intersects one with this mark. In linear time, a
+% mark travels towards the base, turns into another branch of the tree of paths, and travels outwards.
+leads_to(Path, Item, Lag) :- path(Path, _, Item, Lag, _).
+leads_to(Path, Item, Lag) :- leads_to(step(Path, _, _), Item, Lag).
+branch(Path, step(Path, Next, Via), Item, Lag) :- leads_to(step(Path, Next, Via), Item, Lag).
+
+inwards(Query, Mark, Attribute, Item, Lag, Path) :- marked(Query, Mark, Path, Attribute), path(Path, _, Item, Lag, _).
+inwards(Query, Mark, Attribute, Item, Lag, Path) :- inwards(Query, Mark, Attribute, Item, Lag, step(Path, _, _)).
+outwards(Query, Mark, Attribute, Item, Lag, Other) :-
+    inwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)),
+    branch(Path, Other, Item, Lag), Other != step(Path, Next, Via).
+outwards(Query, Mark, Attribute, Item, Lag, Longer) :-
+    outwards(Query, Mark, Attribute, Item, Lag, Path), branch(Path, Longer, Item, Lag).
+
+crosses(Query, Mark, Path, Attribute) :- outwards(Query, Mark, Attribute, Item, Lag, Path), path(Path, _, Item, Lag, _).

@@ -1,0 +1,38 @@
+% Sound d-separation (Definition 6): a variable that is not connected here is separated from Y in the
+% ground graph of every skeleton, over any length of history. docs/soundness.md gives the argument.
+%
+% Reads    ball.lp, history.lp, and containment.lp if it is loaded. Y and Z lie on tracked paths,
+%          and their base item has an explore/3 fact.
+%          prepared     Y or Z is chosen, so derive every edge in advance, as a fact
+% Derives  connected(Query, Path, Attribute)   the variable is not proved independent of Y given Z
+%          overlap(Place, Attribute, Path)     the node may be one of this variable's
+
+#include "ball.lp".
+#include "history.lp".
+#defined prepared/0. #defined within/2.
+
+follow(Place, Attribute, Direction) :- not prepared, leaves(_, Place, Attribute, Direction).
+follow(Place, Attribute, (up; down)) :- prepared, visited(Place, Attribute).
+
+% A node is surely in Z if a wider path is, or if it is fixed for life and in Z at a neighbouring time.
+blocked(Query, Path, Attribute) :- given(Query, Wider, Attribute), within(Path, Wider).
+blocked(Query, step(Path, Item, Via), Attribute) :-
+    blocked(Query, Path, Attribute), fixed(Item, Attribute), route(step(Path, Item, Via), _, Item, Item, Via, _, _).
+blocked(Query, Path, Attribute) :- source(Query, Path, Attribute), empty(Path).
+
+visited(Place, Attribute) :- not prepared, arrives(_, Place, Attribute, _).
+visited(Place, Attribute) :- prepared, place(Place, Item, _), attribute(Item, Attribute).
+
+overlap(Place, Attribute, Path) :-
+    visited(Place, Attribute), place(Place, Item, Lag), tracked(Path, Item, Lag),
+    not disjoint(Place, Path), not empty(Path).
+overlap(Place, Attribute, Path) :-
+    fixed(Item, Attribute), visited(Place, Attribute), place(Place, Item, _), tracked(Path, Item, _),
+    not disjoint(Place, Path), not empty(Path).
+
+% Only a node that is surely in Z stops the ball, but any that may be in Z opens a collider.
+leaves(Query, Path, Attribute, up) :-
+    arrives(Query, Place, Attribute, down), overlap(Place, Attribute, Path), given(Query, Path, Attribute).
+
+connected(Query, Path, Attribute) :-
+    leaves(Query, Place, Attribute, down), overlap(Place, Attribute, Path), not blocked(Query, Path, Attribute).

@@ -1,0 +1,142 @@
+"""Which lifted graph answers a query, and within which bounds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate, takewhile
+
+from trcd_asp.errors import InputError, LimitError, require_count, resolve_name
+from trcd_asp.model.facts import path_term
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Path, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.reasoning.candidates import _variables_by_length as variables_by_length
+from trcd_asp.reasoning.candidates import require_size
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.files import FilePath
+
+SEMANTICS = ("sound", "paper")
+DEEPEST_LAG = 100
+
+_USUAL_HOPS = 4
+_AFFORDABLE_VARIABLES = 600
+"""The sound walk tells this many variables apart. More would be slower, and prove next to nothing more."""
+_MOST_ALIGNED_RULES = 2_000_000
+_UNALIGNED_MARGIN = 8
+"""Where the past cannot be aligned, the window is deeper by this many times the model's lag."""
+
+
+@dataclass(frozen=True)
+class Lifting:
+    """A lifted graph of a model: every path from `bases` within `hops` and `lag`, and those `named`."""
+
+    model: Model
+    semantics: str
+    bases: tuple[str, ...]
+    hops: int
+    lag: int
+    named: tuple[Path, ...] = ()
+    containment: bool = True
+    """Whether the sound walk uses that one path lies inside another."""
+
+    def program(
+        self,
+        facts: Sequence[Term] = (),
+        *,
+        encodings: Sequence[str] = (),
+        show: Sequence[str] = (),
+        user_files: Sequence[FilePath] = (),
+    ) -> Program:
+        """The program that derives `connected/3` from `source/3` and `given/3`."""
+        own = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
+        own += [term("named_path", path_term(path)) for path in self.named]
+        if self.semantics == "paper":
+            graph = ["tagg_walk"]
+        else:
+            graph = ["walk", *["containment"] * self.containment]
+            own += [Term("aligned")] * _aligned(self.model)
+        return Program([*graph, *encodings], [*own, *facts], show, user_files)
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether a walk from X proves no more than one from Y."""
+        return self.semantics == "paper" or not self.model.schema.relationships
+
+    @cached_property
+    def size(self) -> int:
+        """An estimate of the ground rules, where Y and Z are chosen."""
+        schema = self.model.schema
+        variables = sum(sum(variables_by_length(schema, base, self.hops, self.lag)) for base in self.bases)
+        attributes = max(len(schema.attributes), 1)
+        edges = variables * len(self.model.dependencies) // attributes
+        if self.semantics == "paper":
+            return 60 * variables + 10 * edges
+        overlaps = variables**2 // (attributes * (self.lag + 1))
+        return 10 * (variables + edges) + 3 * overlaps + _alignment_size(self.model) * _aligned(self.model)
+
+
+def lift(
+    model: Model,
+    base: str,
+    variables: Iterable[Variable] = (),
+    *,
+    semantics: str = "sound",
+    hops: int | None = None,
+    lag: int | None = None,
+    economical: bool = False,
+) -> Lifting:
+    """The graph for queries on these variables, and on all others within the bounds.
+
+    With `economical`, or without `hops`, the sound walk may use fewer hops to stay quick.
+    """
+    semantics = resolve_name(str(semantics), SEMANTICS, "semantics")
+    paths = {variable.path for variable in variables}
+    longest = max((path.hops for path in paths), default=0)
+    deepest = max((path.depth for path in paths), default=0)
+    lag = max(model.lag, deepest) if lag is None else lag
+    require_count("lag", lag)
+    if lag > DEEPEST_LAG:
+        raise LimitError(f"lag may be at most {DEEPEST_LAG}, not {lag}")
+    if hops is not None:
+        require_count("hops", hops)
+
+    if semantics == "paper":
+        hops = max(2 * model.hops, longest) if hops is None else hops
+        if outside := [path for path in paths if path.hops > hops or path.depth > lag]:
+            raise InputError(
+                f"{min(outside)} is not in the published graph of {hops} hops at lag {lag}; raise hops or lag"
+            )
+    elif model.schema.relationships:
+        lag = max(lag, deepest)
+        if hops is None or economical:
+            hops = affordable_hops(
+                model.schema, base, max(_USUAL_HOPS, longest) if hops is None else hops, lag
+            )
+    else:
+        hops = lag = max(lag, deepest) + (0 if _aligned(model) else min(_UNALIGNED_MARGIN * model.lag, 24))
+    _require_size(model.schema, base, hops, lag)
+    named = tuple(sorted(path for path in paths if path.hops > hops))
+    return Lifting(model, semantics, (base,), int(hops), int(lag), named)
+
+
+@lru_cache(maxsize=256)
+def affordable_hops(schema: Schema, base: str, hops: int, lag: int) -> int:
+    """The most hops, up to `hops`, at which the sound walk stays quick."""
+    totals = accumulate(variables_by_length(schema, base, hops, lag))
+    return max(len([*takewhile(lambda total: total <= _AFFORDABLE_VARIABLES, totals)]) - 1, 0)
+
+
+@lru_cache(maxsize=256)
+def _require_size(schema: Schema, base: str, hops: int, lag: int) -> None:
+    require_size(schema, [base], hops, lag)
+
+
+def _aligned(model: Model) -> bool:
+    return _alignment_size(model) <= _MOST_ALIGNED_RULES
+
+
+def _alignment_size(model: Model) -> int:
+    """The rules that history.lp may need to pair the attributes' lines of descent."""
+    effects = len({effect for _, effect in model.dependencies})
+    return 4 * model.lag * effects * len(model.dependencies)
