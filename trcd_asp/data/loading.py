@@ -17,8 +17,8 @@ from trcd_asp.errors import InputError, located
 from trcd_asp.model.file import SchemaFile, read_schema_file
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.knowledge_file import read_knowledge
-from trcd_asp.model.paths import canonical
-from trcd_asp.model.schema import PLAIN_ENTITY, Item, Schema
+from trcd_asp.model.paths import PLAIN_ENTITY, canonical
+from trcd_asp.model.schema import Item, Schema
 from trcd_asp.model.validity import validate
 
 
@@ -65,7 +65,7 @@ def load_data(
 
 
 def _flat_schema(sheet: Sheet, time: Any, key: Any, period: Any) -> SchemaFile:
-    """One entity, whose attributes are in the order of their names so that the columns' order is immaterial."""
+    """One entity. Its attributes are sorted, so that the order of the columns is immaterial."""
     time, key = (
         [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
         for names in (time, key)
@@ -88,7 +88,8 @@ def _load(file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, A
     for part in parts:
         if not len(part.sheet):
             if not part.item.participants:
-                raise InputError(f"{part.sheet.name}: it has no rows for {part.item.name}")
+                causes = "".join(f"; {each.message}" for each in findings if each.place == part.item.name)
+                raise InputError(f"{part.sheet.name}: it has no rows for {part.item.name}{causes}")
             findings.append(Finding("empty", part.item.name, "its table has no rows"))
         rows[part.item.name].append(merge_rows(part, temporal, findings))
 

@@ -32,13 +32,13 @@ def write_tables(
     schema file is a model too. No existing file is changed.
     """
     items = data.schema.items.values()
-    time = _unused(time, [*data.schema.items, *(name for item in items for name in item.attributes)])
+    time = unused_name(time, [*data.schema.items, *(name for item in items for name in item.attributes)])
     lines = [toml_line("time", time)] * data.temporal
     if dependencies:
         lines += ["dependencies = [", *(f"    {toml_value(str(each))}," for each in dependencies), "]"]
     files: dict[str, bytes] = {}
     for item in items:
-        stem = _unused(re.sub(r"[^\w -]", "_", item.name)[:100], [Path(name).stem for name in files])
+        stem = unused_name(re.sub(r"[^\w -]", "_", item.name)[:100], [Path(name).stem for name in files])
         section, columns = _lay_out(data, item, time)
         files[f"{stem}.csv"] = _csv(columns)
         kind = "relationships" if item.participants else "entities"
@@ -68,7 +68,7 @@ def write_new_files(folder: FilePath, files: Mapping[str, bytes]) -> Path:
     return folder
 
 
-def _unused(name: str, taken: Iterable[str]) -> str:
+def unused_name(name: str, taken: Iterable[str]) -> str:
     """A name for a column or file that fits on a line, and that no other can be mistaken for."""
     base = candidate = _one_line(name)
     folded, number = set(map(fold, taken)), 1
@@ -89,7 +89,7 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
     columns: dict[str, pa.Array] = {}
 
     def add(name: str, array: pa.Array) -> str:
-        name = _unused(name, [*columns, time])
+        name = unused_name(name, [*columns, time])
         columns[name] = array
         return name
 
@@ -102,11 +102,9 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
     elif data.temporal:
         columns[time] = pa.array(table.time)
     if not _known_by_members(table.instance, members):
-        section["key"] = add(_unused(item.name, item.attributes), _keys(table.instance))
-    elif fold(item.name) in map(fold, members):
-        section["key"] = add(item.name + "_key", _keys(table.instance))
+        section["key"] = add(unused_name(item.name, item.attributes), _keys(table.instance))
     for role, entity, many in item.participants:
-        column = add(_unused(role, item.attributes), _keys(members[role]))
+        column = add(unused_name(role, item.attributes), _keys(members[role]))
         form = {"cardinality": "many" if many else "one"}
         long_form = {"entity": entity} | form | {"column": column}
         section.setdefault("participants", {})[role] = (
@@ -171,9 +169,9 @@ def _csv(columns: Mapping[str, pa.Array]) -> bytes:
 
 def _knowledge_lines(knowledge: Knowledge, files: dict[str, bytes]) -> list[str]:
     """The [knowledge] table. Files of constraints are copied into `files`."""
-    statements = knowledge.to_dict() | {"constraints": []}
+    statements: dict[str, Any] = knowledge.to_dict() | {"constraints": []}
     for path in knowledge.constraints:
-        name = _unused(Path(path).stem, [Path(name).stem for name in files]) + ".lp"
+        name = unused_name(Path(path).stem, [Path(name).stem for name in files]) + ".lp"
         files[name] = read_text(path).encode()
         statements["constraints"].append(name)
     lines = [toml_line(key, value) for key, value in statements.items() if value]

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -92,6 +92,14 @@ class AttributeSection(TableSection):
     transform: Annotated[tuple[Transform, ...], LISTED] = ()
     aggregate: Annotated[Literal["mean", "sum", "max", "min"], KEYWORD] = "mean"
 
+    @model_validator(mode="after")
+    def _options_fit(self) -> Self:
+        if self.type == "size" and self.model_fields_set != {"type"}:
+            raise ValueError("a size takes no other option")
+        if self.table is None and (self.key, self.time) != (None, None):
+            raise ValueError("an attribute's `key` and `time` go with a `table` of its own")
+        return self
+
 
 class ParticipantSection(Section):
     entity: str | None = None
@@ -117,7 +125,7 @@ class SchemaFile(Section):
     period: Any = None
     time_format: str | None = None
     timezone: str | None = None
-    database: str | None = Field(None, repr=False)
+    database: str | None = Field(default=None, repr=False)
     decimal: Literal[".", ","] | None = None
     missing: Annotated[tuple[Value, ...], LISTED] = ()
     dependencies: list[str] = []

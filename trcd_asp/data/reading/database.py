@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import numpy as np
@@ -32,11 +33,11 @@ class Database:
         hidden = list(filter(_SECRET_OPTION.search, url.query))
         self.public_url = url.difference_update_query(hidden)._replace(password=None)
         """The URL without anything secret."""
-        self.had_password = self.public_url != url
         if url.password is None and url.username and PASSWORD_VARIABLE in os.environ:
             url = url.set(password=os.environ[PASSWORD_VARIABLE])
         secrets = [url.password, *(value for option in hidden for value in url.normalized_query[option])]
         self._secrets = [form for secret in secrets if secret for form in (secret, quote(secret, safe=""))]
+        self.password_advice = f"the password goes in {PASSWORD_VARIABLE}" if self._secrets else ""
         with self._worded_errors():
             self._engine = _read_only_engine(url, folder)
 
@@ -86,7 +87,7 @@ class Database:
             header = tuple(kinds)
             chosen = [header[place] for place in select(header, wanted)]
             # Columns without a type give the driver's values as they are, whatever a SQLite column declares.
-            query = sql.select(*(sql.column(sql.quoted_name(column, True)) for column in chosen))
+            query: Any = sql.select(*(sql.column(sql.quoted_name(column, True)) for column in chosen))
             source = sql.table(sql.quoted_name(name, True), schema=schema and sql.quoted_name(schema, True))
             with self._engine.connect() as connection:
                 rows = connection.execute(query.select_from(source)).all() if chosen else []

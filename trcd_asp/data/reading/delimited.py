@@ -3,10 +3,9 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,8 @@ from trcd_asp.support.files import read_text
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
+
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 
 class _Header(NamedTuple):
@@ -35,6 +36,8 @@ def read_delimited(path: Path, wanted: Collection[str] | None) -> Sheet:
     header = _find_header(lines[:HEADER_WITHIN_LINES], wanted)
     if header is None:
         raise InputError(f"{path}: the file is empty")
+    if wanted is None and all(map(_NUMBER.fullmatch, header.names)) and not "".join(header.names).isdecimal():
+        raise InputError(f"{path}: the first row holds numbers; add a row of column names above it")
     body = "\n".join(lines[header.line + 1 :])
     places = select(header.names, wanted)
     table = None
@@ -73,18 +76,19 @@ def _find_header(lines: list[str], wanted: Collection[str] | None) -> _Header | 
         best = max((header for split in splits for header in split), key=matches, default=None)
         if best and matches(best)[0]:
             return best
-    return max(map(_likeliest, filter(None, splits)), key=lambda header: len(header.names), default=None)
+    return max(map(_likeliest, filter(None, splits)), key=_named, default=None)
 
 
 def _likeliest(rows: list[_Header]) -> _Header:
-    """The first row of the usual width that names every column in use, but perhaps a leading index."""
-    width = Counter(len(row.names) for row in reversed(rows)).most_common(1)[0][0]
-    full = [row for row in rows if len(row.names) == width]
-    used = {place for row in full for place, name in enumerate(row.names) if name and place}
-    header = next((row for row in full if all(row.names[place] for place in used)), full[0])
-    # Decimal commas make every row look wide, but then none of them is a row of words.
-    wordy = any(name[:1].isalpha() for name in header.names[1:])
-    return header if wordy or header is rows[0] else header._replace(names=header.names[:1])
+    """Of the rows above the first number, the first that names the most columns."""
+    wordy = list(takewhile(lambda row: not any(map(_NUMBER.fullmatch, row.names)), rows)) or rows[:1]
+    width = len(rows[len(rows) // 2].names)  # a title may hold more separators than the table
+    return max(wordy, key=lambda row: (_named(row) < width, _named(row)))
+
+
+def _named(header: _Header) -> int:
+    """How many columns a row names, but for the first, which may be an index without a name."""
+    return sum(map(bool, header.names[1:]))
 
 
 def _split(line: str, separator: str) -> list[str]:

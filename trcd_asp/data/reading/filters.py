@@ -20,8 +20,8 @@ _TOTALS = ("total", "totals", "grand total", "sum")
 
 
 def without_blank_rows(sheet: Sheet) -> Sheet:
-    filled = np.zeros(len(sheet), bool)
-    for array in sheet.columns.values():
+    filled = np.full(len(sheet), set(sheet.columns) <= set(sheet.index))
+    for array in (array for name, array in sheet.columns.items() if name not in sheet.index):
         if is_text(array):
             array = pc.not_equal(pc.utf8_trim_whitespace(array.cast(pa.string())), "").fill_null(False)
         else:
@@ -54,7 +54,7 @@ def meets(cells: Cells, condition: Condition, file: SchemaFile) -> Mask:
                 hint = (
                     suggest(str(condition.only[0]), texts.names[:1000].to_pylist()) if condition.only else ""
                 )
-                cells.fail(f"no row holds any of {list(condition.only)}, which `where` asks for{hint}")
+                raise cells.error(f"no row holds any of {list(condition.only)}, which `where` asks for{hint}")
             rows &= chosen
     if condition.min is not None:
         rows &= _past(cells, condition.min, file) >= 0
@@ -70,7 +70,9 @@ def _past(cells: Cells, bound: object, file: SchemaFile) -> Floats:
     try:
         limit = parse_dates([str(bound)], file.time_format, read_zone(file.timezone)).wall[0]
     except UnreadableDate:
-        cells.fail(f"the bound {bound!r} in `where` is neither a number nor a date such as 2024-01-31")
+        raise cells.error(
+            f"the bound {bound!r} in `where` is neither a number nor a date such as 2024-01-31"
+        ) from None
     _, codes, stamps = read_dates(cells, file)
     assert isinstance(stamps, Stamps)
     unit = 1 if ":" in str(bound) else DAY

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from trcd_asp.data.dataset import Finding, Integers
 from trcd_asp.data.reading.keys import Coded, fingerprint, ranks, read_keys, respell, shown, sorted_names
 from trcd_asp.data.reading.numbers import MISSING_WORDS
-from trcd_asp.data.reading.parts import Part
+from trcd_asp.data.reading.parts import Part, share_of_rows
 from trcd_asp.data.reading.values import read_attribute
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.model.file import ParticipantSection, RelationshipSection, SchemaFile
@@ -32,8 +32,8 @@ def identify(file: SchemaFile, schema: Schema, parts: Sequence[Part], findings: 
     links = [part for part in parts if part.item.participants]
     mentions: dict[str, list[_Mention]] = {name: [] for name in owners}
     for part in links:
-        for entity, mention in _mentions(part, file, owners):
-            mentions[entity].append(mention)
+        for name, mention in _mentions(part, file, owners):
+            mentions[name].append(mention)
     keyless = [entity for entity in schema.entities if any(not part.key for part in owners[entity.name])]
     for entity in schema.entities:
         if entity not in keyless:
@@ -98,15 +98,21 @@ def _match_keys(entity: Item, owners: list[Part], mentions: list[_Mention], find
         if owners and (strangers := codes[codes >= len(known)]).size:
             example = shown(names[int(strangers.min())].as_py())
             if len(strangers) == np.count_nonzero(codes >= 0) and len(known):
-                mention.part.sheet.cells(mention.columns[0]).fail(
+                raise mention.part.sheet.cells(mention.columns[0]).error(
                     f"none of its keys, such as {example}, is among those of {owners[0].sheet.name}, "
                     f"such as {shown(known[0].as_py())}"
                 )
             message = (
-                f"{len(strangers):,} of {len(codes):,} rows ({len(strangers) / len(codes):.1%}) have a key that "
-                f"matches no {entity.name}, such as {example}; they stay, with that {entity.name}'s attributes missing"
+                f"{share_of_rows(len(strangers), len(codes))} have a key that matches no {entity.name}, "
+                f"such as {example}; they stay, with that {entity.name}'s attributes missing"
             )
             findings.append(Finding("unmatched", f"{mention.part.item.name}.{mention.role}", message))
+    listed = known if owners else names
+    if twins := len(listed) - len(pc.utf8_lower(listed).unique()):
+        message = (
+            f"{twins:,} of its keys differ from another only in letter case; each is an instance of its own"
+        )
+        findings.append(Finding("spelling", entity.name, message))
     for part, keys in zip(owners, own, strict=True):
         part.instance = keys.among(names)
         part.drop(part.instance < 0, "their key is blank", findings)
@@ -166,7 +172,7 @@ def _look_up(aliases: Coded, mention: _Mention, owner: Part) -> Coded:
 
 
 def _stand_in_for_keys(entity: Item, owners: list[Part], mentions: list[_Mention]) -> None:
-    """Without a key, a series is one instance. Otherwise each row is one, which only its own table can link."""
+    """Without a key, a series is one instance. Else each row is one, which only its own table can link."""
     single = all(
         not part.key and part.section.key is None and (part.time is not None or len(part.sheet) == 1)
         for part in owners
@@ -214,7 +220,8 @@ def _number_rows(part: Part, mentions: list[_Mention]) -> None:
     content = np.zeros(size, np.int64)
     content[part.sheet.positions] = _content(part)
     for mention in mentions:
-        content[mention.part.sheet.positions] += _content(mention.part, without=mention.role)
+        rows = mention.part.sheet.positions
+        content[rows] = fingerprint([content[rows], _content(mention.part, without=mention.role)], len(rows))
     codes = _in_order(content)
     part.instance = codes[part.sheet.positions]
     for mention in mentions:

@@ -13,6 +13,8 @@ from trcd_asp.data.reading.sheet import GUARDED_TEXT, Cells, Mask, Sheet
 
 JOINT = "\x1f"
 """What holds the columns of a key apart."""
+_TYPOGRAPHY = {"\u00a0": " ", "\u2019": "'", "\u2013": "-"}
+"""What word processors and web pages make of plain characters."""
 
 
 class Coded(NamedTuple):
@@ -41,7 +43,7 @@ class Coded(NamedTuple):
         return codes
 
     def holds(self, values: Iterable[object]) -> Mask:
-        """The rows that hold one of these values of the schema file, in any letter case if none does exactly."""
+        """The rows that hold one of these values, in any letter case if no row holds it exactly."""
         found = np.zeros(len(self.names), bool)
         for value in values:
             name = _written(pa.array([value]))[0]
@@ -58,8 +60,11 @@ def _integers(array: pa.Array) -> Integers:
 
 
 def decoded(array: pa.Array) -> pa.Array:
-    """The values of a categorical column."""
-    return array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+    """The values of a categorical column, and those of a special type, such as UUID, as text."""
+    array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+    if isinstance(array.type, pa.BaseExtensionType):
+        return pa.array([None if value is None else str(value) for value in array.to_pylist()], pa.string())
+    return array
 
 
 def read_texts(cells: Cells) -> Coded:
@@ -69,20 +74,22 @@ def read_texts(cells: Cells) -> Coded:
         coded = Coded.of(array.cast(pa.string()) if pa.types.is_null(array.type) else array)
         return coded.rename(_written(coded.names))
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-        cells.fail(f"its values, of type {cells.array.type}, are neither numbers, text nor dates")
+        raise cells.error(
+            f"its values, of type {cells.array.type}, are neither numbers, text nor dates"
+        ) from None
 
 
 def _written(values: pa.Array) -> pa.Array:
     if pa.types.is_integer(values.type):
         return values.cast(pa.string())
-    if isinstance(values.type, pa.BaseExtensionType):
-        values = pa.array(map(str, values.to_pylist()), pa.string())
     text = values.cast(pa.string())
     if pa.types.is_floating(values.type):  # Arrow writes a large whole number with an exponent
         whole = pc.and_(pc.equal(values, pc.floor(values)), pc.less(pc.abs(values), 2.0**63))
         text = pc.if_else(whole, values.cast(pa.int64(), safe=False).cast(pa.string()), text)
         text = pc.if_else(pc.is_nan(values), None, text)
     text = pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFC"))
+    for typeset, typed in _TYPOGRAPHY.items():
+        text = pc.replace_substring(text, typeset, typed)
     text = pc.replace_substring_regex(text, r"^(-?\d+)[.,]0{1,2}$| 00:00:00(?:\.0+)?$", r"\1")
     text = pc.replace_substring_regex(text, GUARDED_TEXT, r"\1")
     return pc.if_else(pc.equal(text, ""), None, text)
@@ -137,7 +144,7 @@ def shown(name: str) -> str:
 
 def fingerprint(columns: Iterable[Any], length: int) -> Integers:
     """A number for each row that depends on its 64-bit values alone: an order for rows without keys."""
-    state = np.zeros(length, np.uint64)
+    state = np.ones(length, np.uint64)
     for column in columns:
         state += column.view(np.uint64)
         state *= np.uint64(0x9E3779B97F4A7C15)
@@ -147,7 +154,11 @@ def fingerprint(columns: Iterable[Any], length: int) -> Integers:
 
 def ranks(*columns: Integers) -> Integers:
     """Codes from 0 for the different rows of these columns, in their sorted order."""
-    codes = np.unique(columns[0], return_inverse=True)[1]
+    codes: Integers = columns[0] - columns[0].min(initial=0)
+    if codes.max(initial=0) < 4 * len(codes):  # few enough to count, which is faster than sorting
+        codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+    else:
+        codes = np.unique(codes, return_inverse=True)[1]
     for column in columns[1:]:
         codes = ranks(codes * (len(column) + 1) + ranks(column))
     return codes

@@ -8,6 +8,8 @@ import numpy as np
 from trcd_asp.data.dataset import Column, Finding, Floats, Integers, Table
 from trcd_asp.data.reading.keys import ranks
 from trcd_asp.data.reading.merging import Rows
+from trcd_asp.data.reading.parts import share_of_rows
+from trcd_asp.data.reading.sheet import Mask
 from trcd_asp.errors import LimitError
 from trcd_asp.model.schema import Item, Schema
 
@@ -27,7 +29,7 @@ def _split(slots: Integers) -> tuple[Integers, Integers]:
 
 def _union(arrays: Sequence[Integers]) -> Integers:
     slots = np.sort(np.concatenate([np.empty(0, np.int64), *arrays]))
-    return slots[np.diff(slots, prepend=-1) != 0]
+    return np.asarray(slots[np.diff(slots, prepend=-1) != 0])
 
 
 def _within(slots: Integers, among: Integers) -> Integers:
@@ -71,9 +73,9 @@ def link_tables(
         assert part.time is not None
         rows_of = {}
         for role, entity_name, _ in item.participants:
-            slots = _slots(part.time, part.members[role])
-            rows_of[role] = _within(slots, present[entity_name])
-            _report_absences(item, role, entity_name, slots, own[entity_name], rows[entity_name], findings)
+            rows_of[role] = _within(_slots(part.time, part.members[role]), present[entity_name])
+            absent = _absent(present[entity_name], own[entity_name], rows[entity_name])
+            _report_links(f"{item.name}.{role}", entity_name, rows_of[role], absent, findings)
         columns = _placed(part, _slots(part.time, part.instance))
         tables[item.name] = Table(
             ranks(part.instance), part.time, rows_of, _declared(item, columns, len(part.time))
@@ -112,7 +114,7 @@ def _repeat(item: Item, part: Rows, varying: Mapping[str, Integers], periods: In
     if count.sum() > MOST_REPEATED_LINKS:
         raise LimitError(
             f"{item.name} has no time column, and its links at every time would make {count.sum():,} rows, "
-            f"past the limit of {MOST_REPEATED_LINKS:,}; set a longer `period`, or keep fewer rows with `where`"
+            f"past the limit of {MOST_REPEATED_LINKS:,}; set a longer `period`, or choose rows with `where`"
         )
     row = np.repeat(np.arange(len(count)), count)
     time = times[np.arange(len(row)) + (start - (np.cumsum(count) - count))[row]]
@@ -151,23 +153,21 @@ def _declared(item: Item, columns: Mapping[str, Column], length: int) -> dict[st
     return {name: columns.get(name) or Column(np.ones(length), aggregate="sum") for name in item.attributes}
 
 
-def _report_absences(
-    item: Item,
-    role: str,
-    entity: str,
-    slots: Integers,
-    own: Integers,
-    parts: Sequence[Rows],
-    findings: list[Finding],
-) -> None:
-    if len(own):
-        known = _split(slots)[1] <= max(part.instance.max(initial=0) for part in parts)
-        if absent := np.count_nonzero(known & (slots >= 0) & (_within(slots, own) < 0)):
-            message = (
-                f"{absent:,} of {len(slots):,} rows ({absent / len(slots):.1%}) are from a period in which their "
-                f"{entity} has no row; they stay, with its changing attributes missing"
-            )
-            findings.append(Finding("unmatched", f"{item.name}.{role}", message))
-    if blank := np.count_nonzero(slots < 0):
-        message = f"{blank:,} of {len(slots):,} rows have a blank key; they stay, linked to no {entity}"
-        findings.append(Finding("unmatched", f"{item.name}.{role}", message))
+def _absent(slots: Integers, own: Integers, parts: Sequence[Rows]) -> Mask:
+    """The rows of an entity whose instance is in its tables, but not at that time."""
+    if not len(own):
+        return np.zeros(len(slots), bool)
+    known = _split(slots)[1] <= max(part.instance.max(initial=0) for part in parts)  # unknown keys come last
+    return np.asarray(known & (_within(slots, own) < 0))
+
+
+def _report_links(place: str, entity: str, links: Integers, absent: Mask, findings: list[Finding]) -> None:
+    if count := np.count_nonzero(absent[links[links >= 0]]):
+        message = (
+            f"{share_of_rows(count, len(links))} are from a period in which their {entity} has no row; "
+            "they stay, with its changing attributes missing"
+        )
+        findings.append(Finding("unmatched", place, message))
+    if count := np.count_nonzero(links < 0):
+        message = f"{share_of_rows(count, len(links))} have a blank key; they stay, linked to no {entity}"
+        findings.append(Finding("unmatched", place, message))

@@ -134,10 +134,11 @@ def _check_one(groups: _Groups, codes: Integers, role: str, entity: str) -> None
     counts = np.bincount(slots)
     if len(counts) < len(slots):
         part = groups.part
+        when = "" if groups.time is None else " of a period"
         rows = part.sheet.show(groups.first[linked[slots == counts.argmax()]])
         raise InputError(
-            f'{part.sheet.name}: {role} is declared "one" in {part.item.name}, but {np.sum(counts > 1):,} times '
-            f"one {entity} is in several rows{'' if groups.time is None else ' of a period'}:{rows}\n"
+            f'{part.sheet.name}: {role} is declared "one" in {part.item.name}, but one {entity} is in '
+            f"several rows{when} ({np.sum(counts > 1):,} such cases):{rows}\n"
             f'Declare {role} = "many", or correct the rows.'
         )
 
@@ -174,7 +175,7 @@ def _transform(groups: _Groups, name: str, transform: str, values: Floats, perio
             result = _FUNCTIONS[transform](values)
         if (undefined := ~np.isfinite(result) & ~np.isnan(values)).any():
             part = groups.part
-            part.sheet.cells(part.attributes[name].column or name).fail(
+            raise part.sheet.cells(part.attributes[name].column or name).error(
                 f"has no {transform}; choose another transform, or list the value under `missing`",
                 np.isin(np.arange(len(part.sheet)), groups.first[undefined]),
             )

@@ -45,7 +45,7 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
         return read_dates(cells, file)
     numbers, words = scan_numbers(cells, file.decimal)
     if words is not None and words.sum() <= np.count_nonzero(~np.isnan(numbers)):
-        cells.fail("is not a number like the other times", words)
+        raise cells.error("is not a number like the other times", words)
     if words is None and not file.time_format and not isinstance(file.period, str):
         return _numbered(cells, numbers)
     texts = _texts(read_texts(cells))
@@ -57,7 +57,7 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
     parts = [part for name in names if (part := _NUMBERED.fullmatch(name))]
     if len(parts) == len(names) and len({part[1].casefold() for part in parts}) == 1:
         return _numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan))
-    cells.fail(
+    raise cells.error(
         "is neither a number nor a date; give its time_format, or list every period in order, "
         f"as in period = {sorted(names)[:3]}",
         words,
@@ -75,8 +75,8 @@ def read_dates(cells: Cells, file: SchemaFile) -> Moments:
     if not spelling and names and all(name.isdecimal() for name in names):
         if letter := _PACKED_LETTERS.get((len(names[0]), str(file.period).lower())):
             texts = texts._replace(names=pa.array([name[:4] + letter + name[4:] for name in names]))
-        else:
-            spelling = _DIGIT_FORMATS.get(len(names[0])) or cells.fail(
+        elif not (spelling := _DIGIT_FORMATS.get(len(names[0]))):
+            raise cells.error(
                 "is a number, not a date; give `period` as a number, or give a time_format", texts.codes == 0
             )
     return _parsed(cells, texts, spelling, file)
@@ -93,7 +93,7 @@ def _parsed(cells: Cells, texts: Coded, spelling: str | None, file: SchemaFile) 
         stamps = parse_dates(names, spelling, read_zone(file.timezone)) if names else to_stamps([], None)
     except UnreadableDate as error:
         whole = f"(in {names[error.position]!r}) " if JOINT in texts.names[error.position].as_py() else ""
-        cells.fail(whole + error.problem, texts.codes == error.position)
+        raise cells.error(whole + error.problem, texts.codes == error.position) from None
     return Moments(cells, texts.codes, stamps)
 
 
@@ -105,7 +105,7 @@ def _spread_over_columns(sheet: Sheet, columns: Sequence[str], file: SchemaFile)
         spelling = " ".join(_PART_FORMATS[part] for part in parts)
     samples = [name.replace(JOINT, " ") for name in texts.names[:1].to_pylist()]
     if not spelling and not all(map(looks_like_date, samples)):
-        cells.fail(
+        raise cells.error(
             f'say how the columns {list(columns)} make a time: by a format such as time_format = "%Y %m", '
             "or by the last column's values in order, such as period = [1, 2, 3, 4]"
         )
@@ -116,20 +116,20 @@ def _listed(sheet: Sheet, columns: Sequence[str], periods: Sequence[object]) -> 
     """Places in the list. With two columns, the list repeats within each number of the first."""
     cells = sheet.cells(columns[-1])
     if len(columns) > 2:
-        cells.fail("a list of periods goes with one time column, or with two such as year and term")
+        raise cells.error("a list of periods goes with one time column, or with two such as year and term")
     texts, places = read_texts(cells), np.full(len(sheet), np.nan)
     for place, period in enumerate(periods):
         rows = texts.holds([period])
         if not np.isnan(places[rows]).all():
-            cells.fail("is twice in the list of periods", rows)
+            raise cells.error("is twice in the list of periods", rows)
         places[rows] = place
     if (unlisted := np.isnan(places) & (texts.codes >= 0)).any():
-        cells.fail("is not in the list of periods", unlisted)
+        raise cells.error("is not in the list of periods", unlisted)
     return places if len(columns) == 1 else read_numbers(sheet.cells(columns[0])) * len(periods) + places
 
 
 def _numbered(cells: Cells, numbers: Floats) -> Moments:
     if np.isinf(numbers).any():
-        cells.fail("is not a time", np.isinf(numbers))
+        raise cells.error("is not a time", np.isinf(numbers))
     coded = Coded.of(pa.array(numbers, from_pandas=True))
     return Moments(cells, coded.codes, coded.names.to_numpy())

@@ -63,7 +63,7 @@ def read_numbers(cells: Cells, decimal: str | None = None) -> Floats:
     """The numbers of a column that must hold nothing else."""
     values, words = scan_numbers(cells, decimal)
     if words is not None:
-        cells.fail("is not a number", words)
+        raise cells.error("is not a number", words)
     return values
 
 
@@ -121,8 +121,8 @@ def _mark_of_sheet(cells: Cells, coded: Coded, names: pa.Array) -> str:
         return "."
     if cells.sheet.separator == ";" and with_comma.sum() > len(names) * 0.9:
         return ","
-    cells.fail(
-        'may hold a decimal comma or a thousands comma; set decimal = "," or decimal = "." in the schema file',
+    raise cells.error(
+        'may hold a decimal comma or a thousands comma; set decimal = "," or "." in the schema file',
         coded.spread(with_comma, False),
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from trcd_asp.data.dataset import Column, Finding, Integers
 from trcd_asp.data.reading.filters import ends_in_totals, meets, without_blank_rows
@@ -36,22 +37,27 @@ class Part:
     @property
     def key(self) -> tuple[str, ...]:
         """The key's columns, if the table has a key."""
-        if self.section.key is None:
-            return (
-                (self.item.name,) * self.sheet.has([self.item.name]) * (self.item.name not in self.attributes)
-            )
-        return self.section.key
+        if self.section.key is not None or self.item.participants:
+            return self.section.key or ()
+        column = self.sheet.find(self.item.name)
+        taken = {self.sheet.find(form.column or name) for name, form in self.attributes.items()}
+        return () if column is None or column in taken else (self.item.name,)
 
     def drop(self, rows: Mask, reason: str, findings: list[Finding]) -> None:
         """Leave out some rows, and report it."""
         if not rows.any():
             return
-        message = f"{rows.sum():,} of {len(rows):,} rows were left out: {reason}"
+        message = f"{share_of_rows(rows.sum(), len(rows))} were left out: {reason}"
         findings.append(Finding("dropped", self.item.name, message))
         self.sheet = self.sheet.keep(~rows)
         self.time = None if self.time is None else self.time[~rows]
         self.instance = None if self.instance is None else self.instance[~rows]
         self.members = {role: codes[~rows] for role, codes in self.members.items()}
+
+
+def share_of_rows(count: int | np.integer, total: int) -> str:
+    percentage = f" ({count / total:.0%})" if 0.01 <= count / total <= 0.99 else ""
+    return f"{count:,} of {total:,} rows{percentage}"
 
 
 def open_parts(
@@ -69,7 +75,7 @@ def open_parts(
     for name, section in sections.items():
         with located(name):
             parts += _find_parts(schema[name], section, catalogue)
-    wanted = defaultdict(set)
+    wanted: dict[Source, set[str]] = defaultdict(set)
     for part in parts:
         wanted[part.source] |= _named_columns(part, file)
     sheets = {
@@ -86,8 +92,6 @@ def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> lis
     own: dict[str, AttributeSection] = {}
     elsewhere: dict[tuple[Any, ...], dict[str, AttributeSection]] = defaultdict(dict)
     for name, form in sorted(section.attributes.items()):
-        if form.table is None and (form.key, form.time) != (None, None):
-            raise InputError(f"attribute {name!r} has a `key` or `time`, which go with a `table` of its own")
         if form.type != "size":
             (elsewhere[form.table, form.key, form.time] if form.table else own)[name] = form
     if elsewhere and item.participants:
@@ -154,6 +158,11 @@ def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> 
             raise InputError(f"no table has the time column {file.time[0]!r}{suggest(file.time[0], names)}")
         if file.period is not None:
             raise InputError("`period` needs `time`, the name of the time column")
+        for part in parts:
+            for name in part.sheet.index:
+                if name in part.sheet.columns and pa.types.is_temporal(part.sheet.columns[name].type):
+                    message = f'the rows are taken as static; if the index is their time, set time="{name}"'
+                    findings.append(Finding("time", "time", message))
         return
     moments = [read_moments(part.sheet, columns, file) for part, columns in timed.items()]
     for part, time in zip(timed, count_periods(moments, file.period, findings), strict=True):

@@ -36,7 +36,7 @@ def count_periods(sheets: Sequence[Moments], period: object, findings: list[Find
     numbered = [sheet.values for sheet in sheets if not isinstance(sheet.values, Stamps)]
     if dated and any(map(len, numbered)):
         odd = next(sheet for sheet in sheets if not isinstance(sheet.values, Stamps) and len(sheet.values))
-        odd.cells.fail("is a number, while another table's times are dates", odd.codes >= 0)
+        raise odd.cells.error("is a number, while another table's times are dates", odd.codes >= 0)
     counts: Floats | Integers
     if dated:
         stamps = Stamps(*map(np.concatenate, zip(*dated, strict=True)))
@@ -64,11 +64,11 @@ def _count_numbers(sheet: Moments, numbers: Floats, period: object) -> Floats:
 
 def _refuse_unclear_numbers(sheet: Moments, numbers: Floats) -> None:
     if len(fractions := numbers[numbers != np.floor(numbers)]):
-        sheet.cells.fail(
+        raise sheet.cells.error(
             f"the time {fractions[0]} is not whole; give the length of a step, as in period = 0.25"
         )
     if (np.diff(numbers) > 1).any() and all(_PACKED_DATE.fullmatch(f"{number:.0f}") for number in numbers):
-        sheet.cells.fail(
+        raise sheet.cells.error(
             f"times such as {numbers[-1]:.0f} look like a year followed by a part of it; set period to "
             '"quarter", "month", "week" or "day", or to 1 if they are plain numbers'
         )
@@ -101,7 +101,7 @@ def _evident(sheet: Moments, stamps: Stamps, findings: list[Finding]) -> Period:
         period = Period(step // _SECONDS[unit], unit)
     steps = np.diff(np.unique(_count_dates(sheet, stamps, period)))
     if len(steps) and np.mean(steps == 1) < 0.5:
-        sheet.cells.fail(
+        raise sheet.cells.error(
             'the times are not evenly spaced; say what one step is, as in period = "day" or "month"'
         )
     findings.append(Finding("time", "time", f'the dates keep to period = "{period}", so that is one step'))
@@ -112,16 +112,16 @@ def _count_dates(sheet: Moments, stamps: Stamps, period: Period) -> Integers:
     moments = stamps.wall.astype("datetime64[s]")
     if period.unit in _MONTHS:
         months = moments.astype("datetime64[M]").astype(np.int64) + 1970 * 12
-        return months // (period.length * _MONTHS[period.unit])
+        return np.asarray(months // (period.length * _MONTHS[period.unit]))
     if period.unit == _WEEKDAY:
         days = moments.astype("datetime64[D]")
         if len(weekend := days[~np.is_busday(days)]):
-            sheet.cells.fail(f'{weekend.min()} is on a weekend, which period = "weekday" leaves out')
+            raise sheet.cells.error(f'{weekend.min()} is on a weekend, which period = "weekday" leaves out')
         return np.asarray(np.busday_count("1970-01-01", days), np.int64) // period.length
     seconds = period.length * _SECONDS[period.unit]
     # Hours run on evenly when the clocks change, while longer periods follow the local clock.
     shift = stamps.offset - stamps.offset % seconds if seconds <= _SECONDS["hour"] else 0
-    return (stamps.wall - shift - _FIRST_MONDAY) // seconds
+    return np.asarray((stamps.wall - shift - _FIRST_MONDAY) // seconds)
 
 
 def _report_gaps(periods: Integers, findings: list[Finding]) -> None:

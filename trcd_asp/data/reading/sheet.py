@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,7 @@ GUARDED_TEXT = r"^'([-+=@'])"
 """Text behind the apostrophe that keeps a spreadsheet from running it as a formula."""
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A column's name without its letter case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
@@ -65,10 +67,10 @@ class Sheet:
     def has(self, names: Collection[str]) -> bool:
         return bool(names) and all(self.find(name) is not None for name in names)
 
-    def cells(self, name: str, advice: str = "") -> "Cells":
+    def cells(self, name: str) -> "Cells":
         column = self.find(name)
         if column is None:
-            raise InputError(f"{self.name}: no column {name!r}{advice}{suggest(name, self.header)}")
+            raise InputError(f"{self.name}: no column {name!r}{suggest(name, self.header)}")
         return Cells(self, column, self.columns[column])
 
     def keep(self, rows: Mask) -> "Sheet":
@@ -100,13 +102,13 @@ class Cells:
     name: str
     array: pa.Array
 
-    def fail(self, problem: str, rows: Mask | None = None) -> NoReturn:
-        """Raise an error about the column, or about the value in the first of `rows`."""
+    def error(self, problem: str, rows: Mask | None = None) -> InputError:
+        """An error about the column, or about the value in the first of `rows`."""
         if rows is None:
-            raise InputError(f"{self.sheet.name}, column {self.name!r}: {problem}")
+            return InputError(f"{self.sheet.name}, column {self.name!r}: {problem}")
         row = int(rows.argmax())
         place = f"{self.sheet.name}, {self.sheet.place(row)}, column {self.name!r}"
-        raise InputError(f"{place}: {_plain(self.array[row])!r} {problem}")
+        return InputError(f"{place}: {_plain(self.array[row])!r} {problem}")
 
 
 def _plain(cell: pa.Scalar) -> str:
@@ -125,12 +127,13 @@ def to_array(values: Any) -> pa.Array:
 
 
 def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
-    """A DataFrame's columns, and the named levels of its index."""
+    """A DataFrame's columns, and its index, which is called `index` unless it has a name."""
     if not hasattr(frame, "iloc") or frame.ndim != 2:
         raise InputError(f"{name} must be a pandas DataFrame, not a {type(frame).__name__}")
     named = [(str(label), series) for label, series in frame.items()]
-    levels = [label for label in frame.index.names if label is not None and label not in frame.columns]
-    named += [(str(label), frame.index.get_level_values(label)) for label in levels]
+    index = frame.index.rename("index") if frame.index.names == [None] else frame.index
+    levels = [label for label in index.names if label is not None and label not in frame.columns]
+    named += [(str(label), index.get_level_values(label)) for label in levels]
     header = tuple(label for label, _ in named)
     columns = {header[place]: _series_array(named[place][1]) for place in select(header, wanted)}
     return Sheet(name, header, columns, np.arange(len(frame)), index=tuple(map(str, levels)))
@@ -138,5 +141,7 @@ def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
 
 def _series_array(series: Any) -> pa.Array:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiub":
-        return pa.array(series.to_numpy(), from_pandas=True)
+        return to_array(series.to_numpy())
+    if str(series.dtype) == "category" and series.dtype.categories.dtype.kind == "O":  # such as intervals
+        return to_array(series.array.map(str, na_action="ignore"))
     return to_array(series.array.to_timestamp() if str(series.dtype).startswith("period") else series)

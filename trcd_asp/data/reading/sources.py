@@ -134,7 +134,7 @@ class Source(NamedTuple):
 
 
 class Catalogue:
-    """Finds the tables of a schema file. A DataFrame stands in for the table of the item it is named after."""
+    """Finds the tables of a schema file. A DataFrame stands in for the table of the item of its name."""
 
     def __init__(
         self, store: Store, frames: Mapping[str, Any], declared: Mapping[str, str], others: set[str]

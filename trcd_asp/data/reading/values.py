@@ -1,5 +1,6 @@
 """An attribute's column as what it is: numbers, booleans or labels."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from trcd_asp.data.dataset import Column, Floats
+from trcd_asp.data.reading.dates import looks_like_date
 from trcd_asp.data.reading.keys import Coded, decoded, read_texts
 from trcd_asp.data.reading.numbers import MISSING_WORDS, matching, scan_numbers
 from trcd_asp.data.reading.sheet import Cells, Mask, Sheet
@@ -18,6 +20,7 @@ MOST_LABELS = 100
 
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false", "f", "no", "n"), 0.0)
 _WITH_UNIT = r"[-(]?[$€£¥]? ?-?\d[\d.,]*\D{0,8}"
+_AMOUNT = r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[$€£¥%]|\([\d.,]+\)|-?\d+[.,]\d+ ?[^\d+-]{1,8}"
 _AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
 
 
@@ -26,7 +29,7 @@ def read_attribute(sheet: Sheet, name: str, form: AttributeSection, file: Schema
     cells = sheet.cells(form.column or name)
     values, labels = _read(cells, form, file.decimal, file.missing + form.missing)
     if labels and form.transform:
-        cells.fail(f"it holds labels, and {form.transform[0]!r} needs numbers")
+        raise cells.error(f"it holds labels, and {form.transform[0]!r} needs numbers")
     return Column(values, labels, form.aggregate)
 
 
@@ -37,7 +40,7 @@ def _read(
     if form.label:
         texts = _present_texts(cells, missing)
         if not (chosen := texts.holds(form.label)).any():
-            cells.fail(f"no row has the label {' or '.join(map(repr, form.label))}")
+            raise cells.error(f"no row has the label {' or '.join(map(repr, form.label))}")
         return np.where(texts.codes < 0, np.nan, chosen), BOOLEAN_LABELS
     if kind == "category":
         return _labels(_present_texts(cells, missing))
@@ -46,37 +49,48 @@ def _read(
     values, words = scan_numbers(cells, decimal, missing)
     if words is None:
         if (infinite := np.isinf(values)).any():
-            cells.fail('is infinite; to read it as a missing value, set missing = ["inf", "-inf"]', infinite)
+            raise cells.error(
+                'is infinite; to read it as a missing value, set missing = ["inf", "-inf"]', infinite
+            )
         return values + 0.0, ()  # a copy, in which -0.0 is 0.0
     if kind == "number" or words.sum() <= np.count_nonzero(~np.isnan(values)):
-        cells.fail(f"is not a number; correct it, or list it under `missing`; {_AS_LABELS}", words)
+        raise cells.error(f"is not a number; correct it, or list it under `missing`; {_AS_LABELS}", words)
     return _undeclared(cells, _present_texts(cells, missing), words)
 
 
 def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[str, ...]]:
     """A column that is mostly words, if it is safe to take them for booleans or labels."""
-    if pa.types.is_temporal(decoded(cells.array).type):
-        cells.fail(
+    if pa.types.is_temporal(decoded(cells.array).type) or (
+        len(texts.names) > 12 and all(map(looks_like_date, texts.names[:5].to_pylist()))
+    ):
+        raise cells.error(
             "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
         )
-    if len(texts.names) > 10 and matching(texts.names, _WITH_UNIT).mean() > 0.5:
-        cells.fail(f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words)
+    if matching(texts.names, _WITH_UNIT if len(texts.names) > 10 else _AMOUNT).mean() > 0.5:
+        raise cells.error(
+            f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words
+        )
     if len(texts.names) > MOST_LABELS:
-        cells.fail(f"it has {len(texts.names):,} different texts; leave it out, or {_AS_LABELS}")
+        raise cells.error(f"it has {len(texts.names):,} different texts; leave it out, or {_AS_LABELS}")
     spellings = defaultdict(list)
     for name in sorted(texts.names.to_pylist()):
-        spellings[name.casefold()].append(name)
-    if {_TRUTH.get(word) for word in spellings if word not in MISSING_WORDS} == {0.0, 1.0}:
+        spellings[_word(name)].append(name)
+    present = spellings.keys() - set(MISSING_WORDS)
+    if present <= _TRUTH.keys() and {word[0] for word in present} in ({"t", "f"}, {"y", "n"}):
         return _booleans(cells, texts), BOOLEAN_LABELS
     for word, names in spellings.items():
         if len(names) > 1 and len(word) <= 2:  # Aa and AA are different genotypes
-            cells.fail(
-                f'differs from {names[0]!r} only in letter case; spell them alike, or keep them apart with type = "category"',
+            raise cells.error(
+                f"differs from {names[0]!r} only in letter case; "
+                'spell them alike, or keep them apart with type = "category"',
                 texts.spread([name == names[1] for name in texts.names.to_pylist()], False),
             )
-    return _labels(
-        texts.rename(pa.array([spellings[name.casefold()][0] for name in texts.names.to_pylist()]))
-    )
+    return _labels(texts.rename(pa.array([spellings[_word(name)][0] for name in texts.names.to_pylist()])))
+
+
+def _word(label: str) -> str:
+    """A label without its letter case, the width of its letters and a full stop after it."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label
 
 
 def _present_texts(cells: Cells, missing: Sequence[object]) -> Coded:
@@ -94,9 +108,7 @@ def _labels(texts: Coded) -> tuple[Floats, tuple[str, ...]]:
 
 def _booleans(cells: Cells, texts: Coded) -> Floats:
     meanings = _TRUTH | {"1": 1.0, "0": 0.0} | dict.fromkeys(MISSING_WORDS, np.nan)
-    values: Floats = texts.spread(
-        [meanings.get(name.casefold(), -1) for name in texts.names.to_pylist()], np.nan
-    )
+    values: Floats = texts.spread([meanings.get(_word(name), -1) for name in texts.names.to_pylist()], np.nan)
     if (values < 0).any():
-        cells.fail("is neither true nor false", values < 0)
+        raise cells.error("is neither true nor false", values < 0)
     return values
