@@ -8,13 +8,11 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_workers, print_result
+from trcd_asp.cli.options import add_data, add_json, add_workers, print_result, read_data
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", help="a schema file, or one flat .csv, .tsv or .parquet table")
-    parser.add_argument("--time", help="the time column of a flat table")
-    parser.add_argument("--key", help="the column that tells the series of a flat table apart")
+    add_data(parser)
     parser.add_argument("--oracle", action="store_true", help="the source is a model, and answers the tests")
     parser.add_argument("--hops", type=int, help="the longest path to a cause (default 3)")
     parser.add_argument("--lag", type=int, help="the deepest lag (default 1, and 0 for static data)")
@@ -40,11 +38,7 @@ def run(arguments: Namespace) -> None:
 
     for path in arguments.save:
         require_writable(path)
-    source = (
-        trcd.load_model(arguments.source)
-        if arguments.oracle
-        else trcd.load_data(arguments.source, time=arguments.time, key=arguments.key)
-    )
+    source = trcd.load_model(arguments.source) if arguments.oracle else read_data(arguments)
     names = ("hops", "lag", "test", "alpha", "semantics", "bootstrap", "seed", "workers", "time_limit")
     result = trcd.learn(source, **{name: getattr(arguments, name) for name in names})
     print_result(result, arguments)
