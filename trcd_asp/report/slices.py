@@ -113,15 +113,15 @@ class _Layout:
         cause, effect = edge.dependency.cause.owner, edge.dependency.effect
         x = self.past if edge.dependency.lagged else 0
         start = complex(x + self.half, self.heights[cause])
-        slope = max(-7.0, min(7.0, (self.heights[cause] - self.heights[effect]) / 15))
         if edge.dependency.lagged:
+            slope = max(-7.0, min(7.0, (self.heights[cause] - self.heights[effect]) / 15))
             end = complex(-self.half, self.heights[effect] + slope)
             sag = 16j * ((twin + 1) // 2) * (-1) ** twin
             curve = [start, start + BETWEEN_SLICES / 2.5 + sag, end - BETWEEN_SLICES / 2.5 + sag, end]
             label_at = _along(curve, 0.2 + 0.15 * (number % 5))
         else:
-            end = complex(self.half, self.heights[effect] + slope)
-            curve = _arc(start - slope * 1j, end, 20 + 7 * abs(end - start) ** 0.5 + 26 * twin)
+            end = complex(self.half, self.heights[effect] + 5)  # heads above tails, so neither hides
+            curve = _arc(start - 5j, end, 10 + 10 * abs(end - start) ** 0.5 + 26 * twin)
             label_at = _along(curve, 0.5)
         style = edge_style(edge)
         spline = _spline(curve, head=style.get("dir") != "none", tail=style.get("dir") == "both")
