@@ -125,3 +125,23 @@ def test_any_order_of_rows_columns_and_tables_gives_the_same_arrays(seed, repeat
     assert (contents(first), first.findings) == (contents(second), second.findings)
     first, second = trcd.load_data(frames["Takes"]), trcd.load_data(shuffled["Takes"])
     assert (contents(first), first.schema) == (contents(second), second.schema)
+
+
+def test_a_size_a_share_and_a_fixed_attribute_are_learned_as_causes():
+    random = np.random.default_rng(0)
+    takes = pd.DataFrame(random.integers(0, (20, 200, 60), (5000, 3)), columns=["term", "student", "course"])
+    takes = takes.drop_duplicates()
+    takes["mode"] = random.choice(["online", "hall", "lab"], len(takes))
+    students = pd.DataFrame({"student": range(200), "gpa": random.normal(size=200)})
+    takes = takes.merge(students).assign(online=lambda rows: rows["mode"] == "online")
+    courses = takes.groupby(["term", "course"]).agg(
+        n=("gpa", "size"), gpa=("gpa", "mean"), online=("online", "mean")
+    )
+    courses["difficulty"] = courses.eval("0.5 * n + gpa + 3 * online") + random.normal(size=len(courses))
+    schema = school(Takes={"attributes": {"n": "size", "online": {"column": "mode", "label": "online"}}})
+    data = trcd.load_data(schema, {"Student": students, "Course": courses, "Takes": takes})
+    edges = {edge.dependency.adjacency for edge in trcd.learn(data).dependencies}
+    assert {str(edge if edge.effect.attribute == "difficulty" else edge.reverse()) for edge in edges} == {
+        f"{cause} -> [Course].difficulty"
+        for cause in ("[Course, Takes].n", "[Course, Takes].online", "[Course, Takes, Student].gpa")
+    }

@@ -85,6 +85,7 @@ class TableSection(Section):
 
 
 class AttributeSection(TableSection):
+    references: Columns = ()
     column: str | None = None
     type: Annotated[Literal["number", "category", "boolean", "size"], KEYWORD] | None = None
     label: Annotated[tuple[Value, ...], LISTED] = ()
@@ -96,8 +97,8 @@ class AttributeSection(TableSection):
     def _options_fit(self) -> Self:
         if self.type == "size" and self.model_fields_set != {"type"}:
             raise ValueError("a size takes no other option")
-        if self.table is None and (self.key, self.time) != (None, None):
-            raise ValueError("an attribute's `key` and `time` go with a `table` of its own")
+        if self.table is None and self.model_fields_set & {"key", "time", "references"}:
+            raise ValueError("an attribute's `key`, `time` and `references` go with a `table` of its own")
         return self
 
 
@@ -105,7 +106,7 @@ class ParticipantSection(Section):
     entity: str | None = None
     cardinality: Annotated[Literal["one", "many"], KEYWORD]
     column: Columns | None = None
-    references: Columns | None = None
+    references: Columns = ()
 
 
 class EntitySection(TableSection):

@@ -180,6 +180,19 @@ def test_attributes_from_several_tables():
     assert data.schema["Student"].fixed == ("born",)
 
 
+def test_another_table_may_reference_a_column_and_be_summed():
+    cost = {"table": "bills", "references": "room", "merge": "sum"}
+    tables = {
+        "Course": school_frames()["Course"].assign(room=["a", "b", "b"]),
+        "bills": {"term": [1, 1, 2], "room": "b", "cost": [1, 2, 4]},
+    }
+    assert values(load_school(tables, Course={"attributes": {"cost": cost}}), "Course", "cost") == [
+        None,
+        3,
+        4,
+    ]
+
+
 def test_a_fixed_attribute_has_one_value_for_life():
     students = school_frames()["Student"].assign(gpa=[1, NAN, NAN, 2])
     assert values(load_school({"Student": students}, Student={"fixed": "gpa"}), "Student", "gpa") == [

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trcd_asp.data.dataset import Finding, Integers
-from trcd_asp.data.reading.keys import Coded, fingerprint, ranks, read_keys, respell, shown, sorted_names
-from trcd_asp.data.reading.numbers import MISSING_WORDS
+from trcd_asp.data.reading.keys import Coded, fingerprint, ranks, read_keys, shown, sorted_names
 from trcd_asp.data.reading.parts import Part, share_of_rows
+from trcd_asp.data.reading.references import keys_as_in
 from trcd_asp.data.reading.values import read_attribute
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.model.file import ParticipantSection, RelationshipSection, SchemaFile
@@ -86,7 +86,10 @@ def _long_form(mention: _Mention) -> str:
 def _match_keys(entity: Item, owners: list[Part], mentions: list[_Mention], findings: list[Finding]) -> None:
     if not owners and not mentions:
         raise InputError(f"{entity.name} has no table and takes part in no relationship")
-    own = [read_keys(part.sheet, part.key) for part in owners]
+    own = [read_keys(part.sheet, part.key) for part in owners[:1]]
+    own += [
+        keys_as_in(owners[0], own[0].names, part, part.key, part.references, findings) for part in owners[1:]
+    ]
     known = sorted_names(own)
     foreign = [_foreign_keys(entity, mention, owners, known, findings) for mention in mentions]
     unknown = sorted_names(
@@ -121,54 +124,18 @@ def _match_keys(entity: Item, owners: list[Part], mentions: list[_Mention], find
 def _foreign_keys(
     entity: Item, mention: _Mention, owners: list[Part], known: pa.Array, findings: list[Finding]
 ) -> Coded:
-    sheet = mention.part.sheet
-    key = mention.form.references or (owners[0].key if owners else mention.columns or (mention.role,))
-    if not mention.columns:
+    part, role, form, columns = mention
+    if not columns:
+        key = form.references or (owners[0].key if owners else (role,))
         raise InputError(
-            f"{sheet.name}: no column {' and '.join(map(repr, key))} for the participant {mention.role} "
-            f"(name it with {_long_form(mention)}){suggest(key[0], sheet.header)}"
+            f"{part.sheet.name}: no column {' and '.join(map(repr, key))} for the participant {role} "
+            f"(name it with {_long_form(mention)}){suggest(key[0], part.sheet.header)}"
         )
-    if len(mention.columns) != len(key):
-        raise InputError(
-            f"{sheet.name}: the columns {list(mention.columns)} cannot match the key {list(key)}"
-        )
-    keys = read_keys(sheet, mention.columns)
-    if mention.form.references:
-        if not owners:
-            raise InputError(f"{mention.role} references a column of {entity.name}, which has no table")
-        return _look_up(keys, mention, owners[0])
-    if not owners:
-        return keys
-    # NA is a key if the entity has it, and otherwise a blank.
-    blank = pc.and_not(
-        pc.is_in(pc.utf8_lower(keys.names), pa.array(MISSING_WORDS)), pc.is_in(keys.names, known)
-    )
-    keys, changes = respell(keys.rename(pc.if_else(blank, None, keys.names)), known)
-    if changes:
-        message = f"{len(changes):,} keys were matched despite their spelling, such as "
-        message += " to ".join(map(shown, changes[0]))
-        findings.append(Finding("spelling", f"{mention.part.item.name}.{mention.role}", message))
-    return keys
-
-
-def _look_up(aliases: Coded, mention: _Mention, owner: Part) -> Coded:
-    """The keys of the entity's rows that hold these values in the referenced columns, at the same time."""
-    references = mention.form.references or ()
-    theirs, keys = read_keys(owner.sheet, references), read_keys(owner.sheet, owner.key)
-    sought, held = aliases.among(theirs.names), theirs.codes
-    if owner.time is not None and mention.part.time is not None:
-        sought = np.where(sought < 0, -1, sought + mention.part.time * len(theirs.names))
-        held = np.where(held < 0, -1, held + owner.time * len(theirs.names))
-    slots, first, slot_of = np.unique(np.append(-1, held), return_index=True, return_inverse=True)
-    key_of = np.append(-1, keys.codes)[first]
-    if (clash := (held >= 0) & (key_of[slot_of[1:]] != keys.codes)).any():
-        rows = owner.sheet.show(np.flatnonzero(held == held[clash][0]))
-        raise InputError(f"{owner.sheet.name}: {list(references)} must pick out one {owner.item.name}:{rows}")
-    at = np.searchsorted(slots, sought).clip(max=len(slots) - 1)
-    codes = np.where(slots[at] == sought, key_of[at], -1)
-    codes = np.where((codes < 0) & (aliases.codes >= 0), len(keys.names) + aliases.codes, codes)
-    unknown = pc.binary_join_element_wise(f"{references[0]}=", aliases.names, "")
-    return Coded.of(pa.concat_arrays([keys.names, unknown]).take(pa.array(codes, mask=codes < 0)))
+    if owners:
+        return keys_as_in(owners[0], known, part, columns, form.references, findings)
+    if form.references:
+        raise InputError(f"{role} references a column of {entity.name}, which has no table")
+    return read_keys(part.sheet, columns)
 
 
 def _stand_in_for_keys(entity: Item, owners: list[Part], mentions: list[_Mention]) -> None:

@@ -1,6 +1,5 @@
 """Keys: text kept as written, and matched across tables as a person would match it."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -112,29 +111,6 @@ def sorted_names(columns: Iterable[Coded]) -> pa.Array:
     names = pa.chunked_array([column.names for column in columns], pa.string()).unique()
     table = pa.table({"length": pc.binary_length(names), "name": names})
     return names.take(pc.sort_indices(table, [("length", "ascending"), ("name", "ascending")]))
-
-
-def respell(keys: Coded, known: pa.Array) -> tuple[Coded, list[tuple[str, str]]]:
-    """Match unknown keys to the only known one that differs in letter case, or in zeros that were lost."""
-    unknown = keys.names.filter(pc.invert(pc.is_in(keys.names, known))).to_pylist()
-    if not unknown:
-        return keys, []
-    names, candidates = keys.names.to_pylist(), known.to_pylist()
-    used, counts = set(names), Counter(map(_loose, candidates))
-    only = {loose: name for name in candidates if counts[loose := _loose(name)] == 1}
-    # A column that holds both 7 and 007 tells them apart.
-    meant = {
-        name: match
-        for name in unknown
-        if (match := only.get(_loose(name))) and (len(match) == len(name) or match not in used)
-    }
-    return keys.rename(pa.array([meant.get(name, name) for name in names], pa.string())), sorted(
-        meant.items()
-    )
-
-
-def _loose(name: str) -> str:
-    return name.lstrip("0") if name.isdecimal() else name.casefold()
 
 
 def shown(name: str) -> str:

@@ -27,6 +27,8 @@ class Part:
     section: EntitySection
     source: Source
     attributes: dict[str, AttributeSection]
+    references: tuple[str, ...] = ()
+    """The columns of the item's own table that this table's key matches, if not its key."""
     sheet: Sheet = field(init=False)
     time: Integers | None = None
     instance: Integers | None = None
@@ -93,19 +95,21 @@ def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> lis
     elsewhere: dict[tuple[Any, ...], dict[str, AttributeSection]] = defaultdict(dict)
     for name, form in sorted(section.attributes.items()):
         if form.type != "size":
-            (elsewhere[form.table, form.key, form.time] if form.table else own)[name] = form
+            (elsewhere[form.table, form.key, form.time, form.references] if form.table else own)[name] = form
     if elsewhere and item.participants:
         raise InputError("a relationship's attributes must be in its own table")
     parts = []
     if source := catalogue.of_item(item.name):
         parts.append(Part(item, section, source, own))
-    elif section.table or item.participants or own:
+    elif section.table or item.participants or own or any(place[-1] for place in elsewhere):
         raise catalogue.missing(section.table or f"{item.name}.csv")
-    for (table, key, time), attributes in elsewhere.items():
+    for (table, key, time, references), attributes in elsewhere.items():
         if (source := catalogue.named(table)) is None:
             raise catalogue.missing(table)
-        other = section.model_copy(update={"key": key or section.key, "time": time, "where": {}})
-        parts.append(Part(item, other, source, attributes))
+        other = section.model_copy(
+            update={"key": key or references or section.key, "time": time, "where": {}}
+        )
+        parts.append(Part(item, other, source, attributes, references))
     return parts
 
 
@@ -119,7 +123,8 @@ def _named_columns(part: Part, file: SchemaFile) -> set[str]:
             names |= set(form.column or (role, entity, *(form.references or file.entities[entity].key or ())))
     else:
         forms = (form for other in file.relationships.values() for form in other.participants.values())
-        names |= {name for form in forms for name in form.references or ()}
+        names |= {name for form in forms for name in form.references}
+        names |= {name for form in file.entities[item.name].attributes.values() for name in form.references}
     return names
 
 
