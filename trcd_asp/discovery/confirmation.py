@@ -1,18 +1,45 @@
 """The calibrated test's verdict on each candidate cause of one effect."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from trcd_asp.data.dataset import Floats
 from trcd_asp.discovery.screening import Screen
+from trcd_asp.discovery.stepwise import HOP_COST
+from trcd_asp.independence.moments import Moments
 from trcd_asp.independence.protocol import Outcome, Trial
-from trcd_asp.independence.regression import FEWEST_ROWS, LEAST_WITHIN, SUPPORT, RegressionTest
+from trcd_asp.independence.regression import (
+    LEAST_WITHIN,
+    SUPPORT,
+    Regression,
+    RegressionTest,
+    obstacle,
+    rounded,
+)
+from trcd_asp.support.cache import BoundedCache
 
 NEARLY_COMPLETE = 0.8
-"""A variable that is missing on more rows than this leaves is given only where it may explain something."""
+"""A variable with values on a smaller share of the rows is held fixed only where it may explain something."""
 
 RELATED = 0.01
+
+
+class _Glance(NamedTuple):
+    """What the screen says of each variable, given some causes."""
+
+    p_values: Floats
+    shares: Floats
+    promise: Floats
+
+    @classmethod
+    def at(cls, moments: Moments, causes: Sequence[int]) -> "_Glance":
+        scan = moments.scan(causes)
+        return cls(
+            moments.p_values(scan), scan.shares, moments.gains(scan) / moments.inflations - moments.sizes
+        )
 
 
 class Confirmation:
@@ -20,82 +47,82 @@ class Confirmation:
 
     def __init__(self, test: RegressionTest, screen: Screen, level: float) -> None:
         self._test, self._screen, self._level = test, screen, level
-        self.kept: dict[int, Trial] = {}
-        self.dropped: dict[int, Trial] = {}
-        """Rejected or untestable."""
+        self._regressions: BoundedCache[frozenset[int], Regression] = BoundedCache(2)
+        self._trials: dict[int, Trial] = {}
 
-    def run(self, proposed: Collection[int], allowed: Sequence[int]) -> None:
-        """Settle every allowed candidate."""
-        self._prune(sorted(proposed))
+    def run(self, proposed: Collection[int], allowed: Sequence[int]) -> tuple[list[Trial], list[Trial]]:
+        """The trials of the allowed candidates that hold, and of the others."""
+        screen, causes, testable = self._screen, sorted(proposed), self._screen.testable.tolist()
+        for cause in allowed:
+            if not (testable[cause] and screen.pooled.width):
+                self._trials[cause] = self._untestable(cause)
         while True:
-            waiting = [cause for cause in allowed if cause not in self.kept and cause not in self.dropped]
-            hopeful, hopeless = self._sift(waiting)
-            for cause in hopeful:
-                trial = self._trial(cause, list(self.kept))
-                if self._holds(trial):
-                    self._prune(sorted([*self.kept, cause]))
-                    break
-                self.dropped[cause] = trial
-            else:
-                self.dropped.update(hopeless)
-                return
+            causes = self._pruned(causes)
+            glance = self._glance(causes)
+            grown = self._grown(causes, glance, allowed)
+            if grown == causes:
+                break
+            causes = grown
+        given = tuple(screen.variables[cause] for cause in causes)
+        chances, strengths = glance.p_values.tolist(), np.sqrt(glance.shares).round(6).tolist()
+        for cause in allowed:
+            if cause not in self._trials:
+                outcome = Outcome(rounded(chances[cause]), strengths[cause], rows=screen.pooled.rows)
+                self._trials[cause] = Trial(screen.variables[cause], screen.effect, given, outcome)
+        return [self._trials.pop(cause) for cause in causes], list(self._trials.values())
 
-    def _holds(self, trial: Trial) -> bool:
-        return trial.outcome.p_value is not None and trial.outcome.p_value <= self._level
-
-    def _prune(self, causes: list[int]) -> None:
-        """Keep those that hold given each other. The weakest goes first, so two rivals never remove each other."""
-        while True:
-            self.kept = {cause: self._trial(cause, [c for c in causes if c != cause]) for cause in causes}
-            failed = [cause for cause in reversed(causes) if not self._holds(self.kept[cause])]
-            if not failed:
-                return
-            failed.sort(key=lambda cause: -(self.kept[cause].outcome.p_value or math.inf))
+    def _pruned(self, causes: list[int]) -> list[int]:
+        """Those that hold given each other. The weakest goes first, so two rivals never remove each other."""
+        while failed := [cause for cause in reversed(causes) if not self._holds(cause, causes)]:
+            failed.sort(key=lambda cause: -(self._trials[cause].outcome.p_value or math.inf))
             for cause in failed:
-                given = [other for other in causes if other != cause]
-                trial = self.kept[cause] if cause == failed[0] else self._trial(cause, given)
-                if not self._holds(trial):
-                    self.dropped[cause], causes = trial, given
+                if not self._holds(cause, causes):
+                    causes = [other for other in causes if other != cause]
+        return causes
 
-    def _trial(self, cause: int, others: Sequence[int]) -> Trial:
+    def _grown(self, causes: list[int], glance: _Glance, allowed: Sequence[int]) -> list[int]:
+        """The causes and the untried candidates that hold, the most promising taken first."""
         screen = self._screen
-        given = [other for other in others if screen.usable[other] >= NEARLY_COMPLETE]
-        for other in set(others) - set(given):
-            moments = screen.pooled.towards(other)
-            if not moments.p_values(moments.scan(given))[cause] > RELATED:
-                given = [*given, other]
-        x, variables = screen.variables[cause], tuple(screen.variables[other] for other in sorted(given))
-        return Trial(x, screen.effect, variables, self._test(x, screen.effect, variables))
+        while True:
+            hopeful = (~(glance.p_values > self._level) | (screen.usable < NEARLY_COMPLETE)).tolist()
+            promise = np.nan_to_num(glance.promise).round(4)
+            queue = [cause for cause in allowed if hopeful[cause] and cause not in self._trials]
+            queue.sort(key=lambda cause: HOP_COST * screen.variables[cause].path.hops - promise[cause])
+            found = next((cause for cause in queue if self._holds(cause, causes)), None)
+            if found is None:
+                return causes
+            causes = sorted([*causes, found])
+            glance = self._glance(causes)
 
-    def _sift(self, waiting: list[int]) -> tuple[list[int], Iterator[tuple[int, Trial]]]:
-        """Those that need the full test, the strongest first, and the plain regression's verdict on the rest."""
-        screen, level = self._screen, self._level
-        scan = screen.pooled.scan(self.kept)
-        p_values, shares = screen.pooled.p_values(scan), scan.shares
-        hopeful = ~(p_values > level)
-        if screen.within and screen.within.width:
-            inside = screen.within.scan(self.kept)
-            inner = screen.within.p_values(inside)
-            first = screen.pooled.layout.first
-            varies = (
-                screen.within.gram.diagonal()[first] > LEAST_WITHIN * screen.pooled.gram.diagonal()[first]
+    def _holds(self, cause: int, causes: Sequence[int]) -> bool:
+        """Run the calibrated test of one candidate given the others, unless it has just been run."""
+        screen = self._screen
+        given = [other for other in causes if other != cause and screen.usable[other] >= NEARLY_COMPLETE]
+        for other in sorted(set(causes) - {cause, *given}):
+            if not _Glance.at(screen.pooled.towards(other), given).p_values[cause] > RELATED:
+                given.append(other)
+        x, others = screen.variables[cause], tuple(screen.variables[other] for other in sorted(given))
+        if cause not in self._trials or self._trials[cause].given != others:
+            regression = self._regressions.get(
+                frozenset([cause, *given]), lambda: Regression(self._test, screen.effect, (x, *others))
             )
-            refuted = hopeful & varies & (inner > SUPPORT)
-            hopeful = hopeful & ~refuted | (inner <= level)
-            p_values, shares = np.where(refuted, inner, p_values), np.where(refuted, inside.shares, shares)
-        hopeful |= screen.usable < NEARLY_COMPLETE
-        hopeful |= screen.together < 2 * FEWEST_ROWS
-        given = tuple(screen.variables[cause] for cause in self.kept)
-        needed = hopeful.tolist()
+            self._trials[cause] = Trial(x, screen.effect, others, regression.outcome(x, others))
+        p_value = self._trials[cause].outcome.p_value
+        return p_value is not None and p_value <= self._level
 
-        def verdicts() -> Iterator[tuple[int, Trial]]:
-            chances, strengths = p_values.round(12).tolist(), np.sqrt(shares).round(6).tolist()
-            for cause in waiting:
-                if not needed[cause]:
-                    outcome = Outcome(chances[cause], strengths[cause], rows=screen.pooled.rows)
-                    yield cause, Trial(screen.variables[cause], screen.effect, given, outcome)
+    def _glance(self, causes: Sequence[int]) -> _Glance:
+        """Pooled or within periods, whichever the test would go by."""
+        screen = self._screen
+        pooled = _Glance.at(screen.pooled, causes)
+        if not (screen.within and screen.within.width):
+            return pooled
+        within, first = _Glance.at(screen.within, causes), screen.pooled.layout.first
+        varies = screen.within.gram.diagonal()[first] >= LEAST_WITHIN * screen.pooled.gram.diagonal()[first]
+        refutes = varies & (within.p_values > SUPPORT) & ~(pooled.p_values > self._level)
+        return _Glance(*np.where(refutes | (within.p_values <= self._level), within, pooled))
 
-        strength = np.nan_to_num(shares).round(9)
-        return sorted(
-            (cause for cause in waiting if needed[cause]), key=lambda cause: -strength[cause]
-        ), verdicts()
+    def _untestable(self, cause: int) -> Trial:
+        screen, x = self._screen, self._screen.variables[cause]
+        together, still = int(screen.together[cause]), x if screen.pooled.width else screen.effect
+        reason = obstacle(x, screen.effect, together) or f"{still} has no variation to test"
+        return Trial(x, screen.effect, (), Outcome(None, rows=together, reason=reason))

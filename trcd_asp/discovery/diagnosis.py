@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from trcd_asp.data.dataset import Data, Finding, Integers
-from trcd_asp.data.terminal_sets import TerminalSets
-from trcd_asp.discovery.screening import Screen, by_item, screen
+from trcd_asp.data.dataset import Data, Finding, Floats
+from trcd_asp.discovery.screening import Screen, allow_for_ties, by_item, screen
 from trcd_asp.discovery.stepwise import Stepwise
 from trcd_asp.independence.regression import FEWEST_ROWS, RegressionTest, obstacle
 from trcd_asp.model.paths import Variable
@@ -15,6 +14,7 @@ from trcd_asp.reasoning.candidates import Candidates, candidates
 EXACT = 1e-9
 """An attribute with a smaller share of unexplained variance is a function of others, up to rounding."""
 
+_STRONG = 0.1
 _SAMPLE = 64
 _LEAST_STEPS = 12
 
@@ -27,10 +27,15 @@ def diagnose(data: Data, *, hops: int = 3, lag: int = 1) -> tuple[Finding, ...]:
 
 def survey(test: RegressionTest, alpha: float, possible: Candidates) -> tuple[list[Stepwise], list[Finding]]:
     """Start the search of each effect of one item, and say what stands in its way."""
-    searches = [Stepwise(each, alpha / max(len(each.causes), 1)) for each in screen(test, possible)]
+    searches: list[Stepwise] = []
+    profiles: dict[int, list[Floats]] = {}
+    for each in screen(test, possible):
+        search = Stepwise(each, alpha / max(len(each.causes), 1))
+        tied = allow_for_ties(test, each, search.blanket, profiles)
+        searches.append(Stepwise(each, search.level) if tied else search)
     findings = [finding for search in searches for finding in _rare(test, search.screen)]
     ties: dict[frozenset[Variable], Finding] = {}
-    for variables, finding in (*_linear(searches), *_monotone(test.regressors.sets, searches)):
+    for variables, finding in (*_linear(searches), *_monotone(test, searches)):
         ties.setdefault(frozenset(variables), finding)
     return searches, findings + list(ties.values())
 
@@ -72,30 +77,30 @@ def _linear(searches: Sequence[Stepwise]) -> Iterator[tuple[list[Variable], Find
                 yield [effect, *parts], Finding("function", str(effect), message)
 
 
-def _monotone(sets: TerminalSets, searches: Sequence[Stepwise]) -> Iterator[tuple[list[Variable], Finding]]:
-    """Attributes that rise or fall with one of their strongest causes, or with its sum, without exception."""
+def _monotone(test: RegressionTest, searches: Sequence[Stepwise]) -> Iterator[tuple[list[Variable], Finding]]:
+    """Attributes that rise or fall with a strong cause, or with its sum, without exception."""
     for search in searches:
-        effect = search.screen.effect
-        rows = len(sets.data.tables[effect.path.base])
-        sample = np.unique(np.linspace(0, rows - 1, min(rows, _SAMPLE)).astype(np.int64))
-        for cause in (search.screen.variables[cause] for cause in sorted(search.blanket)):
-            for summed in (False, True) if cause.path.hops else (False,):
-                if all(_in_step(sets, cause, effect, summed, chosen) for chosen in (sample, None)):
-                    message = f"it is an exact function of {'the sum of ' * summed}{cause}"
+        each, effect = search.screen, search.screen.effect
+        alone = each.pooled.scan(()).shares
+        for cause in (each.variables[cause] for cause in sorted(search.blanket) if alone[cause] > _STRONG):
+            size, _, first = test.regressors.summary(cause)
+            second = test.regressors.summary(effect)[2]
+            for words, column in (("", first[:, 0]), ("the sum of ", first[:, 0] * size)):
+                if first.shape[1] == second.shape[1] == 1 and _in_step(column, second[:, 0]):
+                    message = f"it is an exact function of {words}{cause}"
                     yield [effect, cause], Finding("function", str(effect), message)
 
 
-def _in_step(
-    sets: TerminalSets, cause: Variable, effect: Variable, summed: bool, rows: Integers | None
-) -> bool:
-    size, _, values = sets.summary(cause.path, [cause.attribute], rows)
-    first = values[cause.attribute] * (size[:, None] if summed else 1)
-    second = sets.summary(effect.path, [effect.attribute], rows).values[effect.attribute]
-    pairs = np.hstack([first, second])
-    pairs = pairs[~np.isnan(pairs).any(axis=1)]
-    if pairs.shape[1] != 2 or len(pairs) <= _LEAST_STEPS:
-        return False
-    steps = np.diff(pairs[pairs[:, 0].argsort()], axis=0)
-    moves = np.sign(steps) * (np.abs(steps) > EXACT * np.abs(pairs).max(axis=0))
-    ways = moves[moves[:, 1] != 0].prod(axis=1)
-    return len(ways) >= _LEAST_STEPS and bool(abs(ways.sum()) == len(ways))
+def _in_step(first: Floats, second: Floats) -> bool:
+    """Whether the second changes only when the first does, and always the same way."""
+    pairs = np.array([first, second])
+    pairs = pairs.compress(~np.isnan(pairs).any(axis=0), axis=1)
+    for sample in (pairs[:, :_SAMPLE], pairs):
+        steps = np.diff(sample[:, sample[0].argsort()])
+        moves = np.sign(steps) * (
+            np.abs(steps) > EXACT * np.abs(sample).max(axis=1, keepdims=True, initial=0)
+        )
+        ways = moves.prod(axis=0)[moves[1] != 0]
+        if abs(ways.sum()) < len(ways):
+            return False
+    return len(ways) >= _LEAST_STEPS

@@ -1,12 +1,21 @@
 """What the data say about each unshielded triple."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
-from trcd_asp.discovery.selection import Selection
+import numpy as np
+
+from trcd_asp.discovery.selection import Family, Selection
 from trcd_asp.independence.evidence import Evidence, Weigh
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.independence.regression import Regression, RegressionTest
 from trcd_asp.reasoning.triples import Triple
+
+MOST_ROWS = 2_000_000
+"""For all triples of one item together. Their paths are long, so past this they use a sample of its rows."""
+
+SMALLEST_SAMPLE = 10_000
 
 
 def weigh_by_regression(test: RegressionTest, selection: Selection) -> Weigh:
@@ -14,26 +23,38 @@ def weigh_by_regression(test: RegressionTest, selection: Selection) -> Weigh:
 
     The weight is the log of the likelihood ratio of the two independencies.
     """
+    return partial(_weigh, test, selection)
+
+
+def _weigh(test: RegressionTest, selection: Selection, triples: Sequence[Triple]) -> list[Evidence]:
+    # Only the later end has a separating set among its own neighbours.
     places = {effect: place for place, effect in enumerate(selection.families)}
+    asked = [each for each in triples if each.x.path.lag or places.get(each.x.owner, -1) <= places[each.y]]
+    test = _sampled(test, Counter(triple.y.path.base for triple in asked))
+    verdicts = {triple: _judge(test, selection.families[triple.y], triple) for triple in sorted(asked)}
+    return [verdicts.get(triple, Evidence()) for triple in triples]
 
-    def judge(triple: Triple) -> Evidence:
-        x, middle, y = triple.x, triple.middle, triple.y
-        if not x.path.lag and places.get(x.owner, -1) > places[y]:
-            return Evidence()  # the other end has the separating set
-        family = selection.families[y]
-        others = tuple(variable for variable in family.given if variable not in (middle, x))
-        regression = Regression(test, x, y, (*others, middle))
-        opened, plain = regression.fit(family.within).outcome, regression.fit(family.within, middle).outcome
-        trials = Trial(x, y, others, plain), Trial(x, y, (*others, middle), opened)
-        if plain.statistic is None or opened.statistic is None:
-            return Evidence(trials=trials)
-        collider = opened.statistic > plain.statistic
-        if not (plain if collider else opened).independent(family.level):
-            return Evidence(trials=trials)
-        return Evidence(collider, abs(opened.statistic - plain.statistic) / 2, trials)
 
-    def weigh(triples: Sequence[Triple]) -> list[Evidence]:
-        verdicts = {triple: judge(triple) for triple in sorted(triples)}  # like paths share their work
-        return [verdicts[triple] for triple in triples]
+def _sampled(test: RegressionTest, counts: Counter[str]) -> RegressionTest:
+    sample = {}
+    for item, count in counts.items():
+        rows = test.regressors.sample.get(item, np.arange(len(test.data.tables[item])))
+        if len(rows) > 2 * (size := max(MOST_ROWS // count, SMALLEST_SAMPLE)):
+            sample[item] = np.sort(np.random.default_rng(0).choice(rows, size, replace=False))
+    return RegressionTest(test.data, test.curved, {**test.regressors.sample, **sample}) if sample else test
 
-    return weigh
+
+def _judge(test: RegressionTest, family: Family, triple: Triple) -> Evidence:
+    x, middle, y = triple.x, triple.middle, triple.y
+    others = tuple(variable for variable in family.given if variable not in (middle, x))
+    regression = Regression(test, y, (x, *others, middle))
+    plain, opened = trials = tuple(
+        Trial(x, y, given, regression.fit(x, given, family.within).outcome)
+        for given in (others, (*others, middle))
+    )
+    if plain.outcome.statistic is None or opened.outcome.statistic is None:
+        return Evidence(trials=trials)
+    gap = opened.outcome.statistic - plain.outcome.statistic
+    if not (plain if gap > 0 else opened).outcome.independent(family.level):
+        return Evidence(trials=trials)
+    return Evidence(gap > 0, abs(gap) / 2, trials)

@@ -1,7 +1,7 @@
 """One pass over an item's rows, after which any plain regression among its variables is nearly free."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ from trcd_asp.data.dataset import Floats, Integers
 from trcd_asp.errors import LimitError
 from trcd_asp.independence.design import Design, Periods
 from trcd_asp.independence.moments import Layout, Moments
-from trcd_asp.independence.regression import FEWEST_ROWS, RegressionTest
-from trcd_asp.independence.regressors import Mask, Regressor, whitening
+from trcd_asp.independence.regression import FEWEST_ROWS, MOST_WITHIN, Regression, RegressionTest
+from trcd_asp.independence.regressors import TINY, Mask, Regressor, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.reasoning.candidates import Candidates
 
@@ -40,6 +40,11 @@ class Screen:
     pooled: Moments
     within: Moments | None
     """Within periods, where these hold several rows."""
+
+    @property
+    def testable(self) -> Mask:
+        """Whether each variable varies, and is seen with the effect often enough."""
+        return (self.together >= FEWEST_ROWS) & (self.pooled.layout.widths > 0)
 
 
 class _Sums(NamedTuple):
@@ -73,9 +78,10 @@ def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
     for number, (effect, target) in enumerate(zip(candidates, targets, strict=True)):
         enough = np.count_nonzero(target.usable & recent) >= 0.2 * np.count_nonzero(target.usable)
         periods = test.periods(effect, target.usable & recent if enough else target.usable)
-        key = periods.panel, np.packbits(periods.rows).tobytes()
+        seen = test.periods(effect, target.usable).rows
+        key = periods.panel, np.packbits(seen).tobytes()
         if key not in known:
-            known[key] = _sums(parts, periods)
+            known[key] = _sums(parts, periods, seen)
         together, usable, layout, grams = known[key]
         own = places[effect]
         pooled, *within = (
@@ -89,6 +95,45 @@ def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
             Screen(effect, variables, causes, aliases, original, together, usable, pooled, (*within, None)[0])
         )
     return screens
+
+
+def allow_for_ties(
+    test: RegressionTest, each: Screen, causes: Collection[int], profiles: dict[int, list[Floats]]
+) -> bool:
+    """If the rows stay tied after these causes, set the screen's inflations and say so.
+
+    `profiles` holds what the effects of one item can share.
+    """
+    kinship, given = test.kinship(each.effect.path.base), [each.variables[cause] for cause in sorted(causes)]
+    if kinship.untied or not each.pooled.width:
+        return False
+    regression, tied = Regression(test, each.effect, given), False
+    for within, moments in ((False, each.pooled), (True, each.within)):
+        if (
+            moments is None
+            or regression.periods.count < FEWEST_ROWS
+            or moments.scan(causes).unexplained < 10 * TINY
+        ):
+            continue
+        noise = regression.residuals(each.effect, given, within)
+        if not noise.any() or (exposure := kinship.exposure(noise, regression.periods, within)) is None:
+            continue
+        tied, varies = True, each.testable & ~np.isnan(moments.scan(()).shares)
+        for cause in sorted(
+            (cause for cause in each.causes if varies[cause]), key=each.variables.__getitem__
+        ):
+            if cause not in profiles:
+                profiles[cause] = _profiles(test, each.effect, each.variables[cause])
+            moments.inflations[cause] = max(round(float(np.vdot(exposure, profiles[cause][within])), 3), 1)
+    return tied
+
+
+def _profiles(test: RegressionTest, effect: Variable, cause: Variable) -> list[Floats]:
+    """The ties that a cause shows: pooled, and within periods."""
+    regression, kinship = Regression(test, effect, [cause]), test.kinship(effect.path.base)
+    pooled, within = (regression.residuals(cause, (), within) for within in (False, True))
+    share, profile = np.vdot(within, within) / max(np.vdot(pooled, pooled), TINY), kinship.profile(pooled)
+    return [profile, kinship.profile(within) if TINY < share < MOST_WITHIN else profile]
 
 
 def _regressors(test: RegressionTest, variables: Sequence[Variable]) -> list[Regressor]:
@@ -109,7 +154,7 @@ def _regressors(test: RegressionTest, variables: Sequence[Variable]) -> list[Reg
 def _with_history(test: RegressionTest, variables: Sequence[Variable]) -> Mask:
     """The rows for which the data cover every period that a path passes through."""
     deepest = max(variables, key=lambda variable: variable.path.depth)
-    return test.regressors.sets.summary(deepest.path, ()).observed
+    return test.regressors.summary(deepest)[1]
 
 
 def _twins(parts: Sequence[Regressor]) -> list[int]:
@@ -131,7 +176,7 @@ def _distinct(causes: Sequence[int], twins: Sequence[int]) -> tuple[list[int], d
     return list(first.values()), {cause: other for cause, other in stands_for.items() if cause != other}
 
 
-def _sums(parts: Sequence[Regressor], periods: Periods) -> _Sums:
+def _sums(parts: Sequence[Regressor], periods: Periods, seen: Mask) -> _Sums:
     """The Gram matrices, less all that the emptiness of any set explains."""
     design = Design(parts, periods)
     grams = []
@@ -140,7 +185,7 @@ def _sums(parts: Sequence[Regressor], periods: Periods) -> _Sums:
         flags = gram[design.flags]
         basis = whitening(flags[:, design.flags], periods.count) @ flags
         grams.append((gram - basis.T @ basis, periods.count - periods.absorbed(within) - len(basis)))
-    together = np.array([np.count_nonzero(part.present & periods.rows) for part in parts])
+    together = np.array([np.count_nonzero(part.present & seen) for part in parts])
     usable = np.array([np.count_nonzero(part.usable & periods.rows) for part in parts]) / max(
         periods.count, 1
     )

@@ -134,6 +134,4 @@ class _Sides:
 
 
 def _confirm(test: RegressionTest, task: _Task) -> tuple[list[Trial], list[Trial]]:
-    confirmation = Confirmation(test, task.screen, task.level)
-    confirmation.run(task.proposed, task.allowed)
-    return list(confirmation.kept.values()), list(confirmation.dropped.values())
+    return Confirmation(test, task.screen, task.level).run(task.proposed, task.allowed)

@@ -17,7 +17,7 @@ from trcd_asp.discovery.adjacencies import Adjacencies
 from trcd_asp.discovery.directions import Orientation
 from trcd_asp.discovery.records import Stability
 from trcd_asp.independence.regression import RegressionTest
-from trcd_asp.independence.regressors import Mask
+from trcd_asp.independence.regressors import Mask, Sample
 from trcd_asp.model.paths import Dependency
 from trcd_asp.support.parallel import Workers, parallel_map
 
@@ -49,7 +49,7 @@ def stability(
     }
 
 
-def resample(data: Data, random: np.random.Generator) -> dict[str, Mask]:
+def resample(data: Data, random: np.random.Generator) -> Sample:
     """For each item, the rows of one replicate."""
 
     def draw(units: int) -> Mask:
@@ -70,7 +70,7 @@ def resample(data: Data, random: np.random.Generator) -> dict[str, Mask]:
         elif ends := [end for end in ends if end[0] >= FEWEST_UNITS]:
             links = table.links[ends[0][1]]
             rows[item.name] = np.where(links >= 0, rows[ends[0][2]][links], rows[item.name])
-    return rows
+    return {name: np.flatnonzero(kept) for name, kept in rows.items()}
 
 
 def _replicate(

@@ -8,7 +8,7 @@ from scipy.special import chdtri, fdtrc
 
 from trcd_asp.discovery.screening import Screen
 from trcd_asp.independence.moments import Moments
-from trcd_asp.independence.regression import FEWEST_FREE, FEWEST_ROWS
+from trcd_asp.independence.regression import FEWEST_FREE
 
 HOP_COST = 1.0
 """In units of misfit. It makes the shorter of two rival paths win unless the data prefer the longer."""
@@ -73,11 +73,13 @@ class Stepwise:
     def _start(self, moments: Moments) -> None:
         screen = self.screen
         causes = np.array(screen.causes if screen.original is None else [screen.original], int)
-        causes = causes[(screen.together[causes] >= FEWEST_ROWS) & (moments.sizes[causes] > 0)]
+        causes = causes[screen.testable[causes] & (moments.sizes[causes] > 0)]
         hops = np.array([screen.variables[cause].path.hops for cause in causes])
         self._moments = moments
         self._prices = np.full(len(moments.sizes), np.inf)
-        self._prices[causes] = chdtri(moments.sizes[causes], self.level) + HOP_COST * hops
+        self._prices[causes] = (
+            chdtri(moments.sizes[causes], self.level) + HOP_COST * hops
+        ) * moments.inflations[causes]
         self._visits: dict[Chosen, _Visit] = {}
 
     def _visit(self, chosen: Chosen) -> _Visit:

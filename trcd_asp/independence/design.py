@@ -1,6 +1,7 @@
 """The columns of a regression, with either the trend or each period's mean taken out."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -10,6 +11,8 @@ from trcd_asp.independence.regressors import Mask, Regressor, whitening
 
 PERIODS_PER_DEGREE = 15
 HIGHEST_DEGREE = 6
+MOST_CELLS = 2**24
+"""A larger design is multiplied out in parts."""
 
 
 class Periods:
@@ -20,6 +23,7 @@ class Periods:
 
     def __init__(self, time: Integers, rows: Mask) -> None:
         self.rows = rows
+        self.weights = rows.astype(float)
         self.count = int(np.count_nonzero(rows))
         self._starts = np.flatnonzero(np.append(True, time[1:] != time[:-1]))
         self._lengths = np.diff(self._starts, append=len(time))
@@ -42,10 +46,14 @@ class Periods:
         """The degrees of freedom that are taken out."""
         return self._periods if within else len(self._trend)
 
+    def free(self, within: bool) -> int:
+        """The rows, less the period means if they are taken out."""
+        return self.count - within * self._periods
+
     def leverage(self, within: bool) -> Floats:
         """The share of each row's own value in what is taken out of it."""
         shares = self._shares if within else (self._trend**2).sum(axis=0)
-        return np.repeat(shares, self._lengths) * self.rows
+        return np.repeat(shares, self._lengths) * self.weights
 
     def sums(self, values: Floats) -> Floats:
         """Each column's total in each period."""
@@ -59,7 +67,7 @@ class Periods:
 
     def spread(self, values: Floats) -> Floats:
         """A value for each period, on each chosen row."""
-        return np.repeat(values, self._lengths, axis=1) * self.rows
+        return np.repeat(values, self._lengths, axis=1) * self.weights
 
 
 class Design:
@@ -72,18 +80,36 @@ class Design:
             for regressor in regressors
             if regressor.empty is not None
         }
-        self._matrix = np.concatenate([regressor.values for regressor in regressors] + list(flags.values()))
-        if periods.count < len(periods.rows):
-            self._matrix *= periods.rows
-        ends = list(accumulate((len(regressor.values) for regressor in regressors), initial=0))
-        self.columns = [list(range(start, end)) for start, end in pairwise(ends)]
-        self.flags = list(range(ends[-1], len(self._matrix)))
-        self._sums = periods.sums(self._matrix)
-        self._products = self._matrix @ self._matrix.T
+        self._blocks = [*(regressor.values for regressor in regressors), *flags.values()]
+        ends = list(accumulate(map(len, self._blocks), initial=0))
+        self._places = [slice(start, end) for start, end in pairwise(ends)]
+        self.columns = [list(range(place.start, place.stop)) for place in self._places[: len(regressors)]]
+        self.flags = list(range(ends[len(regressors)], ends[-1]))
+        step = max(MOST_CELLS // max(ends[-1], 1), 1)
+        if step >= len(periods.rows):
+            self._sums, self._products = periods.sums(self._matrix), self._matrix @ self._matrix.T
+        else:
+            self._sums = np.concatenate([periods.sums(block * periods.weights) for block in self._blocks])
+            parts = (self._part(slice(start, start + step)) for start in range(0, len(periods.rows), step))
+            self._products = sum(part @ part.T for part in parts)
+        self._grams: dict[bool, Floats] = {}
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        return self._part(slice(None))
+
+    def _part(self, rows: slice) -> Floats:
+        weights = self.periods.weights[rows]
+        matrix = np.empty((self._places[-1].stop, len(weights)))
+        for block, place in zip(self._blocks, self._places, strict=True):
+            np.multiply(block[:, rows], weights, out=matrix[place])
+        return matrix
 
     def gram(self, within: bool) -> Floats:
         """The columns' inner products."""
-        return self._products - self.periods.explained(self._sums, within) @ self._sums.T
+        if within not in self._grams:
+            self._grams[within] = self._products - self.periods.explained(self._sums, within) @ self._sums.T
+        return self._grams[within]
 
     def combine(self, weights: Floats, within: bool) -> Floats:
         """These weighted sums of the columns."""

@@ -7,15 +7,17 @@ on the kernels. So a tie counts only as far as both columns show it.
 """
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from functools import partial
+from itertools import combinations_with_replacement, permutations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, eye_array
+from scipy.sparse import csc_array, csr_array, diags_array, eye_array
 
 from trcd_asp.data.dataset import Floats, Integers
-from trcd_asp.data.terminal_sets import TerminalSets
-from trcd_asp.independence.regressors import Mask
+from trcd_asp.independence.design import Periods
+from trcd_asp.independence.lags import LagSums, lag_bands
+from trcd_asp.independence.regressors import TINY, Mask, Regressors
 from trcd_asp.model.paths import Path, Step
 from trcd_asp.support.cache import BoundedCache
 
@@ -23,7 +25,16 @@ LONGEST_TIE = 3
 """In hops. A longer path is tied through its start."""
 
 MOST_OVERLAPS = 5_000_000
-"""Beyond a few for each row. Sets so large that they pass this have means that hardly vary."""
+"""Beyond a few for each row. A tie through sets so large that they overlap more is left out."""
+
+MOST = 0.6
+"""The share of the rows that counts as most of them."""
+
+SLIGHT = 3
+"""A bound on the inflation that chance alone seldom passes."""
+
+_DISTINCT = 0.03
+"""Kernels that differ by less count as one."""
 
 _PERIOD = Path(())
 
@@ -37,85 +48,86 @@ class Inflation(NamedTuple):
     """How many independent rows the cause is worth."""
 
 
-class _Series:
-    """Values of instances at times, whose products are summed by distance in time: 0, 1, 2-3, 4-9, ..."""
-
-    def __init__(self, instance: Integers, time: Integers, reaches: Integers) -> None:
-        keys = instance * (2 * int(reaches[-1]) + 1) + time
-        self._order = np.argsort(keys, kind="stable")
-        keys, self._bands = keys[self._order], len(reaches)
-        lasting = len(keys) > 1 and np.diff(keys).min() <= reaches[-1]
-        self._ends = [np.searchsorted(keys, keys + reach, "right") - 1 for reach in reaches[1:] if lasting]
-
-    def products(self, values: Floats) -> Floats:
-        """For each distance and each column, the sum over ordered pairs."""
-        products = np.zeros((self._bands, len(values)))
-        products[0] = np.vecdot(values, values)
-        if self._ends:
-            values = values.take(self._order, axis=1)
-            totals = values.cumsum(axis=1)
-            reached = [np.vecdot(values, totals.take(ends, axis=1)) for ends in self._ends]
-            products[1:] = 2 * np.diff([np.vecdot(values, totals), *reached], axis=0)
-        return products
-
-
 class _Tie(NamedTuple):
-    weights: csr_array
+    weights: csc_array
     """Rows of the shared item by base rows."""
     instance: Integers
     time: Integers
-    series: _Series
+    sums: LagSums
+
+
+_Ties = dict[Path, _Tie]
 
 
 class Kinship:
-    """The ties between the rows of one item."""
+    """The ties between the rows of one item. A profile is an array of distances by ties."""
 
-    def __init__(self, sets: TerminalSets, base: str) -> None:
-        self._sets = sets
-        self._table = sets.data.tables[base]
-        span = max(int(table.time.max(initial=0)) for table in sets.data.tables.values())
-        self._reaches = np.unique([0, *(min(3**power, span) for power in range(span.bit_length() + 1))])
+    def __init__(self, regressors: Regressors, base: str) -> None:
+        self._sets, self._rows = regressors.sets, regressors.sample.get(base)
+        self._instance, self._time = regressors.layout(base)
+        self._bands = lag_bands(
+            max(int(table.time.max(initial=0)) for table in self._sets.data.tables.values())
+        )
         self._own = Path((Step(base),))
         self._ties: BoundedCache[Path, _Tie | None] = BoundedCache(16)
         self._overlaps: BoundedCache[tuple[Path, Path, bytes], Floats] = BoundedCache(256)
         self._inverses: BoundedCache[tuple[tuple[Path, ...], bytes], Floats] = BoundedCache(64)
-        self._near = [self._own, *self._neighbours()]
-        if span and np.any(np.diff(self._table.time) == 0):
-            self._near.append(_PERIOD)
+        panel = len(self._bands) > 1 and np.any(np.diff(self._time) == 0)
+        ways = (self._own, *self._neighbours(), *[_PERIOD] * bool(panel))
+        self._near = {way: tie for way in ways if (tie := self._build(way))}
 
-    def inflation(self, path: Path, cause: Floats, noise: Floats, rows: Mask, absorbed: int) -> Inflation:
-        """For residuals that are 0 off `rows`: those of a cause on this path, and those of the effect.
+    def inflation(
+        self, path: Path, cause: Floats, noise: Floats, periods: Periods, within: bool
+    ) -> Inflation:
+        """For the residuals of a cause on this path, and those of the effect."""
+        ties, way = self._near, self._source(path)
+        if way not in ties and (tie := self._ties.get(way, partial(self._build, way))):
+            ties = {**ties, way: tie}
+        if len(ties) == len(self._bands) == 1:
+            return Inflation(1.0, periods.count)
+        causes, noises = self._profiles(ties, cause, noise)
+        inverse, share = self._inverse(ties, periods)
+        covariance = np.einsum("dij,dj->di", inverse, causes)
+        excess = max(periods.free(within) / share * float(np.vdot(covariance, noises)) - 1, 0) / share
+        return Inflation(1 + excess, float(1 / np.vdot(covariance, causes)))
 
-        `absorbed` period means were taken out of both.
-        """
-        ties = {way: tie for way in (*self._near, self._source(path)) if (tie := self._tie(way))}
-        count = int(np.count_nonzero(rows))
-        if len(ties) == len(self._reaches) == 1:
-            return Inflation(1.0, count)
-        both = np.concatenate([cause, noise])
-        products = np.array(
-            [
-                tie.series.products(both if way == self._own else (tie.weights @ both.T).T)
-                for way, tie in ties.items()
-            ]
-        )
-        causes, noises = (part.sum(axis=2).T for part in np.split(products, [len(cause)], axis=2))
-        # Nearly all rows are tied much as all rows are, and that answer is shared by most tests.
-        chosen = None if count > 0.9 * len(rows) else rows
-        covariance = np.einsum("dij,dj->di", self._inverse(ties, chosen), causes / causes[0, 0])
-        free = (len(rows) if chosen is None else count) * (1 - absorbed / count)
-        factor = free * np.vdot(covariance, noises) / noises[0, 0]
-        return Inflation(max(float(factor), 1.0), float(causes[0, 0] / np.vdot(covariance, causes)))
+    @property
+    def untied(self) -> bool:
+        """Whether each row is a unit of its own."""
+        return len(self._near) == len(self._bands) == 1
+
+    def profile(self, values: Floats) -> Floats:
+        """How much of these residuals the nearest ties hold."""
+        return self._profiles(self._near, values)[0]
+
+    def exposure(self, noise: Floats, periods: Periods, within: bool) -> Floats | None:
+        """Its inner product with a cause's profile is about the inflation. None if no cause could have much."""
+        profile = self.profile(noise)
+        traces = np.array([np.vdot(tie.weights.data, tie.weights.data) for tie in self._near.values()])
+        if (profile.cumsum(axis=0) * len(self._time) / traces).max() < SLIGHT:
+            return None
+        inverse, share = self._inverse(self._near, periods)
+        return np.asarray(periods.free(within) / share * np.einsum("dij,dj->di", inverse, profile))
+
+    def _profiles(self, ties: _Ties, *groups: Floats) -> list[Floats]:
+        """For each group of columns, its quadratic form under each kernel over its sum of squares."""
+        columns = np.concatenate(groups)
+        forms = [
+            tie.sums(columns if way == self._own else np.array([tie.weights @ column for column in columns]))
+            for way, tie in ties.items()
+        ]
+        totals = np.add.reduceat(np.array(forms), np.cumsum([0, *map(len, groups[:-1])]), axis=2)
+        return [each / max(each[0, 0], TINY) for each in totals.T]
 
     def _neighbours(self) -> Iterator[Path]:
         """The paths to the nearest entities."""
         schema, (base,) = self._sets.data.schema, self._own.steps
-        for role, entity, _ in schema[base.item].participants:
+        for role, entity, _ in sorted(schema[base.item].participants):
             yield Path((base, Step(entity, 0, role)))
-        for link in schema.relationships:
-            for own in (place for place in link.participants if place.entity == base.item):
-                for role, entity, _ in (place for place in link.participants if place != own):
-                    yield Path((base, Step(link.name, 0, own.role), Step(entity, 0, role)))
+        for link in sorted(schema.relationships, key=lambda link: link.name):
+            for own, other in permutations(sorted(link.participants), 2):
+                if own.entity == base.item:
+                    yield Path((base, Step(link.name, 0, own.role), Step(other.entity, 0, other.role)))
 
     def _source(self, path: Path) -> Path:
         """The start of the path, up to the last entity that it steps to from a relationship."""
@@ -125,49 +137,58 @@ class Kinship:
                 return Path(path.steps[: hops + 1])
         return self._own
 
-    def _tie(self, path: Path) -> _Tie | None:
-        return self._ties.get(path, lambda: self._build(path))
-
     def _build(self, path: Path) -> _Tie | None:
-        count = len(self._table)
-        if path == _PERIOD:
-            time, period = np.unique(self._table.time, return_inverse=True)
-            weights, instance = csr_array((np.ones(count), (period, np.arange(count)))), np.zeros_like(time)
-        elif path == self._own:
-            weights, instance, time = eye_array(count, format="csr"), self._table.instance, self._table.time
+        """None if no two rows are tied this way."""
+        count, instance, time = len(self._time), self._instance, self._time
+        if path == self._own:
+            weights = eye_array(count, format="csc")
+        elif path == _PERIOD:
+            time, period = np.unique(time, return_inverse=True)
+            weights, instance = csc_array((np.ones(count), period, np.arange(count + 1))), np.zeros_like(time)
         else:
-            size, shared = self._sets.summary(path, ()).size, self._sets.data.tables[path.item]
+            size, shared = self._sets.summary(path, (), self._rows).size, self._sets.data.tables[path.item]
             if not 0 < np.vdot(size, size) <= MOST_OVERLAPS + 20 * count:
                 return None
-            weights = (diags_array(1 / np.maximum(size, 1)) @ self._sets.matrix(path)).T.tocsr()
-            instance, time = shared.instance, shared.time
-            if np.bincount(instance, np.diff(weights.indptr)).max() <= 1:
+            pairs = self._sets.matrix(path, self._rows)
+            if np.bincount(shared.instance[pairs.indices]).max() <= 1:
                 return None
-        return _Tie(weights, instance, time, _Series(instance, time, self._reaches))
+            reached = np.bincount(pairs.indices, minlength=len(shared)) > 0
+            shares = 1 / np.repeat(size, size)
+            weights = csr_array((shares, (reached.cumsum() - 1)[pairs.indices], pairs.indptr)).T
+            instance, time = shared.instance[reached], shared.time[reached]
+        return _Tie(weights, instance, time, LagSums(instance, time, self._bands))
 
-    def _inverse(self, ties: dict[Path, _Tie], rows: Mask | None) -> Floats:
-        """For each distance, the pseudo-inverse of the kernels' inner products."""
+    def _inverse(self, ties: _Ties, periods: Periods) -> tuple[Floats, float]:
+        """For each distance, the pseudo-inverse of the kernels' inner products; and the rows' share in it.
+
+        Most rows are tied as all rows are, but for the partners they lose. So most tests share one answer.
+        """
+        share = periods.count / len(periods.rows)
+        rows = None if share > MOST else periods.rows
         key = b"" if rows is None else np.packbits(rows).tobytes()
 
-        def overlap(first: Path, second: Path) -> Floats:
-            return self._overlaps.get(
-                (first, second, key), lambda: self._overlap(ties[first], ties[second], rows)
-            )
-
         def build() -> Floats:
-            inner = np.zeros((len(self._reaches), len(ties), len(ties)))
+            inner = np.zeros((len(self._bands), len(ties), len(ties)))
             for (row, first), (column, second) in combinations_with_replacement(enumerate(ties), 2):
-                inner[:, row, column] = inner[:, column, row] = overlap(first, second)
+                overlap = partial(self._overlap, ties[first], ties[second], rows)
+                inner[:, row, column] = inner[:, column, row] = self._overlaps.get(
+                    (first, second, key), overlap
+                )
             sizes = np.diagonal(inner, axis1=1, axis2=2)
             scale = np.where(sizes > 1e-6, sizes, np.inf) ** -0.5
-            scale = scale[:, :, None] * scale[:, None, :]
-            return np.asarray(np.linalg.pinv(inner * scale, 1e-6, hermitian=True) * scale)
+            spreads, directions = np.linalg.eigh(inner * scale[:, :, None] * scale[:, None])
+            root = (
+                scale[:, :, None]
+                * directions
+                * np.where(spreads > _DISTINCT, spreads, np.inf)[:, None] ** -0.5
+            )
+            return np.asarray(root @ root.mT)
 
-        return self._inverses.get((tuple(ties), key), build)
+        return self._inverses.get((tuple(ties), key), build), share if rows is None else 1
 
     def _overlap(self, first: _Tie, second: _Tie, rows: Mask | None) -> Floats:
         """For each distance, the inner product of two ties' kernels."""
         weights = first.weights if rows is None else first.weights @ diags_array(rows.astype(float))
         joint = (weights @ second.weights.T).tocoo()
         pairs = first.instance[joint.row] * (int(second.instance.max()) + 1) + second.instance[joint.col]
-        return _Series(pairs, first.time[joint.row], self._reaches).products(joint.data[None])[:, 0]
+        return LagSums(pairs, first.time[joint.row], self._bands)(joint.data[None])[:, 0]

@@ -59,6 +59,8 @@ class Moments:
         self.ranks = np.minimum(layout.widths, self.width)
         self.sizes = layout.widths * self.width
         """The degrees of freedom of each variable's test."""
+        self.inflations = np.ones(len(self.sizes))
+        """Roughly, how many times the ties between rows overstate the evidence for each variable."""
 
     def towards(self, effect: int) -> "Moments":
         """The same matrix, seen from another variable."""
@@ -95,11 +97,11 @@ class Moments:
         return np.asarray(-self.free * self.ranks * np.log1p(-scan.shares))
 
     def p_values(self, scan: Scan) -> Floats:
-        """Of Pillai's test of each variable; NaN where there is none."""
+        """Of Pillai's test of each variable, allowing for half its inflation; NaN where there is none."""
         free = scan.free - self.layout.widths - self.width + self.ranks
         with np.errstate(divide="ignore", invalid="ignore"):
             ratio = scan.shares / (1 - scan.shares) * self.ranks * free / self.sizes
-        return np.asarray(fdtrc(self.sizes, self.ranks * free, ratio))
+        return np.asarray(fdtrc(self.sizes, self.ranks * free, ratio / np.maximum(self.inflations / 2, 1)))
 
     def _shares(self, cross: Floats, basis: Floats) -> Floats:
         variances = self._variances - np.einsum("ij,ij->j", basis, basis)

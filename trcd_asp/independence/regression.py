@@ -1,7 +1,8 @@
 """The default test: a regression that keeps its level on linked rows and over time."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from trcd_asp.data.dataset import Data, Floats
 from trcd_asp.independence.design import Design, Periods, without
 from trcd_asp.independence.kinship import Inflation, Kinship
 from trcd_asp.independence.protocol import Outcome
-from trcd_asp.independence.regressors import TINY, Mask, Regressors, whitening
+from trcd_asp.independence.regressors import TINY, Mask, Regressors, Sample, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.cache import BoundedCache
 
@@ -25,51 +26,49 @@ SUPPORT = 0.05
 AGREEMENT = 0.01
 """The level at which the pooled effect counts as another than that within periods."""
 
-LEAST_WITHIN = 0.05
+LEAST_WITHIN = 0.2
 """A cause with a smaller share of its variance within periods varies, in effect, only over time."""
+
+MOST_WITHIN = 0.9
+"""With a larger share, pooling has nothing to add."""
 
 
 class RegressionTest:
     """Tests whether `x` improves the regression of `y` on the given variables.
 
-    A curved test also finds dependence that is not monotone. `sample` limits an item to some of its rows.
+    A curved test also finds dependence that is not monotone.
     """
 
-    def __init__(self, data: Data, curved: bool = False, sample: Mapping[str, Mask] | None = None) -> None:
+    def __init__(self, data: Data, curved: bool = False, sample: Sample | None = None) -> None:
         self.data = data
         self.curved = curved
-        self.sample = sample or {}
-        self.regressors = Regressors(data, curved)
+        self.regressors = Regressors(data, curved, sample)
         self._kinships: BoundedCache[str, Kinship] = BoundedCache(4)
         self._periods: BoundedCache[tuple[str, bool, bytes], Periods] = BoundedCache(16)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.data, self.curved, self.sample)
+        return type(self), (self.data, self.curved, self.regressors.sample)
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
-        regression = Regression(self, x, y, given)
-        pooled = regression.fit(within=False)
-        if pooled.outcome.p_value is None or not regression.periods.panel:
-            return pooled.outcome
-        return _reconcile(pooled, regression.fit(within=True))
+        return Regression(self, y, (x, *given)).outcome(x, given)
 
     def periods(self, y: Variable, usable: Mask) -> Periods:
         """The rows that count for this effect. A fixed one counts once for each instance, and has no trend."""
-        item, table = self.data.schema[y.path.base], self.data.tables[y.path.base]
+        item = self.data.schema[y.path.base]
         fixed = item.timeless or y.attribute in item.fixed
 
         def build() -> Periods:
-            rows = usable & self.sample.get(item.name, True)
+            instance, time = self.regressors.layout(item.name)
             if not fixed:
-                return Periods(table.time, rows)
-            chosen, rows = np.flatnonzero(rows), np.zeros_like(rows)
-            rows[chosen[np.unique(table.instance[chosen], return_index=True)[1]]] = True
-            return Periods(np.zeros_like(table.time), rows)
+                return Periods(time, usable)
+            chosen, rows = np.flatnonzero(usable), np.zeros_like(usable)
+            rows[chosen[np.unique(instance[chosen], return_index=True)[1]]] = True
+            return Periods(np.zeros_like(time), rows)
 
         return self._periods.get((item.name, fixed, np.packbits(usable).tobytes()), build)
 
     def kinship(self, base: str) -> Kinship:
-        return self._kinships.get(base, lambda: Kinship(self.regressors.sets, base))
+        return self._kinships.get(base, lambda: Kinship(self.regressors, base))
 
 
 class Fit(NamedTuple):
@@ -84,70 +83,104 @@ class Fit(NamedTuple):
 
 
 class Regression:
-    """One question, on the rows where none of its variables is missing."""
+    """The questions about one effect and some variables, on the rows where none of them is missing."""
 
-    def __init__(self, test: RegressionTest, x: Variable, y: Variable, given: Sequence[Variable]) -> None:
-        self._test, self._x, self._y, self._given = test, x, y, given
-        regressors = test.regressors
-        self._cause = regressors.cause(x)
-        parts = [self._cause, regressors.effect(y), *map(regressors.cause, given)]
-        self.periods = test.periods(y, np.logical_and.reduce([part.usable for part in parts]))
-        self._obstacle = obstacle(x, y, np.count_nonzero(self.periods.rows & self._cause.present))
-        if not self._obstacle:
-            own = regressors.own(x)
-            self._design = Design([*parts, own] if own else parts, self.periods)
-            self._own = self._design.columns[-1] if own else []
+    def __init__(self, test: RegressionTest, y: Variable, variables: Sequence[Variable]) -> None:
+        self._test, self._y = test, y
+        self._parts = {variable: test.regressors.cause(variable) for variable in sorted(variables)}
+        self._parts[y] = test.regressors.effect(y)
+        self.periods = test.periods(y, np.logical_and.reduce([part.usable for part in self._parts.values()]))
 
-    def fit(self, within: bool, omit: Variable | None = None) -> Fit:
-        """The test within periods or across them, with one given variable left out if it is named."""
-        rows = self.periods.count
-        if self._obstacle:
-            return self._untestable(self._obstacle)
-        design, (xs, ys, *blocks) = self._design, self._design.columns
-        given = design.flags + [
-            c for z, block in zip(self._given, blocks, strict=False) if z != omit for c in block
-        ]
+    def outcome(self, x: Variable, given: Sequence[Variable]) -> Outcome:
+        """Trust differences within periods, which no common shock can fake, and pool where both agree."""
+        if not self.periods.panel or self._obstacle(x):
+            return self.fit(x, given, within=False).outcome
+        within = self.fit(x, given, within=True)
+        if within.outcome.p_value is None:
+            return self.fit(x, given, within=False).outcome
+        gram, xs = self._design.gram(False), self._columns[x]
+        weights = without(gram, xs, self._held(given), self.periods.count)
+        share = float(np.trace(within.spread) / max(np.vdot(weights @ gram, weights), TINY))
+        if share > MOST_WITHIN or (share >= LEAST_WITHIN and within.outcome.p_value > SUPPORT):
+            return within.outcome
+        pooled = self.fit(x, given, within=False)
+        if pooled.outcome.p_value is None or not _agree(pooled, within, share):
+            return within.outcome
+        return pooled.outcome if share < LEAST_WITHIN else min(within.outcome, pooled.outcome)
+
+    def fit(self, x: Variable, given: Sequence[Variable], within: bool) -> Fit:
+        """The test on differences within periods, or on all rows less the trend."""
+        if reason := self._obstacle(x):
+            return self._untestable(reason)
+        periods, design, rows = self.periods, self._design, self.periods.count
+        xs, ys, held = self._columns[x], self._columns[self._y], self._held(given)
         gram = design.gram(within)
-        residuals = design.combine(without(gram, xs + ys + self._own, given, rows), within)
-        cause, effect, own = residuals[: len(xs)], residuals[len(xs) :][: len(ys)], residuals[len(xs + ys) :]
+        residuals = design.combine(without(gram, xs + ys, held, rows), within)
+        cause, effect = residuals[: len(xs)], residuals[len(xs) :]
         if self._test.curved and len(ys) == 1 and len(whitening(effect @ effect.T, rows)):
-            effect = np.concatenate([effect, design.residuals(np.abs(effect), given, within)])
+            effect = np.concatenate([effect, design.residuals(np.abs(effect), held, within)])
         spread = cause @ cause.T
         to_cause, to_effect = whitening(spread, rows), whitening(effect @ effect.T, rows)
-        for variable, columns, scaling in ((self._x, xs, to_cause), (self._y, ys, to_effect)):
+        for variable, scaling in ((x, to_cause), (self._y, to_effect)):
             if not len(scaling):
-                varies = len(whitening(gram[columns][:, columns], rows))
-                reason = "is determined by the given variables" if varies else "has no variation but a trend"
-                return self._untestable(f"{variable} {reason if columns else 'never varies'}")
-        free = rows - self.periods.absorbed(within) - len(given) - len(to_cause) - len(to_effect) + 1
+                return self._untestable(self._stillness(variable, gram))
+        free = rows - periods.absorbed(within) - len(held) - len(to_cause) - len(to_effect) + 1
         if free < FEWEST_FREE:
-            return self._untestable(f"{rows} rows are too few for {len(given) + len(xs)} regressors")
+            return self._untestable(f"{rows} rows are too few for {len(held) + len(xs)} regressors")
         cause, white = np.dot(to_cause, cause), np.dot(to_effect, effect)
         cross = cause @ white.T
         noise, factor = white - np.dot(cross.T, cause), _unevenness(cause, white, cross, rows)
-        if len(own):
-            cross, factor = self._among_peers(cross, factor, np.dot(to_cause, own), white, within)
+        if x.owner not in given and (own := self._test.regressors.own(x)) is not None:
+            own = np.dot(to_cause, design.residuals(own * periods.rows, held, within))
+            cross, factor = self._among_peers(x, cross, factor, own, white, within)
         inflation = Inflation(1.0, rows)
         if np.vdot(noise, noise) > TINY:
-            inflation = self._test.kinship(self._y.path.base).inflation(
-                self._x.path, cause, noise, self.periods.rows, self.periods.absorbed(within) if within else 0
-            )
+            inflation = self._test.kinship(x.path.base).inflation(x.path, cause, noise, periods, within)
         factor *= _corrected(inflation)
         outcome = pillai(cross, rows, free, factor, _freedom(inflation, free))
         scatter = np.vdot(effect, effect) / len(effect) * np.vdot(noise, noise) / len(noise)
         return Fit(outcome, to_cause.T @ (cause @ effect.T), spread, float(factor * scatter / free))
 
+    def residuals(self, variable: Variable, given: Sequence[Variable], within: bool) -> Floats:
+        """What the given variables leave of one; 0 off the rows."""
+        weights = without(
+            self._design.gram(within), self._columns[variable], self._held(given), self.periods.count
+        )
+        return self._design.combine(weights, within)
+
+    @cached_property
+    def _design(self) -> Design:
+        return Design(list(self._parts.values()), self.periods)
+
+    @cached_property
+    def _columns(self) -> dict[Variable, list[int]]:
+        return dict(zip(self._parts, self._design.columns, strict=True))
+
+    def _held(self, given: Sequence[Variable]) -> list[int]:
+        return [column for variable in given for column in self._columns[variable]] + self._design.flags
+
     def _among_peers(
-        self, cross: Floats, factor: float, own: Floats, effect: Floats, within: bool
+        self, x: Variable, cross: Floats, factor: float, own: Floats, effect: Floats, within: bool
     ) -> tuple[Floats, float]:
         """Moran's two corrections, for a cause made of the peers' values of an attribute that `y` shares in.
 
         Each row's own value is in the mean taken out of its peers', and each pair of peers counts twice.
         """
         shared = own @ effect.T
-        absorbed = self.periods.leverage(within) @ self._cause.present
+        absorbed = self.periods.leverage(within) @ self._parts[x].present
         bias = shared * absorbed / (self.periods.count - self.periods.absorbed(within))
-        return cross + bias, factor * (1 + np.vdot(shared, shared) / max(np.vdot(own, own), TINY))
+        return cross + bias, factor * float(1 + np.vdot(shared, shared) / max(np.vdot(own, own), TINY))
+
+    def _obstacle(self, x: Variable) -> str:
+        return obstacle(x, self._y, int(np.count_nonzero(self.periods.rows & self._parts[x].present)))
+
+    def _stillness(self, variable: Variable, gram: Floats) -> str:
+        """Why nothing is left of a variable."""
+        if not (columns := self._columns[variable]):
+            return f"{variable} never varies"
+        if not len(whitening(gram[columns][:, columns], self.periods.count)):
+            return f"{variable} does not vary on these rows, but for a trend"
+        return f"{variable} is determined by the given variables"
 
     def _untestable(self, reason: str) -> Fit:
         return Fit(Outcome(None, rows=self.periods.count, reason=reason))
@@ -196,13 +229,8 @@ def pillai(cross: Floats, rows: int, free: int, factor: float, freedom: float) -
     )
 
 
-def _reconcile(pooled: Fit, within: Fit) -> Outcome:
-    """Trust differences within periods, which no common shock can fake, and pool where both tell one story."""
-    if within.outcome.p_value is None or pooled.outcome.p_value is None:
-        return pooled.outcome
-    share = float(np.trace(within.spread) / np.trace(pooled.spread))
+def _agree(pooled: Fit, within: Fit, share: float) -> bool:
+    """Hausman's test of equal slopes, where this share of the cause's variance lies within periods."""
     gap = within.slopes - pooled.slopes
     variance = max(within.noise * (1 - 2 * share) + pooled.noise * share, TINY * within.noise, TINY**2)
-    agree = chdtrc(gap.size, np.vdot(gap, within.spread @ gap) / variance) > AGREEMENT
-    supported = within.outcome.p_value <= SUPPORT and pooled.outcome.p_value < within.outcome.p_value
-    return pooled.outcome if agree and (supported or share < LEAST_WITHIN) else within.outcome
+    return bool(chdtrc(gap.size, np.vdot(gap, within.spread @ gap) / variance) > AGREEMENT)

@@ -1,21 +1,24 @@
 """Relational variables as standardised columns, with empty sets told from missing values."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trcd_asp.data.dataset import Data, Floats
+from trcd_asp.data.dataset import Data, Floats, Integers
 from trcd_asp.data.terminal_sets import TerminalSets
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.cache import BoundedCache
 
 Mask = NDArray[np.bool_]
+Sample = Mapping[str, Integers]
+"""For some items, the sorted rows that count as effects. Their causes still come from all rows."""
 
 TINY = 1e-12
 """A share of a column's variance below this is rounding error."""
 
-CACHED_BYTES = 256 * 2**20
+CACHED_BYTES = 640 * 2**20
 RANK_DEGREE = 4
 
 
@@ -38,9 +41,10 @@ class Regressor(NamedTuple):
 
 
 class Regressors:
-    """Builds the regressors of one data set, and keeps those used last."""
+    """Builds the regressors of one data set, or of a sample of its rows, and keeps those used last."""
 
-    def __init__(self, data: Data, curved: bool = False) -> None:
+    def __init__(self, data: Data, curved: bool = False, sample: Sample | None = None) -> None:
+        self.sample = sample or {}
         self.data = data
         self.curved = curved
         self.sets = TerminalSets(data)
@@ -56,22 +60,35 @@ class Regressors:
         """The variable as it is."""
         return self._cache.get((variable, False), lambda: self._build(variable, False))
 
-    def own(self, variable: Variable) -> Regressor | None:
+    def layout(self, item: str) -> tuple[Integers, Integers]:
+        """The instance and the time of each row."""
+        table, rows = self.data.tables[item], self.sample.get(item, slice(None))
+        return table.instance[rows], table.time[rows]
+
+    def summary(self, variable: Variable) -> tuple[Integers, Mask, Floats]:
+        """For each row: the size of its set, whether the data cover its past, and its aggregate."""
+        path, rows = variable.path, self.sample.get(variable.path.base)
+        # Paths followed from all rows share their prefixes, which pays unless the sample is small.
+        few = rows is not None and 2 * len(rows) < len(self.data.tables[path.base])
+        size, observed, values = self.sets.summary(path, [variable.attribute], rows if few else None)
+        chosen = slice(None) if few or rows is None else rows
+        return size[chosen], observed[chosen], values[variable.attribute][chosen]
+
+    def own(self, variable: Variable) -> Floats | None:
         """For an attribute of a row's peers: what the row's own value adds to theirs, on their scale."""
         path, peers = variable.path, self.cause(variable)
         if variable.canonical or path.lag or path.item != path.base:
             return None
-        values = self.sets.summary(variable.owner.path, [variable.attribute]).values[variable.attribute]
-        values = self._free(variable, values).T
+        values = self._free(variable, self.summary(variable.owner)[2]).T
         values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
         if self.data.tables[path.item].columns[variable.attribute].aggregate == "sum":
-            values *= self.sets.summary(path, ()).size
-        return peers._replace(values=peers.scaling[:, : len(values)] @ values, empty=None)
+            values *= self.summary(variable)[0]
+        return np.asarray(np.dot(peers.scaling[:, : len(values)], values))
 
     def _build(self, variable: Variable, curved: bool) -> Regressor:
         column = self.data.tables[variable.path.item].columns[variable.attribute]
-        size, observed, aggregates = self.sets.summary(variable.path, [variable.attribute])
-        values, empty = self._free(variable, aggregates[variable.attribute]).T, (size == 0) & observed
+        size, observed, aggregates = self.summary(variable)
+        values, empty = self._free(variable, aggregates).T, (size == 0) & observed
         if column.aggregate == "sum":  # the sum of nothing is 0, so it needs no flag
             values, empty = np.where(empty, 0, values), np.zeros_like(empty)
         present = observed & ~np.isnan(values[0])
