@@ -25,10 +25,10 @@ FOLLOWS = {
 }
 
 
-def find(model, x, y, given=(), **options):
+def find(model, x, y, given=(), time_limit=60):
     model = trcd.load_model(model)
     query = read_query(model.schema, x, y, given)
-    witness = search.find_witness(model, *query, **options)
+    witness = search.find_witness(model, *query, time_limit=time_limit)
     if witness:
         check_witness(model, *query, json.loads(json.dumps(witness.to_dict())))
     return witness
@@ -41,7 +41,7 @@ def test_whatever_a_random_skeleton_connects_has_a_witness(seed):
     grounds = random_grounds(rng, model, 3, size=2)
     queries = (random_query(rng, model) for _ in range(200))
     query = next(query for query in queries if refuted(grounds, *query))
-    assert find(model, *query, time_limit=60)
+    assert find(model, *query)
 
 
 def test_the_tables_and_the_path(university):
@@ -88,13 +88,13 @@ def test_nobody_is_linked_to_themselves_without_need():
 
 def test_an_entity_named_time_keeps_its_key():
     model = trcd.load_model({"entities": {"time": {"attributes": ["a", "b"]}}, "dependencies": ["a -> b"]})
-    witness = search.find_witness(model, *read_query(model.schema, "a", "b", []))
+    witness = search.find_witness(model, *read_query(model.schema, "a", "b", []), time_limit=60)
     assert witness.to_dict()["base"] == {"time": 0, "time (key)": "t1"}
 
 
 def test_a_large_search_runs_in_a_child_process(monkeypatch):
     monkeypatch.setattr(bounded, "QUICK_SIZE", 0)
-    assert find("A -> B", "A", "B", time_limit=60)
+    assert find("A -> B", "A", "B")
     assert find("A -> B", "A", "B", time_limit=1e-3) is None
 
 

@@ -1,25 +1,21 @@
 """The search for a small skeleton whose ground graph d-connects a query."""
 
 import time
-from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from trcd_asp.errors import LimitError
-from trcd_asp.model.facts import path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.reasoning.query import Query
 from trcd_asp.reasoning.witness_tables import Instance, Node, Witness
 from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
-
-__all__ = ["TIME_LIMIT", "Witness", "find_witness"]
-
-TIME_LIMIT = 5.0
+from trcd_asp.support.walks import shortest_walk
 
 _POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
 _HISTORIES = (0, 1, 2, 4, 8, 16, 64)
@@ -46,16 +42,13 @@ def find_witness(
     y: Sequence[Variable],
     given: Sequence[Variable],
     *,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float,
 ) -> Witness | None:
     """A skeleton that d-connects x and y, or None if none was found within the bounds and the time."""
     deadline = time.monotonic() + time_limit
-    parts = {"x": x, "y": y, "given": given}
-    facts = model.facts()
-    facts += [
-        term("asked", Term(part), path_term(path), name) for part in parts for path, name in parts[part]
-    ]
-    for bounds in _growing_bounds(model, [variable.path for variable in (*x, *y, *given)]):
+    query = Query(tuple(x), tuple(y), tuple(given))
+    facts = model.facts() + query.facts()
+    for bounds in _growing_bounds(model, [variable.path for variable in query.variables]):
         if (remaining := deadline - time.monotonic()) <= 0:
             break
         try:
@@ -123,7 +116,10 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
     def part(name: str) -> tuple[Node, ...]:
         return tuple(sorted(node(*found) for _, kind, found in answer["stands_for"] if kind.name == name))
 
-    walk = [(node(*found), direction.name) for found, direction in _shortest_walk(answer["passes"])]
+    states: list[Any] = shortest_walk(
+        ((state, onward) for _, state, onward in answer["passes"]), Term("start"), Term("goal")
+    )
+    walk = [(node(*found), direction.name) for found, direction in states]
     edges = [(to, left) if direction == "up" else (left, to) for (left, _), (to, direction) in pairwise(walk)]
     return Witness(
         schema,
@@ -156,22 +152,3 @@ def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[s
         numbers = sorted({key for item, key, _ in rows if item == entity.name})
         names |= {(entity.name, number): f"{stem}{rank}" for rank, number in enumerate(numbers, 1)}
     return names
-
-
-def _shortest_walk(moves: Sequence[tuple[Any, ...]]) -> list[Any]:
-    """The states between start and goal."""
-    onward: dict[Any, list[Any]] = {}
-    for _, state, following in moves:
-        onward.setdefault(state, []).append(following)
-    start, goal = Term("start"), Term("goal")
-    came_from, queue = {start: start}, deque([start])
-    while goal not in came_from:
-        state = queue.popleft()
-        for following in onward.get(state, ()):
-            if following not in came_from:
-                came_from[following] = state
-                queue.append(following)
-    walk = [came_from[goal]]
-    while came_from[walk[-1]] != start:
-        walk.append(came_from[walk[-1]])
-    return walk[::-1]

@@ -8,12 +8,12 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, print_result
+from trcd_asp.cli.options import add_data, add_json, add_model, print_result, read_data
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("data", help="a schema file, or one CSV, TSV or Parquet table")
+    add_data(parser)
     parser.add_argument("--hops", type=int, help="the longest path (default: the model's, and at least 3)")
     parser.add_argument(
         "--lag", type=int, help="the deepest lag (default: the model's; at least 1 over time)"
@@ -30,4 +30,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("hops", "lag", "alpha", "test")}
-    print_result(trcd.assess(arguments.model, arguments.data, **options), arguments)
+    print_result(trcd.assess(arguments.model, read_data(arguments), **options), arguments)
