@@ -1,0 +1,33 @@
+"""Reproduce the paper's experiments, as tables and plots in a new folder.
+
+  paths      Table 1, on the Lahman tables
+  flattened  Figures 10 and 11: TRCD against RCD
+  synthetic  Figure 9, with the paper's test and the default one
+  oracle     Figure 8, Table 2 and the completeness of the paper's rules, on 15,000 models
+
+Example:
+  trcd-asp experiment results --workers 4
+  trcd-asp experiment trial --only oracle synthetic --share 0.05
+"""
+
+from argparse import ArgumentParser, Namespace
+
+import trcd_asp as trcd
+from trcd_asp.cli.options import add_json, add_workers, print_result
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", help="where to write; new or empty")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="the experiments to run (default: all)")
+    parser.add_argument("--share", type=float, default=1, help="the part of each to run (default: 1)")
+    parser.add_argument("--seed", type=int, default=0, help="default: 0")
+    add_workers(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    options = {"only": arguments.only} if arguments.only else {}
+    result = trcd.reproduce(
+        arguments.folder, share=arguments.share, seed=arguments.seed, workers=arguments.workers, **options
+    )
+    print_result(result, arguments)
