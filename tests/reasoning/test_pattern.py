@@ -114,3 +114,7 @@ def test_the_command_names_the_line_of_a_bad_fact(cli, tmp_path):
     code, _, message = cli("pattern", tmp_path / "facts.txt")
     assert code == 2
     assert "facts.txt: line 3: expected '_||_'" in message
+
+
+def test_the_command_names_a_missing_file(cli):
+    assert "no/facts.txt: cannot read it" in cli("pattern", "no/facts.txt")[2]

@@ -6,6 +6,7 @@ Example:
 """
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
@@ -13,6 +14,8 @@ from trcd_asp.cli.options import add_json, print_result
 from trcd_asp.errors import located
 from trcd_asp.model.statements import Statement, read_statements
 from trcd_asp.support.files import read_text
+
+_FILE_NAME = re.compile(r"[\w./\\:~-]+")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,7 +46,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _read(source: str) -> list[Statement]:
-    if not os.path.isfile(source):
+    if not os.path.isfile(source) and not _FILE_NAME.fullmatch(source):
         return read_statements(source)
     text = read_text(source)
     with located(source):
