@@ -1,64 +1,68 @@
 % Scenes: the smallest skeletons in which two paths leave one instance, and terminal sets on them.
 %
-% A scene has a node (Item, Side, Prefix) for each prefix of its left and right path, and for the other
+% A scene has a node (Side, Prefix) for each prefix of its left and right path, and for the other
 % participants of their links. Two nodes are the same instance only if the schema forces it or, in a loose
 % scene, by choice. Every skeleton that holds both paths holds the instances and links of some such scene.
 %
 % Reads    arms.lp
-%          scene(Scene, Side, Path)   Side is left or right
+%          scene(Scene, Side, Path)      Side is left or right
 %          loose(Scene)
 %          follow(Scene, Start, Path)    derive the terminal set of Path from this node, at lag 0
-% Derives  node(Scene, Node, Lag)
+% Derives  node(Scene, Node, Item, Lag)
 %          same(Scene, Node, Other)      one instance, though perhaps at two times
 %          arrives(Scene, Start, Path, Node, Lag)
 
 #include "arms.lp".
 #defined scene/3. #defined loose/1. #defined follow/3.
 
-node(Scene, (Item, Side, Path), Lag) :- scene(Scene, Side, Path), ends(Path, Item, Lag).
-stride(Scene, (From, Side, Path), Via, (Item, Side, step(Path, Item, Via))) :-
-    node(Scene, (Item, Side, step(Path, Item, Via)), _), ends(Path, From, _).
-node(Scene, (Item, Side, Path), Lag) :- stride(Scene, (Item, Side, Path), _, _), ends(Path, Item, Lag).
+% What one path brings to a scene: its prefixes, and the participants that it passes by.
+entered_by(step(Path, Item, Via), Via) :- prefix(step(Path, Item, Via)).
+brings(Path, Path, Item, Lag) :- adjacent(_, _, _, Path), ends(Path, Item, Lag).
+brings(Path, Prefix, Item, Lag) :- brings(Path, step(Prefix, _, _), _, _), ends(Prefix, Item, Lag).
+brings(Path, step(Link, Entity, Role), Entity, Lag) :-
+    brings(Path, Link, Item, Lag), participant(Item, Role, Entity, _), not entered_by(Link, Role).
+crosses(Path, Prefix, Via, step(Prefix, Item, Via), Item) :- brings(Path, step(Prefix, Item, Via), _, _).
+crosses(Path, Next, Role, Prefix, Item) :- crosses(Path, Prefix, Role, Next, _), shift(Role, 0), ends(Prefix, Item, _).
 
-% A link brings along the participants that the path passes by.
-entered_by(step(Path, Item, Via), Via) :- ends(step(Path, Item, Via), _, _).
-bystander(Path, Role, Entity) :- ends(Path, Item, _), participant(Item, Role, Entity, _), not entered_by(Path, Role).
-node(Scene, (Entity, Side, step(Path, Entity, Role)), Lag) :- node(Scene, (_, Side, Path), Lag), bystander(Path, Role, Entity).
+node(Scene, (Side, Prefix), Item, Lag) :- scene(Scene, Side, Path), brings(Path, Prefix, Item, Lag).
+stride(Scene, (Side, From), Via, (Side, To), Item) :- scene(Scene, Side, Path), crosses(Path, From, Via, To, Item).
+link(Scene, Relationship, Role, Link, Member) :-
+    stride(Scene, Member, Role, Link, Relationship), participant(Relationship, Role, _, _).
 
-same(Scene, Node, Node) :- node(Scene, Node, _).
-same(Scene, Other, Node) :- same(Scene, Node, Other).
-same(Scene, Node, Third) :- same(Scene, Node, Other), same(Scene, Other, Third).
-same(Scene, (Item, left, base(Item)), (Item, right, base(Item))) :- node(Scene, (Item, left, base(Item)), 0).
-same(Scene, Node, Other) :- stride(Scene, Node, (earlier; later), Other).
-{ same(Scene, (Item, Side, Path), (Item, Flank, Other)) } :-
-    loose(Scene), node(Scene, (Item, Side, Path), _), node(Scene, (Item, Flank, Other), _), (Side, Path) < (Flank, Other).
-
-joined(Scene, Node, Role, Other; Scene, Other, Role, Node) :- stride(Scene, Node, Role, Other), shift(Role, 0).
-joined(Scene, Node, Role, Twin; Scene, Twin, Role, Node) :- joined(Scene, Node, Role, Other), same(Scene, Other, Twin).
+same(Scene, Node, Node) :- node(Scene, Node, _, _).
+same(Scene, Node, Third) :- same(Scene, Node, Other), merged(Scene, Other, Third).
+merged(Scene, Other, Node) :- merged(Scene, Node, Other).
+merged(Scene, (left, base(Item)), (right, base(Item))) :- node(Scene, (left, base(Item)), _, _).
+merged(Scene, Node, Other) :- stride(Scene, Node, (earlier; later), Other, _).
+{ merged(Scene, Node, Other) } :- loose(Scene), node(Scene, Node, Item, _), node(Scene, Other, Item, _), Node < Other.
 
 % An instance exists when a path visits it, and when one of its links does.
-present(Scene, Node, Lag) :- node(Scene, Other, Lag), same(Scene, Other, Node).
-present(Scene, Member, Lag) :-
-    present(Scene, (Item, Side, Path), Lag), relationship(Item), joined(Scene, (Item, Side, Path), _, Member).
-present(Scene, (Item, Side, Path), Lag) :- timeless(Item), node(Scene, (Item, Side, Path), _), ends(_, _, Lag).
+present(Scene, Node, Lag) :- node(Scene, Node, _, Lag).
+present(Scene, Node, Lag) :- timeless(Item), node(Scene, Node, Item, _), ends(_, _, Lag).
+present(Scene, Other, Lag) :- present(Scene, Node, Lag), merged(Scene, Node, Other).
+present(Scene, Member, Lag) :- present(Scene, Link, Lag), link(Scene, _, _, Link, Member).
 
-% A single-valued move reaches one instance at a time, and a link is known by its participants.
-same(Scene, (Item, Side, Path), (Item, Flank, Other)) :-
-    joined(Scene, (From, Via, Prefix), Role, (Item, Side, Path)), single(From, Item, Role),
-    joined(Scene, (From, Via, Prefix), Role, (Item, Flank, Other)),
-    present(Scene, (Item, Side, Path), Lag), present(Scene, (Item, Flank, Other), Lag).
-share(Scene, (Item, Side, Path), Role, (Item, Flank, Other)) :-
-    joined(Scene, (Item, Side, Path), Role, Member), relationship(Item), joined(Scene, Member, Role, (Item, Flank, Other)).
-same(Scene, (Item, Side, Path), Other) :-
-    share(Scene, (Item, Side, Path), _, Other),
-    share(Scene, (Item, Side, Path), Role, Other) : participant(Item, Role, _, _).
+% A link has one participant in each role, and is known by them all.
+alike(Scene, Relationship, Role, Link, Other, Member, Filler) :-
+    link(Scene, Relationship, Role, Link, Member), link(Scene, Relationship, Role, Other, Filler), Link < Other.
+merged(Scene, Member, Filler) :- alike(Scene, _, _, Link, Other, Member, Filler), same(Scene, Link, Other).
+share(Scene, Relationship, Role, Link, Other) :-
+    alike(Scene, Relationship, Role, Link, Other, Member, Filler), same(Scene, Member, Filler).
+merged(Scene, Link, Other) :-
+    share(Scene, Relationship, _, Link, Other),
+    share(Scene, Relationship, Role, Link, Other) : participant(Relationship, Role, _, _).
+
+% An entity that is "one" has a single such link at a time.
+merged(Scene, Link, Other) :-
+    share(Scene, Relationship, Role, Link, Other), participant(Relationship, Role, _, one),
+    present(Scene, Link, Lag), present(Scene, Other, Lag).
 
 follow(Scene, Start, Path) :- follow(Scene, Start, step(Path, _, _)).
 
 arrives(Scene, Start, base(Item), Node, 0) :- follow(Scene, Start, base(Item)), same(Scene, Start, Node).
-lands(Scene, Start, step(Path, Item, Role), (Item, Side, Prefix), Lag) :-
-    arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Role)),
-    joined(Scene, Node, Role, (Item, Side, Prefix)).
+lands(Scene, Start, step(Path, Item, Role), Twin, Lag) :-
+    arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Role)), shift(Role, 0),
+    stride(Scene, Node, Role, Next, Item), same(Scene, Next, Twin).
 lands(Scene, Start, step(Path, Item, Via), Node, Lag + Change) :-
     arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Via)), shift(Via, Change), Change != 0.
 
@@ -68,4 +72,4 @@ before(Earlier, step(Path, Item, Via)) :- follow(_, _, step(Path, Item, Via)), b
 arrives(Scene, Start, Path, Node, Lag) :-
     lands(Scene, Start, Path, Node, Lag), present(Scene, Node, Lag), not revisits(Scene, Start, Path, Node).
 revisits(Scene, Start, Path, Node) :-
-    lands(Scene, Start, Path, Node, Lag), before(Earlier, Path), arrives(Scene, Start, Earlier, Node, Lag).
+    lands(Scene, Start, Path, Node, Lag), arrives(Scene, Start, Earlier, Node, Lag), before(Earlier, Path).

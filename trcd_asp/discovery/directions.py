@@ -21,8 +21,9 @@ from trcd_asp.reasoning.rules import (
     GIVEN,
     PAPER_RULES,
     Derivation,
-    apply_rules,
+    derivations,
     describe_premises,
+    rules_program,
     well_founded,
 )
 from trcd_asp.reasoning.triples import Triple, describe_verdict, unshielded_triples
@@ -166,7 +167,7 @@ class _Reasons:
                 corners.append(Term("corner", corner))
                 for ends in (corner, corner[::-1]):
                     self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding)
-        steps = apply_rules(best, corners, PAPER_RULES if semantics == "paper" else ALL_RULES)
+        steps = derivations(rules_program(best, corners, PAPER_RULES if semantics == "paper" else ALL_RULES))
         self._derivations = well_founded([step for step in steps if self._drawn(step)])
 
     def _drawn(self, step: Derivation) -> bool:

@@ -1,6 +1,8 @@
 """The `[knowledge]` table of a schema file, or the same dict in Python."""
 
+import json
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -14,11 +16,17 @@ from trcd_asp.model.notation import Reader
 from trcd_asp.model.paths import Dependency, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import validate
-from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.support.files import FilePath
+from trcd_asp.solver.vetting import vet
+from trcd_asp.support.files import FilePath, read_text
 
 KnowledgeSource = Knowledge | Mapping[str, Any] | None
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_PAIR = re.compile(
+    rf"%\*(?s:.*?)\*%|%.*|(?<!\w)(?:arrow|edge)?\(\s*(?P<item>{_STRING})\s*,\s*(?P<name>{_STRING})\s*\)"
+)
+"""A comment, or two strings where an attribute is meant."""
 
 
 class _End(NamedTuple):
@@ -148,8 +156,25 @@ def _check(schema: Schema, knowledge: Knowledge) -> None:
             raise InputError(f"tiers: {attribute} is in {count} tiers; it may be in only one")
     claims = knowledge.required + knowledge.forbidden + knowledge.not_adjacent
     validate(schema, paths=[claim.cause.path for claim in claims if isinstance(claim, Dependency)])
-    # The user's constraints speak of adjacencies that are not known yet, so only their syntax can be wrong.
+    # The user's constraints speak of adjacencies that are not known yet, so they cannot clash here.
     require_consistent(replace(knowledge, constraints=()), "these statements contradict each other")
     validate(schema, [claim for claim in knowledge.required if isinstance(claim, Dependency)])
-    if knowledge.constraints:
-        Grounding(Program(["orientations"], user_files=knowledge.constraints))
+    vet(Program(["orientations"], user_files=knowledge.constraints))
+    for file in knowledge.constraints:
+        _check_names(schema, file)
+
+
+def _check_names(schema: Schema, file: str) -> None:
+    """A constraint on a misspelt attribute would bind nothing."""
+    text = read_text(file)
+    for match in _PAIR.finditer(text):
+        if match["item"]:
+            item, name = (json.loads(match[part], strict=False) for part in ("item", "name"))
+            place = f"{file}:{len(text[: match.end()].splitlines())}"
+            if item not in schema.items:
+                raise InputError(
+                    f"{place}: an attribute is a pair (Item, Name), and {item!r} is no item"
+                    f"{suggest(item, schema.items)}"
+                )
+            if name not in (names := schema[item].attributes):
+                raise InputError(f"{place}: {item} has no attribute {name!r}{suggest(name, names)}")

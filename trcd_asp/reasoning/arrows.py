@@ -6,7 +6,7 @@ from dataclasses import replace
 from trcd_asp.model.facts import schema_facts
 from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Dependency, Variable, canonical
+from trcd_asp.model.paths import Dependency, Variable, canonical, short
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.terms import Term, term
 
@@ -26,7 +26,7 @@ def arrow_of(dependency: Dependency) -> Arrow:
 
 
 def describe_node(node: Node) -> str:
-    return f"past {describe_node(node.arguments[0])}" if isinstance(node, Term) else str(canonical(*node))
+    return f"past {describe_node(node.arguments[0])}" if isinstance(node, Term) else short(canonical(*node))
 
 
 def turned(model: Model, arrows: Collection[Arrow]) -> Model:

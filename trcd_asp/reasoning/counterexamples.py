@@ -15,12 +15,14 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.schema import Schema
 from trcd_asp.reasoning.arrows import arrow_of
 from trcd_asp.reasoning.candidates import candidates
-from trcd_asp.reasoning.equivalence import section
+from trcd_asp.reasoning.equivalence import brief, section
 from trcd_asp.reasoning.members import Members
+from trcd_asp.reasoning.rules import derivations, well_founded
 from trcd_asp.reasoning.verification import Files, Names, RuleSet, Verification, verify
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import term
+from trcd_asp.solver.vetting import vet
 from trcd_asp.support.progress import track
 
 TIME_LIMIT = 300.0
@@ -56,10 +58,9 @@ class CounterexampleSearch:
 
     def __str__(self) -> str:
         if self.model:
-            lines = section("A smallest counterexample", self.model.dependencies)
-            return "\n".join(
-                [*lines, *section("Known", self.model.knowledge.required), str(self.verification)]
-            )
+            lines = section("A smallest counterexample", map(brief, self.model.dependencies))
+            known = [each for each in self.model.dependencies if each in self.model.knowledge.required]
+            return "\n".join([*lines, *section("Known", map(brief, known)), str(self.verification)])
         text = f"No counterexample has up to {self.cleared} dependencies ({self.checked:,} models checked)."
         return text + (" Larger models are undecided: time ran out." if self.timed_out else "")
 
@@ -103,8 +104,11 @@ def find_counterexample(
                 for case in _with_knowledge(model, known):
                     if time.monotonic() > deadline:
                         return CounterexampleSearch(None, size - 1, checked, timed_out=True)
+                    program = chosen.program(case, hops)
+                    if checked == smaller:
+                        vet(program)
                     checked += 1
-                    if _fails(chosen, case, hops, fault):
+                    if _fails(program, case, fault):
                         found = verify(
                             case, hops=hops, rules=chosen.names, rule_files=chosen.files, semantics=semantics
                         )
@@ -138,9 +142,10 @@ def _with_knowledge(model: Model, most: int) -> Iterator[Model]:
             yield Model(model.schema, model.dependencies, Knowledge(required=required))
 
 
-def _fails(rules: RuleSet, model: Model, hops: int, fault: str) -> bool:
+def _fails(program: Program, model: Model, fault: str) -> bool:
     arrows = {*map(arrow_of, model.dependencies)}
-    drawn = {arrow for arrow in rules.apply(model, hops) if arrow in arrows or arrow[::-1] in arrows}
+    derived = well_founded(derivations(program))
+    drawn = {arrow for arrow in derived if arrow in arrows or arrow[::-1] in arrows}
     if fault == "incomplete" and drawn >= arrows:
         return False
     compelled = arrows.difference(Members(model).reversible)

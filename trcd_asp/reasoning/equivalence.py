@@ -12,7 +12,7 @@ from trcd_asp.model.knowledge_file import KnowledgeSource
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency
+from trcd_asp.model.paths import Dependency, short
 from trcd_asp.reasoning.arrows import Corner, actual_facts, arrow_of, turned
 from trcd_asp.reasoning.members import Members, model_with_knowledge
 from trcd_asp.reasoning.triples import corners
@@ -54,7 +54,9 @@ class EquivalenceClass:
     def __str__(self) -> str:
         lines = [f"Equivalent models: {'' if self.class_size_exact else 'at least '}{self.class_size:,}"]
         return "\n".join(
-            lines + section("Compelled", self.compelled) + section("Reversible", self.reversible)
+            lines
+            + section("Compelled", map(brief, self.compelled))
+            + section("Reversible", map(brief, self.reversible))
         )
 
 
@@ -87,7 +89,7 @@ class Comparison:
 
     def __str__(self) -> str:
         if self.adjacency:
-            cause, effect = self.adjacency
+            cause, effect = map(short, self.adjacency)
             return f"Not equivalent: {cause} and {effect} are adjacent only in the {self.only_in} model."
         if self.triple:
             return f"Not equivalent: only the {self.only_in} model has the unshielded collider {self.triple}."
@@ -153,6 +155,10 @@ def equivalent(first: object, second: object) -> Comparison:
 def _colliders(model: Model) -> set[Corner]:
     facts = [*corners(model).facts, *actual_facts(model.dependencies)]
     return set(Grounding(Program(["verdicts"], facts)).facts("collider", 3))
+
+
+def brief(dependency: Dependency) -> str:
+    return " -> ".join(map(short, dependency))
 
 
 def section(title: str, lines: Iterable[object]) -> list[str]:

@@ -32,18 +32,22 @@ class Derivation(NamedTuple):
         return [premise for premise in self.premises if isinstance(premise, Term) and premise.name in names]
 
 
-def apply_rules(
+def rules_program(
     model: Model, corners: Iterable[Term], rules: Iterable[str], files: Sequence[str] = ()
-) -> list[Derivation]:
-    """The uses of the rules, when each of these corners is a collider or not as in the model."""
+) -> Program:
+    """The rules at work, when each of these corners is a collider or not as in the model."""
     encodings, facts = pattern_input(model)
     facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *corners]
     facts += [term("use", rule) for rule in (*GIVEN, *rules)]
-    program = Program(["derivations", *encodings], facts, ["derivation/4"], files)
+    return Program(["derivations", *encodings], facts, ["derivation/4"], files)
+
+
+def derivations(program: Program) -> list[Derivation]:
     answers = list(Grounding(program).answers(limit=2))
     if len(answers) != 1:
         count = "several answer sets" if answers else "no answer set"
-        raise InputError(f"{', '.join(files)}: rules must derive one set of arrows, but these have {count}")
+        files = ", ".join(map(str, program.user_files))
+        raise InputError(f"{files}: rules must derive one set of arrows, but these have {count}")
     # A user's rule may have a constant for a name, or a single premise.
     return [
         Derivation((cause, effect), str(rule), premises if type(premises) is tuple else (premises,))
@@ -51,13 +55,13 @@ def apply_rules(
     ]
 
 
-def well_founded(derivations: Sequence[Derivation]) -> dict[Arrow, Derivation]:
+def well_founded(steps: Sequence[Derivation]) -> dict[Arrow, Derivation]:
     """For each arrow a derivation that rests on earlier arrows only, by the earliest rule that will do.
 
-    Among the uses of one rule, the first in `derivations` wins.
+    Among the uses of one rule, the first in `steps` wins.
     """
-    missing = [{premise.arguments for premise in step.needs("oriented")} for step in derivations]
-    ranked = [(_RANKS.get(step.rule, len(_RANKS)), index) for index, step in enumerate(derivations)]
+    missing = [{premise.arguments for premise in step.needs("oriented")} for step in steps]
+    ranked = [(_RANKS.get(step.rule, len(_RANKS)), index) for index, step in enumerate(steps)]
     waiting = defaultdict(list)
     for index, arrows in enumerate(missing):
         for arrow in arrows:
@@ -65,7 +69,7 @@ def well_founded(derivations: Sequence[Derivation]) -> dict[Arrow, Derivation]:
     ready = sorted(entry for entry, arrows in zip(ranked, missing, strict=True) if not arrows)
     chosen: dict[Arrow, Derivation] = {}
     while ready:
-        step = derivations[heapq.heappop(ready)[1]]
+        step = steps[heapq.heappop(ready)[1]]
         chosen.setdefault(step.arrow, step)
         for index in waiting.pop(step.arrow, ()):
             missing[index].remove(step.arrow)

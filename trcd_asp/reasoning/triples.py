@@ -8,7 +8,7 @@ from typing import NamedTuple
 from trcd_asp.model.facts import read_dependency, read_variable
 from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.schema import Schema
 from trcd_asp.reasoning.arrows import Corner, describe_node, node_of, sorted_schema_facts
 from trcd_asp.solver.grounding import AnswerSet, Grounding
@@ -36,7 +36,7 @@ class Triple(NamedTuple):
         return node_of(self.x), attribute_term(self.middle), attribute_term(self.y)
 
     def __str__(self) -> str:
-        return f"{self.x} - {self.middle} - {self.y}"
+        return " - ".join(map(short, (self.x, self.middle, self.y)))
 
 
 def describe_verdict(triple: object, *, collider: bool) -> str:

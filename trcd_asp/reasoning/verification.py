@@ -9,18 +9,20 @@ from trcd_asp.errors import require_count, resolve_name
 from trcd_asp.model.knowledge_file import KnowledgeSource
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
-from trcd_asp.reasoning.arrows import Arrow, arrow_of
-from trcd_asp.reasoning.equivalence import EquivalenceClass, equivalence_class, section
+from trcd_asp.reasoning.arrows import arrow_of
+from trcd_asp.reasoning.equivalence import EquivalenceClass, brief, equivalence_class, section
 from trcd_asp.reasoning.rules import (
     ALL_RULES,
     PAPER_RULES,
-    Derivation,
-    apply_rules,
+    derivations,
     describe_premises,
+    rules_program,
     well_founded,
 )
 from trcd_asp.reasoning.triples import corners, describe_verdict
+from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term
+from trcd_asp.solver.vetting import vet
 from trcd_asp.support.files import FilePath
 
 Names = str | Iterable[str]
@@ -46,10 +48,9 @@ class RuleSet(NamedTuple):
             resolve_name(str(semantics), ("paper", "sound"), "semantics"),
         )
 
-    def apply(self, model: Model, hops: int) -> dict[Arrow, Derivation]:
-        """The arrows that the rules draw, given the truth about each triple."""
-        facts = corners(model, self.semantics, hops).facts
-        return well_founded(apply_rules(model, facts, self.names, self.files))
+    def program(self, model: Model, hops: int) -> Program:
+        """The rules on a model, given the truth about each triple."""
+        return rules_program(model, corners(model, self.semantics, hops).facts, self.names, self.files)
 
     def __str__(self) -> str:
         triples = (
@@ -71,7 +72,7 @@ class Proof(NamedTuple):
     premises: tuple[str, ...]
 
     def __str__(self) -> str:
-        return f"{self.dependency}  by {self.rule}" + "".join(
+        return f"{brief(self.dependency)}  by {self.rule}" + "".join(
             f"\n      {premise}" for premise in self.premises
         )
 
@@ -115,9 +116,9 @@ class Verification(EquivalenceClass):
             f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
         )
         lines = [f"Rules: {self.rules}", f"On this model they are {verdict}."]
-        lines += section("Missed", self.missed) + section("Wrong", self.wrong)
+        lines += section("Missed", map(brief, self.missed)) + section("Wrong", map(brief, self.wrong))
         lines += [super().__str__(), *section("Derivations", self.derivations)]
-        rivals = ("; ".join(map(str, rival)) for rival in self.rivals)
+        rivals = ("; ".join(map(brief, rival)) for rival in self.rivals)
         return "\n".join(
             lines + section("Reversing the dependencies of one line gives an equivalent model", rivals)
         )
@@ -144,7 +145,9 @@ def verify(
     chosen = RuleSet.choose(rules, drop, rule_files, semantics)
     found = equivalence_class(model, knowledge=knowledge)
     hops = found.model.hops if hops is None else hops
-    derived, name = chosen.apply(found.model, hops), corners(found.model, chosen.semantics, hops).name
+    program = chosen.program(found.model, hops)
+    vet(program)
+    derived, name = well_founded(derivations(program)), corners(found.model, chosen.semantics, hops).name
 
     def describe(premise: Term) -> str:
         return describe_verdict(name(premise.arguments), collider=premise.name == "collider")

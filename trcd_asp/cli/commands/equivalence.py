@@ -12,7 +12,7 @@ from typing import Any
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, add_model, print_result
 from trcd_asp.model.model import Model
-from trcd_asp.reasoning.equivalence import EquivalenceClass, section
+from trcd_asp.reasoning.equivalence import EquivalenceClass, brief, section
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class _Listing:
 
     def __str__(self) -> str:
         listed = (
-            section(f"Model {number}", model.dependencies) for number, model in enumerate(self.models, 1)
+            section(f"Model {number}", map(brief, model.dependencies))
+            for number, model in enumerate(self.models, 1)
         )
         return "\n".join([str(self.found), *(line for lines in listed for line in lines)])
 
