@@ -1,6 +1,5 @@
 """Loading and drafting from SQLite, and from a PostgreSQL server that the tests start on loopback."""
 
-import json
 import os
 import shutil
 import socket
@@ -111,9 +110,7 @@ def test_init_then_learn_gives_the_result_of_the_csv_files(url, declared, tmp_pa
     assert contents(trcd.load_data(drafted)) == contents(trcd.load_data(files))
     learning = cli("learn", drafted, "--json")
     assert (drafting[0], learning[0]) == (0, 0)
-    assert (
-        json.loads(learning[1])["dependencies"] == trcd.learn(trcd.load_data(files)).to_dict()["dependencies"]
-    )
+    assert learning[1] == cli("learn", files, "--json")[1]
     assert PASSWORD not in str([drafting, learning, drafted.read_text()])
 
 

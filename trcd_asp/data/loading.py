@@ -93,15 +93,22 @@ def _load(file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, A
             findings.append(Finding("empty", part.item.name, "its table has no rows"))
         rows[part.item.name].append(merge_rows(part, temporal, findings))
 
-    def as_read(item: Item) -> Item:
-        timeless = temporal and all(part.time is None for part in rows[item.name])
-        fixed = set(item.fixed).union(*(part.fixed for part in rows[item.name]))
-        names = tuple(name for name in item.attributes if timeless or name in fixed)
-        return replace(item, fixed=names, timeless=timeless)
-
+    schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, rows, findings)
-    schema = Schema(tuple(map(as_read, schema.entities)), tuple(map(as_read, schema.relationships)))
     return Data(schema, tables, temporal, findings=tuple(sorted(set(findings))))
+
+
+def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bool) -> tuple[Item, ...]:
+    """The items with what their tables show to be fixed. All is sorted, so no result depends on an order."""
+    read = []
+    for item in sorted(items, key=lambda item: item.name):
+        timeless = temporal and all(part.time is None for part in rows[item.name])
+        fixed = set(item.attributes if timeless else item.fixed).union(
+            *(part.fixed for part in rows[item.name])
+        )
+        attributes, participants = tuple(sorted(item.attributes)), tuple(sorted(item.participants))
+        read.append(Item(item.name, attributes, participants, tuple(sorted(fixed)), timeless))
+    return tuple(read)
 
 
 def _knowledge(file: SchemaFile, schema: Schema, folder: Path) -> Knowledge:

@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 class _Header(NamedTuple):
     line: int
+    """Where it ends, as a name in quotes may wrap."""
     separator: str
     names: list[str]
 
@@ -59,19 +60,12 @@ def read_delimited(path: Path, wanted: Collection[str] | None) -> Sheet:
 
 def _find_header(lines: list[str], wanted: Collection[str] | None) -> _Header | None:
     """The first line that holds the most wanted names, else the first that looks like a header."""
-    splits = [
-        [
-            _Header(number, separator, _split(line, separator))
-            for number, line in enumerate(lines)
-            if line.strip(f'{SEPARATORS} "')
-        ]
-        for separator in SEPARATORS
-    ]
+    splits = [list(_rows(lines, separator)) for separator in SEPARATORS]
     if wanted:
         folded = set(map(fold, wanted))
 
         def matches(header: _Header) -> tuple[int, int, int]:
-            return len(folded.intersection(map(fold, header.names))), -header.line, len(header.names)
+            return len(folded.intersection(map(fold, header.names))), _named(header), -header.line
 
         best = max((header for split in splits for header in split), key=matches, default=None)
         if best and matches(best)[0]:
@@ -91,11 +85,13 @@ def _named(header: _Header) -> int:
     return sum(map(bool, header.names[1:]))
 
 
-def _split(line: str, separator: str) -> list[str]:
+def _rows(lines: list[str], separator: str) -> Iterator[_Header]:
+    reader = csv.reader((f"{line} " for line in lines), delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return [re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells]
-    return [line]
+        for cells in reader:
+            if "".join(cells).strip(f'{SEPARATORS} "'):
+                names = [re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells]
+                yield _Header(reader.line_num - 1, separator, names)
 
 
 def _parse(body: str, header: _Header, places: list[int]) -> pa.Table:

@@ -1,5 +1,6 @@
 """Keys: text kept as written, and matched across tables as a person would match it."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from trcd_asp.data.reading.sheet import GUARDED_TEXT, Cells, Mask, Sheet
 
 JOINT = "\x1f"
 """What holds the columns of a key apart."""
-_TYPOGRAPHY = {"\u00a0": " ", "\u2019": "'", "\u2013": "-"}
+_TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u2019": "'", "\u2013": "-"})
 """What word processors and web pages make of plain characters."""
 
 
@@ -86,9 +87,12 @@ def _written(values: pa.Array) -> pa.Array:
         whole = pc.and_(pc.equal(values, pc.floor(values)), pc.less(pc.abs(values), 2.0**63))
         text = pc.if_else(whole, values.cast(pa.int64(), safe=False).cast(pa.string()), text)
         text = pc.if_else(pc.is_nan(values), None, text)
-    text = pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFC"))
-    for typeset, typed in _TYPOGRAPHY.items():
-        text = pc.replace_substring(text, typeset, typed)
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():  # Arrow 16 composes no accents
+        plain = (
+            name and unicodedata.normalize("NFC", name).translate(_TYPOGRAPHY) for name in text.to_pylist()
+        )
+        text = pa.array(plain, pa.string())
+    text = pc.utf8_trim_whitespace(text)
     text = pc.replace_substring_regex(text, r"^(-?\d+)[.,]0{1,2}$| 00:00:00(?:\.0+)?$", r"\1")
     text = pc.replace_substring_regex(text, GUARDED_TEXT, r"\1")
     return pc.if_else(pc.equal(text, ""), None, text)
