@@ -53,3 +53,9 @@ outwards(Query, Mark, Attribute, Item, Lag, Longer) :-
     outwards(Query, Mark, Attribute, Item, Lag, Path), branch(Path, Longer, Item, Lag).
 
 crosses(Query, Mark, Path, Attribute) :- outwards(Query, Mark, Attribute, Item, Lag, Path), path(Path, _, Item, Lag, _).
+
+% A path that Definition 1(3) bars is no node, but the learner's triples can name one. It counts as
+% connected with any variable of its kind.
+reached(Query, Item, Lag, Attribute) :- connected(Query, Path, Attribute), path(Path, _, Item, Lag, _).
+connected(Query, Path, Attribute) :-
+    reached(Query, Item, Lag, Attribute), route(Path, _, _, Item, _, Lag, _), barred(Path).

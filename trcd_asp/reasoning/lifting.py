@@ -10,14 +10,14 @@ from trcd_asp.model.facts import path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.reasoning.candidates import _variables_by_length as variables_by_length
-from trcd_asp.reasoning.candidates import require_size
+from trcd_asp.reasoning.candidates import require_size, variables_by_length
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.files import FilePath
 
 SEMANTICS = ("sound", "paper")
 DEEPEST_LAG = 100
+MOST_RULES = 10_000_000
 
 _USUAL_HOPS = 4
 _AFFORDABLE_VARIABLES = 600
@@ -49,14 +49,17 @@ class Lifting:
         user_files: Sequence[FilePath] = (),
     ) -> Program:
         """The program that derives `connected/3` from `source/3` and `given/3`."""
-        own = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
-        own += [term("named_path", path_term(path)) for path in self.named]
         if self.semantics == "paper":
-            graph = ["tagg_walk"]
+            graph, switches = ["tagg_walk"], []
         else:
             graph = ["walk", *["containment"] * self.containment]
-            own += [Term("aligned")] * _aligned(self.model)
-        return Program([*graph, *encodings], [*own, *facts], show, user_files)
+            switches = [Term("aligned")] * _aligned(self.model)
+        return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files)
+
+    def facts(self) -> list[Term]:
+        """The model, and the paths in play."""
+        facts = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
+        return facts + [term("named_path", path_term(path)) for path in self.named]
 
     @property
     def symmetric(self) -> bool:
@@ -64,16 +67,25 @@ class Lifting:
         return self.semantics == "paper" or not self.model.schema.relationships
 
     @cached_property
+    def variables(self) -> int:
+        """An upper estimate of the variables within the bounds."""
+        schema = self.model.schema
+        return sum(sum(variables_by_length(schema, base, self.hops, self.lag)) for base in self.bases)
+
+    @property
+    def overlaps(self) -> int:
+        """An estimate of the ordered pairs of variables that end in the same attribute and time."""
+        kinds = len(self.bases) * len(self.model.schema.attributes) * (self.lag + 1)
+        return self.variables**2 // max(kinds, 1)
+
+    @cached_property
     def size(self) -> int:
         """An estimate of the ground rules, where Y and Z are chosen."""
-        schema = self.model.schema
-        variables = sum(sum(variables_by_length(schema, base, self.hops, self.lag)) for base in self.bases)
-        attributes = max(len(schema.attributes), 1)
-        edges = variables * len(self.model.dependencies) // attributes
+        edges = self.variables * len(self.model.dependencies) // max(len(self.model.schema.attributes), 1)
         if self.semantics == "paper":
-            return 60 * variables + 10 * edges
-        overlaps = variables**2 // (attributes * (self.lag + 1))
-        return 10 * (variables + edges) + 3 * overlaps + _alignment_size(self.model) * _aligned(self.model)
+            return 60 * self.variables + 10 * edges
+        history = _alignment_size(self.model) * _aligned(self.model)
+        return 10 * (self.variables + edges) + 3 * self.overlaps + history
 
 
 def lift(
@@ -115,9 +127,22 @@ def lift(
             )
     else:
         hops = lag = max(lag, deepest) + (0 if _aligned(model) else min(_UNALIGNED_MARGIN * model.lag, 24))
-    _require_size(model.schema, base, hops, lag)
     named = tuple(sorted(path for path in paths if path.hops > hops))
-    return Lifting(model, semantics, (base,), int(hops), int(lag), named)
+    return _lifting(model, semantics, base, int(hops), int(lag), named)
+
+
+@lru_cache(maxsize=64)
+def _lifting(
+    model: Model, semantics: str, base: str, hops: int, lag: int, named: tuple[Path, ...]
+) -> Lifting:
+    """Queries that share a graph share its estimates too."""
+    require_size(model.schema, [base], hops, lag)
+    lifting = Lifting(model, semantics, (base,), hops, lag, named)
+    if lifting.size > MOST_RULES:
+        raise LimitError(
+            f"{hops} hops at lag {lag} would ground over {MOST_RULES:,} rules; lower hops or lag"
+        )
+    return lifting
 
 
 @lru_cache(maxsize=256)
@@ -125,11 +150,6 @@ def affordable_hops(schema: Schema, base: str, hops: int, lag: int) -> int:
     """The most hops, up to `hops`, at which the sound walk stays quick."""
     totals = accumulate(variables_by_length(schema, base, hops, lag))
     return max(len([*takewhile(lambda total: total <= _AFFORDABLE_VARIABLES, totals)]) - 1, 0)
-
-
-@lru_cache(maxsize=256)
-def _require_size(schema: Schema, base: str, hops: int, lag: int) -> None:
-    require_size(schema, [base], hops, lag)
 
 
 def _aligned(model: Model) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from trcd_asp.errors import InputError
+from trcd_asp.errors import raise_problems
 from trcd_asp.model.facts import path_term
 from trcd_asp.model.paths import Variable, short
 from trcd_asp.model.statements import statement_text
@@ -17,10 +17,6 @@ class Query:
     x: tuple[Variable, ...]
     y: tuple[Variable, ...]
     given: tuple[Variable, ...] = ()
-
-    def __post_init__(self) -> None:
-        if not self.x or not self.y:
-            raise InputError("x and y each need at least one variable")
 
     @property
     def base(self) -> str:
@@ -42,3 +38,8 @@ class Query:
 
     def __str__(self) -> str:
         return statement_text(*(map(short, group) for group in vars(self).values()))
+
+
+def require_sides(**sides: tuple[Variable, ...]) -> None:
+    """Refuse a side of a query that is empty."""
+    raise_problems([f"{name} needs at least one variable" for name, side in sides.items() if not side])

@@ -10,7 +10,7 @@ from trcd_asp.model.validity import Variables, read_query
 from trcd_asp.reasoning.connections import proves, question
 from trcd_asp.reasoning.lifted_walk import LiftedWalk, connecting_walk
 from trcd_asp.reasoning.lifting import Lifting, lift
-from trcd_asp.reasoning.query import Query
+from trcd_asp.reasoning.query import Query, require_sides
 from trcd_asp.reasoning.witness import find_witness
 from trcd_asp.reasoning.witness_tables import Witness
 
@@ -128,6 +128,7 @@ def separated(
     model = load_model(model)
     require_seconds(time_limit)
     query = Query(*read_query(model.schema, x, y, () if given is None else given))
+    require_sides(x=query.x, y=query.y)
     lifting = lift(
         model, query.base, query.variables, semantics=semantics, hops=hops, lag=lag, economical=True
     )

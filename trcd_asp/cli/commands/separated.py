@@ -1,0 +1,31 @@
+"""Ask whether a model entails that X is independent of Y given Z.
+
+The verdict is independent (proved), dependent (with a skeleton that connects them) or undecided.
+
+Example:
+  trcd-asp separated 'A -> B <- C' A C --given B
+  trcd-asp separated examples/university.toml '[Student].gpa' '[Student, Student(t-1)].gpa'
+"""
+
+from argparse import ArgumentParser, Namespace
+
+import trcd_asp as trcd
+from trcd_asp.cli.options import add_model, print_result
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, export, query_options, sides
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    add_sides(parser, "x", "y")
+    add_variables(parser, "--given", "the variables of Z")
+    add_query_options(parser, time_limit=10)
+
+
+def run(arguments: Namespace) -> None:
+    answer = trcd.separated(
+        arguments.model, *sides(arguments, "x", "y"), arguments.given, **query_options(arguments)
+    )
+    if arguments.export:
+        export(answer.program(), arguments)
+    else:
+        print_result(answer, arguments)
