@@ -6,6 +6,7 @@
 %          attribute(Item, Attribute)
 %          fixed(Item, Attribute)     one value for life
 %          timeless(Item)             the same instances at every time
+%          keyed(Relationship)        its links are known by a key, not by their participants
 % Derives  item(Item)
 %          move(From, To, Via)        Via is a role, earlier or later
 %          opposite(Via, Back)        the way back along a move
@@ -13,7 +14,7 @@
 %          single(From, To, Via)      the move reaches at most one instance
 
 #defined entity/1. #defined relationship/1. #defined participant/4.
-#defined attribute/2. #defined fixed/2. #defined timeless/1.
+#defined attribute/2. #defined fixed/2. #defined timeless/1. #defined keyed/1.
 
 item(Item) :- entity(Item).
 item(Item) :- relationship(Item).

@@ -41,3 +41,13 @@ from .report.exports import to_toml as to_toml
 from .report.pictures import draw as draw
 from .report.saved import load_result as load_result
 from .support.progress import show_progress as show_progress
+from .independence.question import ci_test as ci_test
+from .discovery.checking import check as check
+from .reasoning.questions import ask as ask
+from .reasoning.questions import export_question as export_question
+from .reasoning.separation import Answer as Answer
+from .reasoning.separation import separated as separated
+from .reasoning.published_graph import tagg as tagg
+from .reasoning.unknowns import independent_of as independent_of
+from .reasoning.unknowns import separating_sets as separating_sets
+from .reasoning.unknowns import smallest_separating_set as smallest_separating_set

@@ -107,7 +107,7 @@ def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bo
             *(part.fixed for part in rows[item.name])
         )
         attributes, participants = tuple(sorted(item.attributes)), tuple(sorted(item.participants))
-        read.append(Item(item.name, attributes, participants, tuple(sorted(fixed)), timeless))
+        read.append(Item(item.name, attributes, participants, tuple(sorted(fixed)), timeless, item.keyed))
     return tuple(read)
 
 

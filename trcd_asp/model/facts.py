@@ -24,6 +24,8 @@ def schema_facts(schema: Schema) -> list[Term]:
         ]
         if item.timeless:
             facts.append(term("timeless", item.name))
+        if item.keyed:
+            facts.append(term("keyed", item.name))
     return facts
 
 

@@ -150,7 +150,8 @@ class SchemaFile(Section):
                     Participant(role if form.entity else entity, entity, form.cardinality == "many")
                 )
         fixed = tuple(match_name(given, section.attributes) or given for given in section.fixed)
-        return Item(name, tuple(section.attributes), tuple(participants), fixed)
+        keyed = bool(participants and section.key)
+        return Item(name, tuple(section.attributes), tuple(participants), fixed, keyed=keyed)
 
 
 def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:

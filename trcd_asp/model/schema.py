@@ -28,6 +28,8 @@ class Item:
     """The attributes that keep one value for life."""
     timeless: bool = False
     """Whether the same instances exist at every time. All its attributes are then fixed."""
+    keyed: bool = False
+    """Whether a relationship has a key of its own, so that several links may join the same participants."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Schema:
                     "participants": [participant._asdict() for participant in item.participants],
                     "fixed": [*item.fixed],
                     "timeless": item.timeless,
+                    "keyed": item.keyed,
                 }
                 for item in items
             ]

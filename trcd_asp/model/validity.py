@@ -8,9 +8,11 @@ from trcd_asp.model.facts import dependency_facts, path_term, read_dependency, r
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.paths import Dependency, Path, Variable, canonical
 from trcd_asp.model.schema import Schema
-from trcd_asp.solver.grounding import derive
+from trcd_asp.solver.grounding import Grounding, derive
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
+
+_SMALL_SCHEMA_ROLES, _SHORT_HOPS = 6, 4
 
 _SCHEMA_PROBLEMS = {
     "no_entities": "the schema needs at least one entity",
@@ -60,9 +62,18 @@ def read_query(schema: Schema, *groups: Variables) -> list[tuple[Variable, ...]]
         if variable in seen:
             raise InputError(f"{variable} is in two parts of the query; it may be in only one")
         seen.add(variable)
-        if not variable.canonical:
+        if not variable.canonical and variable.path not in _short_paths(schema, variable.path.base):
             _validate_path(schema, variable.path)
     return parsed
+
+
+@lru_cache(maxsize=64)
+def _short_paths(schema: Schema, base: str) -> frozenset[Path]:
+    """On a small schema, one grounding settles the paths that most queries use."""
+    if sum(len(item.participants) for item in schema.relationships) > _SMALL_SCHEMA_ROLES:
+        return frozenset()
+    program = Program(["paths"], [*schema_facts(schema), term("explore", base, _SHORT_HOPS, 1)])
+    return frozenset(read_path(path) for path, *_ in Grounding(program).facts("path", 5))
 
 
 @lru_cache(maxsize=4096)

@@ -45,7 +45,7 @@ def require_size(schema: Schema, bases: Iterable[str], hops: int, lag: int) -> N
     require_count("lag", lag)
     variables = pairs = 0
     for base in bases:
-        for count in _variables_by_length(schema, base, hops, lag):
+        for count in variables_by_length(schema, base, hops, lag):
             variables += count
             pairs += count * len(schema[base].attributes)
             if variables > MOST_VARIABLES or pairs > MOST_CANDIDATES:
@@ -55,7 +55,7 @@ def require_size(schema: Schema, bases: Iterable[str], hops: int, lag: int) -> N
                 )
 
 
-def _variables_by_length(schema: Schema, base: str, hops: int, lag: int) -> Iterator[int]:
+def variables_by_length(schema: Schema, base: str, hops: int, lag: int) -> Iterator[int]:
     """An upper estimate from counting walks on the schema, which needs no list of them."""
     # A link is (target, change of lag, role, many); a walk may reverse one only towards "many".
     links: dict[str, list[tuple[str, int, str, bool]]] = {

@@ -92,6 +92,8 @@ def _section(item: Item) -> dict[str, Any]:
         for role, entity, many in item.participants
     }
     section = {"participants": participants, "attributes": item.attributes, "fixed": item.fixed}
+    if item.keyed:
+        section["key"] = item.name
     return {key: value for key, value in section.items() if value} | (
         {"time": False} if item.timeless else {}
     )

@@ -65,9 +65,8 @@ def _read(saved: Any) -> Result:
 
 def _item(entry: Any) -> Item:
     participants = tuple(Participant(**participant) for participant in entry["participants"])
-    return Item(
-        entry["name"], tuple(entry["attributes"]), participants, tuple(entry["fixed"]), entry["timeless"]
-    )
+    attributes, fixed = tuple(entry["attributes"]), tuple(entry["fixed"])
+    return Item(entry["name"], attributes, participants, fixed, entry["timeless"], entry["keyed"])
 
 
 class _Reader:

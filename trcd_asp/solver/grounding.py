@@ -121,8 +121,10 @@ class Grounding:
 
 
 def _models_within(handle: clingo.SolveHandle, seconds: float) -> Iterator[clingo.Model]:
-    deadline = time.monotonic() + seconds
+    """Only the time spent waiting counts, so the caller may read at leisure."""
+    remaining = seconds
     while True:
+        deadline = time.monotonic() + remaining
         handle.resume()
         while time.monotonic() < deadline:
             if handle.wait(_POLL_SECONDS):
@@ -131,6 +133,7 @@ def _models_within(handle: clingo.SolveHandle, seconds: float) -> Iterator[cling
             raise TimeLimitError(f"the solver did not finish within {seconds:g} s")
         if (model := handle.model()) is None:
             return
+        remaining = deadline - time.monotonic()
         yield model
 
 
