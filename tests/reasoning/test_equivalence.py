@@ -105,6 +105,11 @@ def test_a_part_too_large_to_count_is_bounded_and_still_sampled(monkeypatch):
     assert all(trcd.equivalent(found.model, model) for model in drawn)
 
 
+def test_a_hub_past_the_limit_is_refused():
+    with pytest.raises(trcd.LimitError, match="hub alone has 1,500 neighbours"):
+        trcd.equivalence_class(nx.DiGraph(("hub", leaf) for leaf in range(1500)))
+
+
 def test_a_sample_is_seeded_and_even():
     drawn = trcd.sample_equivalent_models("A -> B -> C; D -> E", 1200, seed=1)
     assert drawn == trcd.sample_equivalent_models("A -> B -> C; D -> E", 1200, seed=1)

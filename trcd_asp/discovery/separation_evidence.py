@@ -15,9 +15,7 @@ from trcd_asp.reasoning.triples import Triple
 _SMALLEST_P = 1e-300
 
 
-def weigh_by_separation(
-    test: IndependenceTest, adjacencies: Adjacencies, *, alpha: float, depth: int | None = None
-) -> Weigh:
+def weigh_by_separation(test: IndependenceTest, adjacencies: Adjacencies, *, alpha: float) -> Weigh:
     """A middle is a collider if a set without it separates the ends. Phase I's sets are used again."""
 
     def weigh(triples: Sequence[Triple]) -> list[Evidence]:
@@ -25,7 +23,7 @@ def weigh_by_separation(
         settled = {triple.arms for triple in triples if (triple.x, triple.y) in known}
         pairs = {Dependency(triple.x, triple.y).adjacency for triple in triples if triple.arms not in settled}
         if pairs:
-            found = find_separators(test, sorted(pairs), _neighbours(adjacencies), alpha=alpha, depth=depth)
+            found = find_separators(test, sorted(pairs), _neighbours(adjacencies), alpha=alpha)
             known |= {
                 (trial.x, trial.y): trial for trial in found.values() if trial.outcome.independent(alpha)
             }

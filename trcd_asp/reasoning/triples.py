@@ -1,10 +1,12 @@
 """The unshielded triples among a set of adjacencies."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection
 from functools import cache, cached_property
+from math import comb
 from typing import NamedTuple
 
+from trcd_asp.errors import LimitError
 from trcd_asp.model.facts import read_dependency, read_variable
 from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
@@ -15,6 +17,8 @@ from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.cache import BoundedCache
+
+MOST_PAIRS = 1_000_000
 
 
 class Triple(NamedTuple):
@@ -83,6 +87,13 @@ def _solve(
 ) -> AnswerSet:
     if all(adjacency.lagged for adjacency in adjacencies):
         return AnswerSet(())
+    degrees = Counter(effect for adjacency in adjacencies for _, effect in adjacency.readings)
+    if (pairs := sum(comb(degree, 2) for degree in degrees.values())) > MOST_PAIRS:
+        hub, degree = degrees.most_common(1)[0]
+        raise LimitError(
+            f"{pairs:,} pairs of dependencies meet at an attribute, past the limit of {MOST_PAIRS:,}; "
+            f"{short(hub)} alone has {degree:,} neighbours"
+        )
     facts = [*sorted_schema_facts(schema), *adjacency_facts(adjacencies), term("longest", 2 * hops)]
     program = Program(["paper_triples" if semantics == "paper" else "triples"], facts, shown)
     return deque(Grounding(program, ["--opt-strategy=usc"]).answers(), maxlen=1)[0]
