@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trcd_asp.data.dataset import Column, Data, Integers
-from trcd_asp.data.reading.keys import ranks
 from trcd_asp.data.reading.sheet import fold
 from trcd_asp.data.reading.values import BOOLEAN_LABELS
 from trcd_asp.errors import InputError
@@ -101,7 +100,7 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
         section["time"] = False
     elif data.temporal:
         columns[time] = pa.array(table.time)
-    if not _known_by_members(table.instance, members):
+    if item.keyed or not item.participants:
         section["key"] = add(unused_name(item.name, item.attributes), _keys(table.instance))
     for role, entity, many in item.participants:
         column = add(unused_name(role, item.attributes), _keys(members[role]))
@@ -129,16 +128,6 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
         once = np.unique(table.instance, return_index=True)[1]
         columns = {name: array.take(once) for name, array in columns.items()}
     return section, columns
-
-
-def _known_by_members(instance: Integers, members: Mapping[str, Integers]) -> bool:
-    """Whether the participants alone tell a relationship's instances apart."""
-    if not members or any((codes < 0).any() for codes in members.values()):
-        return False
-    derived = ranks(*members.values())
-    return bool(
-        derived.max(initial=0) == ranks(instance).max(initial=0) == ranks(derived, instance).max(initial=0)
-    )
 
 
 def _keys(instance: Integers) -> pa.Array:

@@ -150,7 +150,7 @@ class SchemaFile(Section):
                     Participant(role if form.entity else entity, entity, form.cardinality == "many")
                 )
         fixed = tuple(match_name(given, section.attributes) or given for given in section.fixed)
-        keyed = bool(participants and section.key)
+        keyed = bool(participants) and section.key is not None
         return Item(name, tuple(section.attributes), tuple(participants), fixed, keyed=keyed)
 
 

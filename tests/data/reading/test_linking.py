@@ -230,7 +230,8 @@ def test_several_rows_for_a_pair_are_an_error_that_shows_them():
 
 @pytest.mark.parametrize("key", ["id", False])
 def test_with_a_key_they_are_separate_instances(key):
-    assert len(load_school({"Takes": REPEATED}, Takes={"key": key}).tables["Takes"]) == 4
+    data = load_school({"Takes": REPEATED}, Takes={"key": key})
+    assert (len(data.tables["Takes"]), data.schema["Takes"].keyed) == (4, True)
 
 
 @pytest.mark.parametrize(("rule", "expected"), [("mean", 2), ("sum", 4), ("max", 3), ("min", 1)])
