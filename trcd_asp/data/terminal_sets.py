@@ -39,6 +39,7 @@ class TerminalSets:
         self.data = data
         self._most_pairs = most_pairs or MOST_PAIRS + 4 * max(map(len, data.tables.values()))
         self._trail: Levels = []
+        self._chosen: tuple[Integers, Levels] = np.empty(0, np.int64), []
         self._shifts: dict[tuple[str, int], Integers] = {}
 
     def summary(
@@ -80,8 +81,12 @@ class TerminalSets:
 
     def _blocks(self, path: Path, rows: Integers | None) -> Iterator[Reach]:
         """The path's sets, for one run of base rows after another."""
-        levels = self._trail if rows is None else []
-        rows = np.arange(len(self.data.tables[path.base])) if rows is None else rows
+        if rows is None:
+            rows, levels = np.arange(len(self.data.tables[path.base])), self._trail
+        else:
+            if not np.array_equal(rows, self._chosen[0]):
+                self._chosen = rows.copy(), []
+            levels = self._chosen[1]
         try:
             self._walk(levels, path, rows)
         except Crowded as crowded:
