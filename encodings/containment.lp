@@ -9,10 +9,10 @@
 % A link keeps its participants, and they exist whenever it does. So two moves that pass through a
 % link at another time can be made in the other order, through the entity.
 swaps(step(step(Start, Link, Time), Entity, Role), Start, Entity, Role, Entity, Time) :-
-    tracked(step(step(Start, Link, Time), Entity, Role), _, _), participant(Link, Role, Entity, _),
+    tracked(step(step(Start, Link, Time), Entity, Role), _, _), lasting(Link, Role, Entity),
     shift(Time, Change), Change != 0.
 swaps(step(step(Start, Link, Role), Link, Time), Start, Entity, Time, Link, Role) :-
-    tracked(step(step(Start, Link, Role), Link, Time), _, _), participant(Link, Role, Entity, _).
+    tracked(step(step(Start, Link, Role), Link, Time), _, _), lasting(Link, Role, Entity).
 
 % Every instance of the path is in one of the places that cover it. Its own prefixes hold none.
 cover(Path, Place) :-

@@ -1,50 +1,63 @@
 % The past beyond the window, of any length. Z has no node there, so a walk that goes there climbs to
-% a common ancestor or a fixed attribute, and comes down again. Only attributes and times are told apart.
+% a common ancestor or a fixed attribute, and comes down again. Only kinds and times are told apart.
 %
 % Reads    lifted_edges.lp
 %          aligned     count time exactly. Without it the work is linear, not quadratic, in the attributes,
 %                      and a walk may come back at any time.
-% Derives  more of edge/5, through places fork(Item, Lag) and past(Item)
+% Derives  more of edge/5, through places fork(Kind, Lag) and past(Kind)
 
 #include "lifted_edges.lp".
 #defined aligned/0.
 
-cause(Item, Cause, Lag, Base, Effect) :-
-    dependency(Onward, Cause, Effect), leg(Onward, base(Base)), leg_end(Onward, Item, Lag).
-varying_cause(Item, Cause, Lag, Base, Effect) :- cause(Item, Cause, Lag, Base, Effect), not fixed(Item, Cause).
+% descent(Direction, Above, Cause, Lag, Below, Effect): an edge between kinds, for a ball that goes this way.
+carries(Course, Kind, First, Kind) :- course(Course, Item, _, _, _), spans(Course, First, _), kind(Kind, Item).
+carries(Course, Start, Further, Next) :-
+    carries(Course, Start, Done, Kind), next(Course, Done, Item, Via, Further), becomes(Kind, Item, Via, Next).
+descent(up, Above, Cause, Lag, Below, Effect) :-
+    carries(up(Onward), Below, Onward, Above), dependency(Onward, Cause, Effect), leg_end(Onward, _, Lag).
+descent(down, Above, Cause, Lag, Below, Effect) :-
+    carries(down(Onward), Above, base(_), Below), dependency(Onward, Cause, Effect), leg_end(Onward, _, Lag).
+
+constant(Kind, Attribute) :- fixed(Item, Attribute), kind(Kind, Item).
+varies(Direction, Above, Cause, Lag, Below, Effect) :-
+    descent(Direction, Above, Cause, Lag, Below, Effect), not constant(Above, Cause).
 
 % Where walks leave the window, and the edges by which they can come back.
-exit(Item, Attribute, Lag) :- follow(far(Item, Lag), Attribute, up), forgotten(far(Item, Lag), Attribute).
-entrance(Item, Cause, Now + Lag, Place, Effect) :-
-    varying_cause(Item, Cause, Lag, Base, Effect), window(Window), anywhere(Base, Now, Place), Now <= Window < Now + Lag.
+exit(Kind, Attribute, Lag) :- follow(far(Kind, Lag), Attribute, up), forgotten(far(Kind, Lag), Attribute).
+entrance(Above, Cause, Now + Lag, Place, Effect) :-
+    varies(down, Above, Cause, Lag, Below, Effect), holds(Below, Now, Place),
+    window(Window), Now <= Window < Now + Lag.
 
-% related(Item, Attribute, Other, Second, Gap): the first, and the second Gap steps earlier, may share
+% related(Kind, Attribute, Other, Second, Gap): the first, and the second Gap steps earlier, may share
 % an ancestor. Of two lines of descent the older one can always advance first, which bounds the gap.
-ancient(Item, Attribute) :- aligned, exit(Item, Attribute, _).
-ancient(Item, Cause) :- ancient(Base, Effect), varying_cause(Item, Cause, _, Base, Effect).
-related(Item, Attribute, Item, Attribute, 0) :- ancient(Item, Attribute).
-related(Base, Effect, Other, Second, Gap + Lag) :-
-    related(Item, Cause, Other, Second, Gap), varying_cause(Item, Cause, Lag, Base, Effect),
-    ancient(Base, Effect), reach(Reach), Gap + Lag <= Reach.
-related(Item, Attribute, Base, Effect, Gap - Lag) :-
-    related(Item, Attribute, Other, Cause, Gap), varying_cause(Other, Cause, Lag, Base, Effect),
+ancient(Kind, Attribute) :- aligned, exit(Kind, Attribute, _).
+ancient(Above, Cause) :- ancient(Below, Effect), varies(up, Above, Cause, _, Below, Effect).
+related(Kind, Attribute, Kind, Attribute, 0) :- ancient(Kind, Attribute).
+related(Below, Effect, Other, Second, Gap + Lag) :-
+    related(Above, Cause, Other, Second, Gap), varies(up, Above, Cause, Lag, Below, Effect),
+    ancient(Below, Effect), reach(Reach), Gap + Lag <= Reach.
+related(Kind, Attribute, Below, Effect, Gap - Lag) :-
+    related(Kind, Attribute, Above, Cause, Gap), varies(down, Above, Cause, Lag, Below, Effect),
     reach(Reach), Lag - Gap <= Reach.
 
-edge(far(Item, Lag), Attribute, up, fork(Other, Lag + Gap), Second) :-
-    exit(Item, Attribute, Lag), related(Item, Attribute, Other, Second, Gap), entrance(Other, Second, Lag + Gap, _, _).
-edge(fork(Item, Lag), Cause, down, Place, Effect) :- aligned, entrance(Item, Cause, Lag, Place, Effect).
+edge(far(Kind, Lag), Attribute, up, fork(Other, Lag + Gap), Second) :-
+    exit(Kind, Attribute, Lag), related(Kind, Attribute, Other, Second, Gap),
+    entrance(Other, Second, Lag + Gap, _, _).
+edge(fork(Kind, Lag), Cause, down, Place, Effect) :- aligned, entrance(Kind, Cause, Lag, Place, Effect).
 
 % Without alignment the whole past is one time point.
-edge(far(Item, Lag), Attribute, up, past(Item), Attribute) :- not aligned, exit(Item, Attribute, Lag).
-edge(past(Base), Effect, up, past(Item), Cause; past(Item), Cause, down, past(Base), Effect) :-
-    not aligned, varying_cause(Item, Cause, _, Base, Effect).
-edge(past(Item), Cause, down, Place, Effect) :- not aligned, entrance(Item, Cause, _, Place, Effect).
+edge(far(Kind, Lag), Attribute, up, past(Kind), Attribute) :- not aligned, exit(Kind, Attribute, Lag).
+edge(past(Below), Effect, up, past(Above), Cause) :- not aligned, varies(up, Above, Cause, _, Below, Effect).
+edge(past(Above), Cause, down, past(Below), Effect) :- not aligned, varies(down, Above, Cause, _, Below, Effect).
+edge(past(Kind), Cause, down, Place, Effect) :- not aligned, entrance(Kind, Cause, _, Place, Effect).
 
 % A fixed attribute is an ancestor at every time, so these walks need no alignment.
-heir(Item, Fixed, Base, Effect) :- cause(Item, Fixed, _, Base, Effect), fixed(Item, Fixed), not fixed(Base, Effect).
-heir(Owner, Fixed, Base, Effect) :- heir(Owner, Fixed, Item, Cause), cause(Item, Cause, _, Base, Effect).
-edge(far(Item, Lag), Attribute, up, Place, Fixed) :-
-    exit(Item, Attribute, Lag), heir(Owner, Fixed, Item, Attribute), anywhere(Owner, 0, Place).
+heir(Direction, Owner, Fixed, Below, Effect) :-
+    descent(Direction, Owner, Fixed, _, Below, Effect), constant(Owner, Fixed), not constant(Below, Effect).
+heir(Direction, Owner, Fixed, Below, Effect) :-
+    heir(Direction, Owner, Fixed, Above, Cause), varies(Direction, Above, Cause, _, Below, Effect).
+edge(far(Kind, Lag), Attribute, up, Place, Fixed) :-
+    exit(Kind, Attribute, Lag), heir(up, Owner, Fixed, Kind, Attribute), holds(Owner, 0, Place).
 edge(Start, Fixed, down, Place, Effect) :-
-    heir(Owner, Fixed, Item, Cause), entrance(Item, Cause, _, Place, Effect),
-    follow(Start, Fixed, down), place(Start, Owner, _).
+    heir(down, Owner, Fixed, Kind, Cause), entrance(Kind, Cause, _, Place, Effect),
+    follow(Start, Fixed, down), place_kind(Start, Owner).

@@ -4,7 +4,6 @@
 % Reads    places.lp, and containment.lp if it is loaded
 %          follow(Place, Attribute, Direction)   the nodes whose edges are wanted
 % Derives  edge(Place, Attribute, Direction, Next, Neighbour)   up to a parent, or down to a child
-%          anywhere(Item, Lag, Place)    a place that holds any instance of the item at this lag
 %          forgotten(Place, Attribute)   a node older than the window; history.lp goes on from there
 
 #include "places.lp".
@@ -44,18 +43,13 @@ edge(Start, Attribute, up, Place, Cause) :-
 edge(Start, Attribute, down, Place, Effect) :-
     timed_edge(Start, Attribute, down, Place, Effect), not forgotten(Start, Attribute), not forgotten(Place, Effect).
 
-forgotten(far(Item, Lag), Attribute) :-
-    window(Window), place(far(Item, Lag), _, _), Lag > Window, attribute(Item, Attribute), not fixed(Item, Attribute).
-
-% Without relationships the ball never leaves the base instance, so a lag is as good as a path.
-sole(Item, Lag, Path) :- not relationship(_), tracked(Path, Item, Lag).
-anywhere(Item, Lag, Path) :- sole(Item, Lag, Path).
-anywhere(Item, Lag, far(Item, Lag)) :- place(far(Item, Lag), _, _), not sole(Item, Lag, _).
+forgotten(Place, Attribute) :-
+    window(Window), place(Place, Item, Lag), Lag > Window, attribute(Item, Attribute), not fixed(Item, Attribute).
 
 % A fixed attribute is one node for life, and has children at every time.
 lifelong(Place, Attribute, Other) :-
     fixed(Item, Attribute), follow(Place, Attribute, down), place(Place, Item, Lag),
-    anywhere(Item, Then, Other), Then != Lag.
+    place_kind(Place, Kind), holds(Kind, Then, Other), Then != Lag.
 follow(Other, Attribute, down) :- lifelong(_, Attribute, Other).
 edge(Place, Attribute, down, Below, Effect) :-
     lifelong(Place, Attribute, Other), timed_edge(Other, Attribute, down, Below, Effect), not forgotten(Below, Effect).

@@ -1,18 +1,20 @@
 % Where an instance may be, seen from the base, and where one move takes it. Terminal sets burn bridges.
 %
-% A place is a path, for an instance that is surely in its terminal set, or far(Item, Lag), for any
-% instance at all. Paths that Definition 1(3) bars are places too: they still hold instances.
+% A place is a path, for an instance that is surely in its terminal set, or far(Kind, Lag), for any
+% instance of a kind. Paths that Definition 1(3) bars are places too: they still hold instances.
 %
-% Reads    paths.lp, whose paths are the ones told apart
+% Reads    kinds.lp, and through it paths.lp, whose paths are the ones tracked
 %          dependency(Path, Cause, Effect)
-% Derives  window(Lag)                     the deepest lag of any path
-%          place(Place, Item, Lag)
+% Derives  window(Lag), reach(Lag)         the deepest lag of any tracked path, and of any dependency
+%          leg(Onward, Done), leg_end(Done, Item, Lag)   the prefixes of each dependency's path
+%          place(Place, Item, Lag), tracked(Path, Item, Lag), place_kind(Place, Kind)
+%          holds(Kind, Lag, Place)         a place for every instance of this kind at this lag
 %          before(Prefix, Path)            a proper prefix
 %          lone(Path)                      it holds at most one instance
 %          lands(Place, Item, Via, Next)   after this move the instance is in one of the places Next
 %          disjoint(Path, Other)           they end in the same item and time, but share no instance
 
-#include "paths.lp".
+#include "kinds.lp".
 #defined dependency/3.
 
 % The steps of each dependency, with the item and lag that they reach.
@@ -26,8 +28,24 @@ window(Window) :- Window = #max { 0; Lag : route(_, _, _, _, _, Lag, _) }.
 reach(Reach) :- Reach = #max { 0; Lag : leg_end(_, _, Lag) }.
 
 tracked(Path, Item, Lag) :- route(Path, _, _, Item, _, Lag, _).
+
+% The ball reaches the base or a member at another time step by step, so on the path that only steps back.
+% Through a fixed attribute it may skip a time when the instance was absent, but only links make that matter.
+may_skip :- fixed(_, _), relationship(_).
+own_past(self(Base), 0, base(Base)) :- explore(Base, _, _).
+own_past(member(Entity, Base, Role), 0, step(base(Base), Entity, Role)) :-
+    kind_of(step(base(Base), Entity, Role), member(Entity, Base, Role)).
+own_past(Kind, Lag + 1, step(Path, Item, earlier)) :-
+    own_past(Kind, Lag, Path), tracked(step(Path, Item, earlier), _, _), Lag = 0 : may_skip.
+
+holds(Kind, Lag, Path) :- own_past(Kind, Lag, Path).
+holds(Kind, Lag, far(Kind, Lag)) :-
+    kind(Kind, _), window(Window), reach(Reach), Lag = 0..Window + Reach, not own_past(Kind, Lag, _).
+
 place(Path, Item, Lag) :- tracked(Path, Item, Lag).
-place(far(Item, Lag), Item, Lag) :- item(Item), window(Window), reach(Reach), Lag = 0..Window + Reach.
+place(far(Kind, Lag), Item, Lag) :- holds(Kind, Lag, far(Kind, Lag)), kind(Kind, Item).
+place_kind(Path, Kind) :- kind_of(Path, Kind).
+place_kind(far(Kind, Lag), Kind) :- place(far(Kind, Lag), _, _).
 
 before(Path, step(Path, Item, Via)) :- tracked(step(Path, Item, Via), _, _).
 before(Prefix, step(Path, Item, Via)) :- before(Prefix, Path), tracked(step(Path, Item, Via), _, _).
@@ -46,7 +64,9 @@ onward(Path, Next, Onward, Lag + Change) :-
 
 % Any other move reaches a new instance ...
 lands(Path, Next, Via, step(Path, Next, Via)) :- tracked(step(Path, Next, Via), _, _).
-lands(Path, Next, Via, far(Next, Lag)) :- onward(Path, Next, Via, Lag), not tracked(step(Path, Next, Via), Next, Lag).
+lands(Path, Next, Via, Place) :-
+    onward(Path, Next, Via, Lag), not tracked(step(Path, Next, Via), Next, Lag),
+    kind_of(Path, Kind), becomes(Kind, Next, Via, Other), holds(Other, Lag, Place).
 
 % ... or one that a prefix already holds. But not if the path goes on from that prefix by the opposite
 % move, or reached it along a single-valued link of this kind: it would have met this instance sooner.
@@ -55,8 +75,8 @@ lands(Path, Next, Via, Prefix) :-
     tracked(Path, Item, _), opposite(Via, Back),
     not before(step(Prefix, Item, Back), Path), may_follow(From, Next, Last, Item, Back).
 
-lands(far(Item, Lag), Next, Via, far(Next, Lag + Change)) :-
-    place(far(Item, Lag), _, _), move(Item, Next, Via), shift(Via, Change), place(far(Next, Lag + Change), _, _).
+lands(far(Kind, Lag), Next, Via, Place) :-
+    place(far(Kind, Lag), _, _), becomes(Kind, Next, Via, Other), shift(Via, Change), holds(Other, Lag + Change, Place).
 
 % A path shares nothing with its prefixes, and disjoint paths stay so along a link that is single-valued backwards.
 disjoint(Prefix, Path; Path, Prefix) :- before(Prefix, Path), tracked(Prefix, Item, Lag), tracked(Path, Item, Lag).

@@ -1,15 +1,15 @@
 % Sound d-separation (Definition 6): a variable that is not connected here is separated from Y in the
 % ground graph of every skeleton, over any length of history. docs/soundness.md gives the argument.
 %
-% Reads    ball.lp, history.lp, and containment.lp if it is loaded. Y and Z lie on tracked paths,
-%          and their base item has an explore/3 fact.
+% Reads    ball.lp, history.lp, and containment.lp and strangers.lp if they are loaded.
+%          Y and Z lie on tracked paths, and their base item has an explore/3 fact.
 %          prepared     Y or Z is chosen, so derive every edge in advance, as a fact
 % Derives  connected(Query, Path, Attribute)   the variable is not proved independent of Y given Z
 %          overlap(Place, Attribute, Path)     the node may be one of this variable's
 
 #include "ball.lp".
 #include "history.lp".
-#defined prepared/0. #defined within/2.
+#defined prepared/0. #defined within/2. #defined unlike/2.
 
 follow(Place, Attribute, Direction) :- not prepared, leaves(_, Place, Attribute, Direction).
 follow(Place, Attribute, (up; down)) :- prepared, visited(Place, Attribute).
@@ -28,7 +28,7 @@ overlap(Place, Attribute, Path) :-
     not disjoint(Place, Path), not empty(Path).
 overlap(Place, Attribute, Path) :-
     fixed(Item, Attribute), visited(Place, Attribute), place(Place, Item, _), tracked(Path, Item, _),
-    not disjoint(Place, Path), not empty(Path).
+    not disjoint(Place, Path), not unlike(Place, Path), not empty(Path).
 
 % Only a node that is surely in Z stops the ball, but any that may be in Z opens a collider.
 leaves(Query, Path, Attribute, up) :-

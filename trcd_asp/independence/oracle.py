@@ -39,7 +39,7 @@ class Oracle:
         lifting = lift(
             self._model, query.base, query.variables, semantics=self._semantics, hops=hops, lag=self._lag
         )
-        return INDEPENDENT if proves(replace(lifting, containment=False), query, math.inf) else DEPENDENT
+        return INDEPENDENT if proves(replace(lifting, refined=False), query, math.inf) else DEPENDENT
 
     def screen(
         self,

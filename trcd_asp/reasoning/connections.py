@@ -21,13 +21,18 @@ Group = Sequence[Variable]
 
 
 def proves(lifting: Lifting, query: Query, time_limit: float) -> bool:
-    """Whether the graph separates the query. A small graph is kept, for the queries that follow."""
-    if lifting.size > _MOST_PREPARED_RULES:
-        program = question(lifting, query, show=["independent/0"])
-        return bool(solve_once(lifting, program, time_limit)["independent"])
+    """Whether the graph separates the query. A small graph that serves other queries too is kept."""
+    if lifting.named or lifting.size > _MOST_PREPARED_RULES:
+        return _proves_afresh(lifting, query, time_limit)
     graph = _prepared(lifting)
     sides = [(query.y, query.x), (query.x, query.y)][: 1 if lifting.symmetric else 2]
     return not all(graph.connects(sources, query.given, targets) for sources, targets in sides)
+
+
+@lru_cache(maxsize=64)
+def _proves_afresh(lifting: Lifting, query: Query, time_limit: float) -> bool:
+    program = question(lifting, query, show=["independent/0"])
+    return bool(solve_once(lifting, program, time_limit)["independent"])
 
 
 def question(

@@ -24,12 +24,14 @@ class Someone(NamedTuple):
     attribute: str
     lag: int | None
     """None for any time before the window."""
+    own: bool
+    """Whether it is the base instance."""
 
     def __str__(self) -> str:
         time = "(earlier)" if self.lag is None else f"(t-{self.lag})" if self.lag else ""
         if self.item == PLAIN_ENTITY:
             return quote(self.attribute) + time
-        return f"some {quote(self.item)}{time}.{quote(self.attribute)}"
+        return f"{'this' if self.own else 'some'} {quote(self.item)}{time}.{quote(self.attribute)}"
 
 
 @dataclass(frozen=True)
@@ -67,5 +69,5 @@ def connecting_walk(lifting: Lifting, query: Query, time_limit: float) -> Lifted
 def _node(place: Term, attribute: str) -> Variable | Someone:
     if place.name in ("base", "step"):
         return read_variable(place, attribute)
-    item, lag = (*place.arguments, None)[:2]
-    return Someone(item, attribute, lag)
+    kind, lag = (*place.arguments, None)[:2]
+    return Someone(kind.arguments[0], attribute, lag, own=kind.name == "self")

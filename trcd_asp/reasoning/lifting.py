@@ -37,8 +37,8 @@ class Lifting:
     hops: int
     lag: int
     named: tuple[Path, ...] = ()
-    containment: bool = True
-    """Whether the sound walk uses that one path lies inside another."""
+    refined: bool = True
+    """Whether the sound walk uses that one path lies inside another, or lacks a kind of instance."""
 
     def program(
         self,
@@ -52,7 +52,7 @@ class Lifting:
         if self.semantics == "paper":
             graph, switches = ["tagg_walk"], []
         else:
-            graph = ["walk", *["containment"] * self.containment]
+            graph = ["walk", *["containment", "strangers"] * self.refined]
             switches = [Term("aligned")] * _aligned(self.model)
         return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files)
 
