@@ -34,7 +34,7 @@ def stored_cases(path: Path) -> Iterator[Case]:
 def random_cases(seeds: range) -> Iterator[Case]:
     for seed in seeds:
         rng = Random(seed)
-        model = random_model(rng, fixed=seed % 4 == 0)
+        model = random_model(rng, fixed=seed % 4 == 0, keyed=seed % 4 == 1)
         grounds = random_grounds(rng, model)
         for _ in range(QUERIES_A_MODEL):
             query = random_query(rng, model)

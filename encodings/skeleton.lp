@@ -17,11 +17,12 @@
 
 time_point(0..Lag) :- history(Lag).
 
-% Keys of links are built up one role at a time.
+% Keys of links are built up one role at a time. A link with a key of its own may have a parallel twin.
 place(Relationship, Role, Entity, Place) :-
     participant(Relationship, Role, Entity, _),
     Place = #count { Other : participant(Relationship, Other, _, _), Other < Role }.
 partial_key(Relationship, none, 0) :- relationship(Relationship).
+partial_key(Relationship, twin, 0) :- keyed(Relationship).
 partial_key(Relationship, key(Key, Role, Entity, 1..Size), Place + 1) :-
     partial_key(Relationship, Key, Place), place(Relationship, Role, Entity, Place), population(Entity, Size).
 

@@ -22,6 +22,10 @@ def test_one_allows_a_single_link_at_a_time():
     assert count(pairs("many")) - count(pairs("one")) == 1
 
 
+def test_a_keyed_link_may_have_a_twin():
+    assert count(pairs(size=1) + "keyed(ab).") == 4 + 3
+
+
 def test_a_timeless_item_exists_always_or_never():
     facts = "entity(a). population(a, 1). history(2)."
     assert (count(facts), count(facts + "timeless(a).")) == (8, 2)

@@ -37,7 +37,7 @@ def find(model, x, y, given=(), time_limit=60):
 @pytest.mark.parametrize("seed", range(30))
 def test_whatever_a_random_skeleton_connects_has_a_witness(seed):
     rng = Random(seed)
-    model = random_model(rng, fixed=seed % 2)
+    model = random_model(rng, fixed=seed % 2, keyed=seed % 3 == 0)
     grounds = random_grounds(rng, model, 3, size=2)
     queries = (random_query(rng, model) for _ in range(200))
     query = next(query for query in queries if refuted(grounds, *query))
@@ -84,6 +84,17 @@ def test_nobody_is_linked_to_themselves_without_need():
         FOLLOWS, "[Person, Follows:fan, Person:idol].mood", "[Person, Follows:idol, Person:fan].mood"
     )
     assert all(row["fan"] != row["idol"] for row in witness.to_dict()["tables"]["Follows"])
+
+
+def test_only_links_with_a_key_of_their_own_run_in_parallel():
+    def model(**key):
+        visit = {"participants": {"A": "many", "B": "many"}, **key}
+        return {"entities": {"A": {"attributes": ["x"]}, "B": {}}, "relationships": {"Visit": visit}}
+
+    query = "[Visit, B, Visit, A].x", "[Visit, A].x"
+    assert find(model(), *query, time_limit=0.3) is None
+    rows = find(model(key="ticket"), *query).to_dict()["tables"]["Visit"]
+    assert rows == [{"time": 0, "A": "a1", "B": "b1", "Visit": name} for name in ("v1", "v2")]
 
 
 def test_an_entity_named_time_keeps_its_key():

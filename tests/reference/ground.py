@@ -26,7 +26,9 @@ class GroundGraph:
 
     def node(self, instance, attribute):
         item, key, time = instance
-        return item, key, None if attribute in self.skeleton.schema[item].fixed else time, attribute
+        if attribute in self.skeleton.schema[item].fixed:
+            return *self.skeleton.identity(instance), None, attribute
+        return item, key, time, attribute
 
     def nodes(self, base, variables):
         """The ground nodes of these variables, seen from one instance."""

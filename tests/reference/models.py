@@ -8,7 +8,7 @@ from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
 from trcd_asp.model.schema import Item, Participant, Schema
 
 
-def random_schema(rng, *, entities=None, cycles=True, roles=True, three_way=True, fixed=False):
+def random_schema(rng, *, entities=None, cycles=True, roles=True, three_way=True, fixed=False, keyed=False):
     """A connected schema of one to three entities. Each allowed feature turns up in a fair share."""
     names = "ABCDEF"[: entities or rng.randint(1, 3)]
     groups = [[rng.choice(names[:index]), names[index]] for index in range(1, len(names))]
@@ -26,7 +26,8 @@ def random_schema(rng, *, entities=None, cycles=True, roles=True, three_way=True
         attributes = tuple(next(labels) for _ in range(count))
         timeless = bool(fixed and participants and rng.random() < 0.2)
         lifelong = tuple(label for label in attributes if timeless or (fixed and rng.random() < 0.3))
-        return Item(name, attributes, participants, lifelong, timeless)
+        own_key = bool(keyed and participants and rng.random() < 0.7)
+        return Item(name, attributes, participants, lifelong, timeless, own_key)
 
     relationships = {}
     for group in groups:

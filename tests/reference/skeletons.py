@@ -1,7 +1,7 @@
 """Temporal skeletons as plain sets, with terminal sets by brute force.
 
 An instance is (item, key, time). An entity's key is a name, a relationship's key is the tuple of its
-participants' keys, and time is 0 for now and negative for the past.
+participants' keys, followed by its own if it is keyed. Time is 0 for now and negative for the past.
 """
 
 from collections import Counter, defaultdict
@@ -13,12 +13,18 @@ class Skeleton:
         self.schema = schema
         self.instances = sorted(set(instances), key=lambda instance: (instance[0], -instance[2], instance[1]))
         self._present = set(self.instances)
+        self._at = {(self.identity(instance), instance[2]): instance for instance in self.instances}
         self._linked = defaultdict(list)
         self._terminal_sets = {}
         for link in self.instances:
             for role, member in self.members(link):
                 self._linked[link, member[0], role].append(member)
                 self._linked[member, link[0], role].append(link)
+
+    def identity(self, instance):
+        """What an instance keeps over time. A keyed link may change its participants."""
+        item, key, _ = instance
+        return item, key[-1] if self.schema[item].keyed else key
 
     def members(self, link):
         """The (role, instance) pairs that take part in a relationship instance."""
@@ -38,7 +44,7 @@ class Skeleton:
                 if role:
                     level = {there for here in level for there in self._linked.get((here, item, role), ())}
                 else:
-                    level = {(item, key, start[2] - lag) for _, key, _ in level} & self._present
+                    level = {self._at.get((self.identity(here), start[2] - lag)) for here in level} - {None}
                 level -= seen
                 seen |= level
             self._terminal_sets[start, path] = level
@@ -46,7 +52,7 @@ class Skeleton:
 
     def problems(self):
         """How this breaks the schema: missing participants, cardinalities and timeless items."""
-        found = []
+        found = ["two rows share a key and a time"] * (len(self._at) < len(self.instances))
         uses = Counter()
         times = {time for _, _, time in self.instances}
         for instance in self.instances:
@@ -82,6 +88,8 @@ def random_skeleton(rng, schema, *, times=4, size=None, density=None, churn=None
     }
     for item in schema.relationships:
         possible = list(product(*(keys[part.entity] for part in item.participants)))
+        if item.keyed:
+            possible = [(*link, f"k{rng.randrange(len(possible) * 2)}") for link in possible * 2]
         chance = density / size ** (len(item.participants) - 2)
         draws = {link: rng.random() for link in possible}
         for time in clock:
@@ -89,8 +97,8 @@ def random_skeleton(rng, schema, *, times=4, size=None, density=None, churn=None
                 draws = {link: rng.random() if rng.random() < churn else old for link, old in draws.items()}
             taken = set()
             for link in sorted((link for link in possible if draws[link] < chance), key=draws.get):
-                places = list(zip(item.participants, link, strict=True))
-                needs = {(part.role, key) for part, key in places if not part.many}
+                places = list(zip(item.participants, link, strict=False))
+                needs = {(part.role, key) for part, key in places if not part.many} | set(link[len(places) :])
                 if not needs & taken and all((part.entity, key, time) in instances for part, key in places):
                     taken |= needs
                     instances.add((item.name, link, time))

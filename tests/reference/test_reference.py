@@ -20,7 +20,7 @@ BRIDGES = {
 @pytest.mark.parametrize("seed", range(20))
 def test_random_input_is_valid_and_bayes_ball_agrees_with_networkx(seed):
     rng = Random(seed)
-    model = random_model(rng, fixed=seed % 2)
+    model = random_model(rng, fixed=seed % 2, keyed=seed % 3 == 0)
     validate(model.schema, model.dependencies)
     (ground,) = random_grounds(rng, model, 1, size=2)
     assert not ground.skeleton.problems()

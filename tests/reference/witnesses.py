@@ -7,7 +7,8 @@ from tests.reference.skeletons import Skeleton
 def read_instance(schema, item, row):
     parts = schema[item].participants
     assert type(row["time"]) is int and row["time"] <= 0, row
-    return item, tuple(row[part.role] for part in parts) if parts else row[item], row["time"]
+    own = (row[item],) if schema[item].keyed else ()
+    return item, tuple(row[part.role] for part in parts) + own if parts else row[item], row["time"]
 
 
 def check_witness(model, x, y, given, witness):

@@ -10,7 +10,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.reasoning.query import Query
-from trcd_asp.reasoning.witness_tables import Instance, Node, Witness
+from trcd_asp.reasoning.witness_tables import Instance, Node, Witness, key_columns
 from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
@@ -79,7 +79,7 @@ def _growing_bounds(model: Model, asked: Sequence[Path]) -> list[_Bounds]:
 
 def _size(model: Model, asked: Sequence[Path], population: int, history: int) -> int:
     items = model.schema.items.values()
-    rows = {item.name: population ** max(len(item.participants), 1) for item in items}
+    rows = {item.name: population ** max(len(item.participants), 1) * (1 + item.keyed) for item in items}
 
     def steps(path: Path) -> int:
         return sum(rows[step.item] for step in path.steps)
@@ -101,9 +101,8 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
     names = _names(schema, rows)
 
     def instance(item: str, key: int | Term, lag: int) -> Instance:
-        members = _members(item, key)
-        roles = [part.role for part in schema[item].participants] or [item]
-        return Instance(item, tuple(names[members[role]] for role in roles), -lag)
+        members = {**_members(key), item: (item, key)}
+        return Instance(item, tuple(names[members[column]] for column in key_columns(schema[item])), -lag)
 
     latest = {(item, key): lag for item, key, lag in rows}
 
@@ -133,22 +132,21 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
     )
 
 
-def _members(item: str, key: int | Term) -> dict[str, tuple[str, int]]:
-    """The entity and number in each role of a key."""
-    if isinstance(key, int):
-        return {item: (item, key)}
-    if not key.arguments:
+def _members(key: int | Term) -> dict[str, tuple[str, int]]:
+    """The entity and number in each role of a link's key."""
+    if isinstance(key, int) or not key.arguments:
         return {}
     rest, role, entity, number = key.arguments
-    return {**_members(item, rest), role: (entity, number)}
+    return {**_members(rest), role: (entity, number)}
 
 
-def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[str, int], str]:
-    """Names such as s1 and s2, by the entity's initial where that tells it from the others."""
-    initials = [entity.name[0].lower() for entity in schema.entities]
-    names: dict[tuple[str, int], str] = {}
-    for entity, initial in zip(schema.entities, initials, strict=True):
-        stem = initial if initials.count(initial) == 1 else entity.name
-        numbers = sorted({key for item, key, _ in rows if item == entity.name})
-        names |= {(entity.name, number): f"{stem}{rank}" for rank, number in enumerate(numbers, 1)}
+def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[str, Any], str]:
+    """Names such as s1 and s2, by the item's initial where that tells it from the others."""
+    named = [item.name for item in schema.items.values() if item.name in key_columns(item)]
+    initials = [name[0].lower() for name in named]
+    names: dict[tuple[str, Any], str] = {}
+    for name, initial in zip(named, initials, strict=True):
+        stem = initial if initials.count(initial) == 1 else name
+        keys = sorted({key for item, key, _ in rows if item == name}, key=str)
+        names |= {(name, key): f"{stem}{rank}" for rank, key in enumerate(keys, 1)}
     return names

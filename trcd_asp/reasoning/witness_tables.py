@@ -5,7 +5,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from trcd_asp.model.paths import quote
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.schema import Item, Schema
+
+
+def key_columns(item: Item) -> list[str]:
+    """What identifies a row: each role, then the item itself if it has a key of its own."""
+    roles = [part.role for part in item.participants]
+    return [*roles, item.name] if item.keyed or not roles else roles
 
 
 class Instance(NamedTuple):
@@ -13,7 +19,7 @@ class Instance(NamedTuple):
 
     item: str
     key: tuple[str, ...]
-    """An entity's name, or the names of a relationship's participants."""
+    """A name for each of the item's `key_columns`."""
     time: int
     """0 is now, and the past is negative."""
 
@@ -64,8 +70,9 @@ class Witness:
         return [*map(self._row, sorted(instances, key=lambda instance: instance.time))]
 
     def _row(self, instance: Instance) -> dict[str, Any]:
-        roles = [part.role for part in self.schema[instance.item].participants] or [instance.item]
-        columns = ["time (key)" if role == "time" else role for role in roles]
+        columns = [
+            "time (key)" if name == "time" else name for name in key_columns(self.schema[instance.item])
+        ]
         return {"time": instance.time, **dict(zip(columns, instance.key, strict=True))}
 
     def _node(self, node: Node) -> dict[str, Any]:

@@ -5,13 +5,11 @@ Example:
   trcd-asp ask examples/university.toml examples/last_term.lp --export whole.lp
 """
 
-import os
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, add_model, print_result
-from trcd_asp.errors import InputError
-from trcd_asp.support.files import write_text
+from trcd_asp.cli.queries import export
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,13 +32,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("mode", "base", "hops", "lag")}
     if arguments.export:
-        _refuse_to_overwrite_input(arguments)
-        write_text(arguments.export, trcd.export_question(arguments.model, arguments.question, **options))
+        export(
+            trcd.export_question(arguments.model, arguments.question, **options),
+            arguments,
+            *arguments.question,
+        )
     else:
         limits = {"limit": arguments.limit, "time_limit": arguments.time_limit}
         print_result(trcd.ask(arguments.model, arguments.question, **options, **limits), arguments)
-
-
-def _refuse_to_overwrite_input(arguments: Namespace) -> None:
-    if os.path.realpath(arguments.export) in map(os.path.realpath, [arguments.model, *arguments.question]):
-        raise InputError(f"{arguments.export} is an input of this command; export to another file")
