@@ -27,7 +27,8 @@ prefix(Path) :- adjacent(_, _, _, Path).
 prefix(Path) :- prefix(step(Path, _, _)).
 
 ends(base(Item), Item, 0) :- prefix(base(Item)).
-ends(step(Path, Item, Via), Item, Lag + Change) :- prefix(step(Path, Item, Via)), ends(Path, _, Lag), shift(Via, Change).
+ends(step(Path, Item, Via), Item, Lag + Change) :-
+    prefix(step(Path, Item, Via)), ends(Path, _, Lag), shift(Via, Change).
 
 back(Path, base(Item), Path) :- adjacent((Item, _), _, 0, Path).
 back(Path, step(Way, Item, Back), Prefix) :-

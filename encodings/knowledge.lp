@@ -31,7 +31,8 @@ imposed(past(Cause), Effect, "temporal precedence", none) :- held(Cause, Effect,
 imposed(Cause, Effect, "knowledge", required) :- required(Cause, Effect, 0, _).
 
 % All same-time dependencies between two attributes point the same way, so barring one turns them all.
-imposed(Effect, Cause, "knowledge", Kind) :- held(Cause, Effect, 0, Path), excluded(Cause, Effect, 0, (Path; any), Kind).
+imposed(Effect, Cause, "knowledge", Kind) :-
+    held(Cause, Effect, 0, Path), excluded(Cause, Effect, 0, (Path; any), Kind).
 
 % A lagged dependency has no reverse to fall back on.
 :- held(Cause, Effect, Lag, Path), excluded(Cause, Effect, Lag, (Path; any), _), Lag > 0.

@@ -22,10 +22,12 @@ brings(Path, Prefix, Item, Lag) :- brings(Path, step(Prefix, _, _), _, _), ends(
 brings(Path, step(Link, Entity, Role), Entity, Lag) :-
     brings(Path, Link, Item, Lag), participant(Item, Role, Entity, _), not entered_by(Link, Role).
 crosses(Path, Prefix, Via, step(Prefix, Item, Via), Item) :- brings(Path, step(Prefix, Item, Via), _, _).
-crosses(Path, Next, Role, Prefix, Item) :- crosses(Path, Prefix, Role, Next, _), shift(Role, 0), ends(Prefix, Item, _).
+crosses(Path, Next, Role, Prefix, Item) :-
+    crosses(Path, Prefix, Role, Next, _), shift(Role, 0), ends(Prefix, Item, _).
 
 node(Scene, (Side, Prefix), Item, Lag) :- scene(Scene, Side, Path), brings(Path, Prefix, Item, Lag).
-stride(Scene, (Side, From), Via, (Side, To), Item) :- scene(Scene, Side, Path), crosses(Path, From, Via, To, Item).
+stride(Scene, (Side, From), Via, (Side, To), Item) :-
+    scene(Scene, Side, Path), crosses(Path, From, Via, To, Item).
 link(Scene, Relationship, Role, Link, Member) :-
     stride(Scene, Member, Role, Link, Relationship), participant(Relationship, Role, _, _).
 
@@ -34,7 +36,8 @@ same(Scene, Node, Third) :- same(Scene, Node, Other), merged(Scene, Other, Third
 merged(Scene, Other, Node) :- merged(Scene, Node, Other).
 merged(Scene, (left, base(Item)), (right, base(Item))) :- node(Scene, (left, base(Item)), _, _).
 merged(Scene, Node, Other) :- stride(Scene, Node, (earlier; later), Other, _).
-{ merged(Scene, Node, Other) } :- loose(Scene), node(Scene, Node, Item, _), node(Scene, Other, Item, _), Node < Other.
+{ merged(Scene, Node, Other) } :-
+    loose(Scene), node(Scene, Node, Item, _), node(Scene, Other, Item, _), Node < Other.
 
 % An instance exists when a path visits it, and when one of its links does.
 present(Scene, Node, Lag) :- node(Scene, Node, _, Lag).
@@ -64,7 +67,8 @@ lands(Scene, Start, step(Path, Item, Role), Twin, Lag) :-
     arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Role)), shift(Role, 0),
     stride(Scene, Node, Role, Next, Item), same(Scene, Next, Twin).
 lands(Scene, Start, step(Path, Item, Via), Node, Lag + Change) :-
-    arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Via)), shift(Via, Change), Change != 0.
+    arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Via)),
+    shift(Via, Change), Change != 0.
 
 % Terminal sets burn bridges: what an earlier level of the path holds is not reached again.
 before(Path, step(Path, Item, Via)) :- follow(_, _, step(Path, Item, Via)).

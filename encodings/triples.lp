@@ -27,7 +27,8 @@ tip(Scene, Side, (Side, Path), Lag) :- scene(Scene, Side, Path), ends(Path, _, L
 
 % A scene counts only if each arm reaches its own tip in it.
 follow(Scene, (left, base(Item)), Path) :- scene(Scene, _, Path), node(Scene, (left, base(Item)), _, _).
-holds(Scene, Side) :- tip(Scene, Side, (Side, Path), Lag), arrives(Scene, (left, base(_)), Path, (Side, Path), Lag).
+holds(Scene, Side) :-
+    tip(Scene, Side, (Side, Path), Lag), arrives(Scene, (left, base(_)), Path, (Side, Path), Lag).
 
 % spans(Scene, Side, Path, Offset): Path leads from this tip to the other's instance, Offset time points off.
 spans(Scene, Side, Path, Reached - Lag) :-
@@ -44,7 +45,8 @@ shields(Scene, Path, One, Other) :-
     rival(Scene, Side, Cause, Path, One, Other), lifelong(Cause), spans(Scene, Side, Path, _).
 
 % Nor is there a triple if its ends are one ground node.
-one_tip(Scene, Lag) :- scene(Scene, left, Left), tip(Scene, right, Node, Lag), same(Scene, (left, Left), Node).
+one_tip(Scene, Lag) :-
+    scene(Scene, left, Left), tip(Scene, right, Node, Lag), same(Scene, (left, Left), Node).
 coincide(Scene, End, End) :- stages(Scene, End, End), one_tip(Scene, 0).
 coincide(Scene, End, End) :- stages(Scene, End, End), one_tip(Scene, _), lifelong(End).
 
@@ -64,7 +66,8 @@ follow(Scene, Start, Way) :- tour(Scene, Side, Way), tip(Scene, Side, Start, 0).
 way(Scene, Side, Way) :- tour(Scene, Side, Way), spans(Scene, Side, Way, 0).
 
 % Loose scenes are independent of each other, so an optimum realises every triple that any skeleton does.
-#maximize { 1@2, Scene : realises(Scene, _, _), loose(Scene); 1@1, Scene, Side : way(Scene, Side, _), loose(Scene) }.
+#maximize { 1@2, Scene : realises(Scene, _, _), loose(Scene) }.
+#maximize { 1@1, Scene, Side : way(Scene, Side, _), loose(Scene) }.
 
 seen(Middle, arm(0, Left, One), arm(Lag, Right, Other), Scene) :-
     meet(Middle, arm(0, Left, One), arm(Lag, Right, Other)),

@@ -98,16 +98,18 @@ class _Search:
         statuses, lost = self.settlement
         overruled = self._grounding.literals("overruled", 1)
         still_lost = [literal for (index,), literal in overruled.items() if index in lost]
-        upheld = [-literal for (index,), literal in overruled.items() if index not in lost]
+        upheld = {index: -literal for (index,), literal in overruled.items() if index not in lost}
         corners = [self._verdicts[index].corner for index in lost]
         disputed = {frozenset((end, middle)) for one, middle, other in corners for end in (one, other)}
 
         # A rival may keep the same verdicts, give up more, or revive one that was overruled.
-        stages: list[tuple[Status, list[int]]] = [("unidentifiable", still_lost + upheld)]
+        stages: list[tuple[Status, list[int]]] = [("unidentifiable", [*still_lost, *upheld.values()])]
         if any(weight < self._margin for weight in self._weights):
             stages.append(("weak", still_lost))
         if lost:
-            stages.append(("conflict", []))
+            # Most rivals trade light verdicts only, and are found far sooner with the heavy ones held.
+            heavy = [literal for index, literal in upheld.items() if self._weights[index] > 2 * self._margin]
+            stages += [("conflict", heavy), ("conflict", [])]
         firm = set(statuses)
         for status, assumptions in stages:
             while firm and (turned := self._rival(firm, assumptions)):
