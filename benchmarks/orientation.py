@@ -33,7 +33,7 @@ def stored_cases(path: Path) -> Iterator[Case]:
 def brute_force_cases(seeds: range) -> Iterator[Case]:
     for seed in seeds:
         rng = Random(seed)
-        model = awkward_model(rng)
+        model = awkward_model(rng, keyed=seed % 5 == 0)
         yield model, 3, set(map(str, frozenset.intersection(*brute_force_class(rng, model, SKELETONS))))
 
 

@@ -43,29 +43,37 @@ merged(Scene, Node, Other) :- stride(Scene, Node, (earlier; later), Other, _).
 present(Scene, Node, Lag) :- node(Scene, Node, _, Lag).
 present(Scene, Node, Lag) :- timeless(Item), node(Scene, Node, Item, _), ends(_, _, Lag).
 present(Scene, Other, Lag) :- present(Scene, Node, Lag), merged(Scene, Node, Other).
-present(Scene, Member, Lag) :- present(Scene, Link, Lag), link(Scene, _, _, Link, Member).
+present(Scene, Member, Lag) :- stands(Scene, Link, Lag), link(Scene, _, _, Link, Member).
 
-% A link has one participant in each role, and is known by them all.
+% The strides of a node stand whenever it exists, except that a keyed link may change its participants.
+shifting(Item) :- keyed(Item), not timeless(Item).
+stands(Scene, Node, Lag) :- node(Scene, Node, _, Lag).
+stands(Scene, Node, Lag) :- present(Scene, Node, Lag), node(Scene, Node, Item, _), not shifting(Item).
+
+% A link has one participant in each role at a time. Without a key, it is known by them all.
 alike(Scene, Relationship, Role, Link, Other, Member, Filler) :-
     link(Scene, Relationship, Role, Link, Member), link(Scene, Relationship, Role, Other, Filler), Link < Other.
-merged(Scene, Member, Filler) :- alike(Scene, _, _, Link, Other, Member, Filler), same(Scene, Link, Other).
+merged(Scene, Member, Filler) :-
+    alike(Scene, _, _, Link, Other, Member, Filler), same(Scene, Link, Other),
+    stands(Scene, Link, Lag), stands(Scene, Other, Lag).
 share(Scene, Relationship, Role, Link, Other) :-
     alike(Scene, Relationship, Role, Link, Other, Member, Filler), same(Scene, Member, Filler).
 merged(Scene, Link, Other) :-
-    share(Scene, Relationship, _, Link, Other),
+    share(Scene, Relationship, _, Link, Other), not keyed(Relationship),
     share(Scene, Relationship, Role, Link, Other) : participant(Relationship, Role, _, _).
 
 % An entity that is "one" has a single such link at a time.
 merged(Scene, Link, Other) :-
     share(Scene, Relationship, Role, Link, Other), participant(Relationship, Role, _, one),
-    present(Scene, Link, Lag), present(Scene, Other, Lag).
+    stands(Scene, Link, Lag), stands(Scene, Other, Lag).
 
 follow(Scene, Start, Path) :- follow(Scene, Start, step(Path, _, _)).
 
 arrives(Scene, Start, base(Item), Node, 0) :- follow(Scene, Start, base(Item)), same(Scene, Start, Node).
 lands(Scene, Start, step(Path, Item, Role), Twin, Lag) :-
     arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Role)), shift(Role, 0),
-    stride(Scene, Node, Role, Next, Item), same(Scene, Next, Twin).
+    stride(Scene, Node, Role, Next, Item), stands(Scene, Node, Lag), stands(Scene, Next, Lag),
+    same(Scene, Next, Twin).
 lands(Scene, Start, step(Path, Item, Via), Node, Lag + Change) :-
     arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Via)),
     shift(Via, Change), Change != 0.

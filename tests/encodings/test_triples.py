@@ -8,11 +8,13 @@ from trcd_asp.model.knowledge import adjacency_facts
 from trcd_asp.reasoning.triples import unshielded_triples
 
 
-def triples(*dependencies, a="one", b="one", semantics="sound", fixed=()):
+def triples(*dependencies, a="one", b="one", semantics="sound", fixed=(), key=None):
     model = trcd.load_model(
         {
             "entities": {"A": {"attributes": ["x", "y", "z"], "fixed": fixed}, "B": {"attributes": ["v"]}},
-            "relationships": {"R": {"participants": {"A": a, "B": b}, "attributes": ["r", "s", "u"]}},
+            "relationships": {
+                "R": {"participants": {"A": a, "B": b}, "attributes": ["r", "s", "u"], "key": key}
+            },
             "dependencies": dependencies,
         }
     )
@@ -51,6 +53,7 @@ def test_a_wider_path_shields_what_extend_takes_for_a_triple():
     triple = "[R, R(t-1)].r - [R].s - [R].u"
     assert triple in triples(*model, semantics="paper")
     assert triple not in triples(*model)
+    assert triple in triples(*model, key="id"), "a keyed link may change them"
 
 
 def test_two_paths_that_must_end_in_one_instance_make_no_triple():

@@ -36,7 +36,7 @@ def test_every_class_of_dags_on_four_nodes():
 @pytest.mark.parametrize("seed", range(25))
 def test_the_class_and_the_learner_agree_with_brute_force_on_ground_graphs(seed):
     rng = Random(seed)
-    model = awkward_model(rng)
+    model = awkward_model(rng, keyed=seed % 5 == 0)
     expected = brute_force_class(rng, model)
     assert {*map(edges, trcd.equivalent_models(model))} == expected
     arrows = {edge.dependency for edge in trcd.learn(model).dependencies if edge.oriented}

@@ -51,9 +51,9 @@ def brute_force_class(rng, model, skeletons=40):
     return rivals | {own}
 
 
-def awkward_model(rng, hops=3):
+def awkward_model(rng, hops=3, *, keyed=False):
     """A random model whose links are mostly one-to-one, since a many-valued path is always compelled."""
-    schema = random_schema(rng, fixed=rng.random() < 0.2)
+    schema = random_schema(rng, fixed=rng.random() < 0.2, keyed=keyed)
     if rng.random() < 0.7:
         relationships = [
             replace(
