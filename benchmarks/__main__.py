@@ -12,6 +12,7 @@ import re
 import secrets
 import sys
 import traceback
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +20,7 @@ from tempfile import TemporaryDirectory
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", NUMBA_NUM_THREADS="1")
 
 from benchmarks.speed import features, targets
-from benchmarks.speed.measuring import Setting, calibration_loop
+from benchmarks.speed.measuring import Cells, Setting, calibration_loop
 from trcd_asp.errors import suggest
 from trcd_asp.support.files import read_text, write_text
 
@@ -30,26 +31,33 @@ TABLES = (targets, features)
 def main() -> int:
     arguments = _arguments()
     loop = calibration_loop()
-    lines, failed = [_describe_machine(loop, arguments.seed)], False
+    lines: list[str | None] = [_describe_machine(loop, arguments.seed)]
     print(lines[0])
-    for table in TABLES:
-        chosen = [name for name in table.ROWS if name in arguments.rows]
-        if chosen:
-            print("", _line(*table.COLUMNS), _line(*["---"] * len(table.COLUMNS)), sep="\n")
-        for name in chosen:
-            try:
-                with TemporaryDirectory() as folder:
-                    cells = table.ROWS[name](Setting(arguments.seed, loop, Path(folder), arguments.cases))
-            except Exception:
-                print(f"{name} failed:\n{traceback.format_exc()}", file=sys.stderr)
-                failed = True
-                continue
-            if cells:
-                lines.append(_line(f"`{name}`", *cells))
-                print(lines[-1], flush=True)
+    with TemporaryDirectory() as folder:
+        setting = Setting(arguments.seed, loop, Path(folder), arguments.cases)
+        for table in TABLES:
+            chosen = [name for name in table.ROWS if name in arguments.rows]
+            if chosen:
+                print("", _line(*table.COLUMNS), _line(*["---"] * len(table.COLUMNS)), sep="\n")
+            for name in chosen:
+                lines.append(_run(name, table.ROWS[name], setting))
     if arguments.update:
-        _update_page(lines)
-    return int(failed)
+        _update_page(filter(None, lines))
+    return int(None in lines)
+
+
+def _run(name: str, row: Callable[[Setting], Cells], setting: Setting) -> str | None:
+    """The row's line; empty if it was left out, and None if it failed. The other rows go on."""
+    try:
+        cells = row(setting)
+    except Exception:
+        print(f"{name} failed:\n{traceback.format_exc()}", file=sys.stderr)
+        return None
+    if not cells:
+        return ""
+    line = _line(f"`{name}`", *cells)
+    print(line, flush=True)
+    return line
 
 
 def _arguments() -> argparse.Namespace:
@@ -79,7 +87,7 @@ def _line(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _update_page(lines: list[str]) -> None:
+def _update_page(lines: Iterable[str]) -> None:
     """Replace each line of the page that starts with the same two words."""
     page = read_text(PAGE)
     for line in lines:

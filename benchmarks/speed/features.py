@@ -1,4 +1,172 @@
 """Every feature, through the library and through the command, on a small and a large input."""
 
-COLUMNS = ("Row",)
-ROWS = {}
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import trcd_asp as trcd
+from benchmarks.speed import workloads
+from benchmarks.speed.inputs import PERIODS, SIZES, Inputs, Query, ask, prepare
+from benchmarks.speed.measuring import Cells, Setting, duration, measure, run_command, size, timed
+
+COLUMNS = ("Row", "Work", "Small: library", "command", "Large: library", "command", "Peak memory")
+
+
+class Feature(NamedTuple):
+    """Each job takes the inputs and a new folder."""
+
+    work: str
+    library: Callable[[Inputs, Path], object]
+    command: Callable[[Inputs, Path], Sequence[object]] | None = None
+
+
+def _words(query: Query) -> list[str]:
+    return [*query[:2], *workloads.given_option(query[2])]
+
+
+def _exports(result: trcd.Result) -> list[object]:
+    return [
+        export(result) for export in (trcd.to_frame, trcd.to_networkx, trcd.to_dot, trcd.to_asp, trcd.to_toml)
+    ]
+
+
+FEATURES = {
+    "simulate": Feature(
+        "Draw tables and write them",
+        lambda i, out: trcd.write_tables(
+            trcd.simulate(i.model, periods=PERIODS, instances=i.size.instances), out
+        ),
+        lambda i, out: ["simulate", i.file, out, "--periods", PERIODS, "--instances", i.size.instances],
+    ),
+    "load": Feature("Read and link CSV files", lambda i, _: trcd.load_data(i.file)),
+    "check": Feature("Report on the files", lambda i, _: trcd.check(i.file), lambda i, _: ["check", i.file]),
+    "sql": Feature(
+        "The same from SQLite",
+        lambda i, _: trcd.check(i.database_file),
+        lambda i, _: ["check", i.database_file],
+    ),
+    "init": Feature(
+        "Draft a schema from a folder",
+        lambda i, _: trcd.draft_schema(i.file.parent, time="time"),
+        lambda i, out: ["init", i.file.parent, "--time", "time", "--output", out / "draft.toml"],
+    ),
+    "init-sql": Feature(
+        "The same from SQLite",
+        lambda i, _: trcd.draft_schema(i.database, time="time"),
+        lambda i, out: ["init", i.database, "--time", "time", "--output", out / "draft.toml"],
+    ),
+    "learn": Feature("From files to result", lambda i, _: trcd.learn(i.file), lambda i, _: ["learn", i.file]),
+    "nonlinear": Feature("Learn with the non-linear test", lambda i, _: trcd.learn(i.data, test="nonlinear")),
+    "bootstrap": Feature("Learn with 5 replicates", lambda i, _: trcd.learn(i.data, bootstrap=5)),
+    "oracle": Feature(
+        "Learn from the model", lambda i, _: trcd.learn(i.model), lambda i, _: ["learn", i.file, "--oracle"]
+    ),
+    "test": Feature(
+        "One test of independence",
+        lambda i, _: trcd.ci_test(i.data, *i.dependent[:2], given=i.dependent[2]),
+        lambda i, _: ["test", i.file, *_words(i.dependent)],
+    ),
+    "assess": Feature(
+        "Test the model on its data",
+        lambda i, _: trcd.assess(i.model, i.data),
+        lambda i, _: ["assess", i.file, i.file],
+    ),
+    "ground-graph": Feature("The ground graph", lambda i, _: trcd.ground_graph(i.model, i.data)),
+    "separated": Feature(
+        "A first query, proved independent",
+        lambda i, _: ask(i.model, i.independent),
+        lambda i, _: ["separated", i.file, *_words(i.independent)],
+    ),
+    "witness": Feature(
+        "A query and its witness",
+        lambda i, _: ask(i.model, i.dependent).witness(),
+        lambda i, _: ["separated", i.file, *_words(i.dependent)],
+    ),
+    "independent": Feature(
+        "All that is independent of Y",
+        lambda i, _: list(trcd.independent_of(i.model, i.independent[1])),
+        lambda i, _: ["independent", i.file, i.independent[1]],
+    ),
+    "separators": Feature(
+        "Up to 20 minimal separating sets",
+        lambda i, _: list(trcd.separating_sets(i.model, *i.independent[:2], limit=20)),
+        lambda i, _: ["separators", i.file, *i.independent[:2], "--limit", 20],
+    ),
+    "implications": Feature(
+        "The testable implications",
+        lambda i, _: list(trcd.implications(i.model)),
+        lambda i, _: ["implications", i.file],
+    ),
+    "ask": Feature(
+        "A cheapest separating set, in the user's ASP",
+        lambda i, _: trcd.ask(i.model, i.question, limit=1),
+        lambda i, _: ["ask", i.file, i.question, "--limit", 1],
+    ),
+    "tagg": Feature(
+        "The published graph at 4 hops",
+        lambda i, _: trcd.tagg(i.model, "A", hops=4),
+        lambda i, _: ["tagg", i.file, "A", "--hops", 4],
+    ),
+    "verify": Feature(
+        "The paper's rules against the class",
+        lambda i, _: trcd.verify(i.model).to_dict(),
+        lambda i, _: ["verify", i.file],
+    ),
+    "equivalence": Feature(
+        "Sample 5 equivalent models",
+        lambda i, _: trcd.sample_equivalent_models(i.model, 5),
+        lambda i, _: ["equivalence", i.file, "--sample", 5],
+    ),
+    "equivalent": Feature(
+        "Compare two models",
+        lambda i, _: trcd.equivalent(i.model, i.result.to_model()),
+        lambda i, _: ["equivalent", i.file, i.saved.with_suffix(".toml")],
+    ),
+    "counterexample": Feature(
+        "A model of up to 2 dependencies that needs RBO",
+        lambda i, _: trcd.find_counterexample(i.model, drop="RBO", dependencies=2),
+        lambda i, _: ["counterexample", i.file, "--drop", "RBO", "--dependencies", 2],
+    ),
+    "pattern": Feature(
+        "The pattern of stated facts",
+        lambda i, _: trcd.find_pattern(i.facts, unstated="unknown"),
+        lambda i, _: ["pattern", *i.facts, "--unstated", "unknown"],
+    ),
+    "explain": Feature(
+        "Explain one dependency",
+        lambda i, _: str(trcd.explain(i.result, i.model.dependencies[0])),
+        lambda i, _: ["explain", i.saved, i.model.dependencies[0]],
+    ),
+    "saved": Feature(
+        "Load a result and save it",
+        lambda i, out: trcd.save(trcd.load_result(i.saved), out / "again.json"),
+        lambda i, out: ["export", i.saved, out / "again.json"],
+    ),
+    "exports": Feature(
+        "A result as a table, graph, DOT, ASP and model",
+        lambda i, _: _exports(i.result),
+        lambda i, out: ["export", i.saved, *(out / f"result.{end}" for end in ("csv", "dot", "lp", "toml"))],
+    ),
+    "picture": Feature(
+        "A result as SVG",
+        lambda i, out: trcd.draw(i.result).save(out / "result.svg"),
+        lambda i, out: ["export", i.saved, out / "result.svg"],
+    ),
+}
+
+
+def _row(name: str, setting: Setting) -> Cells:
+    feature, cells = FEATURES[name], []
+    for inputs in (prepare(setting, each) for each in SIZES):
+        cost = measure(_call_library, name, inputs, setting.new_folder())
+        arguments = feature.command and feature.command(inputs, setting.new_folder())
+        cells += [duration(cost.seconds), duration(timed(run_command, *arguments)[0]) if arguments else ""]
+    return feature.work, *cells, size(cost.peak)
+
+
+def _call_library(name: str, inputs: Inputs, folder: Path) -> None:
+    FEATURES[name].library(inputs, folder)
+
+
+ROWS = {name: partial(_row, name) for name in FEATURES}

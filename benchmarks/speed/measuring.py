@@ -9,6 +9,7 @@ import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any, NamedTuple
 
 REFERENCE_LOOP = 0.671
@@ -21,15 +22,19 @@ _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(["benchmarks.speed.preloaded"])
 
+Cells = tuple[str, ...]
+
 
 class Setting(NamedTuple):
     """What every row is given."""
 
     seed: int
     loop: float
-    folder: Path
-    """Empty, and the row's own."""
+    scratch: Path
     cases: Path | None
+
+    def new_folder(self) -> Path:
+        return Path(mkdtemp(dir=self.scratch))
 
     def scaled(self, seconds: float) -> float:
         """The time that the reference machine would have taken."""

@@ -15,7 +15,7 @@ import pandas as pd
 
 import trcd_asp as trcd
 from benchmarks.speed import workloads
-from benchmarks.speed.measuring import COMMAND, Setting, duration, measure, run_command, size, timed
+from benchmarks.speed.measuring import COMMAND, Cells, Setting, duration, measure, run_command, size, timed
 from trcd_asp.data.examples import write_example
 from trcd_asp.data.writing import write_tables
 from trcd_asp.discovery.evaluation import score
@@ -23,7 +23,6 @@ from trcd_asp.model.paths import Dependency
 from trcd_asp.support.extras import require_extra
 
 COLUMNS = ("Row", "Work", "Measured", "Target", "Met")
-Cells = tuple[str, ...]
 
 GIB = 2**30
 PEER_SEEDS = 3
@@ -128,7 +127,7 @@ def _learn_series(frame: pd.DataFrame) -> set[Dependency]:
 
 
 def flights(setting: Setting) -> Cells:
-    cost = measure(_learn_tables, write_example("flights", setting.folder))
+    cost = measure(_learn_tables, write_example("flights", setting.new_folder()))
     seconds = setting.scaled(cost.seconds)
     return (
         "All of nycflights13 by day, 3 hops, from files to result",
@@ -142,7 +141,7 @@ def rows(setting: Setting) -> Cells:
     costs, counts = [], []
     for wanted in (100_000, 1_000_000):
         model, data = workloads.visits(wanted, setting.seed)
-        costs.append(measure(_learn_tables, write_tables(data, setting.folder / str(wanted))))
+        costs.append(measure(_learn_tables, write_tables(data, setting.new_folder())))
         counts.append(len(data.tables["Visit"]))
     small, large = costs
     slower, larger = large.seconds / small.seconds, large.peak / small.peak
@@ -158,7 +157,7 @@ def rows(setting: Setting) -> Cells:
 
 def wide(setting: Setting) -> Cells:
     model, data = workloads.wide(setting.seed)
-    cost = measure(_learn_tables, write_tables(data, setting.folder))
+    cost = measure(_learn_tables, write_tables(data, setting.new_folder()))
     seconds, f1 = setting.scaled(cost.seconds), trcd.evaluate(cost.result, model).skeleton.f1
     return (
         f"10 entities, 100 attributes, 3 hops, {sum(map(len, data.tables.values())):,} rows",
@@ -196,8 +195,8 @@ def query_command(setting: Setting) -> Cells:
     model = trcd.random_model(3, 5, seed=setting.seed)
     queries = workloads.queries(model, 100, setting.seed)
     x, y, given = queries[_ask_all(model, queries).index(True)]
-    file = workloads.model_file(model, setting.folder)
-    arguments = ["separated", file, x, y, *(part for z in given for part in ("--given", z))]
+    file = workloads.model_file(model, setting.new_folder())
+    arguments = ["separated", file, x, y, *workloads.given_option(given)]
     seconds = fmean(timed(run_command, *arguments)[0] for _ in range(3))
     return (
         "A whole `trcd-asp separated` that needs no witness",
@@ -222,25 +221,14 @@ def _compelled(graph: Any) -> int:
 
 
 def workers(setting: Setting) -> Cells:
-    seconds = []
+    seconds, outputs = [], set()
     for count in (1, 2):
-        folder = setting.folder / str(count)
-        started = time.perf_counter()
-        run_command(
-            "experiment",
-            folder,
-            "--only",
-            "oracle",
-            "--share",
-            0.06,
-            "--seed",
-            setting.seed,
-            "--workers",
-            count,
-        )
+        folder, started = setting.new_folder(), time.perf_counter()
+        options = "--only", "oracle", "--share", 0.06, "--seed", setting.seed, "--workers", count
+        run_command("experiment", folder, *options)
         seconds.append(time.perf_counter() - started)
-    one, two = seconds
-    same = len({(setting.folder / count / "oracle_runs.csv").read_bytes() for count in "12"}) == 1
+        outputs.add((folder / "oracle_runs.csv").read_bytes())
+    (one, two), same = seconds, len(outputs) == 1
     return (
         "The oracle experiment on 900 models, two workers against one, in wall time",
         f"{duration(two)} against {duration(one)}; {one / two:.2f} times as fast, "
@@ -251,7 +239,7 @@ def workers(setting: Setting) -> Cells:
 
 
 def refusal(setting: Setting) -> Cells:
-    file = workloads.model_file(trcd.random_model(5, 5, seed=setting.seed), setting.folder)
+    file = workloads.model_file(trcd.random_model(5, 5, seed=setting.seed), setting.new_folder())
     cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (GIB, GIB))
     command = [COMMAND, "learn", str(file), "--hops", "40"]
     seconds, done = timed(partial(subprocess.run, command, capture_output=True, text=True, preexec_fn=cap))

@@ -102,3 +102,7 @@ def queries(model: trcd.Model, count: int, seed: int) -> list[tuple[str, str, li
 def model_file(model: trcd.Model, folder: Path) -> Path:
     """The model as a file."""
     return write_tables(trcd.simulate(model, periods=model.lag + 2, instances=5), folder, model.dependencies)
+
+
+def given_option(given: list[str]) -> list[str]:
+    return ["--given", *given] if given else []

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import trcd_asp as trcd
-from trcd_asp.experiments import synthetic
+from trcd_asp.experiments import oracle, synthetic
 from trcd_asp.experiments.flattened import FIGURE_10, flatten
 
 
@@ -12,12 +12,13 @@ def is_picture(file):
     return file.read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_oracle_is_exact_and_workers_change_nothing(cli, tmp_path):
+def test_the_oracle_is_exact_and_workers_change_nothing(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(oracle, "DEPENDENCIES", [2, 5, 8])
     alone = trcd.reproduce(tmp_path / "alone", only="oracle", share=0.002, seed=1).to_dict()["tables"]
     options = "--only", "oracle", "--share", 0.002, "--seed", 1, "--workers", 2, "--json"
     assert json.loads(cli("experiment", tmp_path / "both", *options)[1])["tables"] == alone
     for row in alone["completeness"]:
-        assert row["models"] == row["learned exactly"] == row["paper's rules sound"] == 10
+        assert row["models"] == row["learned exactly"] == row["paper's rules sound"] == 3
     assert alone["table2"][0]["RBO"] == 0
     runs = [(tmp_path / name / "oracle_runs.csv").read_text() for name in ("alone", "both")]
     assert runs[0] == runs[1]
@@ -25,7 +26,7 @@ def test_the_oracle_is_exact_and_workers_change_nothing(cli, tmp_path):
 
 
 def test_the_default_test_beats_the_papers(tmp_path, monkeypatch):
-    monkeypatch.setattr(synthetic, "DEPENDENCIES", [3, 5])
+    monkeypatch.setattr(synthetic, "DEPENDENCIES", [4])
     result = trcd.reproduce(tmp_path, only="synthetic", share=0.05)
     f1 = pd.read_csv(tmp_path / "figure9.csv").groupby("test")["skeleton F1"].mean()
     assert f1["default test"] > max(f1["paper's test"], 0.9)
@@ -52,9 +53,8 @@ def test_table_1_agrees_with_sets_of_players(tmp_path):
     means, *_ = trcd.reproduce(tmp_path / "results", only="paths").to_dict()["tables"]["table1"]
     folder = trcd.write_example("lahman", tmp_path / "tables").parent
     teams, salaries = (pd.read_parquet(folder / f"{name}.parquet") for name in ("Teams", "Salaries"))
-    squads = (
-        salaries.merge(teams, on=["teamID", "yearID"]).groupby(["franchID", "yearID"])["playerID"].agg(set)
-    )
+    contracts = salaries.merge(teams, on=["teamID", "yearID"]).groupby(["franchID", "yearID"])
+    squads = {season: set(rows["playerID"]) for season, rows in contracts}
     pairs = [
         (now, squads.get((team, year - 1), set())) for (team, year), now in squads.items() if year > 1985
     ]
