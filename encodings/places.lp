@@ -4,9 +4,8 @@
 % instance of a kind. Paths that Definition 1(3) bars are places too: they still hold instances.
 %
 % Reads    kinds.lp, and through it paths.lp, whose paths are the ones tracked
-%          dependency(Path, Cause, Effect)
+%          legs.lp
 % Derives  window(Lag), reach(Lag)         the deepest lag of any tracked path, and of any dependency
-%          leg(Onward, Done), leg_end(Done, Item, Lag)   the prefixes of each dependency's path
 %          place(Place, Item, Lag), tracked(Path, Item, Lag), place_kind(Place, Kind)
 %          holds(Kind, Lag, Place)         a place for every instance of this kind at this lag
 %          before(Prefix, Path)            a proper prefix
@@ -15,14 +14,7 @@
 %          disjoint(Path, Other)           they end in the same item and time, but share no instance
 
 #include "kinds.lp".
-#defined dependency/3.
-
-% The steps of each dependency, with the item and lag that they reach.
-leg(Onward, Onward) :- dependency(Onward, _, _).
-leg(Onward, Done) :- leg(Onward, step(Done, _, _)).
-leg_end(base(Item), Item, 0) :- leg(_, base(Item)).
-leg_end(step(Done, Item, Via), Item, Lag + Change) :-
-    leg(_, step(Done, Item, Via)), leg_end(Done, _, Lag), shift(Via, Change).
+#include "legs.lp".
 
 window(Window) :- Window = #max { 0; Lag : route(_, _, _, _, _, Lag, _) }.
 reach(Reach) :- Reach = #max { 0; Lag : leg_end(_, _, Lag) }.

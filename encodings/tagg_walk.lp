@@ -11,6 +11,7 @@
 #include "tagg.lp".
 #include "ball.lp".
 
+place(Path, Item, Lag) :- path(Path, _, Item, Lag, _).
 edge(Below, Effect, up, Above, Cause) :- tagg_edge(Above, Cause, Below, Effect, _).
 edge(Above, Cause, down, Below, Effect) :- tagg_edge(Above, Cause, Below, Effect, _).
 
@@ -32,6 +33,7 @@ shares(Query, Path, Attribute, up) :- crosses(Query, down, Path, Attribute), giv
 shares(Query, Path, Attribute, up) :- crosses(Query, bounces, Path, Attribute).
 shares(Query, Path, Attribute, up) :- crosses(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).
 
+follow(Path, Attribute, Direction) :- not prepared, shares(_, Path, Attribute, Direction).
 arrives(Query, Next, Neighbour, Direction) :-
     shares(Query, Path, Attribute, Direction), edge(Path, Attribute, Direction, Next, Neighbour).
 
@@ -40,22 +42,17 @@ connected(Query, Path, Attribute) :- shares(Query, Path, Attribute, down).
 
 % crosses(Query, Mark, Path, Attribute): the variable intersects one with this mark. In linear time, a
 % mark travels towards the base, turns into another branch of the tree of paths, and travels outwards.
-leads_to(Path, Item, Lag) :- path(Path, _, Item, Lag, _).
+sought(Base, Item, Lag) :- prepared, path(_, Base, Item, Lag, _).
+sought(Base, Item, Lag) :- not prepared, marked(_, _, Path, _), path(Path, Base, Item, Lag, Hops), Hops > 0.
+leads_to(Path, Item, Lag) :- sought(Base, Item, Lag), path(Path, Base, Item, Lag, _).
 leads_to(Path, Item, Lag) :- leads_to(step(Path, _, _), Item, Lag).
-branch(Path, step(Path, Next, Via), Item, Lag) :- leads_to(step(Path, Next, Via), Item, Lag).
 
 inwards(Query, Mark, Attribute, Item, Lag, Path) :- marked(Query, Mark, Path, Attribute), path(Path, _, Item, Lag, _).
 inwards(Query, Mark, Attribute, Item, Lag, Path) :- inwards(Query, Mark, Attribute, Item, Lag, step(Path, _, _)).
-outwards(Query, Mark, Attribute, Item, Lag, Other) :-
-    inwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)),
-    branch(Path, Other, Item, Lag), Other != step(Path, Next, Via).
-outwards(Query, Mark, Attribute, Item, Lag, Longer) :-
-    outwards(Query, Mark, Attribute, Item, Lag, Path), branch(Path, Longer, Item, Lag).
+outwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)) :-
+    inwards(Query, Mark, Attribute, Item, Lag, step(Path, Came, Last)),
+    leads_to(step(Path, Next, Via), Item, Lag), (Next, Via) != (Came, Last).
+outwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)) :-
+    outwards(Query, Mark, Attribute, Item, Lag, Path), leads_to(step(Path, Next, Via), Item, Lag).
 
 crosses(Query, Mark, Path, Attribute) :- outwards(Query, Mark, Attribute, Item, Lag, Path), path(Path, _, Item, Lag, _).
-
-% A path that Definition 1(3) bars is no node, but the learner's triples can name one. It counts as
-% connected with any variable of its kind.
-reached(Query, Item, Lag, Attribute) :- connected(Query, Path, Attribute), path(Path, _, Item, Lag, _).
-connected(Query, Path, Attribute) :-
-    reached(Query, Item, Lag, Attribute), route(Path, _, _, Item, _, Lag, _), barred(Path).

@@ -3,15 +3,13 @@
 %
 % Reads    ball.lp, history.lp, and containment.lp and strangers.lp if they are loaded.
 %          Y and Z lie on tracked paths, and their base item has an explore/3 fact.
-%          prepared     Y or Z is chosen, so derive every edge in advance, as a fact
 % Derives  connected(Query, Path, Attribute)   the variable is not proved independent of Y given Z
 %          overlap(Place, Attribute, Path)     the node may be one of this variable's
 
 #include "ball.lp".
 #include "history.lp".
-#defined prepared/0. #defined within/2. #defined unlike/2.
+#defined within/2. #defined unlike/2.
 
-follow(Place, Attribute, Direction) :- not prepared, leaves(_, Place, Attribute, Direction).
 follow(Place, Attribute, (up; down)) :- prepared, visited(Place, Attribute).
 
 % A node is surely in Z if a wider path is, or if it is fixed for life and in Z at a neighbouring time.

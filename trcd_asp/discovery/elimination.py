@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 
 from trcd_asp.discovery.adjacencies import Adjacencies
 from trcd_asp.errors import InputError, LimitError
+from trcd_asp.independence.oracle import Neighbours
 from trcd_asp.independence.protocol import IndependenceTest, Outcome, Trial
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.reasoning.candidates import Candidates
@@ -15,7 +16,8 @@ from trcd_asp.support.progress import track
 MOST_TESTS = 100_000_000
 """For one size of conditioning set."""
 
-Neighbours = Mapping[Variable, Sequence[Variable]]
+Pairs = Mapping[Dependency, Sequence[Dependency]]
+"""Each pair, and its readings from the ends that it can be tested from."""
 
 
 @runtime_checkable
@@ -34,7 +36,8 @@ def eliminate(
 
     Neighbours are updated only between sizes, so the order of the candidates does not matter.
     """
-    pairs = (Dependency(x, y).adjacency for y, causes in candidates.items() for x in causes)
+    ends = (Dependency(x, y).readings for y, causes in candidates.items() for x in causes)
+    pairs = {min(readings): sorted({*readings}) for readings in ends}
     trials = _Search(test, pairs, candidates, alpha).run(depth, shrink=True)
     kept, rejected, untestable = {}, {}, {}
     for pair, trial in trials.items():
@@ -59,29 +62,26 @@ def find_separators(
 
     A same-time pair is tried from both ends, so its trial may be that of its reverse.
     """
-    return _Search(test, pairs, neighbours, alpha).run(depth, shrink=False)
+    return _Search(test, {pair: pair.readings for pair in pairs}, neighbours, alpha).run(depth, shrink=False)
 
 
 class _Search:
-    def __init__(
-        self, test: IndependenceTest, pairs: Iterable[Dependency], neighbours: Neighbours, alpha: float
-    ) -> None:
+    def __init__(self, test: IndependenceTest, pairs: Pairs, neighbours: Neighbours, alpha: float) -> None:
         self._test, self._alpha = test, alpha
-        self._open = {pair: pair.readings for pair in sorted(set(pairs))}
+        self._pairs, self._open = pairs, dict(pairs)
         self._neighbours = {y: neighbours.get(y, ()) for ends in self._open.values() for _, y in ends}
         self._trials: dict[Dependency, Trial] = {}
 
     def run(self, depth: int | None, *, shrink: bool) -> dict[Dependency, Trial]:
-        readings = dict(self._open)
         if isinstance(self._test, Screening):
             self._screen(self._test)
         for size in count() if depth is None else range(depth + 1):
             if not self._open:
                 break
             if shrink:
-                self._drop_neighbours(readings)
+                self._drop_neighbours()
             self._try_sets_of(size)
-        return {pair: self._trials[pair] for pair in readings}
+        return {pair: self._trials[pair] for pair in self._pairs}
 
     def _screen(self, test: Screening) -> None:
         pair_of = {reading: pair for pair, ends in self._open.items() for reading in ends}
@@ -92,8 +92,8 @@ class _Search:
             if self._open.pop(pair := pair_of[Dependency(trial.x, trial.y)], None):
                 self._trials[pair] = trial
 
-    def _drop_neighbours(self, readings: Mapping[Dependency, Sequence[Dependency]]) -> None:
-        gone = {end for pair, trial in self._trials.items() if self._ends(trial) for end in readings[pair]}
+    def _drop_neighbours(self) -> None:
+        gone = {end for pair, trial in self._trials.items() if self._ends(trial) for end in self._pairs[pair]}
         self._neighbours = {y: [x for x in xs if (x, y) not in gone] for y, xs in self._neighbours.items()}
 
     def _ends(self, trial: Trial) -> bool:

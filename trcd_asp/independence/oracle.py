@@ -15,6 +15,8 @@ from trcd_asp.reasoning.query import Query
 
 INDEPENDENT, DEPENDENT = Outcome(1.0), Outcome(0.0)
 
+Neighbours = Mapping[Variable, Sequence[Variable]]
+
 
 class Oracle:
     """Answers for a learner with this hop threshold and lag. The published graph has twice the hops.
@@ -23,47 +25,46 @@ class Oracle:
     """
 
     def __init__(self, model: Model, *, hops: int, lag: int, semantics: str = "sound") -> None:
-        self._model, self._hops, self._lag = model, hops, lag
-        self._semantics = resolve_name(semantics, SEMANTICS, "semantics")
-        if self._semantics == "paper":
-            self._hops *= 2
-        require_size(model.schema, model.schema.items, hops, lag)
-        self._causes: dict[Variable, set[Variable]] = {}
+        semantics = resolve_name(semantics, SEMANTICS, "semantics")
+        self._paper = semantics == "paper"
+        # To screen, the sound walk needs only the dependencies' own paths, and a window as deep as the lag.
+        bounds = (2 * hops if self._paper else lag), lag
+        self._graph = Lifting(model, semantics, (), *bounds, refined=False)
+        for base in model.schema.items:
+            require_size(model.schema, [base], *bounds)
+        self._causes: dict[Variable, set[Variable]] = {y: set() for y in model.schema.attributes}
         for cause, effect in model.dependencies:
-            self._causes.setdefault(effect, set()).add(cause)
-        self._reached: dict[tuple[Variable, tuple[Variable, ...]], set[Variable]] = {}
+            self._causes[effect].add(cause)
+        self._current_causes = {cause.owner for cause, _ in model.dependencies if not cause.path.lag}
+        self._screens: dict[Variable, tuple[Variable, ...]] = {}
+        self._reached: dict[Variable, set[tuple[str, int, str]]] = {}
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
-        query = Query((x,), (y,), tuple(given))
-        hops = self._hops if self._semantics == "paper" else None
+        query, graph = Query((x,), (y,), tuple(given)), self._graph
+        hops = graph.hops if self._paper else None
         lifting = lift(
-            self._model, query.base, query.variables, semantics=self._semantics, hops=hops, lag=self._lag
+            graph.model, query.base, query.variables, semantics=graph.semantics, hops=hops, lag=graph.lag
         )
         return INDEPENDENT if proves(replace(lifting, refined=False), query, math.inf) else DEPENDENT
 
-    def screen(
-        self,
-        targets: Mapping[Variable, Sequence[Variable]],
-        neighbours: Mapping[Variable, Sequence[Variable]],
-    ) -> Iterator[Trial]:
+    def screen(self, targets: Neighbours, neighbours: Neighbours) -> Iterator[Trial]:
         """Settle many pairs in one grounding, by trying each y's causes among its neighbours as the set."""
-        given = {y: tuple(sorted(self._causes.get(y, set()).intersection(neighbours[y]))) for y in targets}
-        paths = {
-            x.path for xs in (*targets.values(), *given.values()) for x in xs if x.path.hops > self._hops
-        }
-        if paths:
-            self._reached.clear()
-        if queries := [(y, given[y]) for y in targets if (y, given[y]) not in self._reached]:
-            bases = tuple(sorted({y.path.base for y, _ in queries}))
-            lifting = Lifting(
-                self._model, self._semantics, bases, self._hops, self._lag, (*sorted(paths),), False
-            )
-            found = reach(lifting, [([y], causes) for y, causes in queries], math.inf)
-            self._reached.update(zip(queries, found, strict=True))
+        screens = {y: tuple(sorted(self._causes[y].intersection(neighbours[y]))) for y in targets}
+        if new := {y: given for y, given in screens.items() if self._screens.get(y) != given}:
+            self._screens |= new
+            self._reached |= {y: set() for y in new}
+            if rolling := {y: given for y, given in new.items() if self._may_leave(y)}:
+                bases = tuple(sorted({y.path.base for y in rolling}))
+                self._reached |= reach(replace(self._graph, bases=bases), rolling)
         for y, xs in targets.items():
-            causes, reached = self._causes.get(y, ()), self._reached[y, given[y]]
+            causes, given, reached = self._causes[y], screens[y], self._reached[y]
             for x in xs:
                 if x in causes:
-                    yield Trial(x, y, tuple(cause for cause in given[y] if cause != x), DEPENDENT)
-                elif x not in reached:
-                    yield Trial(x, y, given[y], INDEPENDENT)
+                    yield Trial(x, y, tuple(cause for cause in given if cause != x), DEPENDENT)
+                elif (x.path.item, x.path.lag, x.attribute) not in reached:
+                    yield Trial(x, y, given, INDEPENDENT)
+
+    def _may_leave(self, y: Variable) -> bool:
+        """Whether the ball has anywhere to go. If not, the graph of y's perspective need not be ground."""
+        lifelong = y.attribute in self._graph.model.schema[y.path.base].fixed
+        return lifelong or y in self._current_causes or len(self._screens[y]) < len(self._causes[y])

@@ -1,6 +1,7 @@
 """Rolling the ball on a lifted graph: once for a list of queries, or again and again on one grounding."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from threading import Lock
 
@@ -48,19 +49,19 @@ def question(
     return lifting.program(facts, encodings=[encoding], show=show)
 
 
-def reach(lifting: Lifting, queries: Sequence[tuple[Group, Group]], time_limit: float) -> list[set[Variable]]:
-    """For each Y and Z, the variables that the ball connects to Y. One grounding serves them all."""
+def reach(lifting: Lifting, given: Mapping[Variable, Group]) -> dict[Variable, set[tuple[str, int, str]]]:
+    """For each canonical Y and its Z, the item, lag and attribute of all that may be connected to Y."""
     facts = [
         term(name, number, path_term(path), attribute)
-        for number, groups in enumerate(queries)
-        for name, group in zip(("source", "given"), groups, strict=True)
+        for number, y in enumerate(given)
+        for name, group in (("source", [y]), ("given", given[y]))
         for path, attribute in group
     ]
-    reached: list[set[Variable]] = [set() for _ in queries]
-    answer = solve_once(lifting, lifting.program(facts, show=["connected/3"]), time_limit)
-    for number, path, attribute in answer["connected"]:
-        reached[number].add(read_variable(path, attribute))
-    return reached
+    program = lifting.program(facts, encodings=["screening"], show=["reached/4"])
+    reached: list[set[tuple[str, int, str]]] = [set() for _ in given]
+    for number, item, lag, attribute in solve_once(lifting, program, math.inf)["reached"]:
+        reached[number].add((item, lag, attribute))
+    return dict(zip(given, reached, strict=True))
 
 
 def solve_once(lifting: Lifting, program: Program, time_limit: float) -> AnswerSet:

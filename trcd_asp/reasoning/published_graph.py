@@ -11,6 +11,7 @@ from trcd_asp.reasoning.lifting import lift
 from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -46,7 +47,9 @@ def tagg(
     encodings = ["tagg", "variables", *["intersections"] * intersections]
     show = ["variable/2", "tagg_edge/5", *["intersect/2"] * intersections]
     answer = last_answer(
-        Program(encodings, lifting.facts(), show), size=lifting.size // 10, time_limit=float("inf")
+        Program(encodings, [*lifting.facts(), Term("prepared")], show),
+        size=lifting.size // 10,
+        time_limit=float("inf"),
     )
     assert answer
 

@@ -1,0 +1,16 @@
+% The steps of each dependency's path, with the item and lag that they reach.
+%
+% Reads    schema.lp
+%          dependency(Path, Cause, Effect)
+% Derives  leg(Onward, Done)           Done is a prefix of the dependency's path Onward
+%          leg_end(Done, Item, Lag)
+
+#include "schema.lp".
+#defined dependency/3.
+
+leg(Onward, Onward) :- dependency(Onward, _, _).
+leg(Onward, Done) :- leg(Onward, step(Done, _, _)).
+
+leg_end(base(Item), Item, 0) :- leg(_, base(Item)).
+leg_end(step(Done, Item, Via), Item, Lag + Change) :-
+    leg(_, step(Done, Item, Via)), leg_end(Done, _, Lag), shift(Via, Change).
