@@ -18,12 +18,16 @@ class Model:
     dependencies: tuple[Dependency, ...] = ()
     knowledge: Knowledge = field(default_factory=Knowledge)
 
-    @property
+    def __hash__(self) -> int:
+        # A model is the cache key of each query, so a large one must hash as fast as a small one.
+        return hash((len(self.dependencies), self.dependencies[:16]))
+
+    @cached_property
     def lag(self) -> int:
         """The deepest lag in any dependency."""
         return max((cause.path.depth for cause, _ in self.dependencies), default=0)
 
-    @property
+    @cached_property
     def hops(self) -> int:
         """The length of the longest dependency."""
         return max((cause.path.hops for cause, _ in self.dependencies), default=0)
