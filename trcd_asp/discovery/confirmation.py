@@ -17,7 +17,6 @@ from trcd_asp.independence.regression import (
     Regression,
     RegressionTest,
     obstacle,
-    rounded,
 )
 from trcd_asp.support.cache import BoundedCache
 
@@ -64,10 +63,10 @@ class Confirmation:
                 break
             causes = grown
         given = tuple(screen.variables[cause] for cause in causes)
-        chances, strengths = glance.p_values.tolist(), np.sqrt(glance.shares).round(6).tolist()
+        chances, strengths = glance.p_values.round(12).tolist(), np.sqrt(glance.shares).round(6).tolist()
         for cause in allowed:
             if cause not in self._trials:
-                outcome = Outcome(rounded(chances[cause]), strengths[cause], rows=screen.pooled.rows)
+                outcome = Outcome(chances[cause], strengths[cause], rows=screen.pooled.rows)
                 self._trials[cause] = Trial(screen.variables[cause], screen.effect, given, outcome)
         return [self._trials.pop(cause) for cause in causes], list(self._trials.values())
 

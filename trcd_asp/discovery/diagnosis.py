@@ -78,15 +78,16 @@ def _linear(searches: Sequence[Stepwise]) -> Iterator[tuple[list[Variable], Find
 
 
 def _monotone(test: RegressionTest, searches: Sequence[Stepwise]) -> Iterator[tuple[list[Variable], Finding]]:
-    """Attributes that rise or fall with a strong cause, or with its sum, without exception."""
+    """Attributes that rise or fall with their strongest cause, or with its sum, without exception."""
     for search in searches:
         each, effect = search.screen, search.screen.effect
-        alone = each.pooled.scan(()).shares
-        for cause in (each.variables[cause] for cause in sorted(search.blanket) if alone[cause] > _STRONG):
+        alone = np.nan_to_num(each.pooled.scan(()).shares)
+        strongest = sorted(search.blanket, key=lambda cause: (-round(alone[cause], 6), cause))[:1]
+        for cause in (each.variables[cause] for cause in strongest if alone[cause] > _STRONG):
             size, _, first = test.regressors.summary(cause)
             second = test.regressors.summary(effect)[2]
-            for words, column in (("", first[:, 0]), ("the sum of ", first[:, 0] * size)):
-                if first.shape[1] == second.shape[1] == 1 and _in_step(column, second[:, 0]):
+            for words, count in [("", 1), ("the sum of ", size)][: 1 + bool(cause.path.hops)]:
+                if first.shape[1] == second.shape[1] == 1 and _in_step(first[:, 0] * count, second[:, 0]):
                     message = f"it is an exact function of {words}{cause}"
                     yield [effect, cause], Finding("function", str(effect), message)
 

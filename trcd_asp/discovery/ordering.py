@@ -5,85 +5,118 @@ predecessors there is a separating set for each that is not adjacent. It draws n
 """
 
 from collections.abc import Mapping
-from itertools import accumulate
+from typing import NamedTuple
 
-from trcd_asp.discovery.stepwise import Allowed, Chosen, Stepwise
+from trcd_asp.discovery.stepwise import Chosen, Stepwise
 from trcd_asp.model.paths import Variable
 
-_LEAST_GAIN = 1e-3
+PATIENCE = 3
+"""Rounds without a gain. Steps between equally good orders are taken too, as they may lead to a better one."""
+
+_TIE = 1e-3
+
+
+class _Choice(NamedTuple):
+    """An attribute's best causes among those `before` it. A set of attributes is an integer with a bit for each."""
+
+    before: int
+    considered: int
+    """The attributes whose place mattered to the choice."""
+    causes: int
+    cost: float
 
 
 class Ordering:
-    """Moves one attribute at a time to its best place. A set of attributes is an integer, with a bit for each."""
+    """Reverses one edge at a time, by moving the effect and its ancestors in front of the cause."""
 
     def __init__(self, searches: Mapping[Variable, Stepwise]) -> None:
-        self.effects = list(searches)
-        self._searches = list(searches.values())
-        self._order = list(range(len(searches)))
+        self._effects, self._searches = list(searches), list(searches.values())
         bits = {(effect.path.base, effect.attribute): 1 << node for node, effect in enumerate(searches)}
-        self._always = 1 << len(searches)
-        by_item = {search.screen.effect.path.base: search.screen.variables for search in self._searches}
+        variables = {effect.path.base: search.screen.variables for effect, search in searches.items()}
         owners = {
-            item: [
-                self._always if v.path.lag else bits.get((v.path.item, v.attribute), self._always)
-                for v in variables
-            ]
-            for item, variables in by_item.items()
+            item: [0 if each.path.lag else bits.get((each.path.item, each.attribute), 0) for each in listed]
+            for item, listed in variables.items()
         }
         self._owners = [owners[effect.path.base] for effect in searches]
-        self._related = [0] * len(searches)
-        self._costs: dict[tuple[int, int], float] = {}
-        for node, search in enumerate(self._searches):
-            self._relate(node, search.blanket)
+        """For each variable, the attribute that must come earlier if it is to be a cause; 0 if none."""
+        self._order = sorted(range(len(searches)), key=lambda node: -len(self._searches[node].blanket))
+        self._respect_knowledge()
+        self._choices: dict[int, _Choice] = {}
+        before = 0
+        for node in self._order:
+            self._choices[node] = self._choose(node, before)
+            before |= 1 << node
 
     def settle(self) -> dict[Variable, Chosen]:
         """The attributes in their order, each with its best causes among those before it."""
-        while True:
-            while sum(self._move(node) for node in list(self._order)):
-                pass
-            before = self._predecessors()
-            causes = {
-                node: self._searches[node].polished(self._allowed(node, before[node])) for node in self._order
-            }
-            if not sum(self._relate(node, chosen) for node, chosen in causes.items()):
-                return {self.effects[node]: chosen for node, chosen in causes.items()}
+        idle = 0
+        while idle < PATIENCE:
+            pairs = [(cause, node) for node in self._order for cause in _members(self._choices[node].causes)]
+            if idle == 1:  # the wrong order may hide an edge altogether
+                pairs += [(node, later) for node in self._order for later in _members(self._unused(node))]
+            gain = sum(self._swap(*pair) for pair in pairs)
+            idle = 0 if gain > _TIE * len(pairs) else idle + 1
+        return {self._effects[node]: self._polished(node) for node in self._order}
 
-    def _relate(self, node: int, chosen: Chosen) -> bool:
-        """Note that these variables bear on an attribute, and say whether any is news."""
-        known = self._related[node]
-        for bit in {self._owners[node][member] for member in chosen} - {self._always}:
-            self._related[node] |= bit
-            self._related[bit.bit_length() - 1] |= 1 << node
-        return self._related[node] != known
+    def _respect_knowledge(self) -> None:
+        """Start with those attributes in front that may cause more others than may cause them."""
+        balance = [0] * len(self._order)
+        for node, search in enumerate(self._searches):
+            for cause in _members(sum({self._owners[node][member] for member in search.screen.causes})):
+                balance[node] += 1
+                balance[cause] -= 1
+        self._order.sort(key=balance.__getitem__)
 
-    def _predecessors(self) -> dict[int, int]:
-        return dict(
-            zip(self._order, accumulate((1 << node for node in self._order), initial=0), strict=False)
+    def _unused(self, node: int) -> int:
+        """The later attributes that would explain this one, but do not have it as a cause."""
+        blanket = sum({self._owners[node][member] for member in self._searches[node].blanket})
+        later = _members(blanket & ~self._choices[node].before)
+        return sum(1 << other for other in later if not self._choices[other].causes >> node & 1)
+
+    def _swap(self, cause: int, effect: int) -> float:
+        """Put the later of two attributes first, unless that costs more, and return the gain."""
+        if not self._choices[effect].before >> cause & 1:
+            return 0
+        start, end, ancestors = (
+            self._order.index(cause),
+            self._order.index(effect),
+            self._choices[effect].causes,
         )
+        front, back = [effect], []
+        for node in reversed(self._order[start + 1 : end]):
+            if ancestors >> node & 1:
+                ancestors |= self._choices[node].causes
+                front.append(node)
+            else:
+                back.append(node)
+        moved, before, choices = [*reversed(front), cause, *reversed(back)], self._choices[cause].before, {}
+        for node in moved:
+            old = self._choices[node]
+            changed = (old.before ^ before) & old.considered
+            choices[node] = self._choose(node, before) if changed else _Choice(before, *old[1:])
+            before |= 1 << node
+        gain = sum(self._choices[node].cost - choice.cost for node, choice in choices.items())
+        if gain < -_TIE:
+            return 0
+        self._order[start : end + 1] = moved
+        self._choices.update(choices)
+        return gain
 
-    def _allowed(self, node: int, before: int) -> Allowed:
-        owners, before = self._owners[node], before | self._always
-        return lambda member: owners[member] & before
+    def _choose(self, node: int, before: int) -> _Choice:
+        search, owners, considered = self._searches[node], self._owners[node], 0
 
-    def _cost(self, node: int, before: int) -> float:
-        key = node, before & self._related[node]
-        if key not in self._costs:
-            search = self._searches[node]
-            self._costs[key] = search.cost(search.best(self._allowed(*key)))
-        return self._costs[key]
+        def allowed(member: int) -> bool:
+            nonlocal considered
+            considered |= owners[member]
+            return not owners[member] & ~before
 
-    def _move(self, node: int) -> bool:
-        """Try each place between the attributes that this one is related to."""
-        before, bit = self._predecessors(), 1 << node
-        others = [other for other in self._order if self._related[node] >> other & 1]
-        totals, passed, shift = [self._cost(node, 0)], 0, 0.0
-        for other in others:
-            passed |= 1 << other
-            shift += self._cost(other, before[other] & ~bit) - self._cost(other, before[other] | bit)
-            totals.append(self._cost(node, passed) + shift)
-        place = totals.index(min(totals))
-        if totals[place] > totals[(before[node] & self._related[node]).bit_count()] - _LEAST_GAIN:
-            return False
-        self._order.remove(node)
-        self._order.insert(self._order.index(others[place - 1]) + 1 if place else 0, node)
-        return True
+        chosen = search.best(allowed)
+        return _Choice(before, considered, sum({owners[member] for member in chosen}), search.cost(chosen))
+
+    def _polished(self, node: int) -> Chosen:
+        owners, later = self._owners[node], ~self._choices[node].before
+        return self._searches[node].polished(lambda member: not owners[member] & later)
+
+
+def _members(attributes: int) -> list[int]:
+    return [node for node in range(attributes.bit_length()) if attributes >> node & 1]

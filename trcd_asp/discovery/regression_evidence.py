@@ -12,7 +12,7 @@ from trcd_asp.independence.protocol import Trial
 from trcd_asp.independence.regression import Regression, RegressionTest
 from trcd_asp.reasoning.triples import Triple
 
-MOST_ROWS = 2_000_000
+MOST_ROWS = 1_000_000
 """For all triples of one item together. Their paths are long, so past this they use a sample of its rows."""
 
 SMALLEST_SAMPLE = 10_000

@@ -12,7 +12,8 @@ from trcd_asp.errors import LimitError
 from trcd_asp.independence.design import Design, Periods
 from trcd_asp.independence.moments import Layout, Moments
 from trcd_asp.independence.regression import FEWEST_ROWS, MOST_WITHIN, Regression, RegressionTest
-from trcd_asp.independence.regressors import TINY, Mask, Regressor, whitening
+from trcd_asp.independence.regressors import Mask, Regressor
+from trcd_asp.independence.whitening import TINY, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.reasoning.candidates import Candidates
 
@@ -178,7 +179,8 @@ def _distinct(causes: Sequence[int], twins: Sequence[int]) -> tuple[list[int], d
 
 def _sums(parts: Sequence[Regressor], periods: Periods, seen: Mask) -> _Sums:
     """The Gram matrices, less all that the emptiness of any set explains."""
-    design = Design(parts, periods)
+    # A last column of zeros stands in for every constant.
+    design = Design([*parts, parts[0]._replace(values=np.zeros((1, len(seen))))], periods)
     grams = []
     for within in (False, True) if periods.panel else (False,):
         gram = design.gram(within)
@@ -189,4 +191,4 @@ def _sums(parts: Sequence[Regressor], periods: Periods, seen: Mask) -> _Sums:
     usable = np.array([np.count_nonzero(part.usable & periods.rows) for part in parts]) / max(
         periods.count, 1
     )
-    return _Sums(together, usable, Layout(design.columns), grams)
+    return _Sums(together, usable, Layout(design.columns[:-1], design.columns[-1][0]), grams)

@@ -1,6 +1,7 @@
 """The causes that explain one effect best, for their number and the lengths of their paths."""
 
 from collections.abc import Callable
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class Stepwise:
         """Add the strongest cause, or else drop the weakest, until neither helps."""
         while True:
             cost, additions, removals = self._visit(chosen)
-            for step in (*filter(allowed, additions), *removals):
+            for step in chain(filter(allowed, additions), removals):
                 if self._visit(chosen ^ {step}).cost < cost:
                     chosen ^= {step}
                     break
@@ -61,10 +62,8 @@ class Stepwise:
         """As `best`, but a cause also gives way to a better rival."""
         chosen = self.best(allowed)
         while True:
-            swaps = [
-                self.best(lambda c, out=out: c != out and allowed(c), chosen - {out})
-                for out in sorted(chosen)
-            ]
+            rests = [chosen - {member} for member in sorted(chosen)]
+            swaps = [rest | {*islice(filter(allowed, self._visit(rest).additions), 1)} for rest in rests]
             better = self.best(allowed, min([chosen, *swaps], key=self.cost))
             if better == chosen:
                 return chosen
@@ -84,15 +83,17 @@ class Stepwise:
 
     def _visit(self, chosen: Chosen) -> _Visit:
         if chosen not in self._visits:
-            scan, prices = self._moments.scan(chosen), self._prices
-            profits = (self._moments.gains(scan) - prices).round(4)  # equal rivals keep their order
-            (steps,) = (profits > 0).nonzero()
-            steps = steps[self._moments.layout.widths[steps] <= scan.free - FEWEST_FREE]
-            additions = steps[np.argsort(-profits[steps], kind="stable")].tolist()
-            savings = sorted((loss - prices[member], -member) for member, loss in scan.losses.items())
+            moments, prices = self._moments, self._prices
+            scan = moments.scan(chosen)
+            losses = (prices - moments.gains(scan)).round(4)  # equal rivals keep their order
+            additions = losses.argsort(kind="stable")[: np.count_nonzero(losses < 0)]
+            if scan.free - FEWEST_FREE < moments.layout.widest:
+                additions = additions[moments.layout.widths[additions] <= scan.free - FEWEST_FREE]
+            paid = {member: prices.item(member) for member in scan.losses}
+            savings = sorted((loss - paid[member], -member) for member, loss in scan.losses.items())
             self._visits[chosen] = _Visit(
-                round(scan.misfit + sum(prices[member] for member in scan.losses), 4),
-                [step for step in additions if step not in chosen] if len(chosen) < MOST_CAUSES else [],
+                round(scan.misfit + sum(paid.values()), 4),
+                additions.tolist() if len(chosen) < MOST_CAUSES else [],
                 [-member for loss, member in savings if loss < 0],
             )
         return self._visits[chosen]

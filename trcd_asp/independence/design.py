@@ -7,7 +7,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from trcd_asp.data.dataset import Floats, Integers
-from trcd_asp.independence.regressors import Mask, Regressor, whitening
+from trcd_asp.independence.regressors import Mask, Regressor
+from trcd_asp.independence.whitening import whitening
 
 PERIODS_PER_DEGREE = 15
 HIGHEST_DEGREE = 6
@@ -25,7 +26,8 @@ class Periods:
         self.rows = rows
         self.weights = rows.astype(float)
         self.count = int(np.count_nonzero(rows))
-        self._starts = np.flatnonzero(np.append(True, time[1:] != time[:-1]))
+        self._starts = np.flatnonzero(np.diff(time, prepend=-1))
+        self._runs = len(self._starts) < len(time)
         self._lengths = np.diff(self._starts, append=len(time))
         self._sizes = np.add.reduceat(rows, self._starts, dtype=float)
         self._shares = 1 / np.maximum(self._sizes, 1)
@@ -57,17 +59,15 @@ class Periods:
 
     def sums(self, values: Floats) -> Floats:
         """Each column's total in each period."""
-        return (
-            values if len(self._starts) == len(self.rows) else np.add.reduceat(values, self._starts, axis=1)
-        )
+        return np.add.reduceat(values, self._starts, axis=1) if self._runs else values
 
     def explained(self, sums: Floats, within: bool) -> Floats:
         """What the trend or the period means account for in each period, given the columns' `sums`."""
-        return sums * self._shares if within else sums @ self._trend.T @ self._trend
+        return sums * self._shares if within else sums.dot(self._trend.T).dot(self._trend)
 
     def spread(self, values: Floats) -> Floats:
         """A value for each period, on each chosen row."""
-        return np.repeat(values, self._lengths, axis=1) * self.weights
+        return (values.repeat(self._lengths, axis=1) if self._runs else values) * self.weights
 
 
 class Design:
@@ -113,8 +113,8 @@ class Design:
 
     def combine(self, weights: Floats, within: bool) -> Floats:
         """These weighted sums of the columns."""
-        explained = self.periods.explained(weights @ self._sums, within)
-        return weights @ self._matrix - self.periods.spread(explained)
+        explained = self.periods.explained(weights.dot(self._sums), within)
+        return weights.dot(self._matrix) - self.periods.spread(explained)
 
     def residuals(self, values: Floats, given: Sequence[int], within: bool) -> Floats:
         """What the given columns leave of other values, which are 0 off the chosen rows."""
@@ -127,10 +127,9 @@ class Design:
 
 def without(gram: Floats, kept: Sequence[int], given: Sequence[int], rows: int) -> Floats:
     """The weights that give the `kept` columns' residuals on the `given` ones."""
-    weights = np.zeros((len(kept), len(gram)))
-    weights[range(len(kept)), kept] = 1
+    weights = np.eye(len(gram)).take(kept, axis=0)
     if given:
-        inner = gram[given]
-        scaling = whitening(inner[:, given], rows)
-        weights[:, given] -= (scaling @ inner[:, kept]).T @ scaling
+        inner = gram.take(given, axis=0)
+        scaling = whitening(inner.take(given, axis=1), rows)
+        weights[:, given] = -scaling.dot(inner.take(kept, axis=1)).T.dot(scaling)
     return weights

@@ -17,7 +17,8 @@ from scipy.sparse import csc_array, csr_array, diags_array, eye_array
 from trcd_asp.data.dataset import Floats, Integers
 from trcd_asp.independence.design import Periods
 from trcd_asp.independence.lags import LagSums, lag_bands
-from trcd_asp.independence.regressors import TINY, Mask, Regressors
+from trcd_asp.independence.regressors import Mask, Regressors
+from trcd_asp.independence.whitening import TINY
 from trcd_asp.model.paths import Path, Step
 from trcd_asp.support.cache import BoundedCache
 
@@ -40,12 +41,12 @@ _PERIOD = Path(())
 
 
 class Inflation(NamedTuple):
-    """The ties' effect on one test."""
+    """The ties' effect on the correlation of each column of a cause with each column of an effect."""
 
-    factor: float
-    """The variance, over what independent rows would give."""
-    units: float
-    """How many independent rows the cause is worth."""
+    excess: Floats
+    """The variance that they add, over what independent rows would give."""
+    units: Floats
+    """How many independent rows each column of the cause is worth."""
 
 
 class _Tie(NamedTuple):
@@ -65,9 +66,8 @@ class Kinship:
     def __init__(self, regressors: Regressors, base: str) -> None:
         self._sets, self._rows = regressors.sets, regressors.sample.get(base)
         self._instance, self._time = regressors.layout(base)
-        self._bands = lag_bands(
-            max(int(table.time.max(initial=0)) for table in self._sets.data.tables.values())
-        )
+        span = max(int(table.time.max(initial=0)) for table in self._sets.data.tables.values())
+        self._bands = lag_bands(span, len(self._time))
         self._own = Path((Step(base),))
         self._ties: BoundedCache[Path, _Tie | None] = BoundedCache(16)
         self._overlaps: BoundedCache[tuple[Path, Path, bytes], Floats] = BoundedCache(256)
@@ -78,27 +78,28 @@ class Kinship:
 
     def inflation(
         self, path: Path, cause: Floats, noise: Floats, periods: Periods, within: bool
-    ) -> Inflation:
-        """For the residuals of a cause on this path, and those of the effect."""
+    ) -> Inflation | None:
+        """For the residuals of a cause on this path, and those of the effect. None if no rows are tied."""
         ties, way = self._near, self._source(path)
         if way not in ties and (tie := self._ties.get(way, partial(self._build, way))):
             ties = {**ties, way: tie}
         if len(ties) == len(self._bands) == 1:
-            return Inflation(1.0, periods.count)
-        causes, noises = self._profiles(ties, cause, noise)
+            return None
+        profiles = self._profiles(ties, np.concatenate([cause, noise]))
+        causes, noises = profiles[: len(cause)], profiles[len(cause) :]
         inverse, share = self._inverse(ties, periods)
-        covariance = np.einsum("dij,dj->di", inverse, causes)
-        excess = max(periods.free(within) / share * float(np.vdot(covariance, noises)) - 1, 0) / share
-        return Inflation(1 + excess, float(1 / np.vdot(covariance, causes)))
+        covariances = np.einsum("dij,cdj->cdi", inverse, causes)
+        factors = periods.free(within) / share * np.einsum("cdi,edi->ce", covariances, noises)
+        return Inflation(np.maximum(factors - 1, 0) / share, 1 / np.einsum("cdi,cdi->c", covariances, causes))
 
     @property
     def untied(self) -> bool:
-        """Whether each row is a unit of its own."""
-        return len(self._near) == len(self._bands) == 1
+        """Whether no two instances are tied."""
+        return len(self._near) == 1
 
     def profile(self, values: Floats) -> Floats:
         """How much of these residuals the nearest ties hold."""
-        return self._profiles(self._near, values)[0]
+        return np.asarray(self._profiles(self._near, values).mean(axis=0))
 
     def exposure(self, noise: Floats, periods: Periods, within: bool) -> Floats | None:
         """Its inner product with a cause's profile is about the inflation. None if no cause could have much."""
@@ -109,15 +110,13 @@ class Kinship:
         inverse, share = self._inverse(self._near, periods)
         return np.asarray(periods.free(within) / share * np.einsum("dij,dj->di", inverse, profile))
 
-    def _profiles(self, ties: _Ties, *groups: Floats) -> list[Floats]:
-        """For each group of columns, its quadratic form under each kernel over its sum of squares."""
-        columns = np.concatenate(groups)
+    def _profiles(self, ties: _Ties, columns: Floats) -> Floats:
+        """For each column, its quadratic form under each kernel over its sum of squares."""
         forms = [
             tie.sums(columns if way == self._own else np.array([tie.weights @ column for column in columns]))
             for way, tie in ties.items()
         ]
-        totals = np.add.reduceat(np.array(forms), np.cumsum([0, *map(len, groups[:-1])]), axis=2)
-        return [each / max(each[0, 0], TINY) for each in totals.T]
+        return np.asarray((np.array(forms) / np.maximum(forms[0][0], TINY)).T)
 
     def _neighbours(self) -> Iterator[Path]:
         """The paths to the nearest entities."""

@@ -10,16 +10,17 @@ MOST_VALUES = 40_000
 _BUCKETS = 262_139
 
 
-def lag_bands(span: int) -> Integers:
-    """The greatest distance in time in each band: 0, 1, 3, 9, ... and the whole span."""
-    return np.unique([0, *(3**power for power in range(20) if 2 * 3**power <= span), span])
+def lag_bands(span: int, rows: int) -> Integers:
+    """The greatest distance in time in each band. They widen geometrically, and slowly where rows are few."""
+    limits = (1.5 if rows <= 2000 else 2.5) ** np.arange(50)
+    return np.unique([0, *limits[2 * limits <= span].astype(int), span])
 
 
 class LagSums:
     """For values laid out by these instances and times."""
 
     def __init__(self, instance: Integers, time: Integers, bands: Integers) -> None:
-        self._bands, self._ends = len(bands), []
+        self._bands, self._ends = len(bands), np.zeros(0, int)
         if len(bands) == 1:
             return
         chosen, chance = _sample(instance)
@@ -27,17 +28,16 @@ class LagSums:
         order = np.argsort(keys)
         keys, self._order, self._weights = keys[order], chosen[order], chance[order] ** -0.5
         if len(keys) > 1 and np.diff(keys).min() <= bands[-1]:
-            self._ends = [np.searchsorted(keys, keys + band, "right") - 1 for band in bands[1:]]
+            self._ends = np.searchsorted(keys, keys + bands[:, None], "right") - 1
 
     def __call__(self, values: Floats) -> Floats:
         """For each band and each row of `values`, the sum over ordered pairs."""
         sums = np.zeros((self._bands, len(values)))
         sums[0] = np.vecdot(values, values)
-        if self._ends:
+        if self._ends.size:
             values = values.take(self._order, axis=1) * self._weights
-            totals = values.cumsum(axis=1)
-            reached = [np.vecdot(values, totals.take(ends, axis=1)) for ends in self._ends]
-            sums[1:] = 2 * np.diff([np.vecdot(values, totals), *reached], axis=0)
+            reached = np.vecdot(values[:, None], values.cumsum(axis=1).take(self._ends, axis=1)).T
+            sums[1:] = 2 * (reached[1:] - reached[:-1])
         return sums
 
 

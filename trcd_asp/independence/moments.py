@@ -3,24 +3,26 @@
 They take the rows to be independent, so they only say which variables deserve the calibrated test.
 """
 
+import math
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import fdtrc
 
 from trcd_asp.data.dataset import Floats, Integers
-from trcd_asp.independence.regressors import TINY, whitening
+from trcd_asp.independence.whitening import TINY, inverse_cholesky, whitening
 
 
 class Layout:
-    """Which columns of a Gram matrix belong to each variable."""
+    """Which columns of a Gram matrix belong to each variable. A constant has none, and reads as `blank`."""
 
-    def __init__(self, columns: Sequence[Sequence[int]]) -> None:
+    def __init__(self, columns: Sequence[Sequence[int]], blank: int) -> None:
         self.columns = columns
         self.widths = np.array([len(block) for block in columns])
-        self.first = np.array([block[0] if block else 0 for block in columns])
-        self.constant = np.flatnonzero(self.widths == 0)
+        self.widest = int(self.widths.max())
+        self.first = np.array([block[0] if block else blank for block in columns])
         self.blocks: list[tuple[Integers, Integers]] = []
         """The variables of each width above 1, and their columns."""
         for width in np.unique(self.widths[self.widths > 1]):
@@ -50,13 +52,14 @@ class Moments:
         self.gram, self.layout, self.rows, self.free = gram, layout, rows, free
         columns = list(layout.columns[effect])
         scaling = whitening(gram[columns][:, columns], rows)
-        scaling /= np.linalg.norm(scaling, axis=1, keepdims=True)  # a rotation: the scale stays
+        scaling /= np.linalg.norm(scaling, axis=1, keepdims=True)  # one column keeps its scale
         self._cross = scaling @ gram[columns]
         self._inner = self._cross[:, columns] @ scaling.T
         self._floor = TINY * rows
         self._variances = gram.diagonal().copy()
         self.width = len(scaling)
         self.ranks = np.minimum(layout.widths, self.width)
+        self._weights = -1.0 * free * self.ranks
         self.sizes = layout.widths * self.width
         """The degrees of freedom of each variable's test."""
         self.inflations = np.ones(len(self.sizes))
@@ -70,31 +73,25 @@ class Moments:
         members = sorted(given)
         columns = [column for member in members for column in self.layout.columns[member]]
         rows = self.gram.take(columns, axis=0)
-        inner = rows.take(columns, axis=1)
-        inverse = _inverse_root(inner, self.rows)
-        basis, fitted = inverse @ rows, inverse @ self._cross.take(columns, axis=1).T
-        left = self._inner - fitted.T @ fitted
-        variances, directions = (left[0], _ONE) if self.width == 1 else np.linalg.eigh(left)
-        variances = np.maximum(variances, self._floor)
-        scaling = directions / np.sqrt(variances)
-        cross = scaling.T @ (self._cross - fitted.T @ basis)
-        shares = self._shares(cross, basis)
-        if variances.max(initial=0) <= self._floor:
-            shares[:] = np.nan
-        slopes = inverse.T @ fitted @ scaling
-        losses = self.free * np.log1p(np.vecdot(slopes, slopes) / np.vecdot(inverse.T, inverse.T))
-        each = iter(losses.tolist())
+        inverse = _inverse_root(rows.take(columns, axis=1), self.rows)
+        basis, fitted = inverse.dot(rows), inverse.dot(self._cross.take(columns, axis=1).T)
+        variances, scaling = self._left(self._inner - fitted.T.dot(fitted))
+        shares = self._shares(scaling.dot(self._cross - fitted.T.dot(basis)), basis)
+        shares[members if max(variances, default=0) > self._floor else slice(None)] = np.nan
+        slopes = scaling.dot(fitted.T).dot(inverse)
+        each = iter((np.vecdot(slopes.T, slopes.T) / np.vecdot(inverse.T, inverse.T)).tolist())
+        worst = [max(islice(each, len(self.layout.columns[member])), default=0) for member in members]
         return Scan(
-            self.free * float(np.log(variances).sum()),
-            float(variances.sum()) / max(self.rows * self.width, 1),
+            self.free * sum(map(math.log, variances)),
+            sum(variances) / max(self.rows * self.width, 1),
             self.free - len(columns),
             shares,
-            {member: max([next(each) for _ in self.layout.columns[member]], default=0) for member in members},
+            {member: self.free * math.log1p(ratio) for member, ratio in zip(members, worst, strict=True)},
         )
 
     def gains(self, scan: Scan) -> Floats:
         """About how much misfit each variable would take away."""
-        return np.asarray(-self.free * self.ranks * np.log1p(-scan.shares))
+        return np.asarray(self._weights * np.log1p(-scan.shares))
 
     def p_values(self, scan: Scan) -> Floats:
         """Of Pillai's test of each variable, allowing for half its inflation; NaN where there is none."""
@@ -103,11 +100,19 @@ class Moments:
             ratio = scan.shares / (1 - scan.shares) * self.ranks * free / self.sizes
         return np.asarray(fdtrc(self.sizes, self.ranks * free, ratio / np.maximum(self.inflations / 2, 1)))
 
+    def _left(self, gram: Floats) -> tuple[list[float], Floats]:
+        """The variances of the effect's residuals along their axes, and the map that whitens them."""
+        if self.width == 1:
+            variance = max(gram.item(), self._floor)
+            return [variance], np.array([[variance**-0.5]])
+        variances, directions = np.linalg.eigh(gram)
+        variances = np.maximum(variances, self._floor)
+        return variances.tolist(), (directions / np.sqrt(variances)).T
+
     def _shares(self, cross: Floats, basis: Floats) -> Floats:
-        variances = self._variances - np.einsum("ij,ij->j", basis, basis)
+        variances = self._variances - np.add.reduce(basis * basis)
         variances[variances <= self._floor] = np.nan
-        shares = (np.einsum("ij,ij->j", cross, cross) / variances)[self.layout.first]
-        shares[self.layout.constant] = np.nan
+        shares = (np.add.reduce(cross * cross) / variances).take(self.layout.first)
         for members, columns in self.layout.blocks:
             known = basis.T[columns]
             spreads, directions = np.linalg.eigh(
@@ -120,10 +125,9 @@ class Moments:
         return np.asarray(np.minimum(shares, 1 - TINY))
 
 
-_ONE = np.ones((1, 1))
-
-
 def _inverse_root(gram: Floats, rows: int) -> Floats:
     """As `whitening`, but with a row for every column."""
+    if (root := inverse_cholesky(gram, rows)) is not None:
+        return root
     variances, directions = np.linalg.eigh(gram)
     return np.asarray((directions / np.sqrt(np.maximum(variances, TINY * rows))).T)

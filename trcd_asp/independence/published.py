@@ -8,7 +8,8 @@ from trcd_asp.data.dataset import Data
 from trcd_asp.independence.design import without
 from trcd_asp.independence.protocol import Outcome
 from trcd_asp.independence.regression import FEWEST_FREE, pillai
-from trcd_asp.independence.regressors import Regressors, whitening
+from trcd_asp.independence.regressors import Regressors
+from trcd_asp.independence.whitening import whitening
 from trcd_asp.model.paths import Variable
 
 LEAST_EFFECT = 0.01
@@ -28,19 +29,25 @@ class PaperTest:
         return type(self), (self.data,)
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
-        parts = [self._regressors.effect(variable) for variable in (x, y, *given)]
-        values = np.concatenate([part.values for part in parts])
-        values = values.compress(np.logical_and.reduce([part.present for part in parts]), axis=1)
-        rows, xs, ys = values.shape[1], len(parts[0].values), len(parts[1].values)
-        free = rows - len(values)
-        if free < FEWEST_FREE:
-            return Outcome(None, rows=rows, reason=f"only {rows} rows have a value for every variable")
-        values -= values.mean(axis=1, keepdims=True)
-        gram = values @ values.T
-        weights = without(gram, list(range(xs + ys)), list(range(xs + ys, len(values))), rows)
-        gram = weights @ gram @ weights.T
-        cross = whitening(gram[:xs, :xs], rows) @ gram[:xs, xs:] @ whitening(gram[xs:, xs:], rows).T
-        if not cross.size:
-            return Outcome(None, rows=rows, reason=f"the given variables leave {x} or {y} no variation")
-        outcome = pillai(cross, rows, free, 1.0, free)
-        return outcome._replace(p_value=1.0) if np.vdot(cross, cross) < LEAST_EFFECT else outcome
+        outcome = plain_regression(self._regressors, x, y, given)
+        slight = outcome.strength is not None and outcome.strength**2 < LEAST_EFFECT
+        return outcome._replace(p_value=1.0) if slight else outcome
+
+
+def plain_regression(regressors: Regressors, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:
+    """The textbook test, on the rows where every variable has a value."""
+    parts = [regressors.effect(variable) for variable in (x, y, *given)]
+    values = np.concatenate([part.values for part in parts])
+    values = values.compress(np.logical_and.reduce([part.present for part in parts]), axis=1)
+    rows, xs, ys = values.shape[1], len(parts[0].values), len(parts[1].values)
+    free = rows - len(values)
+    if free < FEWEST_FREE:
+        return Outcome(None, rows=rows, reason=f"only {rows} rows have a value for every variable")
+    values -= values.mean(axis=1, keepdims=True)
+    gram = values @ values.T
+    weights = without(gram, list(range(xs + ys)), list(range(xs + ys, len(values))), rows)
+    gram = weights @ gram @ weights.T
+    cross = whitening(gram[:xs, :xs], rows) @ gram[:xs, xs:] @ whitening(gram[xs:, xs:], rows).T
+    if not cross.size:
+        return Outcome(None, rows=rows, reason=f"the given variables leave {x} or {y} no variation")
+    return pillai(cross, rows, free, 1.0, free)

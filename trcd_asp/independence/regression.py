@@ -12,13 +12,17 @@ from trcd_asp.data.dataset import Data, Floats
 from trcd_asp.independence.design import Design, Periods, without
 from trcd_asp.independence.kinship import Inflation, Kinship
 from trcd_asp.independence.protocol import Outcome
-from trcd_asp.independence.regressors import TINY, Mask, Regressors, Sample, whitening
+from trcd_asp.independence.regressors import Mask, Regressors, Sample
+from trcd_asp.independence.whitening import TINY, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.cache import BoundedCache
 
 FEWEST_ROWS = 8
 FEWEST_FREE = 3
 """Degrees of freedom."""
+
+SPENT_UNITS = 6
+"""What the mean, the trend and the slope take from the ties' own degrees of freedom."""
 
 SUPPORT = 0.05
 """The level at which differences within periods must bear out an effect before periods are pooled."""
@@ -50,7 +54,13 @@ class RegressionTest:
         return type(self), (self.data, self.curved, self.regressors.sample)
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
-        return Regression(self, y, (x, *given)).outcome(x, given)
+        outcome = Regression(self, y, (x, *given)).outcome(x, given)
+        if not (self.curved and x.canonical) or outcome.p_value is None:
+            return outcome
+        # A curve such as a parabola shows from one side only, so both get half the level.
+        back = Regression(self, x, (y, *given)).outcome(y, given)
+        best = outcome if back.p_value is None else min(outcome, back)
+        return best._replace(p_value=min(2 * (best.p_value or 0), 1.0))
 
     def periods(self, y: Variable, usable: Mask) -> Periods:
         """The rows that count for this effect. A fixed one counts once for each instance, and has no trend."""
@@ -117,8 +127,6 @@ class Regression:
         gram = design.gram(within)
         residuals = design.combine(without(gram, xs + ys, held, rows), within)
         cause, effect = residuals[: len(xs)], residuals[len(xs) :]
-        if self._test.curved and len(ys) == 1 and len(whitening(effect @ effect.T, rows)):
-            effect = np.concatenate([effect, design.residuals(np.abs(effect), held, within)])
         spread = cause @ cause.T
         to_cause, to_effect = whitening(spread, rows), whitening(effect @ effect.T, rows)
         for variable, scaling in ((x, to_cause), (self._y, to_effect)):
@@ -133,11 +141,13 @@ class Regression:
         if x.owner not in given and (own := self._test.regressors.own(x)) is not None:
             own = np.dot(to_cause, design.residuals(own * periods.rows, held, within))
             cross, factor = self._among_peers(x, cross, factor, own, white, within)
-        inflation = Inflation(1.0, rows)
-        if np.vdot(noise, noise) > TINY:
-            inflation = self._test.kinship(x.path.base).inflation(x.path, cause, noise, periods, within)
-        factor *= _corrected(inflation)
-        outcome = pillai(cross, rows, free, factor, _freedom(inflation, free))
+        kinship, freedom = self._test.kinship(x.path.base), float(free)
+        if np.vdot(noise, noise) > TINY and (
+            ties := kinship.inflation(x.path, cause, noise, periods, within)
+        ):
+            widening, freedom = _widening(ties, cross, free)
+            factor *= widening
+        outcome = pillai(cross, rows, free, factor, freedom)
         scatter = np.vdot(effect, effect) / len(effect) * np.vdot(noise, noise) / len(noise)
         return Fit(outcome, to_cause.T @ (cause @ effect.T), spread, float(factor * scatter / free))
 
@@ -200,19 +210,17 @@ def rounded(value: float) -> float:
 
 def _unevenness(cause: Floats, effect: Floats, cross: Floats, rows: int) -> float:
     """White's variance over that of normal columns: large if both are spread out on the same few rows."""
-    joint = rows * np.einsum("ij,ij->j", cause, cause) @ np.einsum("ij,ij->j", effect, effect)
+    joint = rows * np.vdot(np.add.reduce(cause * cause), np.add.reduce(effect * effect))
     return max(float(joint / (cross.size + 2 * np.vdot(cross, cross))), 1.0)
 
 
-def _corrected(inflation: Inflation) -> float:
-    """The factor, allowing for the units that the mean and the slope take from the ties."""
-    return 1 + (inflation.factor - 1) * inflation.units / max(inflation.units - 2, 1)
-
-
-def _freedom(inflation: Inflation, free: int) -> float:
-    """Satterthwaite's degrees of freedom: the part of the variance due to ties rests on few units."""
-    tied = 1 - 1 / inflation.factor
-    return 1 / (tied**2 / max(inflation.units - 2, 1) + (1 - tied**2) / free)
+def _widening(ties: Inflation, cross: Floats, free: int) -> tuple[float, float]:
+    """The factor on the variance, and its degrees of freedom: the part due to ties rests on few units."""
+    spare = np.maximum(ties.units - SPENT_UNITS, ties.units / 3)
+    factors, evidence = 1 + ties.excess * (ties.units / spare)[:, None], cross**2 + TINY
+    factor = float(evidence.sum() / (evidence / factors).sum())
+    tied = (1 - 1 / factor) ** 2
+    return factor, 1 / (tied / max(float(spare.min()), SPENT_UNITS) + (1 - tied) / free)
 
 
 def pillai(cross: Floats, rows: int, free: int, factor: float, freedom: float) -> Outcome:

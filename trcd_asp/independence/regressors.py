@@ -8,15 +8,13 @@ from numpy.typing import NDArray
 
 from trcd_asp.data.dataset import Data, Floats, Integers
 from trcd_asp.data.terminal_sets import TerminalSets
+from trcd_asp.independence.whitening import TINY, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.cache import BoundedCache
 
 Mask = NDArray[np.bool_]
 Sample = Mapping[str, Integers]
 """For some items, the sorted rows that count as effects. Their causes still come from all rows."""
-
-TINY = 1e-12
-"""A share of a column's variance below this is rounding error."""
 
 CACHED_BYTES = 640 * 2**20
 RANK_DEGREE = 4
@@ -32,7 +30,7 @@ class Regressor(NamedTuple):
     empty: Mask | None
     """Where the terminal set is empty; None if it never is."""
     scaling: Floats
-    """The linear map from the aggregate's own columns to `values`."""
+    """How `values` move with the aggregate's own columns."""
 
     @property
     def present(self) -> Mask:
@@ -83,7 +81,7 @@ class Regressors:
         values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
         if self.data.tables[path.item].columns[variable.attribute].aggregate == "sum":
             values *= self.summary(variable)[0]
-        return np.asarray(np.dot(peers.scaling[:, : len(values)], values))
+        return np.asarray(np.dot(peers.scaling, values))
 
     def _build(self, variable: Variable, curved: bool) -> Regressor:
         column = self.data.tables[variable.path.item].columns[variable.attribute]
@@ -107,15 +105,6 @@ class Regressors:
         return values[:, 1:] if len(column.labels) == 2 and shares else values
 
 
-def whitening(gram: Floats, rows: float) -> Floats:
-    """The map that makes columns orthonormal, given their Gram matrix. It drops those that repeat others."""
-    if len(gram) == 1:
-        return gram**-0.5 if gram[0, 0] > TINY * rows else gram[:0]
-    variances, directions = np.linalg.eigh(gram)
-    kept = variances > TINY * rows
-    return np.asarray((directions[:, kept] / np.sqrt(variances[kept])).T)
-
-
 def _standardised(values: Floats, curved: bool) -> tuple[Floats, Floats]:
     """Uncorrelated columns of mean 0 and variance 1, and the map that gave them."""
     rows = values.shape[1]
@@ -127,7 +116,8 @@ def _standardised(values: Floats, curved: bool) -> tuple[Floats, Floats]:
         values = _curve(values[0])
     values -= values.mean(axis=1, keepdims=True)
     scaling = whitening(values @ values.T, 1) * np.sqrt(rows)
-    return np.dot(scaling, values), scaling / (high - low)
+    linear = np.eye(len(scaling), 1) * scaling[0, 0] if curved else scaling
+    return np.dot(scaling, values), linear / (high - low)
 
 
 def _curve(values: Floats) -> Floats:
