@@ -20,9 +20,11 @@ def add_model(parser: ArgumentParser) -> None:
 def add_data(parser: ArgumentParser) -> None:
     parser.add_argument("source", help="a schema file, or one flat .csv, .tsv or .parquet table")
     flat = parser.add_argument_group("for one flat table")
-    flat.add_argument("--time", metavar="COLUMN", help="its time column")
-    flat.add_argument("--key", metavar="COLUMN", help="the column that tells its series apart")
-    flat.add_argument("--period", type=_count_or_text, help="the length of a time point, such as day")
+    flat.add_argument("--time", action="append", metavar="COLUMN", help="its time column; repeat for several")
+    flat.add_argument("--key", action="append", metavar="COLUMN", help="a column that tells its series apart")
+    flat.add_argument(
+        "--period", type=_period, help="one step in time, such as day, or labels in order: 1,2,3,4"
+    )
 
 
 def read_data(arguments: Namespace) -> "trcd.Data":
@@ -39,6 +41,12 @@ def add_workers(parser: ArgumentParser) -> None:
         type=_count_or_text,
         default=1,
         help="a number of processes, or a dask scheduler's address",
+    )
+
+
+def _period(text: str) -> int | str | list[int | str]:
+    return (
+        [_count_or_text(label.strip()) for label in text.split(",")] if "," in text else _count_or_text(text)
     )
 
 
