@@ -2,11 +2,11 @@
 %
 % Reads    candidates.lp
 %          size(Count)
-%          nameless   leave out many models that only rename the attributes of another
+%          local_rules   the rules under test name no attribute and look only along dependencies
 % Derives  dependency(Path, Cause, Effect)
 
 #include "candidates.lp".
-#defined size/1. #defined nameless/0.
+#defined size/1. #defined local_rules/0.
 
 candidate(Path, Cause, Effect) :-
     potential_cause(Path, Cause), path(Path, Base, _, _, _), attribute(Base, Effect),
@@ -18,6 +18,14 @@ candidate(Path, Cause, Effect) :-
 % An item's varying attributes are interchangeable, and so are its fixed ones. Every model can be renamed
 % so that their causal order is alphabetical.
 #edge ((Item, One), (Item, Other)) :
-    nameless, attribute(Item, One), attribute(Item, Other), One < Other,
+    local_rules, attribute(Item, One), attribute(Item, Other), One < Other,
     not fixed(Item, One), not fixed(Item, Other).
-#edge ((Item, One), (Item, Other)) : nameless, fixed(Item, One), fixed(Item, Other), One < Other.
+#edge ((Item, One), (Item, Other)) : local_rules, fixed(Item, One), fixed(Item, Other), One < Other.
+
+% A smallest counterexample is connected, since separate parts are oriented separately.
+touches((Item, Cause), (Base, Effect); (Base, Effect), (Item, Cause)) :-
+    local_rules, dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
+in_use(Attribute) :- touches(Attribute, _).
+joined(First) :- in_use(First), not in_use((Item, Name)) : attribute(Item, Name), (Item, Name) < First.
+joined(Other) :- joined(Attribute), touches(Attribute, Other).
+:- in_use(Attribute), not joined(Attribute).

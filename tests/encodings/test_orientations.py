@@ -86,4 +86,9 @@ def test_an_orientation_overrules_the_verdicts_that_it_breaks(forced, overruled)
 def test_models_of_one_size_with_and_without_their_renamings():
     facts = "entity(i). attribute(i,(a;b;c)). explore(i,0,0). size(3)."
     assert len(answer_sets("models", facts, "dependency")) == 6
-    assert len(answer_sets("models", facts + "nameless.", "dependency")) == 1
+    assert len(answer_sets("models", facts + "local_rules.", "dependency")) == 1
+
+
+def test_local_rules_need_only_connected_models():
+    facts = "entity(i). attribute(i,(a;b;c;d)). explore(i,0,0). size(2). local_rules."
+    assert len(answer_sets("models", facts, "dependency")) == 12

@@ -99,7 +99,7 @@ def find_counterexample(
     checked = 0
     for size in range(1, dependencies + 1):
         smaller = checked
-        with closing(_models(schema, size, hops, lag, every_naming=bool(chosen.files))) as models:
+        with closing(_models(schema, size, hops, lag, local_rules=not chosen.files)) as models:
             for model in track(models, f"models with {size} dependencies"):
                 for case in _with_knowledge(model, known):
                     if time.monotonic() > deadline:
@@ -119,15 +119,15 @@ def find_counterexample(
 
 
 def _models(
-    schema: Schema, size: int, hops: int, lag: int, *, every_naming: bool
+    schema: Schema, size: int, hops: int, lag: int, *, local_rules: bool
 ) -> Generator[Model, None, None]:
-    """Renamed copies of a model matter only to a user's rules, which may mention names."""
+    """Only a user's rules can tell renamed copies apart, or fail first on a model in several parts."""
     facts = [
         *schema_facts(schema),
         *(term("explore", item, hops, lag) for item in schema.items),
         term("size", size),
     ]
-    grounding = Grounding(Program(["models"], facts if every_naming else [*facts, term("nameless")]))
+    grounding = Grounding(Program(["models"], [*facts, term("local_rules")] if local_rules else facts))
     literals = grounding.literals("dependency", 3)
     choices = [read_dependency(*atom) for atom in literals]
     for truths in grounding.each_truths(list(literals.values())):
