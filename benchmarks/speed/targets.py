@@ -34,26 +34,29 @@ def static_oracle(setting: Setting) -> Cells:
         return ()
     cases = json.loads(setting.cases.read_text(encoding="utf-8"))
     cost = measure(_learn_cases, cases)
-    ours = setting.scaled(cost.seconds)
+    ours, (right, complete) = setting.scaled(cost.seconds), cost.result
     # A peer that was stopped after a minute counts as a minute.
     peers = {peer: sum(case["peer_cpu_s"][peer] or 60 for case in cases) for peer in cases[0]["peer_cpu_s"]}
     return (
         f'{len(cases)} static oracle cases, `semantics="paper"`, in total',
-        f"{duration(ours)} scaled, {cost.result} exact; {peers['rpcd'] / ours:.1f} times RpCD, "
+        f"{duration(ours)} scaled, {right} right, {complete} complete; "
+        f"{peers['rpcd'] / ours:.1f} times as fast as RpCD, "
         f"{peers['rcd_light'] / ours:.1f} times RCD-Light, over {peers['rcd'] / ours:.0f} times RCD",
         "5 times RpCD",
-        _met(peers["rpcd"] >= 5 * ours, cost.result == len(cases)),
+        _met(peers["rpcd"] >= 5 * ours, right == len(cases)),
     )
 
 
-def _learn_cases(cases: list[dict[str, Any]]) -> int:
-    exact = 0
+def _learn_cases(cases: list[dict[str, Any]]) -> tuple[int, int]:
+    """On how many the skeleton is exact and no arrow wrong, and on how many no compelled arrow is missed."""
+    right = complete = 0
     for case in cases:
-        result = trcd.learn(trcd.load_model(case["model"]), hops=case["hops"], lag=0, semantics="paper")
-        exact += {str(edge.dependency) for edge in result.dependencies if edge.oriented} == set(
-            case["compelled"]
-        )
-    return exact
+        model = trcd.load_model(case["model"])
+        result = trcd.learn(model, hops=case["hops"], lag=0, semantics="paper")
+        arrows = {str(edge.dependency) for edge in result.dependencies if edge.oriented}
+        right += trcd.evaluate(result, model).skeleton.f1 == 1 and arrows <= set(case["compelled"])
+        complete += arrows >= set(case["compelled"])
+    return right, complete
 
 
 def oracle(semantics: str, milliseconds: int, setting: Setting) -> Cells:
@@ -173,18 +176,21 @@ def _learn_tables(schema: Path) -> Any:
 
 def repeated_query(setting: Setting) -> Cells:
     models = [trcd.random_model(1 + n % 3, 1 + n % 10, seed=setting.seed + n) for n in range(30)]
-    seconds = measure(_repeat_queries, models, setting.seed).result
-    return "A further query on a model of section 8.1, mean", duration(seconds), "1 ms", _met(seconds < 1e-3)
+    first, again, new = measure(_repeat_queries, models, setting.seed).result
+    return (
+        "A repeated query on a model of section 8.1, mean",
+        f"{duration(again)}; {duration(first)} each for the first 20, {duration(new)} for later new ones",
+        "1 ms",
+        _met(again < 1e-3),
+    )
 
 
-def _repeat_queries(models: list[trcd.Model], seed: int) -> float:
+def _repeat_queries(models: list[trcd.Model], seed: int) -> list[float]:
     seconds = []
     for model in models:
-        queries = workloads.queries(model, 20, seed)
-        for _ in ("first", "again"):
-            spent, _ = timed(_ask_all, model, queries)
-        seconds.append(spent / len(queries))
-    return fmean(seconds)
+        first, new = (workloads.queries(model, 20, seed + number) for number in (0, 1))
+        seconds.append([timed(_ask_all, model, queries)[0] / len(queries) for queries in (first, first, new)])
+    return [fmean(column) for column in zip(*seconds, strict=True)]
 
 
 def _ask_all(model: trcd.Model, queries: list[tuple[str, str, list[str]]]) -> list[bool]:

@@ -25,7 +25,8 @@ SHOP = {
     "dependencies": [
         "[Visit, Customer].income -> [Visit].spent",
         "[Visit, Shop].size -> [Visit].spent",
-        "[Shop, Visit].spent -> [Shop].rating",
+        "[Shop, Shop(t-1)].rating -> [Shop].rating",
+        "[Customer, Visit].spent -> [Customer].loyalty",
         "[Customer, Customer(t-1)].income -> [Customer].income",
         "[Customer, Customer(t-1), Visit(t-1), Shop(t-1)].rating -> [Customer].loyalty",
     ],
