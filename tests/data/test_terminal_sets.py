@@ -60,8 +60,6 @@ def assert_agrees(sets, walked, expected):
     known = [values[members & ~np.isnan(values)] for members in expected]
     for name, aggregate in AGGREGATES.items():
         assert_allclose(summary.values[name][:, 0], [aggregate(each) if len(each) else NAN for each in known])
-    weights = np.arange(float(len(expected)))
-    assert_allclose(sets.spread(walked, weights), expected.T @ weights)
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -129,7 +127,7 @@ def test_a_gap_is_not_a_step_and_leaves_the_past_unobserved():
 def test_chosen_rows_get_their_own_answers():
     sets, rows = TerminalSets(static([(0, 0), (0, 1), (0, 2), (1, 0)], [1, 2, 6, 9])), np.array([0, 2])
     assert_array_equal(sets.summary(path("[R, A, R]"), rows=rows).values["x"][:, 0], [4, 1.5])
-    assert_array_equal(sets.total(path("[R, B, R]"), np.arange(4.0), rows), [3, 0])
+    assert_array_equal(sets.matrix(path("[R, B, R]"), rows).toarray(), [[0, 0, 0, 1], [0, 0, 0, 0]])
 
 
 @pytest.mark.parametrize("aggregate", ["mean", "max"])

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from trcd_asp.data.dataset import Data
+from trcd_asp.data.loading import load_data
 from trcd_asp.data.terminal_sets import TerminalSets
 from trcd_asp.errors import InputError, LimitError
 from trcd_asp.model.loading import load_model
@@ -25,9 +26,9 @@ class Node(NamedTuple):
     attribute: str
 
 
-def ground_graph(model: Any, data: Data) -> "nx.DiGraph[Node]":
+def ground_graph(model: Any, data: Any) -> "nx.DiGraph[Node]":
     """The model's ground graph on the skeleton of `data`. Each edge lists its `dependencies` as text."""
-    model = load_model(model)
+    model, data = load_model(model), load_data(data)
     _require_same_items(model.schema, data.schema)
     sets = TerminalSets(data)
     size = sum(len(data.tables[name]) * len(item.attributes) for name, item in model.schema.items.items())

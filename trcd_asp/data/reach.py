@@ -81,12 +81,6 @@ class Reach:
         totals: Floats = (self.core @ (self._members @ values)).take(self.group, axis=0)
         return totals + self.corrections @ values if self.corrections.nnz else totals
 
-    def spread(self, values: Floats) -> Floats:
-        """The transposed matrix times `values`: each row's sum over the base rows that reach it."""
-        grouped = _selection(self.group, self.core.shape[0]).T @ values
-        totals: Floats = self._members.T @ (self.core.T @ grouped) + self.corrections.T @ values
-        return totals
-
     def largest(self, values: Floats) -> Floats:
         """Each base row's maximum over its set, or minus infinity."""
         group, core, bundles = self._merged.group, self._merged.core.sorted_indices(), self.core.shape[1]

@@ -137,7 +137,7 @@ def _size(
         require_count("instances", count, 1)
     if counts and degree is None:
         degree = 3
-    if degree is not None and not (isinstance(degree, Real) and degree > 0):
+    if degree is not None and not (isinstance(degree, Real) and 0 < float(degree) < np.inf):
         raise InputError(f"degree must be a number above 0, not {degree!r}")
     return periods, counts, degree
 

@@ -51,7 +51,7 @@ class TerminalSets:
             name: table.columns[name] for name in (table.columns if attributes is None else attributes)
         }
         chosen = slice(None) if rows is None else rows
-        observed = self._history[self.data.tables[path.base].time[chosen]] >= path.depth
+        observed = self._observed(self.data.tables[path.base].time[chosen], path.depth)
         if not path.hops:
             values = {name: _numbers(column)[chosen] for name, column in columns.items()}
             return Summary(np.ones(len(observed), np.int64), observed, values)
@@ -61,18 +61,6 @@ class TerminalSets:
         ]
         values = {name: np.concatenate([block[name] for _, block in blocks]) for name in columns}
         return Summary(np.concatenate([size for size, _ in blocks]), observed, values)
-
-    def total(self, path: Path, values: Floats, rows: Integers | None = None) -> Floats:
-        """The path's matrix times `values`, which has a row for each row of the path's last item."""
-        return np.concatenate([reach.total(values) for reach in self._blocks(path, rows)])
-
-    def spread(self, path: Path, values: Floats, rows: Integers | None = None) -> Floats:
-        """The path's transposed matrix times `values`, which has a row for each base row."""
-        totals = np.zeros((len(self.data.tables[path.item]), *values.shape[1:]))
-        for reach in self._blocks(path, rows):
-            own, values = np.split(values, [len(reach.group)])
-            totals += reach.spread(own)
-        return totals
 
     def matrix(self, path: Path, rows: Integers | None = None) -> csr_array:
         """A 1 for each base row and each member of its set. Through a hub, these are very many."""
@@ -135,17 +123,20 @@ class TerminalSets:
             self._shifts[end.item, periods] = self.data.tables[end.item].shifted(periods)
         return reach.pull(self._shifts[end.item, periods])
 
+    def _observed(self, time: Integers, depth: int) -> NDArray[np.bool_]:
+        """Whether the data cover all `depth` periods before each time."""
+        if not depth:
+            return np.ones(len(time), bool)
+        covered = self._periods.searchsorted(time) - self._periods.searchsorted(time - depth)
+        return np.asarray(covered == depth)
+
     @cached_property
-    def _history(self) -> Integers:
-        """For each period, how many periods right before it hold a row that is dated."""
-        tables = self.data.tables
-        periods = np.arange(max(table.time.max(initial=0) for table in tables.values()) + 1)
-        gaps = periods.copy()
-        for name, table in tables.items():
-            if not self.data.schema[name].timeless:
-                gaps[table.time] = -1
-        last_gap = np.append(-1, np.maximum.accumulate(gaps)[:-1])
-        return np.asarray(periods - last_gap - 1)
+    def _periods(self) -> Integers:
+        """The times that have any row of an item that is not timeless."""
+        dated = [
+            table.time for name, table in self.data.tables.items() if not self.data.schema[name].timeless
+        ]
+        return np.unique(np.concatenate([np.empty(0, np.int64), *dated]))
 
 
 def _numbers(column: Column) -> Floats:
