@@ -122,7 +122,11 @@ def test_lags_of_plain_variables():
         ("given(q, V) :- variable(V) V.", r"mine.lp:2:.*syntax error"),
         ("given(q, V).", r"mine.lp:2:.*unsafe"),
         (':- not independant(q, "X").', r"mine.lp:2:.*does not occur.*\n.*independant"),
-        ('given(q, "Z").', r"mine.lp:2: 'Z' is no name of the model"),
+        ('given(q, "Z").', r"mine.lp:2: unknown variable 'Z'"),
+        (':- not independent(q, ("X"; "Z")).', r"mine.lp:2: unknown variable 'Z'"),
+        (':- independent(q, "X"; r, "Z").', r"mine.lp:2: unknown variable 'Z'"),
+        (':- variable(V), item_of(V, "X").', r"mine.lp:2: unknown item 'X'"),
+        ('mine("Z"). given(q, V) :- mine(V).', r'"Z" is in about/2 or given/2, but is no variable'),
         ('given(q, "[Unit].Z").', r"mine.lp:2: Unit has no attribute 'Z'"),
         ('#include "other.lp".', r"mine.lp:2: #include is not allowed"),
         ("given(q, a).", r"a is in about/2 or given/2, but is no variable"),
@@ -133,6 +137,31 @@ def test_mistakes_are_named(line, message, tmp_path):
     (tmp_path / "mine.lp").write_text(f'about(q, "Y"). % "a remark"\n{line}\n')
     with pytest.raises(trcd.InputError, match=message):
         trcd.ask(DAG, tmp_path / "mine.lp")
+
+
+def test_labels_of_ones_own_stay_as_written():
+    question = """
+        source("A", "lab test (€)"). source("b", "survey"). source("C", "survey").
+        source("unmodelled", "[none]").
+        price("lab test (€)", 9). price("survey", 2).
+        about("my query", "Y"). { given("my query", V) : source(V, _), variable(V) }.
+        :- not independent("my query", "X").
+        #minimize { Price, V : given(_, V), source(V, Source), price(Source, Price) }.
+        use(V, Source) :- given(_, V), source(V, Source), Source != "[none]". #show use/2.
+    """
+    (answer,) = trcd.ask(DAG, question).answers
+    assert (answer.rows("use"), answer.cost) == ([("B", "survey"), ("C", "survey")], (4,))
+
+
+@pytest.mark.parametrize("line", ['cost("rian", 1). cost("wet", 2).', ':- variable(V), V = "rian".'])
+def test_a_slip_among_names_is_no_label(line):
+    with pytest.raises(trcd.InputError, match=r"question:2: 'rian' is no name.*did you mean 'rain'"):
+        trcd.ask("rain -> wet", f'about(q, "wet"). note("wet", "rainy").\n{line}')
+
+
+def test_an_attribute_is_no_variable_where_there_are_paths(university):
+    with pytest.raises(trcd.InputError, match="expected a variable such as"):
+        trcd.ask(university, 'about(q, "[Student].gpa"). :- independent(q, "difficulty").')
 
 
 def test_the_base_item(university):
