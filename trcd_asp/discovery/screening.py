@@ -33,7 +33,7 @@ class Screen:
     aliases: dict[int, int]
     """Each candidate whose values repeat those of an earlier one, with that one."""
     original: int | None
-    """An earlier attribute of the same item, of which the effect is a copy."""
+    """The variable of which the effect is a copy or a total."""
     together: Integers
     """On how many rows each variable and the effect both have a value."""
     usable: Floats

@@ -10,6 +10,7 @@ from trcd_asp.discovery.adjacencies import Adjacencies
 from trcd_asp.discovery.confirmation import Confirmation
 from trcd_asp.discovery.diagnosis import survey
 from trcd_asp.discovery.ordering import Ordering
+from trcd_asp.discovery.rechecking import recheck
 from trcd_asp.discovery.screening import Screen, by_item
 from trcd_asp.discovery.stepwise import Chosen, Stepwise
 from trcd_asp.independence.protocol import Trial
@@ -46,7 +47,7 @@ class _Task(NamedTuple):
 
 
 def select(test: RegressionTest, candidates: Candidates, *, alpha: float, workers: Workers = 1) -> Selection:
-    """Find the adjacencies. `alpha` is the chance that one effect gets any false cause."""
+    """Find the adjacencies. `alpha` bounds the chance that one effect gets any false cause."""
     surveys = parallel_map(partial(survey, test, alpha), by_item(candidates), workers, "screening")
     searches = {search.screen.effect: search for group, _ in surveys for search in group}
     proposals = Ordering(searches).settle()
@@ -76,6 +77,11 @@ def select(test: RegressionTest, candidates: Candidates, *, alpha: float, worker
             kept[adjacency] = trial
         else:
             rejected[adjacency] = trial
+    for adjacency, trial in recheck(test, searches, kept).items():
+        rejected[adjacency] = trial
+        del kept[adjacency]
+        family = families[trial.y]
+        families[trial.y] = family._replace(given=tuple(each for each in family.given if each != trial.x))
     aliases = {
         sides.adjacency(each.variables[alias], each.effect): sides.adjacency(
             each.variables[each.aliases[alias]], each.effect

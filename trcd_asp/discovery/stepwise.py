@@ -1,5 +1,6 @@
 """The causes that explain one effect best, for their number and the lengths of their paths."""
 
+import math
 from collections.abc import Callable
 from itertools import chain, islice
 from typing import NamedTuple
@@ -14,12 +15,18 @@ from trcd_asp.independence.regression import FEWEST_FREE
 HOP_COST = 1.0
 """In units of misfit. It makes the shorter of two rival paths win unless the data prefer the longer."""
 
+AMPLE_ROWS = 300
 SHOCK_LEVEL = 0.001
 MOST_CAUSES = 25
 """The search stops there. Tests of single candidates can add more."""
 
 Chosen = frozenset[int]
 Allowed = Callable[[int], object]
+
+
+def level(alpha: float, screen: Screen) -> float:
+    """The level of each test of one effect. It tightens as rows grow, so that false edges die out too."""
+    return alpha / max(len(screen.causes), 1) / math.sqrt(max(screen.pooled.rows / AMPLE_ROWS, 1))
 
 
 class _Visit(NamedTuple):

@@ -75,10 +75,13 @@ class Moments:
         rows = self.gram.take(columns, axis=0)
         inverse = _inverse_root(rows.take(columns, axis=1), self.rows)
         basis, fitted = inverse.dot(rows), inverse.dot(self._cross.take(columns, axis=1).T)
-        variances, scaling = self._left(self._inner - fitted.T.dot(fitted))
+        slopes = fitted.T.dot(inverse)
+        # Rounding error in each given column counts too, so an exact relation scores alike from every side.
+        floor = self._floor * (1 + float(np.vdot(slopes, slopes)))
+        variances, scaling = self._left(self._inner - fitted.T.dot(fitted), floor)
         shares = self._shares(scaling.dot(self._cross - fitted.T.dot(basis)), basis)
-        shares[members if max(variances, default=0) > self._floor else slice(None)] = np.nan
-        slopes = scaling.dot(fitted.T).dot(inverse)
+        shares[members if max(variances, default=0) > floor else slice(None)] = np.nan
+        slopes = scaling.dot(slopes)
         each = iter((np.vecdot(slopes.T, slopes.T) / np.vecdot(inverse.T, inverse.T)).tolist())
         worst = [max(islice(each, len(self.layout.columns[member])), default=0) for member in members]
         return Scan(
@@ -100,13 +103,13 @@ class Moments:
             ratio = scan.shares / (1 - scan.shares) * self.ranks * free / self.sizes
         return np.asarray(fdtrc(self.sizes, self.ranks * free, ratio / np.maximum(self.inflations / 2, 1)))
 
-    def _left(self, gram: Floats) -> tuple[list[float], Floats]:
+    def _left(self, gram: Floats, floor: float) -> tuple[list[float], Floats]:
         """The variances of the effect's residuals along their axes, and the map that whitens them."""
         if self.width == 1:
-            variance = max(gram.item(), self._floor)
+            variance = max(gram.item(), floor)
             return [variance], np.array([[variance**-0.5]])
         variances, directions = np.linalg.eigh(gram)
-        variances = np.maximum(variances, self._floor)
+        variances = np.maximum(variances, floor)
         return variances.tolist(), (directions / np.sqrt(variances)).T
 
     def _shares(self, cross: Floats, basis: Floats) -> Floats:

@@ -103,7 +103,7 @@ class Regression:
 
     def outcome(self, x: Variable, given: Sequence[Variable]) -> Outcome:
         """Trust differences within periods, which no common shock can fake, and pool where both agree."""
-        if not self.periods.panel or self._obstacle(x):
+        if not self.periods.panel or obstacle(x, self._y, self._together(x)):
             return self.fit(x, given, within=False).outcome
         within = self.fit(x, given, within=True)
         if within.outcome.p_value is None:
@@ -120,7 +120,7 @@ class Regression:
 
     def fit(self, x: Variable, given: Sequence[Variable], within: bool) -> Fit:
         """The test on differences within periods, or on all rows less the trend."""
-        if reason := self._obstacle(x):
+        if reason := obstacle(x, self._y, self._together(x)):
             return self._untestable(reason)
         periods, design, rows = self.periods, self._design, self.periods.count
         xs, ys, held = self._columns[x], self._columns[self._y], self._held(given)
@@ -137,7 +137,10 @@ class Regression:
             return self._untestable(f"{rows} rows are too few for {len(held) + len(xs)} regressors")
         cause, white = np.dot(to_cause, cause), np.dot(to_effect, effect)
         cross = cause @ white.T
-        noise, factor = white - np.dot(cross.T, cause), _unevenness(cause, white, cross, rows)
+        noise, factor = (
+            white - np.dot(cross.T, cause),
+            _unevenness(cause, white, cross, rows, self._together(x)),
+        )
         if x.owner not in given and (own := self._test.regressors.own(x)) is not None:
             own = np.dot(to_cause, design.residuals(own * periods.rows, held, within))
             cross, factor = self._among_peers(x, cross, factor, own, white, within)
@@ -181,8 +184,8 @@ class Regression:
         bias = shared * absorbed / (self.periods.count - self.periods.absorbed(within))
         return cross + bias, factor * float(1 + np.vdot(shared, shared) / max(np.vdot(own, own), TINY))
 
-    def _obstacle(self, x: Variable) -> str:
-        return obstacle(x, self._y, int(np.count_nonzero(self.periods.rows & self._parts[x].present)))
+    def _together(self, x: Variable) -> int:
+        return int(np.count_nonzero(self.periods.rows & self._parts[x].present))
 
     def _stillness(self, variable: Variable, gram: Floats) -> str:
         """Why nothing is left of a variable."""
@@ -208,10 +211,11 @@ def rounded(value: float) -> float:
     return float(f"{value:.6g}")
 
 
-def _unevenness(cause: Floats, effect: Floats, cross: Floats, rows: int) -> float:
+def _unevenness(cause: Floats, effect: Floats, cross: Floats, rows: int, together: int) -> float:
     """White's variance over that of normal columns: large if both are spread out on the same few rows."""
     joint = rows * np.vdot(np.add.reduce(cause * cause), np.add.reduce(effect * effect))
-    return max(float(joint / (cross.size + 2 * np.vdot(cross, cross))), 1.0)
+    kurtosis = 3 * rows / together  # of a normal cause that is 0 where its set is empty
+    return max(float(joint / (cross.size + (kurtosis - 1) * np.vdot(cross, cross))), 1.0)
 
 
 def _widening(ties: Inflation, cross: Floats, free: int) -> tuple[float, float]:
