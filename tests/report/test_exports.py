@@ -82,3 +82,17 @@ def test_a_failed_export_leaves_the_earlier_file(university, tmp_path):
     with pytest.raises(trcd.InputError):
         trcd.save(university, tmp_path / "graph.dagitty")
     assert (tmp_path / "graph.dagitty").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("Student.csv", "gpa\n3.5\n"), ("schema.toml", "dependencies = []\n[entities.A]\n")]
+)
+def test_an_export_replaces_an_earlier_one_but_no_table_or_schema_file(name, text, university, cli, tmp_path):
+    file = tmp_path / name
+    trcd.save(ODD, file)
+    trcd.save(university, file)
+    assert "gpa" in file.read_text()
+    file.write_text(text)
+    code, _, message = cli("learn", file, "--save", file)
+    assert (code, file.read_text()) == (2, text)
+    assert "no earlier export" in message

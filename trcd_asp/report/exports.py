@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _COLUMNS = ["cause", "effect", "oriented", "status", "rule", "assumed", "sign", "strength", "p_value", "rows"]
+_MODEL_HEADING = "# A model that trcd-asp wrote. Remove this line to keep it from being written over."
 
 
 def to_frame(source: Any) -> "pd.DataFrame":
@@ -79,7 +80,8 @@ def to_toml(source: Any) -> str:
     """A model file, without tables or knowledge. For a result, it holds the model of `to_model`."""
     loaded = load_either(source)
     structure = structure_of(loaded.to_model() if isinstance(loaded, Result) else loaded)
-    lines = ["dependencies = [", *(f"    {toml_value(str(arrow))}," for arrow in structure.arrows), "]"]
+    arrows = (f"    {toml_value(str(arrow))}," for arrow in structure.arrows)
+    lines = [_MODEL_HEADING, "dependencies = [", *arrows, "]"]
     for item in structure.schema.items.values():
         lines += ["", f"[{'relationships' if item.participants else 'entities'}.{toml_key(item.name)}]"]
         lines += [toml_line(*entry) for entry in _section(item).items()]
@@ -113,6 +115,8 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
     ".lp": to_asp,
     ".dagitty": to_dagitty,
 }
+_OPENINGS = {".csv": ",".join(_COLUMNS), ".toml": _MODEL_HEADING}
+"""How our own files begin, in the forms that users' tables and schema files have too."""
 
 
 def require_writable(path: FilePath) -> str:
@@ -121,9 +125,20 @@ def require_writable(path: FilePath) -> str:
         ending = resolve_name(Path(path).suffix, [*_WRITERS, *PICTURE_FORMATS], "file ending")
         if not Path(path).parent.is_dir():
             raise InputError("its folder does not exist")
+        if ending in _OPENINGS and not _is_ours(Path(path), _OPENINGS[ending].encode()):
+            raise InputError("it exists and is no earlier export; remove it, or choose another name")
     if ending in PICTURE_FORMATS:
         require_extra("pygraphviz", "plot")
     return ending
+
+
+def _is_ours(path: Path, opening: bytes) -> bool:
+    """Whether writing over it would lose nothing but an earlier export."""
+    try:
+        with path.open("rb") as file:
+            return file.read(len(opening)) in (opening, b"")
+    except OSError:
+        return not path.is_file()
 
 
 def save(source: Any, path: FilePath) -> None:
