@@ -1,4 +1,8 @@
+import json
+import os
 import pkgutil
+import subprocess
+import sys
 
 import pytest
 
@@ -18,3 +22,10 @@ def test_version(cli, capsys):
     with pytest.raises(SystemExit, match="0"):
         cli("--version")
     assert capsys.readouterr().out.startswith("trcd-asp 0.")
+
+
+def test_output_is_utf_8_whatever_the_locale():
+    script = "from trcd_asp.cli.main import main; main(['verify', 'a -> gr\\xf6\\xdfe', '--json'])"
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    output = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    assert json.loads(output.decode())["reversible"] == ["[Unit].a -> [Unit].größe"]

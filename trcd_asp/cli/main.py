@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 
 from trcd_asp.cli import commands
 from trcd_asp.errors import InputError, LimitError, TrcdError
@@ -22,6 +23,8 @@ EXIT_CODES = """exit codes:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return its exit code."""
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as files are read, so that saved output loads back
     try:
         arguments = _parser(argv).parse_args(argv)
         with show_progress(sys.stderr.isatty()):
