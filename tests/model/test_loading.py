@@ -38,3 +38,24 @@ def test_an_error_names_the_file_and_the_dependency(tmp_path):
 def test_what_is_no_model_is_refused(source):
     with pytest.raises(trcd.InputError):
         trcd.load_model(source)
+
+
+def test_a_file_of_arrows_may_have_comments_but_must_name_a_variable(tmp_path):
+    file = tmp_path / "model.txt"
+    file.write_text('# A -> Z\nA -> "#1"  # B -> Z\nB -> A; # C\n')
+    assert trcd.load_model(file) == trcd.load_model('A -> "#1"; B -> A')
+    file.write_text("")
+    with pytest.raises(trcd.InputError, match=r"model.txt: it names no variable"):
+        trcd.load_model(file)
+
+
+def test_a_result_stands_for_its_model_and_a_saved_one_gets_advice(university):
+    assert set(trcd.load_model(trcd.learn(university)).dependencies) == set(university.dependencies)
+    with pytest.raises(trcd.InputError, match=r"trcd-asp export result.json model.toml"):
+        trcd.load_model("result.json")
+
+
+def test_a_line_that_is_not_toml_is_shown(tmp_path):
+    (tmp_path / "model.toml").write_text("[entities.A]\nattributes = [x]\n")
+    with pytest.raises(trcd.InputError, match=r"not valid TOML: .*line 2.*\n    attributes = \[x\]"):
+        trcd.load_model(tmp_path / "model.toml")

@@ -1,5 +1,6 @@
 """The one TOML file that declares a schema, a model and its tables."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
@@ -163,7 +164,8 @@ def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:
         try:
             return _parse(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
-            raise InputError(str(error)) from None
+            lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"at line (\d+)", str(error))]
+            raise InputError("\n    ".join([f"this is not valid TOML: {error}", *lines])) from None
 
 
 def _parse(content: Mapping[str, Any]) -> SchemaFile:

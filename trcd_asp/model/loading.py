@@ -17,7 +17,7 @@ from trcd_asp.model.schema import Schema, plain_schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import read_text
 
-_DAG_MARK = re.compile("->|<-|[\u2192\u2190;{]")
+_DAG_MARK = re.compile("->|<-| -- |[\u2192\u2190;{]")
 _DAG_SUFFIXES = (".dag", ".dagitty", ".txt")
 
 
@@ -25,21 +25,28 @@ def load_model(source: Any) -> Model:
     """Read and validate a model.
 
     `source` is the path of a TOML file, a dict of the same form, a plain DAG such as `"A -> B <- C"`,
-    dagitty text, a file that holds such text, a networkx `DiGraph`, or a `Model`.
+    dagitty text, a file that holds such text, a networkx `DiGraph`, a result of `learn`, or a `Model`.
     """
     if isinstance(source, Model):
         return source
-    if isinstance(source, str) and _DAG_MARK.search(source) and not os.path.isfile(source):
-        return _from_text(source)
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _DAG_SUFFIXES:
-        text = read_text(source)
-        with located(source):
-            return _from_text(text)
+    if hasattr(type(source), "to_model"):
+        return load_model(source.to_model())
+    if is_plain_model(source):
+        return _from_plain(source)
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
+        raise InputError(
+            f"{source}: a model file is TOML; `trcd-asp export {source} model.toml` makes one of a result"
+        )
     if isinstance(source, str | os.PathLike | Mapping):
         return _from_file(source)
-    if hasattr(source, "is_directed") and source.is_directed():
-        return _from_graph(source)
     raise InputError(f"expected a model file, a dict, a line such as 'A -> B' or a DiGraph, not {source!r}")
+
+
+def is_plain_model(source: Any) -> bool:
+    """Whether this is a DAG as text, as a file of such text or as a graph, and so holds no tables."""
+    if isinstance(source, str | os.PathLike):
+        return _is_text(source) or Path(source).suffix.lower() in _DAG_SUFFIXES
+    return callable(getattr(type(source), "is_directed", None)) and bool(source.is_directed())
 
 
 def checked_model(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
@@ -48,8 +55,25 @@ def checked_model(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
     return Model(schema, tuple(dict.fromkeys(dependencies)))
 
 
+def _is_text(source: Any) -> bool:
+    return isinstance(source, str) and bool(_DAG_MARK.search(source)) and not os.path.isfile(source)
+
+
+def _from_plain(source: Any) -> Model:
+    if _is_text(source):
+        return _from_text(source)
+    if not isinstance(source, str | os.PathLike):
+        return _from_graph(source)
+    text = read_text(source)
+    with located(source):
+        return _from_text(text)
+
+
 def _from_text(text: str) -> Model:
-    return checked_model(*(parse_dagitty if is_dagitty(text) else parse_dag)(text))
+    schema, dependencies = (parse_dagitty if is_dagitty(text) else parse_dag)(text)
+    if not schema.attributes:
+        raise InputError("it names no variable; a plain DAG reads like 'A -> B <- C'")
+    return checked_model(schema, dependencies)
 
 
 def _from_file(source: Any) -> Model:

@@ -161,15 +161,20 @@ def parse_dependency(schema: Schema, text: str | Dependency) -> Dependency:
 
 
 def parse_dag(text: str) -> tuple[Schema, list[Dependency]]:
-    """A plain DAG: chains such as `A -> B <- C`, apart by semicolons, commas or new lines."""
+    """A plain DAG: chains such as `A -> B <- C`, apart by semicolons, commas or new lines.
+
+    `#` starts a comment.
+    """
     names, dependencies = [], []
     for line in text.splitlines():
         reader, left, rightwards = Reader(line), None, True
-        while left or not reader.at_end():
+        while left or not (reader.at_end() or reader.accept("#")):
             names.append(reader.name())
             right = reader.bare_variable(PLAIN_ENTITY, names[-1])
             if left:
                 dependencies.append(reader.dependency(*((left, right) if rightwards else (right, left))))
+            if reader.accept("#"):
+                break
             if reader.at_end() or reader.accept(";") or reader.accept(","):
                 left = None
             else:
