@@ -145,3 +145,11 @@ def test_a_size_a_share_and_a_fixed_attribute_are_learned_as_causes():
         f"{cause} -> [Course].difficulty"
         for cause in ("[Course, Takes].n", "[Course, Takes].online", "[Course, Takes, Student].gpa")
     }
+
+
+def test_a_folder_stands_for_its_schema_file(tmp_path):
+    (tmp_path / "A.csv").write_text("x\n1\n2\n")
+    with pytest.raises(trcd.InputError, match="trcd-asp init"):
+        trcd.load_data(tmp_path)
+    (tmp_path / "schema.toml").write_text('[entities.A]\nattributes = ["x"]\n')
+    assert len(trcd.load_data(tmp_path).tables["A"]) == 2

@@ -18,7 +18,9 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def add_data(parser: ArgumentParser) -> None:
-    parser.add_argument("source", help="a schema file, or one flat .csv, .tsv or .parquet table")
+    parser.add_argument(
+        "source", help="a schema file or its folder, or one flat .csv, .tsv or .parquet table"
+    )
     flat = parser.add_argument_group("for one flat table")
     flat.add_argument("--time", action="append", metavar="COLUMN", help="its time column; repeat for several")
     flat.add_argument("--key", action="append", metavar="COLUMN", help="a column that tells its series apart")

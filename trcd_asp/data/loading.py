@@ -13,6 +13,7 @@ from trcd_asp.data.reading.merging import Rows, merge_rows
 from trcd_asp.data.reading.parts import open_parts
 from trcd_asp.data.reading.sheet import Sheet, frame_sheet
 from trcd_asp.data.reading.sources import TABLE_SUFFIXES, Folder, OneSheet, Store, open_database
+from trcd_asp.data.writing import SCHEMA_FILE
 from trcd_asp.errors import InputError, located
 from trcd_asp.model.file import SchemaFile, read_schema_file
 from trcd_asp.model.knowledge import Knowledge
@@ -20,6 +21,7 @@ from trcd_asp.model.knowledge_file import read_knowledge
 from trcd_asp.model.paths import PLAIN_ENTITY, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.model.validity import validate
+from trcd_asp.support.files import FilePath
 
 
 def load_data(
@@ -32,13 +34,15 @@ def load_data(
 ) -> Data:
     """Read and link tables.
 
-    `source` is the path of a schema file, or a dict of the same form. `tables` holds DataFrames by the
-    name of their item, which take the place of its file.
+    `source` is the path of a schema file or of a folder that has a `schema.toml`, or a dict of the same
+    form. `tables` holds DataFrames by the name of their item, which take the place of its file.
 
     `source` may also be one flat table, as a DataFrame or a CSV, TSV or Parquet file. Every column is then
     an attribute, except `time` and, for many series in one table, `key`. A `Data` is returned as it is.
     """
     is_path = isinstance(source, str | os.PathLike)
+    if is_path and os.path.isdir(source):
+        source = _schema_file_in(source)
     flat = Path(source).suffix.lower() in TABLE_SUFFIXES if is_path else hasattr(source, "iloc")
     if not flat and any(option is not None for option in (time, key, period)):
         raise InputError("time, key and period go with one flat table; otherwise they belong in the schema")
@@ -62,6 +66,12 @@ def load_data(
     data = _load(file, schema, store, tables or {})
     with located(source if is_path else ""):
         return replace(data, knowledge=_knowledge(file, data.schema, folder))
+
+
+def _schema_file_in(folder: FilePath) -> Path:
+    if not (path := Path(folder, SCHEMA_FILE)).exists():
+        raise InputError(f"{folder}: this folder has no {SCHEMA_FILE}; `trcd-asp init` drafts one")
+    return path
 
 
 def _flat_schema(sheet: Sheet, time: Any, key: Any, period: Any) -> SchemaFile:

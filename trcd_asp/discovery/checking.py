@@ -11,6 +11,7 @@ from trcd_asp.data.loading import load_data
 from trcd_asp.data.reading.values import BOOLEAN_LABELS
 from trcd_asp.discovery.diagnosis import diagnose
 from trcd_asp.model.schema import Item
+from trcd_asp.support.wording import counted
 
 _SHOWN_LABELS = 6
 
@@ -46,10 +47,9 @@ class LinkSummary:
     """The most links that one instance has at one time."""
 
     def __str__(self) -> str:
+        links = counted(self.rows, "link")
         role = "" if self.role == self.entity else f" as {self.role}"
-        return (
-            f"{self.rows:,} links to {self.entity}{role} ({self.cardinality}), up to {self.most:,} at a time"
-        )
+        return f"{links} to {self.entity}{role} ({self.cardinality}), up to {self.most:,} at a time"
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ class ItemSummary:
     attributes: tuple[AttributeSummary, ...]
 
     def __str__(self) -> str:
-        size = f"{self.instances:,} instances"
-        size += ", the same at all times" if self.timeless else f" in {self.rows:,} rows"
+        size = counted(self.instances, "instance")
+        size += ", the same at all times" if self.timeless else f" in {counted(self.rows, 'row')}"
         return "\n  ".join([f"{self.name}: {size}", *map(str, self.links + self.attributes)])
 
 
@@ -85,7 +85,7 @@ class DataReport:
 
     def __str__(self) -> str:
         lines = [
-            "Static data" if self.periods is None else f"{self.periods:,} periods",
+            "Static data" if self.periods is None else counted(self.periods, "period"),
             "",
             *map(str, self.items),
         ]

@@ -11,6 +11,7 @@ from trcd_asp.data.reading.keys import ranks
 from trcd_asp.data.reading.parts import Part
 from trcd_asp.data.reading.values import BOOLEAN_LABELS
 from trcd_asp.errors import InputError
+from trcd_asp.support.wording import counted
 
 LEAST_REPEATS = 10
 """How often instances must repeat a value, and never change it, before it counts as fixed for life."""
@@ -138,7 +139,7 @@ def _check_one(groups: _Groups, codes: Integers, role: str, entity: str) -> None
         rows = part.sheet.show(groups.first[linked[slots == counts.argmax()]])
         raise InputError(
             f'{part.sheet.name}: {role} is declared "one" in {part.item.name}, but one {entity} is in '
-            f"several rows{when} ({np.sum(counts > 1):,} such cases):{rows}\n"
+            f"several rows{when} ({counted(int(np.sum(counts > 1)), 'such case')}):{rows}\n"
             f'Declare {role} = "many", or correct the rows.'
         )
 

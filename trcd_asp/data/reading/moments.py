@@ -59,7 +59,7 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
         return _numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan))
     raise cells.error(
         "is neither a number nor a date; give its time_format, or list every period in order, "
-        f"as in period = {sorted(names)[:3]}",
+        'as in period = ["spring", "summer", "fall"]',
         words,
     )
 
