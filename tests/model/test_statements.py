@@ -33,8 +33,15 @@ def test_text_parses_back(name, independent):
         ("A _||_ B C", "unexpected text"),
         ([((), "B")], "each side needs a variable"),
         ([3], "expected a statement"),
+        ([("A", "B", False)], "expected a statement"),
+        ([("A", "B", [], "dependent")], "expected a statement"),
     ],
 )
 def test_malformed_statements(source, message):
     with pytest.raises(InputError, match=message):
         read_statements(source)
+
+
+def test_a_file_and_a_tuple_without_conditions(tmp_path):
+    (tmp_path / "my facts.txt").write_text("A not _||_ B\n")
+    assert read_statements(tmp_path / "my facts.txt") == read_statements([("A", "B", None, False)])

@@ -1,5 +1,6 @@
 """Statements of independence among plain variables, such as `A _||_ C | B`."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -7,8 +8,10 @@ from typing import Any, NamedTuple
 from trcd_asp.errors import InputError, located
 from trcd_asp.model.notation import Reader
 from trcd_asp.model.paths import quote
+from trcd_asp.support.files import FilePath, read_text
 
 _SIGNS = ("_||_", "\u22a5\u22a5", "\u22a5", "\u2aeb", "\u27c2")
+_FILE_NAME = re.compile(r"[\w./\\:~-]+")
 _TIGHT_SIGN = re.compile(r"""("(?:[^"\\]|\\.)+"|'[^']+')|(?<=\w)(?=_\|\|_)""")
 
 
@@ -24,8 +27,8 @@ class Statement(NamedTuple):
         return statement_text(*(map(quote, names) for names in self[:3]), independent=self.independent)
 
 
-Statements = str | Iterable[str | Sequence[Any]]
-"""Text, or a list of texts and of tuples (x, y), (x, y, given) or (x, y, given, independent)."""
+Statements = FilePath | Iterable[FilePath | Sequence[Any]]
+"""Text or a file of it, or a list of those and of tuples (x, y, given, independent); x and y suffice."""
 
 
 def statement_text(
@@ -39,23 +42,41 @@ def statement_text(
 def read_statements(source: Statements) -> list[Statement]:
     """Parse and check statements. In text, they stand apart by semicolons, new lines or parentheses."""
     statements: list[Statement] = []
-    for entry in [source] if isinstance(source, str) else source:
-        if isinstance(entry, str):
-            lines = entry.splitlines()
-            for number, line in enumerate(lines, 1):
-                with located(f"line {number}" if len(lines) > 1 else ""):
-                    statements += map(_checked, _parse_line(line))
-        elif isinstance(entry, tuple | list) and 2 <= len(entry) <= 4:
-            x, y, given = map(_names, (*entry, ())[:3])
-            statements.append(_checked(Statement(x, y, given, all(entry[3:]))))
+    for entry in [source] if isinstance(source, str | os.PathLike) else source:
+        if not isinstance(entry, str | os.PathLike):
+            statements.append(_checked(_from_tuple(entry)))
+        elif isinstance(entry, str) and not os.path.isfile(entry) and not _FILE_NAME.fullmatch(entry):
+            statements += _from_text(entry)
         else:
-            raise InputError(f"expected a statement such as 'A _||_ C | B' or (x, y, given), not {entry!r}")
+            text = read_text(entry)
+            with located(entry):
+                statements += _from_text(text)
     return list(dict.fromkeys(statements))
 
 
+def _from_text(text: str) -> list[Statement]:
+    statements: list[Statement] = []
+    lines = text.splitlines()
+    for number, line in enumerate(lines, 1):
+        with located(f"line {number}" if len(lines) > 1 else ""):
+            statements += map(_checked, _parse_line(line))
+    return statements
+
+
+def _from_tuple(entry: Any) -> Statement:
+    if isinstance(entry, tuple | list) and 2 <= len(entry) <= 4:
+        x, y, given, independent = (*entry, *((), True)[len(entry) - 2 :])
+        if independent in (True, False) and not isinstance(given, bool):
+            return Statement(_names(x), _names(y), _names(given), bool(independent))
+    raise InputError(
+        f"expected a statement such as 'A _||_ C | B', (x, y, given) or (x, y, given, False), not {entry!r}"
+    )
+
+
 def _names(part: Any) -> tuple[str, ...]:
-    several = isinstance(part, Iterable) and not isinstance(part, str)
-    return tuple(map(str, part)) if several else (str(part),)
+    if isinstance(part, Iterable) and not isinstance(part, str):
+        return tuple(map(str, part))
+    return () if part is None else (str(part),)
 
 
 def _checked(statement: Statement) -> Statement:

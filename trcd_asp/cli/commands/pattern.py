@@ -5,17 +5,10 @@ Example:
   trcd-asp pattern 'A _||_ B' 'A not _||_ B | C' --unstated unknown --question 'A _||_ C'
 """
 
-import os
-import re
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, print_result
-from trcd_asp.errors import located
-from trcd_asp.model.statements import Statement, read_statements
-from trcd_asp.support.files import read_text
-
-_FILE_NAME = re.compile(r"[\w./\\:~-]+")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,18 +29,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     pattern = trcd.find_pattern(
-        [fact for source in arguments.facts for fact in _read(source)],
+        arguments.facts,
         unstated=arguments.unstated,
         variables=arguments.variables,
         questions=arguments.question,
         time_limit=arguments.time_limit,
     )
     print_result(pattern, arguments)
-
-
-def _read(source: str) -> list[Statement]:
-    if not os.path.isfile(source) and not _FILE_NAME.fullmatch(source):
-        return read_statements(source)
-    text = read_text(source)
-    with located(source):
-        return read_statements(text)
