@@ -16,6 +16,7 @@ def result():
     [
         ("A -> B", "kept", "by collider"),
         ("D -> B", "kept", "oriented as B -> D, by KNC"),
+        ("E -- F", "kept", "nothing separates it"),
         ("A -> D", "rejected", "given {B}"),
         ("D -> F", "assumed", "knowledge requires it"),
         ("A -> E", "not searched", "background knowledge"),

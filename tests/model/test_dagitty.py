@@ -43,3 +43,7 @@ def test_what_is_no_dag_is_refused(text, message):
 def test_a_relational_model_has_no_dagitty_form(university):
     with pytest.raises(trcd.InputError, match="only plain DAGs"):
         trcd.to_dagitty(university)
+
+
+def test_commas_may_stand_between_statements():
+    assert trcd.load_model("dag { A -> { B, C }, B -> C }") == trcd.load_model("A -> B; A -> C; B -> C")

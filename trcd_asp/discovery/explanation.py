@@ -37,7 +37,7 @@ class Explanation:
 
 def explain(result: Result, candidate: str | Dependency) -> Explanation:
     """Say what became of a candidate such as `"[A].x -> [A].y"`, written in either direction."""
-    asked = parse_dependency(result.schema, candidate)
+    asked = parse_dependency(result.schema, candidate, directed=False)
     validate(result.schema, paths=[asked.cause.path])
     key = asked.adjacency
     for edge in result.dependencies:

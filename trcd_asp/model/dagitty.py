@@ -77,7 +77,7 @@ class _Parser:
             self.fail(f"braces may nest {_DEEPEST_GROUP} deep")
         names = []
         while not self._accept("}"):
-            if not self._accept(";"):
+            if not self._accept(";") and not self._accept(","):
                 names += self._statement(depth)
         return names
 

@@ -107,10 +107,7 @@ def _attribute(schema: Schema, name: object) -> Variable:
 def _claim(schema: Schema, line: object, *, directed: bool = True) -> Claim:
     reader = Reader(_text(line))
     cause = _end(reader, schema)
-    if directed or reader.text[reader.position :].lstrip().startswith(("->", "<-", "\u2192", "\u2190")):
-        rightwards = reader.arrow()
-    else:
-        rightwards = any(map(reader.accept, ("--", "-", "\u2013", "\u2014"))) or reader.fail("expected '-'")
+    rightwards = reader.arrow(directed=directed)
     effect = _end(reader, schema)
     reader.finish()
     if not rightwards:

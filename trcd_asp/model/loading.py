@@ -39,7 +39,8 @@ def load_model(source: Any) -> Model:
         )
     if isinstance(source, str | os.PathLike | Mapping):
         return _from_file(source)
-    raise InputError(f"expected a model file, a dict, a line such as 'A -> B' or a DiGraph, not {source!r}")
+    kind = type(source).__name__
+    raise InputError(f"expected a model file, a dict, a line such as 'A -> B' or a DiGraph, not a {kind}")
 
 
 def is_plain_model(source: Any) -> bool:

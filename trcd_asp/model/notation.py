@@ -14,6 +14,7 @@ LONGEST_PATH = 100
 _NAME = re.compile(r"""\s*(\w+|"(?:[^"\\]|\\.)+"|'[^']+')""")
 _TIME = re.compile(r"\s*\(\s*t\s*(?:([-+\u2212])\s*(\d{1,9})\s*)?\)", re.IGNORECASE)
 _ARROWS = {"->": True, "\u2192": True, "<-": False, "\u2190": False}
+_DASHES = ("--", "-", "\u2013", "\u2014")
 
 
 class Reader:
@@ -46,12 +47,12 @@ class Reader:
         if not self.at_end():
             self.fail("unexpected text; a name with spaces or punctuation needs double quotes")
 
-    def arrow(self) -> bool:
-        """Read an arrow, and say whether it points to the right."""
-        token = next(filter(self.accept, _ARROWS), None)
-        return _ARROWS[
-            token or self.fail("expected '->'; a name with spaces or punctuation needs double quotes")
-        ]
+    def arrow(self, *, directed: bool = True) -> bool:
+        """Read an arrow, and say whether it points to the right. Unless `directed`, a dash will do."""
+        marks = _ARROWS if directed else _ARROWS | dict.fromkeys(_DASHES, True)
+        expected = "->" if directed else "-"
+        problem = f"expected {expected!r}; a name with spaces or punctuation needs double quotes"
+        return marks[next(filter(self.accept, marks), None) or self.fail(problem)]
 
     def name(self) -> str:
         match = _NAME.match(self.text, self.position) or self.fail("expected a name")
@@ -152,10 +153,14 @@ def parse_variables(schema: Schema, variables: Iterable[str | Variable]) -> list
     return parsed
 
 
-def parse_dependency(schema: Schema, text: str | Dependency) -> Dependency:
-    """`cause -> effect`, or `effect <- cause`."""
+def parse_dependency(schema: Schema, text: str | Dependency, *, directed: bool = True) -> Dependency:
+    """`cause -> effect`, or `effect <- cause`. Unless `directed`, also `cause -- effect`."""
     reader = Reader(str(text))
-    left, rightwards, right = reader.variable(schema), reader.arrow(), reader.variable(schema)
+    left, rightwards, right = (
+        reader.variable(schema),
+        reader.arrow(directed=directed),
+        reader.variable(schema),
+    )
     reader.finish()
     return reader.dependency(left, right) if rightwards else reader.dependency(right, left)
 

@@ -36,7 +36,7 @@ class EquivalenceClass:
 
     def differing_on(self, dependency: str | Dependency) -> tuple[Model, Model]:
         """Two equivalent models that direct a reversible dependency in opposite ways."""
-        adjacency = parse_dependency(self.model.schema, dependency).adjacency
+        adjacency = parse_dependency(self.model.schema, dependency, directed=False).adjacency
         for rival in self.rivals:
             if any(each.adjacency == adjacency for each in rival):
                 return self.model, turned(self.model, {*map(arrow_of, rival)})
