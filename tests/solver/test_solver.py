@@ -55,3 +55,21 @@ def test_the_time_limit_stops_an_endless_grounding(program):
 def test_an_error_in_a_users_file_has_its_line(program):
     with pytest.raises(trcd.InputError, match=r"own.lp:2"):
         list(isolated_answers(program("a.\nb c."), time_limit=60))
+
+
+def test_a_byte_order_mark_and_accents_in_strings_and_comments_are_read(program):
+    assert derive(program('\ufeffp("größe", 2147483647). % né'))["p"] == [("größe", 2**31 - 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p(\u201ca\u201d).", "straight double quotes"),
+        ("größe(1).", "straight double quotes"),
+        ("p(2147483648).", "largest integer"),
+        ('#include "other.lp".', "several files"),
+    ],
+)
+def test_what_clingo_would_misread_in_a_users_file_is_refused(program, text, message):
+    with pytest.raises(trcd.InputError, match=f"own.lp:2: .*{message}"):
+        list(isolated_answers(program(f"a.\n{text}"), time_limit=60))

@@ -12,7 +12,7 @@ import clingo
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Decoder, Term
-from trcd_asp.support.files import read_text
+from trcd_asp.solver.user_files import load
 
 T = TypeVar("T")
 Arguments = tuple[Any, ...]
@@ -52,12 +52,18 @@ class Grounding:
         messages = self.messages
         self._decoder = Decoder()
         self._configured: tuple[int, str] | None = None
-        self._control = clingo.Control(list(options), logger=lambda _, text: messages.append(text.strip()))
+        copies: dict[str, str] = {}
+
+        def log(_: object, text: str) -> None:
+            for copy, path in copies.items():
+                text = text.replace(copy, path)
+            messages.append(text.strip())
+
+        self._control = clingo.Control(list(options), logger=log)
         self._control.add(program.own_text())
         try:
             for path in program.user_files:
-                read_text(path)  # our message for a missing file, and clingo never reads standard input
-                self._control.load(str(path))
+                load(self._control, path, copies)
             self._control.ground()
         except RuntimeError as error:
             report = "\n".join(messages) or str(error)
