@@ -45,7 +45,7 @@ def test_a_near_tie_is_a_conflict_and_not_unidentifiable():
     }
 
 
-@pytest.mark.parametrize(("weight", "fate"), [(2, "collider"), (1.5, "weak"), (0.1, "unidentifiable")])
+@pytest.mark.parametrize(("weight", "fate"), [(2, "collider"), (1.5, "weak"), (0.1, "weak")])
 def test_an_arrow_needs_the_margin(weight, fate):
     assert set(fates(oriented("a -> b -> c", {"abc": weight})).values()) == {fate}
 
@@ -114,7 +114,7 @@ def test_a_set_that_separates_with_and_without_the_middle_invents_no_collider():
     def test(x, y, given):
         return Outcome(0.5 if {x.attribute, y.attribute} == {"a", "c"} else 0.0)
 
-    assert set(fates(trcd.learn(trcd.load_model("a -> b -> c"), test=test)).values()) == {"unidentifiable"}
+    assert set(fates(trcd.learn(trcd.load_model("a -> b -> c"), test=test)).values()) == {"weak"}
 
 
 def learn(model, **knowledge):

@@ -31,7 +31,7 @@ def test_the_university_example_returns_figure_4(university, cli, tmp_path):
 
 
 def test_an_unoriented_dependency_appears_once_and_a_rejected_one_has_its_set():
-    result = trcd.learn(trcd.load_model("A -> B -> C")).to_dict()
+    result = trcd.learn("A -> B -> C").to_dict()
     assert [(each["oriented"], each["status"]) for each in result["dependencies"]] == [
         (False, "unidentifiable")
     ] * 2
@@ -96,3 +96,14 @@ def test_failures_have_a_message_and_an_exit_code(cli, arguments, code, message)
     status, output, messages = cli("learn", *arguments)
     assert (status, output) == (code, "")
     assert message in messages
+
+
+def test_edges_are_not_called_unidentifiable_where_a_triple_has_no_verdict():
+    chain = trcd.load_model("A -> B -> C -> D")
+
+    def own(x, y, given):
+        if {x.attribute, y.attribute} == {"A", "C"}:
+            return trcd.Outcome(0.5)
+        return trcd.Outcome(0.9 if trcd.separated(chain, x, y, given=given).independent else 1e-9)
+
+    assert [edge.status for edge in trcd.learn(chain, test=own).dependencies] == ["weak"] * 3

@@ -90,10 +90,11 @@ def orient(
     knowledge = knowledge or Knowledge()
     assumed = _assumed(adjacencies, knowledge)
     pattern = Model(schema, tuple(sorted({*adjacencies.kept, *assumed})), knowledge)
-    findings = _findings(schema, adjacencies, weigh, semantics, hops)
+    triples = _triples(schema, adjacencies, semantics, hops)
+    findings = _findings(triples, weigh)
     verdicts = [Verdict(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
     settled = partial(settle, verdicts=verdicts, margin=margin, deadline=time.monotonic() + time_limit)
-    settlement = settled(pattern)
+    settlement = _with_doubts(settled(pattern), triples, findings)
     best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
     reasons = _Reasons(best, settlement, findings, semantics)
     directions = {
@@ -129,14 +130,16 @@ def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
     return required.difference(adjacencies.kept)
 
 
-def _findings(
-    schema: Schema, adjacencies: Adjacencies, weigh: Weigh, semantics: str, hops: int
-) -> list[Finding]:
-    """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
+def _triples(schema: Schema, adjacencies: Adjacencies, semantics: str, hops: int) -> list[Triple]:
     triples = unshielded_triples(schema, adjacencies.kept, semantics=semantics, hops=hops)
     # Ends that the data cannot tell from adjacent ones are as good as shielded.
     if twins := {alias for alias, shorter in adjacencies.aliases.items() if shorter in adjacencies.kept}:
         triples = [triple for triple in triples if Dependency(triple.x, triple.y).adjacency not in twins]
+    return triples
+
+
+def _findings(triples: Sequence[Triple], weigh: Weigh) -> list[Finding]:
+    """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
     found = [
         Finding(triple, evidence)
         for triple, evidence in zip(triples, weigh(triples) if triples else (), strict=True)
@@ -146,6 +149,25 @@ def _findings(
     for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):
         heaviest.setdefault((finding.triple.arms, finding.evidence.collider), finding)
     return list(heaviest.values())
+
+
+def _with_doubts(
+    settlement: Settlement, triples: Sequence[Triple], findings: Sequence[Finding]
+) -> Settlement:
+    """A triple without a verdict might orient its arms, and the open edges beyond them, given more data."""
+    statuses = dict(settlement.arrows)
+    open_arrows = defaultdict(list)
+    for arrow, status in statuses.items():
+        for end in arrow if status == "unidentifiable" else ():
+            open_arrows[end].append(arrow)
+    judged = {finding.triple.arms for finding in findings}
+    unjudged = (triple.corner for triple in triples if triple.arms not in judged)
+    doubted = [middle for _, middle, end in unjudged if any(end in arrow for arrow in open_arrows[middle])]
+    while doubted:
+        for arrow in open_arrows.pop(doubted.pop(), ()):
+            statuses[arrow] = "weak"
+            doubted += arrow
+    return settlement._replace(arrows=statuses)
 
 
 class _Reasons:

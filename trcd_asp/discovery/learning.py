@@ -18,6 +18,7 @@ from trcd_asp.independence.oracle import Oracle
 from trcd_asp.independence.protocol import IndependenceTest
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.knowledge_file import read_knowledge
+from trcd_asp.model.loading import is_plain_model, load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
@@ -51,7 +52,7 @@ def learn(
     """Learn a causal model from tables, or from a `Model` that answers as an oracle.
 
     Args:
-        source: `Data`, anything that `load_data` reads, or a `Model`.
+        source: `Data`, anything that `load_data` reads, or a `Model` or plain DAG.
         hops: The longest path to a cause. 3 by default, or more if a model needs it.
         lag: The deepest lag. By default 1 for temporal data and a model's own; always 0 for static data.
         test: `"linear"` (the default), `"nonlinear"`, `"paper"` or your own `IndependenceTest`.
@@ -73,12 +74,13 @@ def learn(
     require_seconds(time_limit)
     require_workers(workers)
 
-    if isinstance(source, Model):
+    subject: Model | Data
+    if isinstance(source, Model) or is_plain_model(source):
         if bootstrap:
             raise InputError("bootstrap needs data, not a model")
-        subject: Model | Data = source
-        hops = max(HOPS, source.hops) if hops is None else hops
-        lag = source.lag if lag is None else lag
+        subject = load_model(source)
+        hops = max(HOPS, subject.hops) if hops is None else hops
+        lag = subject.lag if lag is None else lag
     else:
         from trcd_asp.data.loading import load_data  # an oracle needs no pandas
 
