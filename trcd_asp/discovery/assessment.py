@@ -1,15 +1,14 @@
 """What testing a model against data found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from trcd_asp.discovery.records import trial_to_dict
 from trcd_asp.discovery.summary import describe_outcome
 from trcd_asp.independence.protocol import Trial
-from trcd_asp.model.paths import Dependency, Variable, short
+from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.model.statements import statement_text
-
-_MOST_LINES = 10
+from trcd_asp.support.wording import section, stacked
 
 
 class Check(NamedTuple):
@@ -32,7 +31,7 @@ class Gap(NamedTuple):
     def __str__(self) -> str:
         if not self.dependency:
             return f"a common cause of {short(self.trial.y)} and {short(self.trial.x)}"
-        return f"{_arrow(*self.dependency)}{', or its reverse' if self.reversible else ''}"
+        return f"{brief(self.dependency)}{', or its reverse' if self.reversible else ''}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ class Assessment:
             "alpha": self.alpha,
             "implications": [
                 {
-                    **_trial_dict(check.trial),
+                    **trial_to_dict(check.trial),
                     "adjusted_p_value": check.adjusted,
                     "violated": check in violations,
                 }
@@ -93,31 +92,29 @@ class Assessment:
                 if check.adjusted is not None
             ],
             "dependencies": [
-                _trial_dict(trial) for trial in self.supports if trial.outcome.p_value is not None
+                trial_to_dict(trial) for trial in self.supports if trial.outcome.p_value is not None
             ],
             "missing": [
                 {
                     "dependency": gap.dependency and str(gap.dependency),
                     "reversible": gap.reversible,
-                    **_trial_dict(gap.trial),
+                    **trial_to_dict(gap.trial),
                 }
                 for gap in self.missing
             ],
             "superfluous": [*map(str, self.superfluous)],
-            "untestable": [
-                {**_trial_dict(trial), "reason": trial.outcome.reason} for trial in self.untestable
-            ],
+            "untestable": [*map(trial_to_dict, self.untestable)],
         }
 
     def __str__(self) -> str:
         weak = [trial for trial in self.supports if trial.outcome.independent(self.alpha)]
         sections = {
             "Most likely missing": [_line(str(gap), gap.trial) for gap in self.missing],
-            "Most likely superfluous": [_line(_arrow(trial.x, trial.y), trial) for trial in weak],
+            "Most likely superfluous": [_line(brief(Dependency(trial.x, trial.y)), trial) for trial in weak],
             "Violated": [_line(_question(trial), trial) for trial, _ in self.violations],
             "Not tested": [_line(_question(trial), trial) for trial in self.untestable],
         }
-        return "\n\n".join([self._headline(), *(_section(*entry) for entry in sections.items() if entry[1])])
+        return stacked(self._headline(), *(section(*entry, cut=True) for entry in sections.items()), gap=True)
 
     def _headline(self) -> str:
         if not self._tested:
@@ -129,29 +126,9 @@ class Assessment:
         )
 
 
-def _section(title: str, lines: Sequence[str]) -> str:
-    more = [f"and {len(lines) - _MOST_LINES} more"] if len(lines) > _MOST_LINES else []
-    return "\n  ".join([f"{title}:", *lines[:_MOST_LINES], *more])
-
-
 def _question(trial: Trial) -> str:
     return statement_text([short(trial.y)], [short(trial.x)], map(short, trial.given))
 
 
-def _arrow(cause: Variable, effect: Variable) -> str:
-    return f"{short(cause)} -> {short(effect)}"
-
-
 def _line(subject: str, trial: Trial) -> str:
     return f"{subject}  ({describe_outcome(trial.outcome)})"
-
-
-def _trial_dict(trial: Trial) -> dict[str, Any]:
-    x, y, given, outcome = trial
-    found = {
-        "p_value": outcome.p_value,
-        "strength": outcome.strength,
-        "sign": outcome.sign,
-        "rows": outcome.rows,
-    }
-    return {"x": str(x), "y": str(y), "given": [*map(str, given)], **found}

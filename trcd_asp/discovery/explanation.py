@@ -8,7 +8,7 @@ from trcd_asp.discovery.result import Result
 from trcd_asp.discovery.summary import WHY_UNORIENTED, describe_outcome, edge_text
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency, short
+from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.model.validity import validate
 
 
@@ -31,8 +31,7 @@ class Explanation:
         }
 
     def __str__(self) -> str:
-        cause, effect = map(short, self.candidate)
-        return "\n  ".join([f"{cause} -> {effect}: {self.fate}", *self.reasons])
+        return "\n  ".join([f"{brief(self.candidate)}: {self.fate}", *self.reasons])
 
 
 def explain(result: Result, candidate: str | Dependency) -> Explanation:

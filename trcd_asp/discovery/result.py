@@ -6,11 +6,12 @@ from typing import Any
 
 from trcd_asp.data.dataset import Finding
 from trcd_asp.discovery.records import ORACLE, Edge, Fact, Settings, dependency_to_dict, outcome_to_dict
-from trcd_asp.discovery.summary import describe_edges, section
+from trcd_asp.discovery.summary import describe_edges
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
+from trcd_asp.support.wording import section, stacked
 
 FORMAT = 1
 """The version of `Result.to_dict`. Every later release must open it."""
@@ -79,12 +80,14 @@ class Result:
         )
         parts = [
             describe_edges(self.dependencies, with_tests=self.settings.test != ORACLE),
-            section("Against the data, by background knowledge", map(str, self.clashes)),
-            section("Overruled by heavier evidence", (fact.statement for fact in self.overruled)),
-            section("About the tables", (f"{place}: {message}" for _, place, message in self.findings)),
+            section("Against the data, by background knowledge", self.clashes, cut=True),
+            section("Overruled by heavier evidence", (fact.statement for fact in self.overruled), cut=True),
+            section(
+                "About the tables", (f"{place}: {message}" for _, place, message in self.findings), cut=True
+            ),
             "The time limit ran out, so only safe arrows are drawn." if self.timed_out else "",
             f"{tally}\nAssumes {self.settings.assumptions}.",
         ]
-        return "\n\n".join(filter(None, parts))
+        return stacked(*parts, gap=True)
 
     __repr__ = __str__

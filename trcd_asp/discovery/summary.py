@@ -1,12 +1,11 @@
 """The readable form of a result's parts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from trcd_asp.discovery.records import Edge
 from trcd_asp.independence.protocol import Outcome
 from trcd_asp.model.paths import short
 
-MOST_LINES = 12
 WHY_UNORIENTED = {
     "unidentifiable": "both directions fit",
     "conflict": "the tests conflict",
@@ -45,11 +44,3 @@ def describe_edges(edges: Sequence[Edge], *, with_tests: bool) -> str:
             )
         lines += [f"  {edge_text(edge)}", f"      {'; '.join(notes)}"]
     return "\n".join(lines)
-
-
-def section(title: str, entries: Iterable[str]) -> str:
-    """A titled list that is cut short if long, and empty if there are no entries."""
-    lines = list(entries)
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES:,} more, in the JSON form"]
-    return "\n  ".join([title, *lines]) if lines else ""

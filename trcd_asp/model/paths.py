@@ -135,6 +135,11 @@ def short(variable: Variable) -> str:
     return quote(variable.attribute) + (f"(t-{path.lag})" if path.lag else "")
 
 
+def brief(dependency: Dependency) -> str:
+    """The notation of a dependency, with `short` variables."""
+    return " -> ".join(map(short, dependency))
+
+
 def canonical(item: str, attribute: str) -> Variable:
     """The variable `[item].attribute`."""
     return Variable(Path((Step(item),)), attribute)

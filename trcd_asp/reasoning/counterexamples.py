@@ -12,10 +12,10 @@ from trcd_asp.model.facts import read_dependency, schema_facts
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.model.paths import brief
 from trcd_asp.model.schema import Schema
 from trcd_asp.reasoning.arrows import arrow_of
 from trcd_asp.reasoning.candidates import candidates
-from trcd_asp.reasoning.equivalence import brief, section
 from trcd_asp.reasoning.members import Members
 from trcd_asp.reasoning.rules import derivations, well_founded
 from trcd_asp.reasoning.verification import Files, Names, RuleSet, Verification, verify
@@ -24,6 +24,7 @@ from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import term
 from trcd_asp.solver.vetting import vet
 from trcd_asp.support.progress import track
+from trcd_asp.support.wording import section, stacked
 
 TIME_LIMIT = 300.0
 MOST_CANDIDATES = 20_000
@@ -58,9 +59,12 @@ class CounterexampleSearch:
 
     def __str__(self) -> str:
         if self.model:
-            lines = section("A smallest counterexample", map(brief, self.model.dependencies))
             known = [each for each in self.model.dependencies if each in self.model.knowledge.required]
-            return "\n".join([*lines, *section("Known", map(brief, known)), str(self.verification)])
+            return stacked(
+                section("A smallest counterexample", map(brief, self.model.dependencies)),
+                section("Known", map(brief, known)),
+                str(self.verification),
+            )
         text = f"No counterexample has up to {self.cleared} dependencies ({self.checked:,} models checked)."
         return text + (" Larger models are undecided: time ran out." if self.timed_out else "")
 

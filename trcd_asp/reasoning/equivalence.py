@@ -1,7 +1,7 @@
 """Equivalent models: the same adjacencies and, on every skeleton, the same unshielded colliders."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -12,13 +12,14 @@ from trcd_asp.model.knowledge_file import KnowledgeSource
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency, short
+from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.reasoning.arrows import Corner, actual_facts, arrow_of, turned
 from trcd_asp.reasoning.members import Members, model_with_knowledge
 from trcd_asp.reasoning.triples import corners
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import render
+from trcd_asp.support.wording import section, stacked
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,10 @@ class EquivalenceClass:
         }
 
     def __str__(self) -> str:
-        lines = [f"Equivalent models: {'' if self.class_size_exact else 'at least '}{self.class_size:,}"]
-        return "\n".join(
-            lines
-            + section("Compelled", map(brief, self.compelled))
-            + section("Reversible", map(brief, self.reversible))
+        return stacked(
+            f"Equivalent models: {'' if self.class_size_exact else 'at least '}{self.class_size:,}",
+            section("Compelled", map(brief, self.compelled)),
+            section("Reversible", map(brief, self.reversible)),
         )
 
 
@@ -155,13 +155,3 @@ def equivalent(first: object, second: object) -> Comparison:
 def _colliders(model: Model) -> set[Corner]:
     facts = [*corners(model).facts, *actual_facts(model.dependencies)]
     return set(Grounding(Program(["verdicts"], facts)).facts("collider", 3))
-
-
-def brief(dependency: Dependency) -> str:
-    return " -> ".join(map(short, dependency))
-
-
-def section(title: str, lines: Iterable[object]) -> list[str]:
-    """A heading over indented lines, or nothing if there are none."""
-    indented = [f"  {line}" for line in lines]
-    return [f"{title}:", *indented] if indented else []

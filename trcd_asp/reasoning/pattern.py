@@ -15,6 +15,7 @@ from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.wording import section, stacked
 
 MOST_VARIABLES = 500
 
@@ -63,7 +64,7 @@ class Pattern:
             "Not adjacent, as follows from the facts": _joined(self.inferred, " and "),
             "Questions": [f"{question}: {verdicts[holds]}" for question, holds in self.answers],
         }
-        return "\n".join("\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)
+        return stacked(*(section(*entry) for entry in sections.items()))
 
 
 def find_pattern(

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from trcd_asp.errors import require_count, resolve_name
 from trcd_asp.model.knowledge_file import KnowledgeSource
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Dependency
+from trcd_asp.model.paths import Dependency, brief
 from trcd_asp.reasoning.arrows import arrow_of
-from trcd_asp.reasoning.equivalence import EquivalenceClass, brief, equivalence_class, section
+from trcd_asp.reasoning.equivalence import EquivalenceClass, equivalence_class
 from trcd_asp.reasoning.rules import (
     ALL_RULES,
     PAPER_RULES,
@@ -24,6 +24,7 @@ from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term
 from trcd_asp.solver.vetting import vet
 from trcd_asp.support.files import FilePath
+from trcd_asp.support.wording import section, stacked
 
 Names = str | Iterable[str]
 Files = FilePath | Iterable[FilePath]
@@ -115,12 +116,15 @@ class Verification(EquivalenceClass):
         verdict = (
             f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
         )
-        lines = [f"Rules: {self.rules}", f"On this model they are {verdict}."]
-        lines += section("Missed", map(brief, self.missed)) + section("Wrong", map(brief, self.wrong))
-        lines += [super().__str__(), *section("Derivations", self.derivations)]
         rivals = ("; ".join(map(brief, rival)) for rival in self.rivals)
-        return "\n".join(
-            lines + section("Reversing the dependencies of one line gives an equivalent model", rivals)
+        return stacked(
+            f"Rules: {self.rules}",
+            f"On this model they are {verdict}.",
+            section("Missed", map(brief, self.missed)),
+            section("Wrong", map(brief, self.wrong)),
+            super().__str__(),
+            section("Derivations", self.derivations),
+            section("Reversing the dependencies of one line gives an equivalent model", rivals),
         )
 
 

@@ -1,6 +1,23 @@
-"""Small pieces of English for messages."""
+"""Small pieces of English and layout for messages and readable results."""
+
+from collections.abc import Iterable
+
+MOST_LINES = 12
 
 
 def counted(number: int, noun: str) -> str:
     """`1 row`, `2,000 rows`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def section(title: str, entries: Iterable[object], *, cut: bool = False) -> str:
+    """A heading over indented lines, or nothing if there are none. `cut` shortens a long list."""
+    lines = [*map(str, entries)]
+    if cut and len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES:,} more, in the JSON form"]
+    return "\n  ".join([f"{title}:", *lines]) if lines else ""
+
+
+def stacked(*parts: str, gap: bool = False) -> str:
+    """The parts that are not empty, one below the other."""
+    return ("\n\n" if gap else "\n").join(filter(None, parts))

@@ -12,7 +12,9 @@ from typing import Any
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, add_model, print_result
 from trcd_asp.model.model import Model
-from trcd_asp.reasoning.equivalence import EquivalenceClass, brief, section
+from trcd_asp.model.paths import brief
+from trcd_asp.reasoning.equivalence import EquivalenceClass
+from trcd_asp.support.wording import section, stacked
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class _Listing:
             section(f"Model {number}", map(brief, model.dependencies))
             for number, model in enumerate(self.models, 1)
         )
-        return "\n".join([str(self.found), *(line for lines in listed for line in lines)])
+        return stacked(str(self.found), *listed)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
