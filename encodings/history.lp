@@ -10,9 +10,11 @@
 #defined aligned/0.
 
 % descent(Direction, Above, Cause, Lag, Below, Effect): an edge between kinds, for a ball that goes this way.
-carries(Course, Kind, First, Kind) :- course(Course, Item, _, _, _), spans(Course, First, _), kind(Kind, Item).
+carries(Course, Kind, First, Kind) :-
+    course(Course, Item, _, _, _), spans(Course, First, _), kind(Kind, Item).
 carries(Course, Start, Further, Next) :-
-    carries(Course, Start, Done, Kind), next(Course, Done, Item, Via, Further), becomes(Kind, Item, Via, Next).
+    carries(Course, Start, Done, Kind), next(Course, Done, Item, Via, Further),
+    becomes(Kind, Item, Via, Next).
 descent(up, Above, Cause, Lag, Below, Effect) :-
     carries(up(Onward), Below, Onward, Above), dependency(Onward, Cause, Effect), leg_end(Onward, _, Lag).
 descent(down, Above, Cause, Lag, Below, Effect) :-
@@ -48,7 +50,8 @@ edge(fork(Kind, Lag), Cause, down, Place, Effect) :- aligned, entrance(Kind, Cau
 % Without alignment the whole past is one time point.
 edge(far(Kind, Lag), Attribute, up, past(Kind), Attribute) :- not aligned, exit(Kind, Attribute, Lag).
 edge(past(Below), Effect, up, past(Above), Cause) :- not aligned, varies(up, Above, Cause, _, Below, Effect).
-edge(past(Above), Cause, down, past(Below), Effect) :- not aligned, varies(down, Above, Cause, _, Below, Effect).
+edge(past(Above), Cause, down, past(Below), Effect) :-
+    not aligned, varies(down, Above, Cause, _, Below, Effect).
 edge(past(Kind), Cause, down, Place, Effect) :- not aligned, entrance(Kind, Cause, _, Place, Effect).
 
 % A fixed attribute is an ancestor at every time, so these walks need no alignment.

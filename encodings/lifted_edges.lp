@@ -11,7 +11,8 @@
 
 % A course is a dependency's path, walked up from the effect or down from the cause.
 course(up(Onward), Base, Effect, up, Cause) :- dependency(Onward, Cause, Effect), leg(Onward, base(Base)).
-course(down(Onward), Item, Cause, down, Effect) :- dependency(Onward, Cause, Effect), leg_end(Onward, Item, _).
+course(down(Onward), Item, Cause, down, Effect) :-
+    dependency(Onward, Cause, Effect), leg_end(Onward, Item, _).
 spans(up(Onward), base(Base), Onward; down(Onward), Onward, base(Base)) :- leg(Onward, base(Base)).
 next(up(Onward), Done, Item, Via, step(Done, Item, Via)) :- leg(Onward, step(Done, Item, Via)).
 next(down(Onward), step(Done, Item, Via), From, Back, Done) :-
@@ -29,9 +30,8 @@ travels(Course, Start, Further, Place, Next) :-
     not same_instance(Start, Next), not same_instance(Previous, Next).
 
 % From the base itself, a dependency's cause is exactly its own path.
-named_path(Onward) :- perspective(Base), leg(Onward, base(Base)).
-perspective(Base) :- explore(Base, _, _).
-exact(up(Onward), base(Base)) :- perspective(Base), leg(Onward, base(Base)).
+exact(up(Onward), base(Base)) :- explore(Base, _, _), leg(Onward, base(Base)).
+named_path(Onward) :- exact(up(Onward), _).
 
 arrival(up(Onward), Base, Onward) :- exact(up(Onward), Base), not empty(Onward).
 arrival(Course, Start, Place) :- travels(Course, Start, Last, _, Place), spans(Course, _, Last).
@@ -41,10 +41,12 @@ timed_edge(Start, Attribute, Direction, Place, Neighbour) :-
 edge(Start, Attribute, up, Place, Cause) :-
     timed_edge(Start, Attribute, up, Place, Cause), not forgotten(Start, Attribute).
 edge(Start, Attribute, down, Place, Effect) :-
-    timed_edge(Start, Attribute, down, Place, Effect), not forgotten(Start, Attribute), not forgotten(Place, Effect).
+    timed_edge(Start, Attribute, down, Place, Effect), not forgotten(Start, Attribute),
+    not forgotten(Place, Effect).
 
 forgotten(Place, Attribute) :-
-    window(Window), place(Place, Item, Lag), Lag > Window, attribute(Item, Attribute), not fixed(Item, Attribute).
+    window(Window), place(Place, Item, Lag), Lag > Window, attribute(Item, Attribute),
+    not fixed(Item, Attribute).
 
 % A fixed attribute is one node for life, and has children at every time.
 lifelong(Place, Attribute, Other) :-
@@ -52,4 +54,5 @@ lifelong(Place, Attribute, Other) :-
     place_kind(Place, Kind), holds(Kind, Then, Other), Then != Lag.
 follow(Other, Attribute, down) :- lifelong(_, Attribute, Other).
 edge(Place, Attribute, down, Below, Effect) :-
-    lifelong(Place, Attribute, Other), timed_edge(Other, Attribute, down, Below, Effect), not forgotten(Below, Effect).
+    lifelong(Place, Attribute, Other), timed_edge(Other, Attribute, down, Below, Effect),
+    not forgotten(Below, Effect).

@@ -68,10 +68,13 @@ lands(Path, Next, Via, Prefix) :-
     not before(step(Prefix, Item, Back), Path), may_follow(From, Next, Last, Item, Back).
 
 lands(far(Kind, Lag), Next, Via, Place) :-
-    place(far(Kind, Lag), _, _), becomes(Kind, Next, Via, Other), shift(Via, Change), holds(Other, Lag + Change, Place).
+    place(far(Kind, Lag), _, _), becomes(Kind, Next, Via, Other), shift(Via, Change),
+    holds(Other, Lag + Change, Place).
 
-% A path shares nothing with its prefixes, and disjoint paths stay so along a link that is single-valued backwards.
-disjoint(Prefix, Path; Path, Prefix) :- before(Prefix, Path), tracked(Prefix, Item, Lag), tracked(Path, Item, Lag).
+% A path shares nothing with its prefixes, and disjoint paths stay so along a link that is
+% single-valued backwards.
+disjoint(Prefix, Path; Path, Prefix) :-
+    before(Prefix, Path), tracked(Prefix, Item, Lag), tracked(Path, Item, Lag).
 disjoint(step(Path, Item, Via), step(Other, Item, Via)) :-
     disjoint(Path, Other), route(step(Path, Item, Via), _, From, Item, Via, _, _),
     tracked(step(Other, Item, Via), _, _), opposite(Via, Back), single(Item, From, Back).

@@ -10,8 +10,10 @@
 % An instance reached before is not reached again. That takes in the base, its members and all their links.
 whole(Path, self(Base)) :- kind_of(Path, self(Base)).
 whole(Path, Kind) :- kind_of(Path, Kind), known(Kind, _).
-whole(step(Path, Link, Role), link(Link, Role, Kind)) :- kind_of(step(Path, Link, Role), link(Link, Role, Kind)).
-lacks(Path, Kind) :- whole(Prefix, Kind), before(Prefix, Path), tracked(Prefix, Item, Lag), tracked(Path, Item, Lag).
+whole(step(Path, Link, Role), link(Link, Role, Kind)) :-
+    kind_of(step(Path, Link, Role), link(Link, Role, Kind)).
+lacks(Path, Kind) :-
+    whole(Prefix, Kind), before(Prefix, Path), tracked(Prefix, Item, Lag), tracked(Path, Item, Lag).
 
 % Had the new instance been of this kind, the one before it would have been of a kind that it lacks.
 lacks(step(Path, Item, Via), Kind) :-

@@ -20,18 +20,23 @@ enters(Query, Path, Attribute, up) :- source(Query, Path, Attribute).
 enters(Query, Next, Neighbour, Direction) :-
     leaves(Query, Path, Attribute, Direction), edge(Path, Attribute, Direction, Next, Neighbour).
 
-% A mark says what the ball does in the intersections of one variable. The other variable of each decides the rest.
+% A mark says what the ball does in the intersections of one variable.
+% The other variable of each decides the rest.
 marked(Query, Direction, Path, Attribute) :-
     enters(Query, Path, Attribute, Direction), not given(Query, Path, Attribute).
-marked(Query, bounces, Path, Attribute) :- enters(Query, Path, Attribute, down), given(Query, Path, Attribute).
+marked(Query, bounces, Path, Attribute) :-
+    enters(Query, Path, Attribute, down), given(Query, Path, Attribute).
 marked(Query, given, Path, Attribute) :- given(Query, Path, Attribute), enters(Query, _, Attribute, down).
 
 % From an intersection the ball goes on along the edges of this variable.
-shares(Query, Path, Attribute, (up; down)) :- crosses(Query, up, Path, Attribute), not given(Query, Path, Attribute).
-shares(Query, Path, Attribute, down) :- crosses(Query, down, Path, Attribute), not given(Query, Path, Attribute).
+shares(Query, Path, Attribute, (up; down)) :-
+    crosses(Query, up, Path, Attribute), not given(Query, Path, Attribute).
+shares(Query, Path, Attribute, down) :-
+    crosses(Query, down, Path, Attribute), not given(Query, Path, Attribute).
 shares(Query, Path, Attribute, up) :- crosses(Query, down, Path, Attribute), given(Query, Path, Attribute).
 shares(Query, Path, Attribute, up) :- crosses(Query, bounces, Path, Attribute).
-shares(Query, Path, Attribute, up) :- crosses(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).
+shares(Query, Path, Attribute, up) :-
+    crosses(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).
 
 follow(Path, Attribute, Direction) :- not prepared, shares(_, Path, Attribute, Direction).
 arrives(Query, Next, Neighbour, Direction) :-
@@ -47,12 +52,15 @@ sought(Base, Item, Lag) :- not prepared, marked(_, _, Path, _), path(Path, Base,
 leads_to(Path, Item, Lag) :- sought(Base, Item, Lag), path(Path, Base, Item, Lag, _).
 leads_to(Path, Item, Lag) :- leads_to(step(Path, _, _), Item, Lag).
 
-inwards(Query, Mark, Attribute, Item, Lag, Path) :- marked(Query, Mark, Path, Attribute), path(Path, _, Item, Lag, _).
-inwards(Query, Mark, Attribute, Item, Lag, Path) :- inwards(Query, Mark, Attribute, Item, Lag, step(Path, _, _)).
+inwards(Query, Mark, Attribute, Item, Lag, Path) :-
+    marked(Query, Mark, Path, Attribute), path(Path, _, Item, Lag, _).
+inwards(Query, Mark, Attribute, Item, Lag, Path) :-
+    inwards(Query, Mark, Attribute, Item, Lag, step(Path, _, _)).
 outwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)) :-
     inwards(Query, Mark, Attribute, Item, Lag, step(Path, Came, Last)),
     leads_to(step(Path, Next, Via), Item, Lag), (Next, Via) != (Came, Last).
 outwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)) :-
     outwards(Query, Mark, Attribute, Item, Lag, Path), leads_to(step(Path, Next, Via), Item, Lag).
 
-crosses(Query, Mark, Path, Attribute) :- outwards(Query, Mark, Attribute, Item, Lag, Path), path(Path, _, Item, Lag, _).
+crosses(Query, Mark, Path, Attribute) :-
+    outwards(Query, Mark, Attribute, Item, Lag, Path), path(Path, _, Item, Lag, _).

@@ -15,7 +15,8 @@ follows(start, at(Path, Attribute, up)) :- asked(y, Path, Attribute).
 follows(at(Place, Attribute, In), at(Next, Neighbour, Out)) :-
     open(Place, Attribute, In), edge(Place, Attribute, Out, Next, Neighbour), (In, Out) != (down, up).
 
-follows(at(Place, Attribute, down), at(Path, Attribute, same); at(Path, Attribute, same), at(Above, Cause, up)) :-
+follows(at(Place, Attribute, down), at(Path, Attribute, same);
+        at(Path, Attribute, same), at(Above, Cause, up)) :-
     state(Place, Attribute, down), overlap(Place, Attribute, Path), given(y, Path, Attribute),
     edge(Path, Attribute, up, Above, Cause).
 

@@ -10,17 +10,20 @@
 #include "history.lp".
 #defined within/2. #defined unlike/2.
 
+visited(Place, Attribute) :- not prepared, arrives(_, Place, Attribute, _).
+visited(Place, Attribute) :- prepared, place(Place, Item, _), attribute(Item, Attribute).
 follow(Place, Attribute, (up; down)) :- prepared, visited(Place, Attribute).
 
 % A node is surely in Z if a wider path is, or if it is fixed for life and in Z at a neighbouring time.
 blocked(Query, Path, Attribute) :- given(Query, Wider, Attribute), within(Path, Wider).
 blocked(Query, step(Path, Item, Via), Attribute) :-
-    blocked(Query, Path, Attribute), fixed(Item, Attribute), route(step(Path, Item, Via), _, Item, Item, Via, _, _).
+    blocked(Query, Path, Attribute), fixed(Item, Attribute),
+    route(step(Path, Item, Via), _, Item, Item, Via, _, _).
+
+% No ball starts from an empty path.
 blocked(Query, Path, Attribute) :- source(Query, Path, Attribute), empty(Path).
 
-visited(Place, Attribute) :- not prepared, arrives(_, Place, Attribute, _).
-visited(Place, Attribute) :- prepared, place(Place, Item, _), attribute(Item, Attribute).
-
+% Nodes may coincide unless their places are proved apart. A fixed attribute's may do so across times.
 overlap(Place, Attribute, Path) :-
     visited(Place, Attribute), place(Place, Item, Lag), tracked(Path, Item, Lag),
     not disjoint(Place, Path), not empty(Path).
@@ -33,4 +36,5 @@ leaves(Query, Path, Attribute, up) :-
     arrives(Query, Place, Attribute, down), overlap(Place, Attribute, Path), given(Query, Path, Attribute).
 
 connected(Query, Path, Attribute) :-
-    leaves(Query, Place, Attribute, down), overlap(Place, Attribute, Path), not blocked(Query, Path, Attribute).
+    leaves(Query, Place, Attribute, down), overlap(Place, Attribute, Path),
+    not blocked(Query, Path, Attribute).

@@ -22,8 +22,8 @@ def add_sides(parser: ArgumentParser, *names: str) -> None:
         add_variables(parser, f"--also-{name}", f"more variables of {name.upper()}")
 
 
-def sides(arguments: Namespace, *names: str) -> list[list[str]]:
-    return [[getattr(arguments, name), *getattr(arguments, f"also_{name}")] for name in names]
+def side(arguments: Namespace, name: str) -> list[str]:
+    return [getattr(arguments, name), *getattr(arguments, f"also_{name}")]
 
 
 def add_query_options(parser: ArgumentParser, *, time_limit: float) -> None:

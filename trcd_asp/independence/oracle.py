@@ -8,7 +8,6 @@ from trcd_asp.errors import resolve_name
 from trcd_asp.independence.protocol import Outcome, Trial
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable
-from trcd_asp.reasoning.candidates import require_size
 from trcd_asp.reasoning.connections import proves, reach
 from trcd_asp.reasoning.lifting import SEMANTICS, Lifting, lift
 from trcd_asp.reasoning.query import Query
@@ -30,8 +29,6 @@ class Oracle:
         # To screen, the sound walk needs only the dependencies' own paths, and a window as deep as the lag.
         bounds = (2 * hops if self._paper else lag), lag
         self._graph = Lifting(model, semantics, (), *bounds, refined=False)
-        for base in model.schema.items:
-            require_size(model.schema, [base], *bounds)
         self._causes: dict[Variable, set[Variable]] = {y: set() for y in model.schema.attributes}
         for cause, effect in model.dependencies:
             self._causes[effect].add(cause)
@@ -55,7 +52,7 @@ class Oracle:
             self._reached |= {y: set() for y in new}
             if rolling := {y: given for y, given in new.items() if self._may_leave(y)}:
                 bases = tuple(sorted({y.path.base for y in rolling}))
-                self._reached |= reach(replace(self._graph, bases=bases), rolling)
+                self._reached |= reach(replace(self._graph, bases=bases).checked(), rolling)
         for y, xs in targets.items():
             causes, given, reached = self._causes[y], screens[y], self._reached[y]
             for x in xs:

@@ -14,7 +14,7 @@ from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 
-_MOST_PREPARED_RULES = 100_000
+_MOST_PREPARED_RULES = 250_000
 _ONE_QUERY_SHARE = 10
 """A query whose Y and Z are facts grounds about this many times less than every query at once."""
 

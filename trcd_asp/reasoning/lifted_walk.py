@@ -69,5 +69,5 @@ def connecting_walk(lifting: Lifting, query: Query, time_limit: float) -> Lifted
 def _node(place: Term, attribute: str) -> Variable | Someone:
     if place.name in ("base", "step"):
         return read_variable(place, attribute)
-    kind, lag = (*place.arguments, None)[:2]
-    return Someone(kind.arguments[0], attribute, lag, own=kind.name == "self")
+    kind, *lag = place.arguments
+    return Someone(kind.arguments[0], attribute, lag[0] if lag else None, own=kind.name == "self")

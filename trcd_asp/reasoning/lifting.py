@@ -10,7 +10,7 @@ from trcd_asp.model.facts import path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.reasoning.candidates import require_size, variables_by_length
+from trcd_asp.reasoning.candidates import variables_by_length
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.files import FilePath
@@ -24,7 +24,7 @@ _AFFORDABLE_VARIABLES = 600
 """The sound walk tells this many variables apart. More would be slower, and prove next to nothing more."""
 _MOST_ALIGNED_RULES = 2_000_000
 _UNALIGNED_MARGIN = 8
-"""Where the past cannot be aligned, the window is deeper by this many times the model's lag."""
+"""Where the past cannot be aligned, the window is deeper by this many time points."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,15 @@ class Lifting:
         history = _alignment_size(self.model) * _aligned(self.model)
         return 10 * (self.variables + edges) + 3 * self.overlaps + history
 
+    def checked(self) -> "Lifting":
+        """The same graph, unless it is too large to ground."""
+        if self.size > MOST_RULES:
+            raise LimitError(
+                f"a graph of {self.hops} hops at lag {self.lag} would have over {MOST_RULES:,} rules; "
+                "lower hops or lag"
+            )
+        return self
+
 
 def lift(
     model: Model,
@@ -122,11 +131,10 @@ def lift(
     elif model.schema.relationships:
         lag = max(lag, deepest)
         if hops is None or economical:
-            hops = affordable_hops(
-                model.schema, base, max(_USUAL_HOPS, longest) if hops is None else hops, lag
-            )
+            wanted = max(_USUAL_HOPS, longest) if hops is None else hops
+            hops = _affordable_hops(model.schema, base, wanted, lag)
     else:
-        hops = lag = max(lag, deepest) + (0 if _aligned(model) else min(_UNALIGNED_MARGIN * model.lag, 24))
+        hops = lag = max(lag, deepest) + (0 if _aligned(model) else _UNALIGNED_MARGIN)
     named = tuple(sorted(path for path in paths if path.hops > hops))
     return _lifting(model, semantics, base, int(hops), int(lag), named)
 
@@ -136,17 +144,11 @@ def _lifting(
     model: Model, semantics: str, base: str, hops: int, lag: int, named: tuple[Path, ...]
 ) -> Lifting:
     """Queries that share a graph share its estimates too."""
-    require_size(model.schema, [base], hops, lag)
-    lifting = Lifting(model, semantics, (base,), hops, lag, named)
-    if lifting.size > MOST_RULES:
-        raise LimitError(
-            f"{hops} hops at lag {lag} would ground over {MOST_RULES:,} rules; lower hops or lag"
-        )
-    return lifting
+    return Lifting(model, semantics, (base,), hops, lag, named).checked()
 
 
 @lru_cache(maxsize=256)
-def affordable_hops(schema: Schema, base: str, hops: int, lag: int) -> int:
+def _affordable_hops(schema: Schema, base: str, hops: int, lag: int) -> int:
     """The most hops, up to `hops`, at which the sound walk stays quick."""
     totals = accumulate(variables_by_length(schema, base, hops, lag))
     return max(len([*takewhile(lambda total: total <= _AFFORDABLE_VARIABLES, totals)]) - 1, 0)
@@ -156,6 +158,7 @@ def _aligned(model: Model) -> bool:
     return _alignment_size(model) <= _MOST_ALIGNED_RULES
 
 
+@lru_cache(maxsize=16)
 def _alignment_size(model: Model) -> int:
     """The rules that history.lp may need to pair the attributes' lines of descent."""
     effects = len({effect for _, effect in model.dependencies})

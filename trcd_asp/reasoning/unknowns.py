@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from trcd_asp.errors import TimeLimitError, require_count, require_seconds
+from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.validity import Variables, read_query
 from trcd_asp.reasoning.connections import question
-from trcd_asp.reasoning.lifting import lift
+from trcd_asp.reasoning.lifting import SEMANTICS, Lifting, lift
 from trcd_asp.reasoning.query import Query, require_sides
 from trcd_asp.solver.bounded import bounded_answers
 from trcd_asp.solver.grounding import AnswerSet
@@ -85,9 +85,13 @@ class Independencies:
         for query in self:
             yield str(query)
         if query is None:
-            subject = "No variable is" if self.kind == "independent" else "No set is"
-            claim = "independent" if self.kind == "independent" else "to separate them"
-            yield f"{subject} proved {claim}, within {self.hops} hops and lag {self.lag}."
+            bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
+            nothing = (
+                "variable is proved independent"
+                if self.kind == "independent"
+                else "set is proved to separate them"
+            )
+            yield f"No {nothing}{bounds}."
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -160,21 +164,28 @@ def _search(
     require_seconds(time_limit)
     if limit is not None:
         require_count("limit", limit, least=1)
-    paths = [variable.path for variable in known.variables]
-    longest, deepest = max(path.hops for path in paths), max(path.depth for path in paths)
-    # The causes of the more recent side screen it off from the other.
-    recent = min(max(variable.path.lag for variable in side) for side in (known.x, known.y)) if known.x else 0
-    most_lag = max(deepest, model.lag + recent) if lag is None else lag
-    most_hops = max(_USUAL_HOPS, model.hops + longest, most_lag) if hops is None else hops
-    if semantics == "paper":
-        lifting = lift(model, known.base, known.variables, semantics=semantics, hops=hops, lag=lag)
-        most_hops, most_lag = lifting.hops, lifting.lag
-    else:
-        options = {"semantics": semantics, "economical": hops is None}
-        lifting = lift(model, known.base, known.variables, hops=most_hops, lag=most_lag, **options)
-        if hops is None:
-            most_hops = max(lifting.hops, model.hops)
-    facts = [term("bounds", most_hops, most_lag), *[Term("smallest")] * (kind == "smallest")]
+    lifting, hops, lag = _bounded(model, known, semantics, hops, lag)
+    facts = [term("bounds", hops, lag), *[Term("smallest")] * (kind == "smallest")]
     facts += [term("excluded", path_term(path), name) for path, name in (*known.variables, *excluded)]
     program = question(lifting, known, facts, encoding=_SEARCHES[kind][0], show=["found/2"])
-    return Independencies(kind, most_hops, most_lag, limit, known, program, lifting.size, time_limit)
+    return Independencies(kind, hops, lag, limit, known, program, lifting.size, time_limit)
+
+
+def _bounded(
+    model: Model, known: Query, semantics: str, hops: int | None, lag: int | None
+) -> tuple[Lifting, int, int]:
+    """The graph to search, and the most hops and the deepest lag of an answer."""
+    if resolve_name(str(semantics), SEMANTICS, "semantics") == "paper":
+        lifting = lift(model, known.base, known.variables, semantics="paper", hops=hops, lag=lag)
+        return lifting, lifting.hops, lifting.lag
+    paths = [variable.path for variable in known.variables]
+    if lag is None:
+        # The causes of the more recent side screen it off from the other.
+        recent = min(max((variable.path.lag for variable in side), default=0) for side in (known.x, known.y))
+        lag = max(model.lag + recent, *(path.depth for path in paths))
+    require_count("lag", lag)
+    if hops is not None:
+        return lift(model, known.base, known.variables, hops=hops, lag=lag), hops, lag
+    wanted = max(_USUAL_HOPS, lag, model.hops + max(path.hops for path in paths))
+    lifting = lift(model, known.base, known.variables, hops=wanted, lag=lag, economical=True)
+    return lifting, min(wanted, lifting.hops), lag

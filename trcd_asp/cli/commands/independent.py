@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_model
-from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, query_options, report, sides
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, query_options, report, side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,4 +21,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options = query_options(arguments) | {"given": arguments.given, "limit": arguments.limit}
-    report(trcd.independent_of(arguments.model, *sides(arguments, "y"), **options), arguments)
+    report(trcd.independent_of(arguments.model, side(arguments, "y"), **options), arguments)

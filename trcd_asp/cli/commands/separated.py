@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_model, print_result
-from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, export, query_options, sides
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, export, query_options, side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,9 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    answer = trcd.separated(
-        arguments.model, *sides(arguments, "x", "y"), arguments.given, **query_options(arguments)
-    )
+    x, y = side(arguments, "x"), side(arguments, "y")
+    answer = trcd.separated(arguments.model, x, y, arguments.given, **query_options(arguments))
     if arguments.export:
         export(answer.program(), arguments)
     else:

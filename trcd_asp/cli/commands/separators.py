@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_model
-from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, query_options, report, sides
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, query_options, report, side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     found = trcd.separating_sets(
         arguments.model,
-        *sides(arguments, "x", "y"),
+        side(arguments, "x"),
+        side(arguments, "y"),
         required=arguments.require,
         excluded=arguments.exclude,
         smallest=arguments.smallest,

@@ -49,6 +49,9 @@ class _Listing:
 
     def __str__(self) -> str:
         lines = [f"{len(self.graph):,} nodes and {self.graph.number_of_edges():,} edges"]
-        for cause, effect, dependencies in self.graph.edges(data="dependencies"):
-            lines += [f"{cause} -> {effect}", *(f"    from {dependency}" for dependency in dependencies)]
+        for cause, effect, data in self.graph.edges(data=True):
+            lines += [
+                f"{cause} -> {effect}",
+                *(f"    from {dependency}" for dependency in data["dependencies"]),
+            ]
         return "\n".join(lines)

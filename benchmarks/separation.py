@@ -1,0 +1,121 @@
+"""`separated` and oracle learning against independent references.
+
+python -m benchmarks.separation --refuted 100000
+python -m benchmarks.separation --series 10000
+python -m benchmarks.separation --oracle 1000
+python -m benchmarks.separation --cases separation.json
+"""
+
+import json
+from argparse import ArgumentParser
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import networkx as nx
+
+import trcd_asp as trcd
+from tests.reference.ground import random_grounds, refuted
+from tests.reference.models import random_model, random_query
+
+UNROLLED_TIMES = 60
+
+
+def soundness(target: int, seed: int, queries_a_model: int = 600) -> Counter[str]:
+    """Draw queries until networkx has refuted `target` different ones on ground graphs."""
+    counts: Counter[str] = Counter()
+    for number in count(seed):
+        rng = Random(number)
+        model = random_model(rng, fixed=number % 4 == 0, keyed=number % 5 == 0)
+        grounds = random_grounds(rng, model, count=3)
+        counts["models"] += 1
+        for query in dict.fromkeys(random_query(rng, model) for _ in range(queries_a_model)):
+            if refuted(grounds, *query):
+                counts["refuted"] += 1
+                counts["refuted, yet called independent"] += trcd.separated(model, *query).independent
+            if counts["refuted"] >= target:
+                return counts
+    return counts
+
+
+def series(target: int, seed: int) -> Counter[str]:
+    """One entity with lags of up to 3, against networkx on a deep unrolling."""
+    counts: Counter[str] = Counter()
+    for number in count(seed):
+        rng = Random(number)
+        names, depth = range(rng.randint(3, 7)), number % 4
+        edges = {(*rng.choices(names, k=2), rng.randint(0, depth)) for _ in range(rng.randint(2, 10))}
+        edges = {(cause, effect, lag) for cause, effect, lag in edges if lag or cause < effect}
+        lines = [f"v{cause}(t-{lag}) -> v{effect}" for cause, effect, lag in sorted(edges)]
+        model = trcd.load_model("; ".join([*lines, *(f"v{name}" for name in names)]))
+        graph = nx.DiGraph()
+        graph.add_nodes_from((name, back) for name in names for back in range(UNROLLED_TIMES))
+        for back in range(UNROLLED_TIMES):
+            graph.add_edges_from(((cause, back + lag), (effect, back)) for cause, effect, lag in edges)
+        nodes = [(name, back) for name in names for back in range(depth + 1)]
+        for _ in range(20):
+            x, y, *given = chosen = rng.sample(nodes, rng.randint(2, min(len(nodes), 5)))
+            first, second, *rest = (f"v{name}(t-{back})" for name, back in chosen)
+            answer = trcd.separated(model, first, second, rest)
+            counts["queries"] += 1
+            counts["independent"] += answer.independent
+            # is_d_separator queues a node once for each way to it, which is exponential on an unrolling.
+            found = nx.find_minimal_d_separator(graph, x, y, included=set(given), restricted=set(given))
+            counts["unlike networkx"] += answer.independent != (found is not None)
+        if counts["queries"] >= target:
+            break
+    return counts
+
+
+def oracle(models: int, seed: int) -> Counter[str]:
+    """Models of section 8.1, learned under both semantics."""
+    counts: Counter[str] = Counter(models=models)
+    for number in range(seed, seed + models):
+        model = trcd.random_model(1 + number % 3, 1 + number % 10, seed=number)
+        for semantics in ("sound", "paper"):
+            edges = trcd.learn(model, hops=3, lag=1, semantics=semantics).dependencies
+            arrows = {edge.dependency for edge in edges if edge.oriented}
+            counts[f"{semantics}: wrong skeletons"] += {
+                e.dependency.adjacency for e in edges
+            } != model.adjacencies
+            counts[f"{semantics}: wrong arrows"] += len(arrows - set(model.dependencies))
+    return counts
+
+
+def stored(path: Path) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for case in json.loads(path.read_text()):
+        model = trcd.load_model(case["model"])
+        for entry in case["queries"]:
+            query = entry["x"], entry["y"], entry["given"]
+            published = trcd.separated(model, *query, semantics="paper", hops=case["hops"]).independent
+            counts["queries"] += 1
+            counts["published graph: unlike the file"] += published != entry["paper_separates"]
+            kind = "refuted" if entry["ground_connects"] else "not refuted"
+            counts[kind] += 1
+            counts[f"{kind}, independent by the published graph"] += published
+            counts[f"{kind}, independent by the sound walk"] += trcd.separated(model, *query).independent
+    return counts
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    task = parser.add_mutually_exclusive_group(required=True)
+    task.add_argument("--refuted", type=int, help="how many refuted queries to ask")
+    task.add_argument("--series", type=int, help="how many queries on one entity to ask")
+    task.add_argument("--oracle", type=int, help="how many models to learn")
+    task.add_argument("--cases", type=Path, help="a JSON file of queries with reference answers")
+    parser.add_argument("--seed", type=int, default=10_000)
+    arguments = parser.parse_args()
+    if arguments.cases:
+        counts = stored(arguments.cases)
+    else:
+        runs = {soundness: arguments.refuted, series: arguments.series, oracle: arguments.oracle}
+        (counts,) = (run(size, arguments.seed) for run, size in runs.items() if size is not None)
+    for label, number in sorted(counts.items()):
+        print(f"{label}: {number:,}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,146 @@
+"""The sound walk under plain clingo: places, kinds, containment, history and the ball."""
+
+from tests.asp import answer_sets, atoms
+from tests.encodings.test_paths import pair as bare_pair
+from tests.encodings.test_paths import path
+
+
+def pair(**cardinalities):
+    return bare_pair(**cardinalities) + "attribute(r, w)."
+
+
+A = path("a")
+A_R, A_B = path("a", "r a"), path("a", "r a", "b b")
+A_B_R, PEERS = path("a", "r a", "b b", "r b"), path("a", "r a", "b b", "r b", "a a")
+A_PAST = path("a", "a earlier")
+SERIES = "entity(a). attribute(a, (x; z)). explore(a, 1, 1)."
+
+
+def landings(facts, place, move):
+    start = f"lands({place},{move.replace(' ', ',')},"
+    return {atom[len(start) : -1] for atom in atoms("places", facts, "lands") if atom.startswith(start)}
+
+
+def test_turning_back_is_certain_only_along_a_single_valued_link():
+    assert landings(pair(b="one") + "explore(a, 4, 0).", A_B, "r b") == {A_R}
+    assert landings(pair(b="many") + "explore(a, 4, 0).", A_B, "r b") == {A_R, A_B_R}
+
+
+def test_a_move_may_land_on_a_burned_bridge_unless_the_path_went_on_from_it():
+    facts = pair() + "explore(a, 6, 0)."
+    assert landings(facts, A_B_R, "a a") == {PEERS}
+    assert A_R not in landings(facts, PEERS, "r a")
+    detour = path("a", "a earlier", "r a", "b b", "b later", "r b")
+    assert A in landings(pair() + "explore(a, 6, 1).", detour, "a a")
+
+
+def test_past_the_bounds_only_the_kind_is_kept():
+    facts = pair() + "explore(a, 0, 0)."
+    assert landings(facts, A, "r a") == {"far(link(r,a,self(a)),0)"}
+    assert landings(facts, "far(link(r,a,self(a)),0)", "a a") == {A}
+    assert landings(facts, "far(link(r,a,self(a)),0)", "b b") == {"far(some(b),0)"}
+    assert landings(facts + "keyed(r).", A, "r a") == {"far(some(r),0)"}
+
+
+def test_disjoint_paths_stay_so_only_along_links_that_are_single_valued_backwards():
+    found = atoms("places", pair() + "explore(a, 5, 1).", "disjoint")
+    assert f"disjoint({A},{PEERS})" in found
+    assert f"disjoint({A_PAST},step({PEERS},a,earlier))" in found
+    found = atoms("places", pair() + "explore(r, 3, 0).", "disjoint")
+    assert f"disjoint({path('r', 'b b')},{path('r', 'a a', 'r a', 'b b')})" not in found
+
+
+def test_a_path_through_a_past_link_lies_inside_the_one_through_its_participant():
+    narrow, wide = path("r", "r earlier", "a a"), path("r", "a a", "a earlier")
+    found = atoms("containment", pair() + "explore(r, 2, 1).", "within")
+    assert f"within({narrow},{wide})" in found
+    assert f"within({wide},{narrow})" not in found
+    assert not atoms("containment", pair() + "keyed(r). explore(r, 2, 1).", "within")
+
+
+def test_a_round_trip_through_a_past_link_is_empty():
+    found = atoms("containment", pair() + "explore(a, 4, 1).", "empty")
+    assert f"empty({path('a', 'r a', 'r earlier', 'a a', 'a later')})" in found
+    assert f"empty({path('a', 'r a', 'r earlier', 'b b', 'b later')})" not in found
+
+
+def test_another_link_of_one_participant_lacks_the_other_unless_links_have_keys():
+    stranger = f"disjoint({path('r', 'b b')},{path('r', 'a a', 'r a', 'b b')})"
+    assert stranger in atoms("strangers", pair() + "explore(r, 3, 0).", "disjoint")
+    assert stranger not in atoms("strangers", pair() + "keyed(r). explore(r, 3, 0).", "disjoint")
+
+
+def test_from_the_base_a_cause_is_exactly_its_own_path():
+    facts = pair() + f"explore(a, 4, 0). dependency({A_B_R}, w, x). follow({A}, x, up)."
+    assert atoms("lifted_edges", facts, "edge") == [f"edge({A},x,up,{A_B_R},w)"]
+
+
+def test_the_ball_passes_a_collider_only_inside_z():
+    graph = "source(q, p, a). edge(p, a, down, p, b). edge(p, b, up, p, c)."
+    assert "arrives(q,p,c,up)" in atoms("ball", graph + "given(q, p, b).", "arrives")
+    assert "arrives(q,p,c,up)" not in atoms("ball", graph, "arrives")
+
+
+def test_the_ball_passes_a_fork_only_outside_z():
+    graph = "source(q, p, a). edge(p, a, up, p, b). edge(p, b, down, p, c)."
+    assert "arrives(q,p,c,down)" in atoms("ball", graph, "arrives")
+    assert "arrives(q,p,c,down)" not in atoms("ball", graph + "given(q, p, b).", "arrives")
+
+
+def test_only_aligned_history_tells_odd_from_even_times():
+    facts = f"{SERIES} dependency(step({A_PAST},a,earlier), x, x). source(q, {A}, x)."
+    assert f"connected(q,{A_PAST},x)" in atoms("walk", facts, "connected")
+    assert f"connected(q,{A_PAST},x)" not in atoms("walk", facts + "aligned.", "connected")
+
+
+def test_a_fixed_attribute_links_all_times():
+    facts = f"{SERIES} aligned. dependency({A}, z, x). source(q, {A}, x)."
+    assert f"connected(q,{A_PAST},x)" in atoms("walk", facts + "fixed(a, z).", "connected")
+    assert f"connected(q,{A_PAST},x)" not in atoms("walk", facts, "connected")
+
+
+CHAIN = f"entity(a). attribute(a, (x; m; y; u)). explore(a, 0, 0). dependency({A}, x, m; {A}, m, y)."
+
+
+def test_a_question_is_independent_only_if_no_ball_hits():
+    question = f"{CHAIN} asked(x, {A}, x). asked(y, {A}, y). both_ways."
+    assert not atoms("walk question", question, "independent")
+    assert atoms("walk question", question + f"asked(given, {A}, m).", "independent")
+
+
+def test_each_answer_set_is_a_separating_set():
+    facts = f"{CHAIN} asked(x, {A}, x). asked(y, {A}, y). bounds(0, 0). excluded({A}, (x; y))."
+    middle, other = f"found({A},m)", f"found({A},u)"
+    assert answer_sets("walk separating_sets", facts, "found") == [[middle], [middle, other]]
+
+
+def test_each_answer_set_is_an_independent_variable():
+    facts = f"{CHAIN} asked(y, {A}, y). bounds(0, 0). excluded({A}, y)."
+    assert answer_sets("walk independent_of", facts, "found") == [[f"found({A},u)"]]
+
+
+def test_screening_reports_descendants_but_not_the_source():
+    facts = f"{CHAIN} source(q, {A}, m). given(q, {A}, x)."
+    assert atoms("walk screening", facts, "reached") == ["reached(q,a,0,y)"]
+
+
+def test_extend_drops_any_number_of_retraced_steps():
+    onward = path("b", "r b", "a a")
+
+    def results(schema):
+        found = atoms("extend", f"{schema} explore(a, 4, 0). extendable({A_B}, {onward}).", "extend")
+        return {atom.removeprefix(f"extend({A_B},{onward},")[:-1] for atom in found}
+
+    assert results(pair(b="many")) == {A, PEERS}
+    assert results(pair(b="one")) == {A}
+
+
+def test_paths_intersect_unless_one_is_a_prefix():
+    assert not atoms("intersections", pair() + "explore(a, 4, 0).", "intersect")
+    assert len(atoms("intersections", pair() + "explore(r, 2, 0).", "intersect")) == 1
+
+
+def test_the_published_ball_meets_a_variable_through_their_intersection():
+    by_a, by_b = path("r", "a a", "r a"), path("r", "b b", "r b")
+    found = atoms("tagg_walk", pair() + f"explore(r, 2, 0). source(q, {by_a}, w).", "connected")
+    assert found == [f"connected(q,{by_a},w)", f"connected(q,{by_b},w)"]
