@@ -16,6 +16,7 @@ import pyarrow.csv
 from trcd_asp.data.reading.sheet import GUARDED_TEXT, Sheet, fold, select
 from trcd_asp.errors import InputError
 from trcd_asp.support.files import read_text
+from trcd_asp.support.wording import counted
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
@@ -117,7 +118,7 @@ def _records(path: Path, body: str, header: _Header) -> Iterator[tuple[int, list
                 yield line, (cells + [""] * width)[:width]
             elif any(map(str.strip, cells)) and not cells[0].startswith("#"):
                 raise InputError(
-                    f"{path}, row {line}: {len(cells)} cells under a header of {width}: "
+                    f"{path}, row {line}: {counted(len(cells), 'cell')} under a header of {width}: "
                     f"{header.separator.join(cells)[:80]!r}; every row needs a cell for each column, "
                     f"and a value that holds {header.separator!r} needs quotes"
                 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ _PART_FORMATS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute
 _DIGIT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d"}
 _PACKED_LETTERS = {(5, "quarter"): "Q", (6, "week"): "W"}
 _NUMBERED = re.compile(r"([^\W\d][^\d]*)(\d+)")
+_SEASON = re.compile(r"(\d{4}) ?[-/\u2013] ?(\d{2}|\d{4})")
 
 
 class Moments(NamedTuple):
@@ -50,6 +52,9 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
         return _numbered(cells, numbers)
     texts = _texts(read_texts(cells))
     names = texts.names.to_pylist()
+    if not file.time_format and _are_seasons(names):
+        years = pa.array([name[:4] for name in names]).take(pa.array(texts.codes, mask=texts.codes < 0))
+        return read_dates(replace(cells, array=years), file)
     if words is None or file.time_format or any(map(looks_like_date, names[:20])):
         return read_dates(cells, file)
     if pa.types.is_dictionary(cells.array.type) and cells.array.type.ordered:
@@ -62,6 +67,12 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
         'as in period = ["spring", "summer", "fall"]',
         words,
     )
+
+
+def _are_seasons(names: Sequence[str]) -> bool:
+    """Whether each spans two years, as 2015-16 does. One alone, such as 2011-12, may be a month."""
+    spans = map(_SEASON.fullmatch, names)
+    return len(names) > 1 and all(span and str(int(span[1]) + 1).endswith(span[2]) for span in spans)
 
 
 def read_dates(cells: Cells, file: SchemaFile) -> Moments:
