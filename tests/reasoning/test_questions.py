@@ -128,7 +128,7 @@ def test_lags_of_plain_variables():
         (':- variable(V), item_of(V, "X").', r"mine.lp:2: unknown item 'X'"),
         ('mine("Z"). given(q, V) :- mine(V).', r'"Z" is in about/2 or given/2, but is no variable'),
         ('given(q, "[Unit].Z").', r"mine.lp:2: Unit has no attribute 'Z'"),
-        ('#include "other.lp".', r"mine.lp:2: #include is not allowed"),
+        ('#include "other.lp".', r"mine.lp:2: '#include' is not allowed"),
         ("given(q, a).", r"a is in about/2 or given/2, but is no variable"),
         ('given(q, "Y").', r"Y is in two parts of the query q"),
     ],

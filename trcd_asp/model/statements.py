@@ -65,7 +65,7 @@ def _from_text(text: str) -> list[Statement]:
 
 def _from_tuple(entry: Any) -> Statement:
     if isinstance(entry, tuple | list) and 2 <= len(entry) <= 4:
-        x, y, given, independent = (*entry, *((), True)[len(entry) - 2 :])
+        x, y, given, independent = list(entry) + [(), True][len(entry) - 2 :]
         if independent in (True, False) and not isinstance(given, bool):
             return Statement(_names(x), _names(y), _names(given), bool(independent))
     raise InputError(

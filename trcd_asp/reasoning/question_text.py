@@ -90,8 +90,6 @@ class QuestionReader:
                     )
 
     def _token(self, token: str, argument: _Argument, place: str) -> str:
-        if token in ("#include", "#script"):
-            raise InputError(f"{token} is not allowed in a question, which may instead be several files")
         self.shows |= token == "#show"
         if not token.startswith('"'):
             return token

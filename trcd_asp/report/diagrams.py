@@ -31,8 +31,8 @@ def tagg_diagram(graph: "nx.DiGraph[str]") -> Dot:
     """As in Figure 7: intersections are dashed, and nodes without an edge are left out."""
     title = f"tAGG from the perspective of {graph.graph['perspective']}"
     dot = Dot(rankdir="LR", pad=0.2, nodesep=0.12, ranksep=0.7, label=title, labelloc="t")
-    for node, members in graph.nodes(data="members"):
-        if members and graph.degree(node):
+    for node in graph:
+        if (members := graph.nodes[node].get("members")) and graph.degree(node):
             label = Lines([f"    {members[0]}", f"\u2229 {members[1]}"])
             dot.node(node, label, **ATTRIBUTE | {"style": "rounded,dashed", "color": GREY})
         elif graph.degree(node):
@@ -59,8 +59,8 @@ def witness_diagram(witness: Witness) -> Dot:
     for node in (node for group in nodes.values() for node in group):
         parts = [name for name in ("x", "y", "given") if node in getattr(witness, name)]
         fill = "#d5d8dc" if "given" in parts else "#fdf0c8" if parts else "white"
-        look = ATTRIBUTE | {"fillcolor": fill, "color": RED if node in witness.path else "black"}
-        dot.node(node, f"{node}\n{', '.join(parts)}" if parts else str(node), **look)
+        marked = ATTRIBUTE | {"fillcolor": fill, "color": RED if node in witness.path else "black"}
+        dot.node(node, f"{node}\n{', '.join(parts)}" if parts else str(node), **marked)
         dot.edge(node.instance, node, style="dotted", **_LINK)
     for cause, effect in dict.fromkeys(witness.edges):
         dot.edge(cause, effect, color=RED, penwidth=2, weight=3)

@@ -152,7 +152,7 @@ def _linked_order(schema: Schema) -> list[Item]:
 
 
 def _place(
-    dot: Dot, key: object, label: str | Lines, at: complex, wide: float, high: float, **look: object
+    dot: Dot, key: object, label: str | Lines, at: complex, wide: float, high: float, /, **look: object
 ) -> None:
     dot.node(key, label, **look | {"pos": _point(at), "width": wide / 72, "height": high / 72})
 
