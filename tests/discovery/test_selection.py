@@ -156,6 +156,36 @@ def test_the_real_edges_survive_a_total():
     ]
 
 
+def test_a_total_takes_no_edge_from_its_parts():
+    assert pairs(trcd.learn(chain().assign(total=lambda frame: frame.a + frame.c))) == CHAIN | {
+        "a-total",
+        "c-total",
+    }
+
+
+def test_the_real_edges_survive_a_rounded_copy():
+    result = trcd.learn(chain().assign(bf=lambda frame: round(32 + 1.8 * frame.b, 2)))
+    assert pairs(result) == CHAIN | {"b-bf"}
+    assert findings(result, "function") == ["[Unit].bf: it is an exact linear function of [Unit].b"]
+
+
+def test_a_hidden_cause_adds_no_edge_between_independent_attributes():
+    a, b, c, d, hidden = noise(0, 5, 2000)
+    result = trcd.learn(pd.DataFrame({"a": a, "b": a + hidden + b, "c": d + hidden + c, "d": d}))
+    assert pairs(result) == CHAIN | {"c-d"}
+    assert result.overruled
+
+
+def test_a_tier_against_the_data_adds_no_edge():
+    a, b, c = noise(0, 3, 600)
+    result = trcd.learn(
+        pd.DataFrame({"a": a, "b": a + b + c, "c": c}), knowledge={"tiers": [["b"], ["a", "c"]]}
+    )
+    assert pairs(result) == CHAIN
+    assert len(result.clashes) == 2
+    assert pairs(trcd.learn(chain(), knowledge={"tiers": [["a", "c"], ["b"]]})) == CHAIN
+
+
 def test_the_real_edges_survive_a_curve():
     result = trcd.learn(chain().assign(grown=lambda frame: np.exp(frame.b / 2)))
     assert pairs(result) == CHAIN | {"b-grown"}

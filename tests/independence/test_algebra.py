@@ -39,7 +39,9 @@ def test_lag_sums_of_a_sample_stand_for_all(monkeypatch):
 def test_the_gram_matrix_within_periods(monkeypatch, cells):
     monkeypatch.setattr(design, "MOST_CELLS", cells)
     values, time, rows = noise(0, 2, 60), np.arange(60) // 6, np.arange(60) % 5 > 0
-    gram = Design([Regressor(values, rows, None, np.eye(2))], Periods(time, rows)).gram(within=True)
+    gram = Design([Regressor(values, rows, None, np.eye(2), values[:0])], Periods(time, rows)).gram(
+        within=True
+    )
     periods = [values[:, rows & (time == period)] for period in range(10)]
     centred = np.hstack([each - each.mean(axis=1, keepdims=True) for each in periods])
     assert gram == pytest.approx(centred @ centred.T)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,9 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 1_000_000_000
 """Columns times rows, for one item."""
 
+MOST_DRIFT_CELLS = 10_000_000
+"""Past this, or a tenth of the rows, only the calibrated test holds the drifts fixed."""
+
 
 @dataclass(frozen=True, eq=False)
 class Screen:
@@ -33,14 +37,23 @@ class Screen:
     aliases: dict[int, int]
     """Each candidate whose values repeat those of an earlier one, with that one."""
     original: int | None
-    """The variable of which the effect is a copy or a total."""
+    """An earlier attribute of the same item, of which the effect is a copy."""
+    searched: list[int]
+    """The causes that the score may propose."""
+    present: float
+    """The share of the rows on which the effect is not missing."""
     together: Integers
     """On how many rows each variable and the effect both have a value."""
     usable: Floats
     """On what share of the effect's rows each variable is not missing."""
     pooled: Moments
-    within: Moments | None
+    within: Moments | None = None
     """Within periods, where these hold several rows."""
+
+    @cached_property
+    def offered(self) -> set[Variable]:
+        """All the candidates."""
+        return {self.variables[cause] for cause in (*self.causes, *self.aliases)}
 
     @property
     def testable(self) -> Mask:
@@ -66,7 +79,9 @@ def by_item(candidates: Candidates) -> list[Candidates]:
 
 def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
     """The screens of effects that belong to one item."""
-    variables = sorted(set(candidates).union(*candidates.values()), key=lambda v: (v.path.hops, v))
+    variables = sorted(
+        set(candidates).union(*candidates.values()), key=lambda v: (v.path.hops, len(v.attribute), v)
+    )
     places = {variable: place for place, variable in enumerate(variables)}
     parts = _regressors(test, variables)
     twins = _twins(parts)
@@ -92,8 +107,24 @@ def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
         causes, aliases = _distinct([places[cause] for cause in candidates[effect]], twins)
         copies = [place for place in causes if twins[place] == twins[own] and variables[place].canonical]
         original = copies[0] if copies and copies[0] < own else None
+        searched, present = (
+            causes if original is None else [original],
+            target.usable.sum() / max(len(seen), 1),
+        )
         screens.append(
-            Screen(effect, variables, causes, aliases, original, together, usable, pooled, (*within, None)[0])
+            Screen(
+                effect,
+                variables,
+                causes,
+                aliases,
+                original,
+                searched,
+                present,
+                together,
+                usable,
+                pooled,
+                *within,
+            )
         )
     return screens
 
@@ -179,13 +210,19 @@ def _distinct(causes: Sequence[int], twins: Sequence[int]) -> tuple[list[int], d
 
 def _sums(parts: Sequence[Regressor], periods: Periods, seen: Mask) -> _Sums:
     """The Gram matrices, less all that the emptiness of any set explains."""
+    columns = sum(len(part.drift) for part in parts)
+    drifts = periods.panel and 10 * columns < periods.count and columns * len(seen) < MOST_DRIFT_CELLS
     # A last column of zeros stands in for every constant.
-    design = Design([*parts, parts[0]._replace(values=np.zeros((1, len(seen))))], periods)
+    design = Design(
+        [*parts, parts[0]._replace(values=np.zeros((1, len(seen))), drift=parts[0].drift[:0])],
+        periods,
+        drifts,
+    )
     grams = []
     for within in (False, True) if periods.panel else (False,):
         gram = design.gram(within)
-        flags = gram[design.flags]
-        basis = whitening(flags[:, design.flags], periods.count) @ flags
+        held = design.flags + [column for drift in design.drifts for column in drift] * within
+        basis = whitening(gram[held][:, held], periods.count) @ gram[held]
         grams.append((gram - basis.T @ basis, periods.count - periods.absorbed(within) - len(basis)))
     together = np.array([np.count_nonzero(part.present & seen) for part in parts])
     usable = np.array([np.count_nonzero(part.usable & periods.rows) for part in parts]) / max(

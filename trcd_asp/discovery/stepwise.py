@@ -16,6 +16,7 @@ HOP_COST = 1.0
 """In units of misfit. It makes the shorter of two rival paths win unless the data prefer the longer."""
 
 AMPLE_ROWS = 300
+MOST_TIGHTENING = 5
 SHOCK_LEVEL = 0.001
 MOST_CAUSES = 25
 """The search stops there. Tests of single candidates can add more."""
@@ -25,8 +26,12 @@ Allowed = Callable[[int], object]
 
 
 def level(alpha: float, screen: Screen) -> float:
-    """The level of each test of one effect. It tightens as rows grow, so that false edges die out too."""
-    return alpha / max(len(screen.causes), 1) / math.sqrt(max(screen.pooled.rows / AMPLE_ROWS, 1))
+    """The level of each test of one effect. Ample rows can afford a stricter one."""
+    return (
+        alpha
+        / max(len(screen.causes), 1)
+        / min(max(math.sqrt(screen.pooled.rows / AMPLE_ROWS), 1), MOST_TIGHTENING)
+    )
 
 
 class _Visit(NamedTuple):
@@ -78,7 +83,7 @@ class Stepwise:
 
     def _start(self, moments: Moments) -> None:
         screen = self.screen
-        causes = np.array(screen.causes if screen.original is None else [screen.original], int)
+        causes = np.array(screen.searched, int)
         causes = causes[screen.testable[causes] & (moments.sizes[causes] > 0)]
         hops = np.array([screen.variables[cause].path.hops for cause in causes])
         self._moments = moments

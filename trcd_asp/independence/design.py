@@ -71,25 +71,32 @@ class Periods:
 
 
 class Design:
-    """Regressors side by side on the chosen rows, and after them one flag for each way of being empty."""
+    """Regressors side by side on the chosen rows, then their drifts, then a flag for each way of being empty."""
 
-    def __init__(self, regressors: Sequence[Regressor], periods: Periods) -> None:
+    def __init__(self, regressors: Sequence[Regressor], periods: Periods, drifts: bool = True) -> None:
         self.periods = periods
         flags = {
             np.packbits(regressor.empty).tobytes(): regressor.empty[None]
             for regressor in regressors
             if regressor.empty is not None
         }
-        self._blocks = [*(regressor.values for regressor in regressors), *flags.values()]
-        ends = list(accumulate(map(len, self._blocks), initial=0))
-        self._places = [slice(start, end) for start, end in pairwise(ends)]
-        self.columns = [list(range(place.start, place.stop)) for place in self._places[: len(regressors)]]
-        self.flags = list(range(ends[len(regressors)], ends[-1]))
+        blocks = [regressor.values for regressor in regressors]
+        blocks += [
+            periods.spread(each.drift) * each.present if drifts and len(each.drift) else each.values[:0]
+            for each in regressors
+        ]
+        blocks += flags.values()
+        ends = list(accumulate(map(len, blocks), initial=0))
+        self._width, count = ends[-1], len(regressors)
+        self._filled = [(block, start) for block, start in zip(blocks, ends, strict=False) if len(block)]
+        columns = [list(range(start, end)) for start, end in pairwise(ends)]
+        self.columns, self.drifts = columns[:count], columns[count : 2 * count]
+        self.flags = list(range(ends[2 * count], self._width))
         step = max(MOST_CELLS // max(ends[-1], 1), 1)
         if step >= len(periods.rows):
             self._sums, self._products = periods.sums(self._matrix), self._matrix @ self._matrix.T
         else:
-            self._sums = np.concatenate([periods.sums(block * periods.weights) for block in self._blocks])
+            self._sums = np.concatenate([periods.sums(block * periods.weights) for block, _ in self._filled])
             parts = (self._part(slice(start, start + step)) for start in range(0, len(periods.rows), step))
             self._products = sum(part @ part.T for part in parts)
         self._grams: dict[bool, Floats] = {}
@@ -100,9 +107,9 @@ class Design:
 
     def _part(self, rows: slice) -> Floats:
         weights = self.periods.weights[rows]
-        matrix = np.empty((self._places[-1].stop, len(weights)))
-        for block, place in zip(self._blocks, self._places, strict=True):
-            np.multiply(block[:, rows], weights, out=matrix[place])
+        matrix = np.empty((self._width, len(weights)))
+        for block, start in self._filled:
+            np.multiply(block[:, rows], weights, out=matrix[start : start + len(block)])
         return matrix
 
     def gram(self, within: bool) -> Floats:

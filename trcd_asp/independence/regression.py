@@ -21,6 +21,8 @@ FEWEST_ROWS = 8
 FEWEST_FREE = 3
 """Degrees of freedom."""
 
+MANY_ROWS = 50
+
 SPENT_UNITS = 6
 """What the mean, the trend and the slope take from the ties' own degrees of freedom."""
 
@@ -124,6 +126,7 @@ class Regression:
             return self._untestable(reason)
         periods, design, rows = self.periods, self._design, self.periods.count
         xs, ys, held = self._columns[x], self._columns[self._y], self._held(given)
+        held += self._drifts[x] * within
         gram = design.gram(within)
         residuals = design.combine(without(gram, xs + ys, held, rows), within)
         cause, effect = residuals[: len(xs)], residuals[len(xs) :]
@@ -169,8 +172,12 @@ class Regression:
     def _columns(self) -> dict[Variable, list[int]]:
         return dict(zip(self._parts, self._design.columns, strict=True))
 
+    @cached_property
+    def _drifts(self) -> dict[Variable, list[int]]:
+        return dict(zip(self._parts, self._design.drifts, strict=True))
+
     def _held(self, given: Sequence[Variable]) -> list[int]:
-        return [column for variable in given for column in self._columns[variable]] + self._design.flags
+        return [column for z in given for column in self._columns[z] + self._drifts[z]] + self._design.flags
 
     def _among_peers(
         self, x: Variable, cross: Floats, factor: float, own: Floats, effect: Floats, within: bool
@@ -212,9 +219,14 @@ def rounded(value: float) -> float:
 
 
 def _unevenness(cause: Floats, effect: Floats, cross: Floats, rows: int, together: int) -> float:
-    """White's variance over that of normal columns: large if both are spread out on the same few rows."""
-    joint = rows * np.vdot(np.add.reduce(cause * cause), np.add.reduce(effect * effect))
-    kurtosis = 3 * rows / together  # of a normal cause that is 0 where its set is empty
+    """White's variance over the usual one: large if both are spread out on the same few rows.
+
+    A real effect spreads them out together too, by the cause's kurtosis. That is allowed for as far as
+    empty sets explain it, or many rows bear it out.
+    """
+    weights = np.add.reduce(cause * cause)
+    joint = rows * np.vdot(weights, np.add.reduce(effect * effect))
+    kurtosis = rows * max(3 / together, min(np.vdot(weights, weights) / len(cause) ** 2, 1 / MANY_ROWS))
     return max(float(joint / (cross.size + (kurtosis - 1) * np.vdot(cross, cross))), 1.0)
 
 

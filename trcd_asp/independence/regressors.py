@@ -18,6 +18,7 @@ Sample = Mapping[str, Integers]
 
 CACHED_BYTES = 640 * 2**20
 RANK_DEGREE = 4
+OFTEN = 0.05
 
 
 class Regressor(NamedTuple):
@@ -31,6 +32,11 @@ class Regressor(NamedTuple):
     """Where the terminal set is empty; None if it never is."""
     scaling: Floats
     """How `values` move with the aggregate's own columns."""
+    drift: Floats
+    """Columns by periods: the mean of the values. There is none unless sets are often empty and periods differ.
+
+    A period's shock reaches only the sets with members, so to hold the variable fixed is to hold this too.
+    """
 
     @property
     def present(self) -> Mask:
@@ -96,13 +102,29 @@ class Regressors:
             values = np.zeros((len(known), len(present)))
             values[:, present] = known
             known = values
-        return Regressor(known, present | empty, empty if empty.any() else None, scaling)
+        if not empty.any():
+            return Regressor(known, present, None, scaling, known[:0])
+        drift = _drift(
+            known[: len(known) * (empty.mean() > OFTEN)], present, self.layout(variable.path.base)[1]
+        )
+        return Regressor(known, present | empty, empty, scaling, drift)
 
     def _free(self, variable: Variable, values: Floats) -> Floats:
         """Of two shares that add up to 1 only the second, so that a boolean's effect has a sign."""
         column = self.data.tables[variable.path.item].columns[variable.attribute]
         shares = column.aggregate == "mean" or variable.canonical
         return values[:, 1:] if len(column.labels) == 2 and shares else values
+
+
+def _drift(values: Floats, present: Mask, time: Integers) -> Floats:
+    """The period means of those columns that differ between periods at least twice as much as by chance."""
+    starts = np.flatnonzero(np.diff(time, prepend=-1))
+    counts = np.add.reduceat(present, starts, dtype=float)
+    means = np.add.reduceat(values, starts, axis=1) / np.maximum(counts, 1)
+    between, periods = means**2 @ counts, np.count_nonzero(counts)
+    left = counts.sum() - between
+    differ = (left > TINY * len(time)) & (between * (counts.sum() - periods) > 2 * left * periods)
+    return np.asarray(means[differ])
 
 
 def _standardised(values: Floats, curved: bool) -> tuple[Floats, Floats]:
