@@ -8,6 +8,7 @@ from .data.random_models import random_schema as random_schema
 from .data.simulation import random_case as random_case
 from .data.simulation import simulate as simulate
 from .data.writing import write_tables as write_tables
+from .discovery.checking import check as check
 from .discovery.evaluation import evaluate as evaluate
 from .discovery.explanation import explain as explain
 from .discovery.learning import learn as learn
@@ -18,6 +19,7 @@ from .errors import LimitError as LimitError
 from .errors import TrcdError as TrcdError
 from .experiments.reproduction import reproduce as reproduce
 from .independence.protocol import Outcome as Outcome
+from .independence.question import ci_test as ci_test
 from .model.loading import load_model as load_model
 from .model.model import Model as Model
 from .model.paths import Dependency as Dependency
@@ -30,6 +32,14 @@ from .reasoning.equivalence import equivalent_models as equivalent_models
 from .reasoning.equivalence import sample_equivalent_models as sample_equivalent_models
 from .reasoning.markov import implications as implications
 from .reasoning.pattern import find_pattern as find_pattern
+from .reasoning.published_graph import tagg as tagg
+from .reasoning.questions import ask as ask
+from .reasoning.questions import export_question as export_question
+from .reasoning.separation import Answer as Answer
+from .reasoning.separation import separated as separated
+from .reasoning.unknowns import independent_of as independent_of
+from .reasoning.unknowns import separating_sets as separating_sets
+from .reasoning.unknowns import smallest_separating_set as smallest_separating_set
 from .reasoning.verification import verify as verify
 from .report.exports import save as save
 from .report.exports import to_asp as to_asp
@@ -41,13 +51,3 @@ from .report.exports import to_toml as to_toml
 from .report.pictures import draw as draw
 from .report.saved import load_result as load_result
 from .support.progress import show_progress as show_progress
-from .independence.question import ci_test as ci_test
-from .discovery.checking import check as check
-from .reasoning.questions import ask as ask
-from .reasoning.questions import export_question as export_question
-from .reasoning.separation import Answer as Answer
-from .reasoning.separation import separated as separated
-from .reasoning.published_graph import tagg as tagg
-from .reasoning.unknowns import independent_of as independent_of
-from .reasoning.unknowns import separating_sets as separating_sets
-from .reasoning.unknowns import smallest_separating_set as smallest_separating_set

@@ -107,7 +107,7 @@ class Dependency(NamedTuple):
     @property
     def lagged(self) -> bool:
         """Whether the cause ends in the past."""
-        return self.cause.path.lag > 0
+        return self.cause.path.steps[-1].lag > 0
 
     def reverse(self) -> "Dependency":
         """The other direction of a same-time dependency."""
@@ -121,7 +121,7 @@ class Dependency(NamedTuple):
     @property
     def adjacency(self) -> "Dependency":
         """One representative of this dependency and its reverse, for when direction does not matter."""
-        return min(self.readings)
+        return self if self.lagged else min(self, self.reverse())
 
     def __str__(self) -> str:
         return f"{self.cause} -> {self.effect}"
@@ -140,6 +140,7 @@ def brief(dependency: Dependency) -> str:
     return " -> ".join(map(short, dependency))
 
 
+@lru_cache(maxsize=4096)
 def canonical(item: str, attribute: str) -> Variable:
     """The variable `[item].attribute`."""
     return Variable(Path((Step(item),)), attribute)

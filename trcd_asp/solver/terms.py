@@ -1,5 +1,6 @@
 """ASP terms as plain Python values. All quoting and decoding happens here."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from clingo import Symbol, SymbolType
@@ -32,12 +33,20 @@ def render(value: Any) -> str:
             raise InputError(f"the name {value!r} holds a NUL character")
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, Term):
-        return f"{value.name}({','.join(map(render, value.arguments))})" if value.arguments else value.name
+        return (
+            f"{value.name}({','.join(map(_render_argument, value.arguments))})"
+            if value.arguments
+            else value.name
+        )
     if isinstance(value, tuple):
         return f"({','.join(map(render, value))}{',' if len(value) == 1 else ''})"
     if abs(value) > LARGEST_INTEGER:
         raise LimitError(f"{value} is past clingo's largest integer, {LARGEST_INTEGER}")
     return format(value, "d")
+
+
+_render_argument = lru_cache(maxsize=8192, typed=True)(render)
+"""Facts name the same few paths and attributes over and over."""
 
 
 class Decoder(dict[Symbol, Any]):
