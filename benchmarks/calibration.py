@@ -4,7 +4,7 @@ python -m benchmarks.calibration --draws 1000 --seed 0
 """
 
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from tempfile import TemporaryDirectory
@@ -15,6 +15,8 @@ from numpy.random import Generator
 import trcd_asp as trcd
 from trcd_asp.data.dataset import Column, Data, Floats, Table
 from trcd_asp.data.terminal_sets import TerminalSets
+from trcd_asp.independence.choice import choose_test
+from trcd_asp.independence.protocol import IndependenceTest
 from trcd_asp.independence.published import plain_regression
 from trcd_asp.independence.regressors import Regressors
 from trcd_asp.model.notation import parse_variables
@@ -23,6 +25,7 @@ from trcd_asp.model.schema import plain_schema
 Question = tuple[Data, str, str]
 Null = Callable[[Generator], Question]
 LEVEL = 0.05
+TESTS = "plain", "linear", "nonlinear"
 
 
 def with_columns(data: Data, item: str, **columns: Floats | Column) -> Data:
@@ -64,14 +67,6 @@ def _unconnected(cardinality: str) -> trcd.Model:
 def example(name: str) -> Data:
     with TemporaryDirectory() as folder:
         return trcd.load_data(trcd.write_example(name, folder))
-
-
-def real(name: str, x: str, y: str, random: Generator) -> Question:
-    """Noise in the place of one attribute of a real example."""
-    data = example(name)
-    (cause,) = parse_variables(data.schema, [x])
-    noise = random.standard_normal(len(data.tables[cause.path.item]))
-    return with_columns(data, cause.path.item, **{cause.attribute: noise}), x, y
 
 
 def neighbour(cardinality: str, random: Generator, **shape: object) -> Question:
@@ -120,12 +115,12 @@ def same_spread(random: Generator) -> Question:
     return panel(x=x, y=y), "x", "y"
 
 
-REAL: dict[str, Null] = {
-    "noise on team-years, against salaries": partial(
-        real, "lahman", "[Contract, Franchise].wins", "[Contract].salary"
-    ),
-    "noise on airport-days, against delays": partial(
-        real, "flights", "[Flight, Airport:origin].rain", "[Flight].dep_delay"
+REAL = {
+    "noise on team-years, against salaries": ("lahman", "[Contract, Franchise].wins", "[Contract].salary"),
+    "noise on airport-days, against delays": (
+        "flights",
+        "[Flight, Airport:origin].rain",
+        "[Flight].dep_delay",
     ),
 }
 SIMULATED: dict[str, Null] = {
@@ -154,28 +149,48 @@ SIMULATED: dict[str, Null] = {
 }
 
 
-def false_positives(null: Null, draws: int, seed: int, tests: tuple[str, ...] = ("linear",)) -> list[float]:
-    """For each test, the share of draws with a p-value under the level. `plain` is an ordinary t-test."""
-    random, significant = np.random.default_rng(seed), np.zeros(len(tests))
-    for _ in range(draws):
-        data, x, y = null(random)
-        for place, name in enumerate(tests):
-            test = partial(plain_regression, Regressors(data)) if name == "plain" else name
-            p_value = trcd.ci_test(data, x, y, test=test).p_value
-            significant[place] += p_value is not None and p_value < LEVEL
-    return (significant / draws).tolist()
+def false_positives(null: Null, draws: int, seed: int, tests: Sequence[str] = ("linear",)) -> list[float]:
+    """For each test, the share of draws with a p-value under the level."""
+    random = np.random.default_rng(seed)
+    questions = (null(random) for _ in range(draws))
+    p_values = [
+        [trcd.ci_test(data, x, y, test=_test(data, name)).p_value for name in tests]
+        for data, x, y in questions
+    ]
+    return np.mean(np.array(p_values, float) < LEVEL, axis=0).tolist()
+
+
+def on_real_data(name: str, x: str, y: str, draws: int, seed: int) -> list[float]:
+    """The same, with noise in the place of one attribute of an example."""
+    cause, effect = parse_variables(example(name).schema, [x, y])
+    noise = np.random.default_rng(seed).standard_normal((draws, len(example(name).tables[cause.path.item])))
+    data = with_columns(
+        example(name), cause.path.item, **{str(draw): each for draw, each in enumerate(noise)}
+    )
+    return [
+        np.mean(
+            [test(cause._replace(attribute=str(draw)), effect, ()).p_value < LEVEL for draw in range(draws)]
+        )
+        for test in (_test(data, name) for name in TESTS)
+    ]
+
+
+def _test(data: Data, name: str) -> IndependenceTest:
+    return partial(plain_regression, Regressors(data)) if name == "plain" else choose_test(data, name)
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=1000, help="a fifth as many of the real examples")
+    parser.add_argument("--draws", type=int, default=1000, help="a fifth as many on the real examples")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    print("| True independence | Plain t-test | `linear` | `nonlinear` |\n| --- | --- | --- | --- |")
-    for nulls, draws in ((REAL, arguments.draws // 5), (SIMULATED, arguments.draws)):
-        for name, null in nulls.items():
-            shares = false_positives(null, draws, arguments.seed, ("plain", "linear", "nonlinear"))
-            print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
+    jobs = {name: partial(on_real_data, *null, arguments.draws // 5) for name, null in REAL.items()}
+    jobs |= {
+        name: partial(false_positives, null, arguments.draws, tests=TESTS) for name, null in SIMULATED.items()
+    }
+    print("| True independence | Plain t-test | `linear` | `nonlinear` |")
+    for name, job in jobs.items():
+        print(f"| {name} | {' | '.join(f'{share:.1%}' for share in job(arguments.seed))} |", flush=True)
     print(trcd.ci_test(example("flights"), "[Flight, Airport:origin].rain", "[Flight].dep_delay"))
 
 

@@ -60,7 +60,7 @@ def _rare(test: RegressionTest, each: Screen) -> Iterator[Finding]:
 
 
 def _seldom_together(each: Screen) -> Iterator[Finding]:
-    """Each attribute of the same item that is too seldom seen with the effect, and a count of other causes."""
+    """Each attribute of the item that is too seldom seen with the effect, and a count of other causes."""
     effect, rare = each.effect, (each.together < FEWEST_ROWS).tolist()
     obstacles = {
         each.variables[c]: obstacle(each.variables[c], effect, each.together[c])

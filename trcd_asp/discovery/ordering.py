@@ -11,13 +11,13 @@ from trcd_asp.discovery.stepwise import Chosen, Stepwise
 from trcd_asp.model.paths import Variable
 
 PATIENCE = 3
-"""Rounds without a gain. Steps between equally good orders are taken too, as they may lead to a better one."""
+"""Rounds without a gain. Steps between equally good orders are taken too: they may lead to a better one."""
 
 _TIE = 1e-3
 
 
 class _Choice(NamedTuple):
-    """An attribute's best causes among those `before` it. A set of attributes is an integer with a bit for each."""
+    """An attribute's best causes among those `before` it. A set of attributes has a bit for each."""
 
     before: int
     considered: int

@@ -38,7 +38,7 @@ def recheck(
 
     def variations(x: Variable, y: Variable, given: Given) -> Iterator[set[Variable]]:
         owner = x.owner
-        thirds = sorted(z for z in neighbours[y] - {x} if not z.path.lag)
+        thirds = sorted(z for z in neighbours[y] - {x} if not z.path.lag and z.owner != owner)
         thirds = [z for z in thirds if owner in (each.owner for each in neighbours[z.owner])]
         yield from (
             {*given} ^ {z}

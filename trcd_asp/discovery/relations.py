@@ -18,7 +18,7 @@ NEARLY_EXACT = 1e-3
 """Or this, if rounding to its own last digit would leave as much."""
 
 _TOTAL = 0.9
-"""The squared correlations of a total with its parts add up to 1 or more, unless the parts offset each other."""
+"""A total's squared correlations with its parts add up to 1 or more, unless the parts offset each other."""
 
 _UNTRENDED = 0.1
 _SAMPLE = 64
@@ -58,7 +58,7 @@ def _relation(each: Screen, parts: list[int], kind: str, message: str, derived: 
 
 
 def _linear(test: RegressionTest, search: Stepwise) -> tuple[float, int, Relation] | None:
-    """An exact regression, after how likely the effect is to be the one computed: the closest, then the longest."""
+    """An exact regression, after the signs that the effect is the computed one: closeness, a long name."""
     each, parts = search.screen, sorted(search.blanket)
     if not parts or each.original is not None or (left := each.pooled.scan(parts).unexplained) > NEARLY_EXACT:
         return None

@@ -28,7 +28,7 @@ MOST_DRIFT_CELLS = 10_000_000
 
 @dataclass(frozen=True, eq=False)
 class Screen:
-    """What one effect's search needs. A variable is known by its place in `variables`, shortest path first."""
+    """What one effect's search needs. A variable is known by its place in `variables`, shortest first."""
 
     effect: Variable
     variables: Sequence[Variable]
@@ -164,7 +164,7 @@ def _profiles(test: RegressionTest, effect: Variable, cause: Variable) -> list[F
     """The ties that a cause shows: pooled, and within periods."""
     regression, kinship = Regression(test, effect, [cause]), test.kinship(effect.path.base)
     pooled, within = (regression.residuals(cause, (), within) for within in (False, True))
-    share, profile = np.vdot(within, within) / max(np.vdot(pooled, pooled), TINY), kinship.profile(pooled)
+    share, profile = np.vdot(within, within) / (np.vdot(pooled, pooled) + TINY), kinship.profile(pooled)
     return [profile, kinship.profile(within) if TINY < share < MOST_WITHIN else profile]
 
 
@@ -177,8 +177,9 @@ def _regressors(test: RegressionTest, variables: Sequence[Variable]) -> list[Reg
         width = max(columns, len(variables))
         if width > MOST_COLUMNS or width * rows > MOST_CELLS:
             raise LimitError(
-                f"{item} has {rows:,} rows and at least {width:,} columns of possible causes, past the limit of "
-                f"{MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells; lower hops or lag, or name fewer attributes"
+                f"{item} has {rows:,} rows and at least {width:,} columns of possible causes, "
+                f"past the limit of {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells; "
+                "lower hops or lag, or name fewer attributes"
             )
     return [parts[variable] for variable in variables]
 

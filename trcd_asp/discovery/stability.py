@@ -34,7 +34,7 @@ def stability(
     seed: int,
     workers: Workers,
 ) -> dict[Dependency, Stability]:
-    """For the adjacency of each edge, the shares of replicates that hold it, in this direction and in the other."""
+    """For each edge's adjacency, the shares of replicates that hold it, this way round and the other."""
     job = partial(_replicate, learner, test)
     runs = parallel_map(job, [(seed, number) for number in range(replicates)], workers, "bootstrap")
     held = Counter(adjacency for adjacencies, _ in runs for adjacency in adjacencies)
@@ -57,9 +57,11 @@ def resample(data: Data, random: np.random.Generator) -> Sample:
 
     periods = np.unique(np.concatenate([table.time for table in data.tables.values()]))
     length = round(math.cbrt(len(periods)))
-    offset = random.integers(length)
+    offset = int(random.integers(length))
     runs = draw((len(periods) + offset) // length + 1)
-    instances = {name: draw(data.tables[name].instance.max(initial=0) + 1) for name in sorted(data.tables)}
+    instances = {
+        name: draw(int(data.tables[name].instance.max(initial=0)) + 1) for name in sorted(data.tables)
+    }
     rows = {name: instances[name][table.instance] for name, table in data.tables.items()}
     for item in (*data.schema.entities, *data.schema.relationships):
         table = data.tables[item.name]

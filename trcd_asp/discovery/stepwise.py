@@ -12,7 +12,7 @@ from trcd_asp.discovery.screening import Screen
 from trcd_asp.independence.moments import Moments
 from trcd_asp.independence.regression import FEWEST_FREE
 
-HOP_COST = 1.0
+HOP_COST = 2.0
 """In units of misfit. It makes the shorter of two rival paths win unless the data prefer the longer."""
 
 AMPLE_ROWS = 300

@@ -55,7 +55,7 @@ class Periods:
     def leverage(self, within: bool) -> Floats:
         """The share of each row's own value in what is taken out of it."""
         shares = self._shares if within else (self._trend**2).sum(axis=0)
-        return np.repeat(shares, self._lengths) * self.weights
+        return self.spread(shares[None]).ravel()
 
     def sums(self, values: Floats) -> Floats:
         """Each column's total in each period."""
@@ -67,11 +67,11 @@ class Periods:
 
     def spread(self, values: Floats) -> Floats:
         """A value for each period, on each chosen row."""
-        return (values.repeat(self._lengths, axis=1) if self._runs else values) * self.weights
+        return np.asarray((values.repeat(self._lengths, axis=1) if self._runs else values) * self.weights)
 
 
 class Design:
-    """Regressors side by side on the chosen rows, then their drifts, then a flag for each way of being empty."""
+    """Regressors on the chosen rows, then their drifts, then a flag for each way of being empty."""
 
     def __init__(self, regressors: Sequence[Regressor], periods: Periods, drifts: bool = True) -> None:
         self.periods = periods
@@ -80,7 +80,7 @@ class Design:
             for regressor in regressors
             if regressor.empty is not None
         }
-        blocks = [regressor.values for regressor in regressors]
+        blocks: list[Floats | Mask] = [regressor.values for regressor in regressors]
         blocks += [
             periods.spread(each.drift) * each.present if drifts and len(each.drift) else each.values[:0]
             for each in regressors
@@ -98,7 +98,7 @@ class Design:
         else:
             self._sums = np.concatenate([periods.sums(block * periods.weights) for block, _ in self._filled])
             parts = (self._part(slice(start, start + step)) for start in range(0, len(periods.rows), step))
-            self._products = sum(part @ part.T for part in parts)
+            self._products = np.asarray(sum(part @ part.T for part in parts))
         self._grams: dict[bool, Floats] = {}
 
     @cached_property
@@ -121,7 +121,9 @@ class Design:
     def combine(self, weights: Floats, within: bool) -> Floats:
         """These weighted sums of the columns."""
         explained = self.periods.explained(weights.dot(self._sums), within)
-        return weights.dot(self._matrix) - self.periods.spread(explained)
+        combined: Floats = weights.dot(self._matrix)
+        combined -= self.periods.spread(explained)
+        return combined
 
     def residuals(self, values: Floats, given: Sequence[int], within: bool) -> Floats:
         """What the given columns leave of other values, which are 0 off the chosen rows."""

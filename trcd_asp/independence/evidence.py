@@ -6,7 +6,7 @@ from typing import NamedTuple
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.reasoning.triples import Triple
 
-MARGIN = 2.0
+MARGIN = 1.0
 """An arrow is drawn only if reversing it would give up at least this much more weight."""
 
 

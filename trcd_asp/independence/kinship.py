@@ -102,7 +102,7 @@ class Kinship:
         return np.asarray(self._profiles(self._near, values).mean(axis=0))
 
     def exposure(self, noise: Floats, periods: Periods, within: bool) -> Floats | None:
-        """Its inner product with a cause's profile is about the inflation. None if no cause could have much."""
+        """Its inner product with a cause's profile is about the inflation. None if that must be slight."""
         profile = self.profile(noise)
         traces = np.array([np.vdot(tie.weights.data, tie.weights.data) for tie in self._near.values()])
         if (profile.cumsum(axis=0) * len(self._time) / traces).max() < SLIGHT:

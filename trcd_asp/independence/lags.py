@@ -42,7 +42,7 @@ class LagSums:
 
 
 def _sample(instance: Integers) -> tuple[Integers, Floats]:
-    """The values to follow, and the chance that each had. Long series hold most pairs, so theirs is higher."""
+    """The values to follow, and the chance that each had. Long series hold most pairs, so get more."""
     if len(instance) <= 2 * MOST_VALUES:
         return np.arange(len(instance)), np.ones(len(instance))
     bucket = instance % _BUCKETS

@@ -14,6 +14,9 @@ from scipy.special import fdtrc
 from trcd_asp.data.dataset import Floats, Integers
 from trcd_asp.independence.whitening import TINY, inverse_cholesky, whitening
 
+_TRUST = 0.7
+"""How much of a rough inflation may count against a variable that gets no further test."""
+
 
 class Layout:
     """Which columns of a Gram matrix belong to each variable. A constant has none, and reads as `blank`."""
@@ -27,7 +30,7 @@ class Layout:
         """The variables of each width above 1, and their columns."""
         for width in np.unique(self.widths[self.widths > 1]):
             members = np.flatnonzero(self.widths == width)
-            self.blocks.append((members, np.array([columns[member] for member in members])))
+            self.blocks.append((members, np.array([columns[member] for member in members.tolist()])))
 
 
 class Scan(NamedTuple):
@@ -97,11 +100,13 @@ class Moments:
         return np.asarray(self._weights * np.log1p(-scan.shares))
 
     def p_values(self, scan: Scan) -> Floats:
-        """Of Pillai's test of each variable, allowing for half its inflation; NaN where there is none."""
+        """Of Pillai's test of each variable, allowing for most of its inflation; NaN where there is none."""
         free = scan.free - self.layout.widths - self.width + self.ranks
         with np.errstate(divide="ignore", invalid="ignore"):
             ratio = scan.shares / (1 - scan.shares) * self.ranks * free / self.sizes
-        return np.asarray(fdtrc(self.sizes, self.ranks * free, ratio / np.maximum(self.inflations / 2, 1)))
+        return np.asarray(
+            fdtrc(self.sizes, self.ranks * free, ratio / np.maximum(self.inflations * _TRUST, 1))
+        )
 
     def _left(self, gram: Floats, floor: float) -> tuple[list[float], Floats]:
         """The variances of the effect's residuals along their axes, and the map that whitens them."""

@@ -65,7 +65,7 @@ class RegressionTest:
         return best._replace(p_value=min(2 * (best.p_value or 0), 1.0))
 
     def periods(self, y: Variable, usable: Mask) -> Periods:
-        """The rows that count for this effect. A fixed one counts once for each instance, and has no trend."""
+        """The rows that count for this effect. A fixed one counts each instance once, and has no trend."""
         item = self.data.schema[y.path.base]
         fixed = item.timeless or y.attribute in item.fixed
 
@@ -189,7 +189,7 @@ class Regression:
         shared = own @ effect.T
         absorbed = self.periods.leverage(within) @ self._parts[x].present
         bias = shared * absorbed / (self.periods.count - self.periods.absorbed(within))
-        return cross + bias, factor * float(1 + np.vdot(shared, shared) / max(np.vdot(own, own), TINY))
+        return cross + bias, factor * float(1 + np.vdot(shared, shared) / (np.vdot(own, own) + TINY))
 
     def _together(self, x: Variable) -> int:
         return int(np.count_nonzero(self.periods.rows & self._parts[x].present))
@@ -210,10 +210,11 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
     """Why two variables that have values together on so many rows cannot be tested, if they cannot."""
     if together >= FEWEST_ROWS:
         return ""
-    return f"{x} and {y} are seen together on {together} row{'' if together == 1 else 's'}; a test needs {FEWEST_ROWS}"
+    rows = "1 row" if together == 1 else f"{together} rows"
+    return f"{x} and {y} are seen together on {rows}; a test needs {FEWEST_ROWS}"
 
 
-def rounded(value: float) -> float:
+def _rounded(value: float) -> float:
     """Six digits, so that no result shows the order in which sums were taken."""
     return float(f"{value:.6g}")
 
@@ -245,11 +246,11 @@ def pillai(cross: Floats, rows: int, free: int, factor: float, freedom: float) -
     share = min(float(np.vdot(cross, cross)) / rank, 1 - TINY)
     ratio = share / (1 - share) * rank * (free + rank - 1) / cross.size / factor
     return Outcome(
-        p_value=rounded(fdtrc(cross.size, rank * (freedom + rank - 1), ratio)),
-        strength=rounded(math.sqrt(share)),
+        p_value=_rounded(fdtrc(cross.size, rank * (freedom + rank - 1), ratio)),
+        strength=_rounded(math.sqrt(share)),
         sign=int(np.sign(cross.item())) if cross.size == 1 else 0,
         rows=rows,
-        statistic=rounded(-free * rank * math.log1p(-share) / factor),
+        statistic=_rounded(-free * rank * math.log1p(-share) / factor),
     )
 
 

@@ -33,7 +33,7 @@ class Regressor(NamedTuple):
     scaling: Floats
     """How `values` move with the aggregate's own columns."""
     drift: Floats
-    """Columns by periods: the mean of the values. There is none unless sets are often empty and periods differ.
+    """Columns by periods: the values' mean. There is none unless sets are often empty and periods differ.
 
     A period's shock reaches only the sets with members, so to hold the variable fixed is to hold this too.
     """
