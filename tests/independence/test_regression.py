@@ -68,6 +68,12 @@ def test_finds_that_peers_are_alike():
     assert p_value(data, "[Player, PlaysFor, Team, PlaysFor, Player].skill", "[Player].skill") < 1e-8
 
 
+def test_one_wild_row_is_no_evidence():
+    frame = pd.DataFrame(noise(0, 300, 2), columns=["x", "y"])
+    frame.loc[0] = 999_999
+    assert p_value(frame, "x", "y") > 0.05
+
+
 def test_labels_are_no_numbers():
     colour = np.random.default_rng(0).choice(["blue", "green", "red"], 300)
     frame = pd.DataFrame({"colour": colour, "size": (colour == "green") + noise(1, 300)})

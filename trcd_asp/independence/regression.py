@@ -21,7 +21,9 @@ FEWEST_ROWS = 8
 FEWEST_FREE = 3
 """Degrees of freedom."""
 
+FEW_ROWS = 2
 MANY_ROWS = 50
+"""Both count the rows that, in effect, hold a cause's variance."""
 
 SPENT_UNITS = 6
 """What the mean, the trend and the slope take from the ties' own degrees of freedom."""
@@ -227,8 +229,11 @@ def _unevenness(cause: Floats, effect: Floats, cross: Floats, rows: int, togethe
     """
     weights = np.add.reduce(cause * cause)
     joint = rows * np.vdot(weights, np.add.reduce(effect * effect))
-    kurtosis = rows * max(3 / together, min(np.vdot(weights, weights) / len(cause) ** 2, 1 / MANY_ROWS))
-    return max(float(joint / (cross.size + (kurtosis - 1) * np.vdot(cross, cross))), 1.0)
+    peak, fit = float(np.vdot(weights, weights)) / len(cause) ** 2, float(np.vdot(cross, cross))
+    if peak * FEW_ROWS > 1:  # a line through one wild row fits it perfectly, which proves nothing
+        return max(float(joint) / cross.size / max(1 - fit / min(cross.shape), TINY), 1.0)
+    kurtosis = rows * max(3 / together, min(peak, 1 / MANY_ROWS))
+    return max(float(joint) / (cross.size + (kurtosis - 1) * fit), 1.0)
 
 
 def _widening(ties: Inflation, cross: Floats, free: int) -> tuple[float, float]:
