@@ -36,9 +36,7 @@ def eliminate(
 
     Neighbours are updated only between sizes, so the order of the candidates does not matter.
     """
-    ends = (Dependency(x, y).readings for y, causes in candidates.items() for x in causes)
-    pairs = {min(readings): sorted({*readings}) for readings in ends}
-    trials = _Search(test, pairs, candidates, alpha).run(depth, shrink=True)
+    trials = _Search(test, _pairs(candidates), candidates, alpha).run(depth, shrink=True)
     kept, rejected, untestable = {}, {}, {}
     for pair, trial in trials.items():
         if trial.outcome.p_value is None:
@@ -63,6 +61,18 @@ def find_separators(
     A same-time pair is tried from both ends, so its trial may be that of its reverse.
     """
     return _Search(test, {pair: pair.readings for pair in pairs}, neighbours, alpha).run(depth, shrink=False)
+
+
+def _pairs(candidates: Candidates) -> Pairs:
+    """Each adjacency once, though both its ends may list it."""
+    pairs, seen = {}, set[Dependency]()
+    for y, causes in candidates.items():
+        for x in causes:
+            if (x, y) not in seen:
+                readings = sorted({*Dependency(x, y).readings})
+                pairs[readings[0]] = readings
+                seen.update(readings)
+    return pairs
 
 
 class _Search:
