@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from trcd_asp.data.dataset import Data, Finding, Floats
+from trcd_asp.discovery.inflations import allow_for_ties
 from trcd_asp.discovery.relations import Relation, relations
-from trcd_asp.discovery.screening import Screen, allow_for_ties, by_item, screen
+from trcd_asp.discovery.screening import Screen, by_item, screen
 from trcd_asp.discovery.stepwise import Stepwise, level
 from trcd_asp.independence.regression import FEWEST_ROWS, RegressionTest, obstacle
 from trcd_asp.model.paths import Variable

@@ -1,7 +1,7 @@
 """One pass over an item's rows, after which any plain regression among its variables is nearly free."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,9 +12,9 @@ from trcd_asp.data.dataset import Floats, Integers
 from trcd_asp.errors import LimitError
 from trcd_asp.independence.design import Design, Periods
 from trcd_asp.independence.moments import Layout, Moments
-from trcd_asp.independence.regression import FEWEST_ROWS, MOST_WITHIN, Regression, RegressionTest
+from trcd_asp.independence.regression import FEWEST_ROWS, RegressionTest
 from trcd_asp.independence.regressors import Mask, Regressor
-from trcd_asp.independence.whitening import TINY, whitening
+from trcd_asp.independence.whitening import whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.reasoning.candidates import Candidates
 
@@ -88,6 +88,7 @@ def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
     targets = [test.regressors.effect(effect) for effect in candidates]
     if test.curved:
         parts += targets
+    # Rows without a past would tie the lagged causes to others, so they stay only if few would be left.
     recent = _with_history(test, variables)
     known: dict[tuple[bool, bytes], _Sums] = {}
     screens = []
@@ -107,65 +108,10 @@ def screen(test: RegressionTest, candidates: Candidates) -> list[Screen]:
         causes, aliases = _distinct([places[cause] for cause in candidates[effect]], twins)
         copies = [place for place in causes if twins[place] == twins[own] and variables[place].canonical]
         original = copies[0] if copies and copies[0] < own else None
-        searched, present = (
-            causes if original is None else [original],
-            target.usable.sum() / max(len(seen), 1),
-        )
-        screens.append(
-            Screen(
-                effect,
-                variables,
-                causes,
-                aliases,
-                original,
-                searched,
-                present,
-                together,
-                usable,
-                pooled,
-                *within,
-            )
-        )
+        search = causes, aliases, original, causes if original is None else [original]
+        coverage = target.usable.sum() / max(len(seen), 1), together, usable
+        screens.append(Screen(effect, variables, *search, *coverage, pooled, *within))
     return screens
-
-
-def allow_for_ties(
-    test: RegressionTest, each: Screen, causes: Collection[int], profiles: dict[int, list[Floats]]
-) -> bool:
-    """If the rows stay tied after these causes, set the screen's inflations and say so.
-
-    `profiles` holds what the effects of one item can share.
-    """
-    kinship, given = test.kinship(each.effect.path.base), [each.variables[cause] for cause in sorted(causes)]
-    if kinship.untied or not each.pooled.width:
-        return False
-    regression, tied = Regression(test, each.effect, given), False
-    for within, moments in ((False, each.pooled), (True, each.within)):
-        if (
-            moments is None
-            or regression.periods.count < FEWEST_ROWS
-            or moments.scan(causes).unexplained < 10 * TINY
-        ):
-            continue
-        noise = regression.residuals(each.effect, given, within)
-        if not noise.any() or (exposure := kinship.exposure(noise, regression.periods, within)) is None:
-            continue
-        tied, varies = True, each.testable & ~np.isnan(moments.scan(()).shares)
-        for cause in sorted(
-            (cause for cause in each.causes if varies[cause]), key=each.variables.__getitem__
-        ):
-            if cause not in profiles:
-                profiles[cause] = _profiles(test, each.effect, each.variables[cause])
-            moments.inflations[cause] = max(round(float(np.vdot(exposure, profiles[cause][within])), 3), 1)
-    return tied
-
-
-def _profiles(test: RegressionTest, effect: Variable, cause: Variable) -> list[Floats]:
-    """The ties that a cause shows: pooled, and within periods."""
-    regression, kinship = Regression(test, effect, [cause]), test.kinship(effect.path.base)
-    pooled, within = (regression.residuals(cause, (), within) for within in (False, True))
-    share, profile = np.vdot(within, within) / (np.vdot(pooled, pooled) + TINY), kinship.profile(pooled)
-    return [profile, kinship.profile(within) if TINY < share < MOST_WITHIN else profile]
 
 
 def _regressors(test: RegressionTest, variables: Sequence[Variable]) -> list[Regressor]:

@@ -189,7 +189,10 @@ class Regression:
         Each row's own value is in the mean taken out of its peers', and each pair of peers counts twice.
         """
         shared = own @ effect.T
-        absorbed = self.periods.leverage(within) @ self._parts[x].present
+        present = self._parts[x].present * self.periods.weights
+        absorbed = self.periods.leverage(within) @ present
+        if within and self._drifts[x]:  # the mean is then that of the rows with peers alone
+            absorbed = np.count_nonzero(self.periods.sums(present[None]))
         bias = shared * absorbed / (self.periods.count - self.periods.absorbed(within))
         return cross + bias, factor * float(1 + np.vdot(shared, shared) / (np.vdot(own, own) + TINY))
 
@@ -233,7 +236,8 @@ def _unevenness(cause: Floats, effect: Floats, cross: Floats, rows: int, togethe
     if peak * FEW_ROWS > 1:  # a line through one wild row fits it perfectly, which proves nothing
         return max(float(joint) / cross.size / max(1 - fit / min(cross.shape), TINY), 1.0)
     kurtosis = rows * max(3 / together, min(peak, 1 / MANY_ROWS))
-    return max(float(joint) / (cross.size + (kurtosis - 1) * fit), 1.0)
+    certain = max(fit - 9 * float(joint) / rows, 0)  # beyond three standard errors
+    return max(float(joint) / (cross.size + 2 * fit + (kurtosis - 3) * certain), 1.0)
 
 
 def _widening(ties: Inflation, cross: Floats, free: int) -> tuple[float, float]:
