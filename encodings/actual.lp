@@ -2,6 +2,7 @@
 %
 % Reads    orientations.lp
 %          actual(From, To)   the model's arrows
+% Derives  nothing; it only constrains
 
 #include "orientations.lp".
 #defined actual/2.

@@ -5,10 +5,11 @@
 %          explore(Base, Hops, Lag)   derive every path from Base within these bounds
 %          named_path(Path)           derive this path and its prefixes, whatever the bounds
 % Derives  path(Path, Base, Item, Lag, Hops)   a valid path, which ends in Item at Lag
-%          returns(Path)                       the last step of Path breaks Definition 1(3)
+%          route(Path, Base, From, Item, Via, Lag, Hops)   the same, though returns.lp may bar it
 
 #include "schema.lp".
-#defined explore/3. #defined named_path/1.
+#include "returns.lp".
+#defined explore/3. #defined named_path/1. #defined returns/1. #defined barred/1.
 
 % A path never turns straight back, except from an entity that is "many" to its other links.
 turns_back(From, Item, Via, Back) :-
@@ -35,27 +36,5 @@ route(step(Path, Next, Onward), Base, Item, Next, Onward, Lag + Change, Hops + 1
     route(Path, Base, From, Item, Via, Lag, Hops),
     may_follow(From, Item, Via, Next, Onward),
     shift(Onward, Change), 0 <= Lag + Change.
-
-% Definition 1(3) bars a return to the same item and time through one-to-one relationships alone.
-% A trip round a loop of the schema can end at another instance, so only a return that undoes
-% each of its links counts. tight(Path, Lag, Links): such a stretch began at Lag and has yet to undo Links.
-one_to_one(Relationship) :- relationship(Relationship), not participant(Relationship, _, _, many).
-tight_link(Entity, Relationship, Role; Relationship, Entity, Role) :-
-    one_to_one(Relationship), participant(Relationship, Role, Entity, _).
-tight_step(Path, step(Path, Item, Via), From, Item, Via) :-
-    tight_link(From, Item, Via), route(step(Path, Item, Via), _, From, Item, Via, _, _).
-time_step(Path, step(Path, Item, Via)) :-
-    one_to_one(_), route(step(Path, Item, Via), _, Item, Item, Via, _, _).
-
-stretch(Path, Lag, none) :- one_to_one(_), route(Path, _, _, _, _, Lag, _).
-stretch(Path, Lag, Links) :- tight(Path, Lag, Links).
-tight(Next, Lag, Links) :- stretch(Path, Lag, Links), time_step(Path, Next).
-tight(Next, Lag, Links) :- stretch(Path, Lag, link(Links, To, From, Role)), tight_step(Path, Next, From, To, Role).
-tight(Next, Lag, link(Links, From, To, Role)) :- stretch(Path, Lag, Links), tight_step(Path, Next, From, To, Role).
-
-returns(Path) :- tight(Path, Lag, none), route(Path, _, _, _, _, Lag, _).
-
-barred(Path) :- returns(Path).
-barred(step(Path, Item, Via)) :- barred(Path), route(step(Path, Item, Via), _, _, _, _, _, _).
 
 path(Path, Base, Item, Lag, Hops) :- route(Path, Base, _, Item, _, Lag, Hops), not barred(Path).

@@ -29,6 +29,13 @@ def schema_facts(schema: Schema) -> list[Term]:
     return facts
 
 
+def idle_encodings(schema: Schema, lag: int) -> list[str]:
+    """The files that have nothing to say about this schema's paths, if none is deeper than `lag`."""
+    one_to_one = any(not any(part.many for part in item.participants) for item in schema.relationships)
+    needed = {"returns": one_to_one and lag, "lifelong": any(item.fixed for item in schema.items.values())}
+    return [name for name in needed if not needed[name]]
+
+
 def dependency_facts(dependencies: Iterable[Dependency], name: str = "dependency") -> list[Term]:
     """One `name(Path, Cause, Effect)` for each dependency."""
     return [

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from trcd_asp.errors import InputError, raise_problems, suggest
-from trcd_asp.model.facts import dependency_facts, path_term, read_dependency, read_path, schema_facts
+from trcd_asp.model.facts import (
+    dependency_facts,
+    idle_encodings,
+    path_term,
+    read_dependency,
+    read_path,
+    schema_facts,
+)
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.paths import Dependency, Path, Variable, canonical
 from trcd_asp.model.schema import Schema
@@ -34,11 +41,12 @@ _DEPENDENCY_PROBLEMS = {
 }
 
 
-def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Iterable[Path] = ()) -> None:
+def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Sequence[Path] = ()) -> None:
     """Raise one error that lists all that is wrong with a schema, a model's dependencies and other paths."""
     facts = schema_facts(schema) + dependency_facts(dependencies)
     facts += [term("named_path", path_term(path)) for path in paths]
-    answer = derive(Program(["validity"], facts, ["error/1", "cyclic/2"]))
+    lag = max((path.depth for path in (*paths, *(cause.path for cause, _ in dependencies))), default=0)
+    answer = derive(Program(["validity"], facts, ["error/1", "cyclic/2"], idle=idle_encodings(schema, lag)))
     problems = sorted(_describe(problem, schema) for (problem,) in answer["error"])
     if answer["cyclic"]:
         problems.append(f"the same-time dependencies form a cycle: {_cycle(answer['cyclic'])}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
 from trcd_asp.errors import LimitError, require_count
-from trcd_asp.model.facts import read_dependency, read_variable, schema_facts
+from trcd_asp.model.facts import idle_encodings, read_dependency, read_variable, schema_facts
 from trcd_asp.model.notation import LONGEST_PATH
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.schema import Schema
@@ -24,7 +24,7 @@ def candidates(schema: Schema, hops: int, lag: int) -> Candidates:
     """Every dependency that a model within these bounds may hold."""
     require_size(schema, schema.items, hops, lag)
     facts = schema_facts(schema) + [term("explore", item, hops, lag) for item in schema.items]
-    grounding = Grounding(Program(["candidates"], facts))
+    grounding = Grounding(Program(["candidates"], facts, idle=idle_encodings(schema, lag)))
     ruled_out: dict[Variable, set[Variable]] = {}
     for *dependency, _ in grounding.facts("ruled_out", 4):
         cause, effect = read_dependency(*dependency)

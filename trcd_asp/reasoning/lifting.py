@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, takewhile
 
 from trcd_asp.errors import InputError, LimitError, require_count, resolve_name
-from trcd_asp.model.facts import path_term
+from trcd_asp.model.facts import idle_encodings, path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
@@ -54,7 +54,10 @@ class Lifting:
         else:
             graph = ["walk", *["containment", "strangers"] * self.refined]
             switches = [Term("aligned")] * _aligned(self.model)
-        return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files)
+        idle = idle_encodings(
+            self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
+        )
+        return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files, idle)
 
     def facts(self) -> list[Term]:
         """The model, and the paths in play."""

@@ -7,7 +7,7 @@ from math import comb
 from typing import NamedTuple
 
 from trcd_asp.errors import LimitError
-from trcd_asp.model.facts import read_dependency, read_variable
+from trcd_asp.model.facts import idle_encodings, read_dependency, read_variable
 from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, short
@@ -95,7 +95,8 @@ def _solve(
             f"{short(hub)} alone has {degree:,} neighbours"
         )
     facts = [*sorted_schema_facts(schema), *adjacency_facts(adjacencies), term("longest", 2 * hops)]
-    program = Program(["paper_triples" if semantics == "paper" else "triples"], facts, shown)
+    idle = idle_encodings(schema, max(cause.path.depth for cause, _ in adjacencies))
+    program = Program(["paper_triples" if semantics == "paper" else "triples"], facts, shown, idle=idle)
     return deque(Grounding(program, ["--opt-strategy=usc"]).answers(), maxlen=1)[0]
 
 

@@ -45,7 +45,9 @@ def joined(
         for copy, (_, text) in zip(copies, texts, strict=True):
             copy.write_text(text, encoding="utf-8")
         try:
-            yield SealedProgram(inner.encodings, inner.facts, inner.show, copies, frozenset(VOCABULARY))
+            yield SealedProgram(
+                inner.encodings, inner.facts, inner.show, copies, public=frozenset(VOCABULARY)
+            )
         except InputError as error:
             message = str(error)
             for copy, (label, _) in zip(copies, texts, strict=True):

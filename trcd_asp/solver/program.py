@@ -22,10 +22,12 @@ class Program:
     show: Sequence[str] = ()
     """Signatures to report, such as `path/5`."""
     user_files: Sequence[FilePath] = ()
+    idle: Sequence[str] = ()
+    """Included files that derive nothing from these facts, and so need not be compiled."""
 
     def own_text(self) -> str:
         """Everything but the user's files."""
-        parts = [_source(name) for name in _with_includes(tuple(self.encodings))]
+        parts = [_source(name) for name in _with_includes(tuple(self.encodings)) if name not in self.idle]
         parts.append("#program base.")
         parts += [f"{render(fact)}." for fact in self.facts]
         parts += [f"#show {signature}." for signature in self.show]

@@ -1,0 +1,27 @@
+% Definition 1(3): no return to the same item and time through one-to-one relationships alone.
+% A trip round a loop of the schema can end at another instance, so only a return that undoes each of
+% its links counts. That takes a step in time and a one-to-one relationship, or it would turn straight back.
+%
+% Reads    route/7 of paths.lp, which includes this file
+% Derives  returns(Path)   the last step of Path is such a return
+%          barred(Path)    some step is
+
+one_to_one(Relationship) :- relationship(Relationship), not participant(Relationship, _, _, many).
+tight_link(Entity, Relationship, Role; Relationship, Entity, Role) :-
+    one_to_one(Relationship), participant(Relationship, Role, Entity, _).
+tight_step(Path, step(Path, Item, Via), From, Item, Via) :-
+    tight_link(From, Item, Via), route(step(Path, Item, Via), _, From, Item, Via, _, _).
+time_step(Path, step(Path, Item, Via)) :-
+    one_to_one(_), route(step(Path, Item, Via), _, Item, Item, Via, _, _).
+
+% tight(Path, Lag, Links): a one-to-one stretch of Path began at Lag, and has yet to undo Links.
+stretch(Path, Lag, none) :- one_to_one(_), route(Path, _, _, _, _, Lag, _).
+stretch(Path, Lag, Links) :- tight(Path, Lag, Links).
+tight(Next, Lag, Links) :- stretch(Path, Lag, Links), time_step(Path, Next).
+tight(Next, Lag, Links) :- stretch(Path, Lag, link(Links, To, From, Role)), tight_step(Path, Next, From, To, Role).
+tight(Next, Lag, link(Links, From, To, Role)) :- stretch(Path, Lag, Links), tight_step(Path, Next, From, To, Role).
+
+returns(Path) :- tight(Path, Lag, none), route(Path, _, _, _, _, Lag, _).
+
+barred(Path) :- returns(Path).
+barred(step(Path, Item, Via)) :- barred(Path), route(step(Path, Item, Via), _, _, _, _, _, _).
