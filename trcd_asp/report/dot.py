@@ -13,8 +13,8 @@ class Lines(list[str]):
     """A label of several left-aligned lines."""
 
 
-class Badge(int):
-    """A number on a white ground, to be read on top of a line."""
+class Badge(list[int]):
+    """Numbers on a white ground, to be read on top of a line."""
 
 
 class Dot:
@@ -49,7 +49,7 @@ def _attributes(attributes: dict[str, object]) -> str:
 
 def _value(value: object) -> str:
     if isinstance(value, Badge):
-        cell = f"<tr><td>{value}</td></tr>"
+        cell = f"<tr><td>{','.join(map(str, value))}</td></tr>"
         return f'<<table border="0" cellspacing="0" cellpadding="1" bgcolor="white">{cell}</table>>'
     if isinstance(value, Lines):
         return '"' + "".join(f"{line.translate(_ESCAPES)}\\l" for line in value) + '"'

@@ -3,7 +3,6 @@
 Graphviz would lay each slice out differently, so every position is fixed here, in points.
 """
 
-from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from trcd_asp.report.dot import Badge, Dot, Lines
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import ATTRIBUTE, GREY, edge_remark, edge_style
 
-ROW, GAP, LETTER, TIP, LINE = 30, 34, 7.0, 9, 13.2
+ROW, GAP, LETTER, TIP, LINE = 30, 34, 6.4, 9, 13.2
 BETWEEN_SLICES = 230
 
 
@@ -31,7 +30,7 @@ class Box(NamedTuple):
 
 
 def slice_diagram(structure: Structure) -> Dot:
-    """Each edge is numbered, and the legend gives its path."""
+    """Each edge is numbered, and the legend gives its path. Edges that differ only in path share a line."""
     schema, edges = structure
     layout = _Layout(schema)
     lags = {edge.dependency.cause.path.lag for edge in edges} - {0}
@@ -39,12 +38,14 @@ def slice_diagram(structure: Structure) -> Dot:
     if lags:
         layout.draw_slice(dot, layout.past, "t-1" if lags == {1} else "before t")
     layout.draw_slice(dot, 0, "t" if lags else "")
-    twins: Counter[frozenset[object]] = Counter()
+    bundles: dict[object, dict[object, Badge]] = {}
     for number, edge in enumerate(edges, 1):
         cause, effect = edge.dependency
-        ends = frozenset([(cause.owner, edge.dependency.lagged), (effect, False)])
-        layout.draw_edge(dot, edge, number, twins[ends])
-        twins[ends] += 1
+        by_look = bundles.setdefault((cause.owner, edge.dependency.lagged, effect), {})
+        by_look.setdefault((edge.status, edge.assumed), Badge()).append(number)
+    for by_look in bundles.values():
+        for twin, numbers in enumerate(by_look.values()):
+            layout.draw_edge(dot, edges[numbers[0] - 1], numbers, twin)
     left = (layout.past if lags else 0) - layout.half - 20
     for number, edge in enumerate(edges, 1):
         text = f"{number}  {edge_text(edge)}{edge_remark(edge)}"
@@ -99,7 +100,7 @@ class _Layout:
             if abs(start - end) <= GAP:
                 lane = x + self.half * (2 * (roles.index(role) + 0.5) / len(roles) - 1)
                 curve = _straight(complex(lane, start), complex(lane, end))
-                label_at = complex(lane + 3.2 * len(role) + 4, (start + end) / 2)
+                label_at = complex(lane + (3.2 * len(role) + 4) * (-1 if lane < x else 1), (start + end) / 2)
             else:
                 ends = complex(side, other.middle - 8 * index), complex(side, box.top - 10 - 12 * index)
                 curve = _arc(*ends, -30 - 8 * index)
@@ -108,7 +109,7 @@ class _Layout:
             label = {"label": role, "lp": _point(label_at)} if role != entity else {}
             dot.edge((entity, x), (relationship.name, x), pos=_spline(curve, head=many), **look, **label)
 
-    def draw_edge(self, dot: Dot, edge: Edge, number: int, twin: int) -> None:
+    def draw_edge(self, dot: Dot, edge: Edge, numbers: Badge, twin: int) -> None:
         """Lagged edges cross between the slices, and same-time ones arch beside the present."""
         cause, effect = edge.dependency.cause.owner, edge.dependency.effect
         x = self.past if edge.dependency.lagged else 0
@@ -118,7 +119,7 @@ class _Layout:
             end = complex(-self.half, self.heights[effect] + slope)
             sag = 16j * ((twin + 1) // 2) * (-1) ** twin
             curve = [start, start + BETWEEN_SLICES / 2.5 + sag, end - BETWEEN_SLICES / 2.5 + sag, end]
-            label_at = _along(curve, 0.2 + 0.15 * (number % 5))
+            label_at = _along(curve, 0.2 + 0.15 * (numbers[0] % 5))
         else:
             end = complex(self.half, self.heights[effect] + 5)  # heads above tails, so neither hides
             curve = _arc(start - 5j, end, 10 + 10 * abs(end - start) ** 0.5 + 26 * twin)
@@ -129,7 +130,7 @@ class _Layout:
             (cause, x),
             (effect, 0),
             pos=spline,
-            label=Badge(number),
+            label=numbers,
             lp=_point(label_at),
             fontsize=10,
             **style,
