@@ -16,6 +16,7 @@ MOST_ROWS = 1_000_000
 """For all triples of one item together. Their paths are long, so past this they use a sample of its rows."""
 
 SMALLEST_SAMPLE = 10_000
+DECISIVE = 10
 
 
 def weigh_by_regression(test: RegressionTest, selection: Selection) -> Weigh:
@@ -48,13 +49,28 @@ def _judge(test: RegressionTest, family: Family, triple: Triple) -> Evidence:
     x, middle, y = triple.x, triple.middle, triple.y
     others = tuple(variable for variable in family.given if variable not in (middle, x))
     regression = Regression(test, y, (x, *others, middle))
-    plain, opened = trials = tuple(
-        Trial(x, y, given, regression.fit(x, given, family.within).outcome)
-        for given in (others, (*others, middle))
-    )
-    if plain.outcome.statistic is None or opened.outcome.statistic is None:
+    sets = others, (*others, middle)
+    # Where no instances are tied, no correction could overturn a wide gap.
+    for quick in (True, False) if test.kinship(y.path.base).untied else (False,):
+        outcomes = [
+            regression.plain(x, given) if quick else regression.fit(x, given, family.within).outcome
+            for given in sets
+        ]
+        trials = tuple(
+            Trial(x, y, given, outcome) for given, outcome in zip(sets, outcomes, strict=True) if outcome
+        )
+        evidence = _verdict(trials, family.level)
+        if evidence.weight > DECISIVE:
+            break
+    return evidence
+
+
+def _verdict(trials: tuple[Trial, ...], level: float) -> Evidence:
+    """From the trial without the middle, and the one with it."""
+    statistics = [trial.outcome.statistic for trial in trials if trial.outcome.statistic is not None]
+    if len(statistics) < 2:
         return Evidence(trials=trials)
-    gap = opened.outcome.statistic - plain.outcome.statistic
-    if not (plain if gap > 0 else opened).outcome.independent(family.level):
+    gap = statistics[1] - statistics[0]
+    if not trials[0 if gap > 0 else 1].outcome.independent(level):
         return Evidence(trials=trials)
     return Evidence(gap > 0, abs(gap) / 2, trials)

@@ -9,7 +9,7 @@ from trcd_asp.independence.design import without
 from trcd_asp.independence.protocol import Outcome
 from trcd_asp.independence.regression import FEWEST_FREE, pillai
 from trcd_asp.independence.regressors import Regressors
-from trcd_asp.independence.whitening import whitening
+from trcd_asp.independence.whitening import correlations
 from trcd_asp.model.paths import Variable
 
 LEAST_EFFECT = 0.01
@@ -46,8 +46,7 @@ def plain_regression(regressors: Regressors, x: Variable, y: Variable, given: Se
     values -= values.mean(axis=1, keepdims=True)
     gram = values @ values.T
     weights = without(gram, list(range(xs + ys)), list(range(xs + ys, len(values))), rows)
-    gram = weights @ gram @ weights.T
-    cross = whitening(gram[:xs, :xs], rows) @ gram[:xs, xs:] @ whitening(gram[xs:, xs:], rows).T
+    cross = correlations(weights @ gram @ weights.T, xs, rows)
     if not cross.size:
         return Outcome(None, rows=rows, reason=f"the given variables leave {x} or {y} no variation")
     return pillai(cross, rows, free, 1.0, free)

@@ -24,6 +24,12 @@ def whitening(gram: Floats, rows: float) -> Floats:
     return scaling
 
 
+def correlations(gram: Floats, split: int, rows: float) -> Floats:
+    """Between the whitened columns before `split` and those from there on."""
+    first, second = whitening(gram[:split, :split], rows), whitening(gram[split:, split:], rows)
+    return np.asarray(first.dot(gram[:split, split:]).dot(second.T))
+
+
 def inverse_cholesky(gram: Floats, rows: float) -> Floats | None:
     """The same map, found quickly; None if a column may repeat others."""
     if len(gram) <= 1:
