@@ -63,6 +63,7 @@ class _Layout:
         self.schema = schema
         self.boxes: dict[str, Box] = {}
         self.heights: dict[Variable, float] = {}
+        self.badges: list[complex] = []
         top = 0.0
         for item in _linked_order(schema):
             for row, name in enumerate(item.attributes, 1):
@@ -119,11 +120,11 @@ class _Layout:
             end = complex(-self.half, self.heights[effect] + slope)
             sag = 16j * ((twin + 1) // 2) * (-1) ** twin
             curve = [start, start + BETWEEN_SLICES / 2.5 + sag, end - BETWEEN_SLICES / 2.5 + sag, end]
-            label_at = _along(curve, 0.2 + 0.15 * (numbers[0] % 5))
         else:
             end = complex(self.half, self.heights[effect] + 5)  # heads above tails, so neither hides
             curve = _arc(start - 5j, end, 10 + 10 * abs(end - start) ** 0.5 + 26 * twin)
-            label_at = _along(curve, 0.5)
+        spots = (_along(curve, share) for share in (0.5, 0.35, 0.65, 0.2, 0.8))
+        self.badges.append(label_at := max(spots, key=self._room_at))
         style = edge_style(edge)
         spline = _spline(curve, head=style.get("dir") != "none", tail=style.get("dir") == "both")
         dot.edge(
@@ -135,6 +136,11 @@ class _Layout:
             fontsize=10,
             **style,
         )
+
+    def _room_at(self, spot: complex) -> float:
+        """Up to 1, which is clear of every number drawn so far."""
+        gaps = (spot - badge for badge in self.badges)
+        return min([1, *(max(abs(gap.real) / 50, abs(gap.imag) / 16) for gap in gaps)])
 
 
 def _linked_order(schema: Schema) -> list[Item]:
