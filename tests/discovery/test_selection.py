@@ -54,6 +54,7 @@ def test_draws_a_collider_and_leaves_a_chain():
 def test_weighs_triples_on_a_sample_of_a_large_table(monkeypatch):
     monkeypatch.setattr(regression_evidence, "MOST_ROWS", 200)
     monkeypatch.setattr(regression_evidence, "SMALLEST_SAMPLE", 200)
+    monkeypatch.setattr(regression_evidence, "DECISIVE", float("inf"))  # or the screen settles it
     a, b, c = noise(0, 3, 600)
     edge, _ = trcd.learn(pd.DataFrame({"a": a, "b": a + b + c, "c": c})).dependencies
     assert edge.oriented

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from trcd_asp.discovery.screening import Screen
+from trcd_asp.discovery.screening import COMPLETE, Screen
 from trcd_asp.discovery.stepwise import Stepwise
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.independence.regression import Regression, RegressionTest
@@ -20,8 +20,6 @@ CLEAR = 0.01
 
 VISIBLE = 16
 """The statistic that the edge's own slope must have been able to reach in the second test."""
-
-COMPLETE = 0.995
 
 Given = tuple[Variable, ...]
 
@@ -62,7 +60,7 @@ def recheck(
 
 def _promising(screen: Screen, trial: Trial, changed: Given) -> bool:
     """Whether the screen leaves the set a chance. Filled with the mean, a variable separates only in part."""
-    places = {variable: place for place, variable in enumerate(screen.variables)}
+    places = screen.places
     if not places.keys() >= {trial.x, *trial.given, *changed}:
         return True
     x, after = places[trial.x], screen.pooled.scan([places[z] for z in changed])

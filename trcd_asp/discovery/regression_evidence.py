@@ -1,22 +1,27 @@
 """What the data say about each unshielded triple."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
+from trcd_asp.data.dataset import Floats
+from trcd_asp.discovery.screening import COMPLETE
 from trcd_asp.discovery.selection import Family, Selection
 from trcd_asp.independence.evidence import Evidence, Weigh
-from trcd_asp.independence.protocol import Trial
-from trcd_asp.independence.regression import Regression, RegressionTest
+from trcd_asp.independence.protocol import Outcome, Trial
+from trcd_asp.independence.regression import Regression, RegressionTest, rounded
+from trcd_asp.model.paths import Variable
 from trcd_asp.reasoning.triples import Triple
 
 MOST_ROWS = 1_000_000
 """For all triples of one item together. Their paths are long, so past this they use a sample of its rows."""
 
 SMALLEST_SAMPLE = 10_000
-DECISIVE = 10
+DECISIVE, NEGLIGIBLE = 10, 0.4
 
 
 def weigh_by_regression(test: RegressionTest, selection: Selection) -> Weigh:
@@ -32,7 +37,10 @@ def _weigh(test: RegressionTest, selection: Selection, triples: Sequence[Triple]
     places = {effect: place for place, effect in enumerate(selection.families)}
     asked = [each for each in triples if each.x.path.lag or places.get(each.x.owner, -1) <= places[each.y]]
     test = _sampled(test, Counter(triple.y.path.base for triple in asked))
-    verdicts = {triple: _judge(test, selection.families[triple.y], triple) for triple in sorted(asked)}
+    verdicts = {}
+    for y, group in groupby(sorted(asked, key=lambda triple: triple.y), key=lambda triple: triple.y):
+        judge = _Judge(test, selection.families[y])
+        verdicts |= {triple: judge.evidence(triple) for triple in sorted(group)}
     return [verdicts.get(triple, Evidence()) for triple in triples]
 
 
@@ -45,28 +53,48 @@ def _sampled(test: RegressionTest, counts: Counter[str]) -> RegressionTest:
     return RegressionTest(test.data, test.curved, {**test.regressors.sample, **sample}) if sample else test
 
 
-def _judge(test: RegressionTest, family: Family, triple: Triple) -> Evidence:
-    x, middle, y = triple.x, triple.middle, triple.y
-    others = tuple(variable for variable in family.given if variable not in (middle, x))
-    regression = Regression(test, y, (x, *others, middle))
-    sets = others, (*others, middle)
-    # Where no instances are tied, no correction could overturn a wide gap.
-    for quick in (True, False) if test.kinship(y.path.base).untied else (False,):
-        outcomes = [
-            regression.plain(x, given) if quick else regression.fit(x, given, family.within).outcome
-            for given in sets
-        ]
-        trials = tuple(
-            Trial(x, y, given, outcome) for given, outcome in zip(sets, outcomes, strict=True) if outcome
+class _Judge:
+    """Weighs the triples that end in one effect."""
+
+    def __init__(self, test: RegressionTest, family: Family) -> None:
+        self._test, self._family, self._screen = test, family, family.screen
+        self._scans: dict[frozenset[int], tuple[Floats, Floats, Floats]] = {}
+
+    def evidence(self, triple: Triple) -> Evidence:
+        x, middle, y, _ = triple
+        others = tuple(variable for variable in self._family.given if variable not in (middle, x))
+        sets = others, (*others, middle)
+        # Where no instances are tied, no correction could overturn a wide gap, or open one where none is.
+        if self._test.kinship(y.path.base).untied and self._complete((x, middle, *others)):
+            quick = _verdict(
+                [Trial(x, y, given, self._plain(x, given)) for given in sets], self._family.level
+            )
+            if quick.weight > DECISIVE or (quick.collider is not None and quick.weight < NEGLIGIBLE):
+                return quick
+        regression = Regression(self._test, y, (x, *others, middle))
+        trials = [Trial(x, y, given, regression.fit(x, given, self._family.within).outcome) for given in sets]
+        return _verdict(trials, self._family.level)
+
+    def _complete(self, variables: Sequence[Variable]) -> bool:
+        places, usable = self._screen.places, self._screen.usable
+        return all(each in places and usable[places[each]] >= COMPLETE for each in variables)
+
+    def _plain(self, x: Variable, given: Sequence[Variable]) -> Outcome:
+        """The screen's test, in which one regression on a set serves every x."""
+        moments, places = self._screen.pooled, self._screen.places
+        held = frozenset(places[each] for each in given)
+        if held not in self._scans:
+            scan = moments.scan(held)
+            self._scans[held] = moments.p_values(scan), np.sqrt(scan.shares), moments.gains(scan)
+        p_value, strength, statistic = (rounded(values[places[x]]) for values in self._scans[held])
+        return (
+            Outcome(None) if math.isnan(p_value) else Outcome(p_value, strength, 0, moments.rows, statistic)
         )
-        evidence = _verdict(trials, family.level)
-        if evidence.weight > DECISIVE:
-            break
-    return evidence
 
 
-def _verdict(trials: tuple[Trial, ...], level: float) -> Evidence:
+def _verdict(pair: Sequence[Trial], level: float) -> Evidence:
     """From the trial without the middle, and the one with it."""
+    trials = tuple(pair)
     statistics = [trial.outcome.statistic for trial in trials if trial.outcome.statistic is not None]
     if len(statistics) < 2:
         return Evidence(trials=trials)

@@ -22,6 +22,9 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 1_000_000_000
 """Columns times rows, for one item."""
 
+COMPLETE = 0.995
+"""With values on this share of the rows, a variable's few gaps hardly matter to the screen."""
+
 MOST_DRIFT_CELLS = 10_000_000
 """Past this, or a tenth of the rows, only the calibrated test holds the drifts fixed."""
 
@@ -49,6 +52,10 @@ class Screen:
     pooled: Moments
     within: Moments | None = None
     """Within periods, where these hold several rows."""
+
+    @cached_property
+    def places(self) -> dict[Variable, int]:
+        return {variable: place for place, variable in enumerate(self.variables)}
 
     @cached_property
     def offered(self) -> set[Variable]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from trcd_asp.data.dataset import Finding
@@ -15,7 +15,7 @@ from trcd_asp.discovery.screening import Screen, by_item
 from trcd_asp.discovery.stepwise import Chosen, Stepwise
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.independence.regression import RegressionTest
-from trcd_asp.model.paths import Dependency, Path, Variable
+from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.reasoning.candidates import Candidates
 from trcd_asp.support.parallel import Workers, parallel_map
 
@@ -28,6 +28,7 @@ class Family(NamedTuple):
     level: float
     within: bool
     """Whether whole periods move the effect."""
+    screen: Screen
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,17 @@ def select(test: RegressionTest, candidates: Candidates, *, alpha: float, worker
     )
     families = {
         effect: Family(
-            tuple(t.x for t in verdicts[effect][0]), searches[effect].level, searches[effect].within
+            tuple(trial.x for trial in verdicts[effect][0]), search.level, search.within, search.screen
         )
         for effect in proposals
+        for search in [searches[effect]]
     }
     trials = [trial for holding, failing in verdicts.values() for trial in (*holding, *failing)]
     for x, y in sides.reversed:
         trials.append(Trial(x, y, families[y].given, test(x, y, families[y].given)))
     kept, rejected, untestable = {}, {}, {}
     for trial in trials:
-        adjacency = sides.adjacency(trial.x, trial.y)
+        adjacency = Dependency(trial.x, trial.y).adjacency
         if trial.outcome.p_value is None:
             untestable[adjacency] = trial.outcome.reason
         elif trial.outcome.p_value <= families[trial.y].level:
@@ -83,9 +85,9 @@ def select(test: RegressionTest, candidates: Candidates, *, alpha: float, worker
         family = families[trial.y]
         families[trial.y] = family._replace(given=tuple(each for each in family.given if each != trial.x))
     aliases = {
-        sides.adjacency(each.variables[alias], each.effect): sides.adjacency(
+        Dependency(each.variables[alias], each.effect).adjacency: Dependency(
             each.variables[each.aliases[alias]], each.effect
-        )
+        ).adjacency
         for each in (search.screen for search in searches.values())
         for alias in sides.own(each, each.aliases)
     }
@@ -102,7 +104,6 @@ class _Sides:
         searches: Mapping[Variable, Stepwise],
         proposals: Mapping[Variable, Chosen],
     ) -> None:
-        self._reverse = cache(Path.reverse)
         self._candidates = {effect: set(causes) for effect, causes in candidates.items()}
         self._places = {(effect.path.base, effect.attribute): place for place, effect in enumerate(proposals)}
         self._ancestors: dict[Variable, set[Variable]] = {}
@@ -117,26 +118,19 @@ class _Sides:
         """Those of these causes that are settled at this effect."""
         return [cause for cause in causes if self._settled_at(screen.variables[cause], screen.effect)]
 
-    def adjacency(self, x: Variable, y: Variable) -> Dependency:
-        """`Dependency.adjacency`, reversing each path only once."""
-        return Dependency(x, y) if x.path.lag else min(Dependency(x, y), self._turned(x, y))
-
     def _settled_at(self, x: Variable, y: Variable) -> bool:
         if (
             x.path.lag
             or self._places.get((x.path.item, x.attribute), -1) < self._places[y.path.base, y.attribute]
         ):
             return True
-        turned = self._turned(x, y)
+        turned = Dependency(x, y).reverse()
         if turned.cause in self._candidates[turned.effect]:
             return False
         if y in self._ancestors[turned.effect]:
             self.reversed.append(turned)
             return False
         return True
-
-    def _turned(self, x: Variable, y: Variable) -> Dependency:
-        return Dependency(Variable(self._reverse(x.path), y.attribute), x.owner)
 
 
 def _confirm(test: RegressionTest, task: _Task) -> tuple[list[Trial], list[Trial]]:

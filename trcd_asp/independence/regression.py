@@ -13,7 +13,7 @@ from trcd_asp.independence.design import Design, Periods, without
 from trcd_asp.independence.kinship import Inflation, Kinship
 from trcd_asp.independence.protocol import Outcome
 from trcd_asp.independence.regressors import Mask, Regressors, Sample
-from trcd_asp.independence.whitening import TINY, correlations, whitening
+from trcd_asp.independence.whitening import TINY, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.cache import BoundedCache
 
@@ -159,21 +159,6 @@ class Regression:
         scatter = np.vdot(effect, effect) / len(effect) * np.vdot(noise, noise) / len(noise)
         return Fit(outcome, to_cause.T @ (cause @ effect.T), spread, float(factor * scatter / free))
 
-    def plain(self, x: Variable, given: Sequence[Variable]) -> Outcome | None:
-        """The pooled test without any correction, from the Gram matrix alone; None where that cannot tell."""
-        if self._together(x) < FEWEST_ROWS:
-            return None
-        gram, rows, xs, held = (
-            self._design.gram(False),
-            self.periods.count,
-            self._columns[x],
-            self._held(given),
-        )
-        weights = without(gram, xs + self._columns[self._y], held, rows)
-        cross = correlations(weights.dot(gram).dot(weights.T), len(xs), rows)
-        free = rows - self.periods.absorbed(False) - len(held) - sum(cross.shape) + 1
-        return pillai(cross, rows, free, 1.0, free) if cross.size and free >= FEWEST_FREE else None
-
     def residuals(self, variable: Variable, given: Sequence[Variable], within: bool) -> Floats:
         """What the given variables leave of one; 0 off the rows."""
         weights = without(
@@ -234,7 +219,7 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
     return f"{x} and {y} are seen together on {rows}; a test needs {FEWEST_ROWS}"
 
 
-def _rounded(value: float) -> float:
+def rounded(value: float) -> float:
     """Six digits, so that no result shows the order in which sums were taken."""
     return float(f"{value:.6g}")
 
@@ -270,11 +255,11 @@ def pillai(cross: Floats, rows: int, free: int, factor: float, freedom: float) -
     share = min(float(np.vdot(cross, cross)) / rank, 1 - TINY)
     ratio = share / (1 - share) * rank * (free + rank - 1) / cross.size / factor
     return Outcome(
-        p_value=_rounded(fdtrc(cross.size, rank * (freedom + rank - 1), ratio)),
-        strength=_rounded(math.sqrt(share)),
+        p_value=rounded(fdtrc(cross.size, rank * (freedom + rank - 1), ratio)),
+        strength=rounded(math.sqrt(share)),
         sign=int(np.sign(cross.item())) if cross.size == 1 else 0,
         rows=rows,
-        statistic=_rounded(-free * rank * math.log1p(-share) / factor),
+        statistic=rounded(-free * rank * math.log1p(-share) / factor),
     )
 
 

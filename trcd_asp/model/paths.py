@@ -111,6 +111,8 @@ class Dependency(NamedTuple):
 
     def reverse(self) -> "Dependency":
         """The other direction of a same-time dependency."""
+        if self.cause.canonical:
+            return Dependency(self.effect, self.cause)
         return Dependency(Variable(self.cause.path.reverse(), self.effect.attribute), self.cause.owner)
 
     @property
