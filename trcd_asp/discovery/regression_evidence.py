@@ -37,7 +37,7 @@ def _weigh(test: RegressionTest, selection: Selection, triples: Sequence[Triple]
     places = {effect: place for place, effect in enumerate(selection.families)}
     asked = [each for each in triples if each.x.path.lag or places.get(each.x.owner, -1) <= places[each.y]]
     test = _sampled(test, Counter(triple.y.path.base for triple in asked))
-    verdicts = {}
+    verdicts: dict[Triple, Evidence] = {}
     for y, group in groupby(sorted(asked, key=lambda triple: triple.y), key=lambda triple: triple.y):
         judge = _Judge(test, selection.families[y])
         verdicts |= {triple: judge.evidence(triple) for triple in sorted(group)}
