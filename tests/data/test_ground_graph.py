@@ -1,5 +1,6 @@
 import random
 
+import pandas as pd
 import pytest
 
 import trcd_asp as trcd
@@ -39,3 +40,20 @@ def test_data_of_another_schema_are_refused(university):
 def test_a_huge_graph_is_refused():
     with pytest.raises(trcd.LimitError, match="6,000,000 nodes and edges"):
         trcd.ground_graph("A -> B -> C -> D; A -> C; A -> D; B -> D", trcd.simulate("A;", instances=600_000))
+
+
+def test_nodes_carry_the_keys_of_the_users_tables():
+    schema = {
+        "entities": {"Student": {"attributes": ["gpa"]}, "Course": {}},
+        "relationships": {
+            "Takes": {"participants": {"Student": "many", "Course": "many"}, "attributes": ["grade"]}
+        },
+        "dependencies": ["[Takes, Student].gpa -> [Takes].grade"],
+    }
+    tables = {
+        "Student": pd.DataFrame({"Student": ["bob", "007", None], "gpa": [2, 3, 4]}),
+        "Takes": pd.DataFrame({"Student": ["bob"], "Course": ["logic"], "grade": [1]}),
+    }
+    graph = trcd.ground_graph(schema, trcd.load_data(schema, tables))
+    (edge,) = graph.edges
+    assert [graph.nodes[node]["key"] for node in edge] == ["bob", {"Course": "logic", "Student": "bob"}]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,8 @@ class Table:
     links: Mapping[str, Integers] = field(default_factory=dict)
     """For each role, the row of the participant's table at the same time; -1 where the key is blank."""
     columns: Mapping[str, Column] = field(default_factory=dict)
+    keys: Any = None
+    """For an entity that was read with a key, an Arrow array of each instance's key as text."""
 
     def __len__(self) -> int:
         return len(self.instance)

@@ -6,10 +6,11 @@ import networkx as nx
 
 from trcd_asp.data.dataset import Data
 from trcd_asp.data.loading import load_data
+from trcd_asp.data.reading.keys import JOINT
 from trcd_asp.data.terminal_sets import TerminalSets
 from trcd_asp.errors import InputError, LimitError
 from trcd_asp.model.loading import load_model
-from trcd_asp.model.paths import Variable, canonical
+from trcd_asp.model.paths import Variable
 from trcd_asp.model.schema import Schema
 
 MOST_ELEMENTS = 5_000_000
@@ -27,7 +28,10 @@ class Node(NamedTuple):
 
 
 def ground_graph(model: Any, data: Any) -> "nx.DiGraph[Node]":
-    """The model's ground graph on the skeleton of `data`. Each edge lists its `dependencies` as text."""
+    """The model's ground graph on the skeleton of `data`. Each edge lists its `dependencies` as text.
+
+    Each node has the `key` of its row in the user's tables; that of a link is its participants', by role.
+    """
     model, data = load_model(model), load_data(data)
     _require_same_items(model.schema, data.schema)
     sets = TerminalSets(data)
@@ -38,12 +42,11 @@ def ground_graph(model: Any, data: Any) -> "nx.DiGraph[Node]":
             f"the ground graph would have {size:,} nodes and edges, past the limit of {MOST_ELEMENTS:,}; "
             "use fewer rows or periods"
         )
-    attributes = [
-        canonical(item.name, name) for item in model.schema.items.values() for name in item.attributes
-    ]
-    nodes = {attribute: _nodes(model.schema, data, attribute) for attribute in attributes}
+    nodes = {attribute: _nodes(model.schema, data, attribute) for attribute in model.schema.attributes}
     graph: nx.DiGraph[Node] = nx.DiGraph()
-    graph.add_nodes_from(node for listed in nodes.values() for node in listed)
+    for attribute, listed in nodes.items():
+        keys = _keys(data, attribute.path.base)
+        graph.add_nodes_from((node, {"key": key}) for node, key in zip(listed, keys, strict=True))
     for dependency in model.dependencies:
         causes, effects, text = nodes[dependency.cause.owner], nodes[dependency.effect], str(dependency)
         pairs = zip(*sets.matrix(dependency.cause.path).nonzero(), strict=True)
@@ -60,6 +63,20 @@ def _nodes(schema: Schema, data: Data, variable: Variable) -> list[Node]:
         Node(item.name, instance, None if fixed else time, variable.attribute)
         for instance, time in zip(table.instance.tolist(), table.time.tolist(), strict=True)
     ]
+
+
+def _keys(data: Data, item: str) -> list[Any]:
+    """For each row, its key as written, or else its instance's code."""
+    table = data.tables[item]
+    if table.links:
+        members = {role: [*_keys(data, entity), None] for role, entity, _ in data.schema[item].participants}
+        return [
+            {role: members[role][rows[row]] for role, rows in table.links.items()}
+            for row in range(len(table))
+        ]
+    if table.keys is None:
+        return list(table.instance.tolist())
+    return [key.replace(JOINT, ", ") for key in table.keys.take(table.instance).to_pylist()]
 
 
 def _require_same_items(model: Schema, data: Schema) -> None:

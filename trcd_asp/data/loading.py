@@ -93,7 +93,7 @@ def _load(file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, A
     findings: list[Finding] = []
     temporal = bool(file.time)
     parts = open_parts(file, schema, store, frames, findings)
-    identify(file, schema, parts, findings)
+    keys = identify(file, schema, parts, findings)
     rows: dict[str, list[Rows]] = {name: [] for name in schema.items}
     for part in parts:
         if not len(part.sheet):
@@ -104,7 +104,7 @@ def _load(file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, A
         rows[part.item.name].append(merge_rows(part, temporal, findings))
 
     schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
-    tables = link_tables(schema, rows, findings)
+    tables = link_tables(schema, rows, keys, findings)
     return Data(schema, tables, temporal, findings=tuple(sorted(set(findings))))
 
 

@@ -26,8 +26,10 @@ class _Mention(NamedTuple):
     columns: tuple[str, ...]
 
 
-def identify(file: SchemaFile, schema: Schema, parts: Sequence[Part], findings: list[Finding]) -> None:
-    """Fill in the instances, members and values of the parts."""
+def identify(
+    file: SchemaFile, schema: Schema, parts: Sequence[Part], findings: list[Finding]
+) -> dict[str, pa.Array]:
+    """Fill in the instances, members and values of the parts, and return each entity's keys by instance."""
     owners = {entity.name: [part for part in parts if part.item is entity] for entity in schema.entities}
     links = [part for part in parts if part.item.participants]
     mentions: dict[str, list[_Mention]] = {name: [] for name in owners}
@@ -35,9 +37,11 @@ def identify(file: SchemaFile, schema: Schema, parts: Sequence[Part], findings: 
         for name, mention in _mentions(part, file, owners):
             mentions[name].append(mention)
     keyless = [entity for entity in schema.entities if any(not part.key for part in owners[entity.name])]
-    for entity in schema.entities:
-        if entity not in keyless:
-            _match_keys(entity, owners[entity.name], mentions[entity.name], findings)
+    keys = {
+        entity.name: _match_keys(entity, owners[entity.name], mentions[entity.name], findings)
+        for entity in schema.entities
+        if entity not in keyless
+    }
     for entity in keyless:
         _stand_in_for_keys(entity, owners[entity.name], mentions[entity.name])
     for part in links:
@@ -51,6 +55,7 @@ def identify(file: SchemaFile, schema: Schema, parts: Sequence[Part], findings: 
             _number_rows(owners[entity.name][0], mentions[entity.name])
     for part in links:
         part.instance = _link_instances(part)
+    return keys
 
 
 def _mentions(part: Part, file: SchemaFile, owners: Mapping[str, list[Part]]) -> list[tuple[str, _Mention]]:
@@ -83,7 +88,9 @@ def _long_form(mention: _Mention) -> str:
     return f'{mention.role} = {{ cardinality = "{mention.form.cardinality}", column = "..." }}'
 
 
-def _match_keys(entity: Item, owners: list[Part], mentions: list[_Mention], findings: list[Finding]) -> None:
+def _match_keys(
+    entity: Item, owners: list[Part], mentions: list[_Mention], findings: list[Finding]
+) -> pa.Array:
     if not owners and not mentions:
         raise InputError(f"{entity.name} has no table and takes part in no relationship")
     own = [read_keys(part.sheet, part.key) for part in owners[:1]]
@@ -119,6 +126,7 @@ def _match_keys(entity: Item, owners: list[Part], mentions: list[_Mention], find
     for part, keys in zip(owners, own, strict=True):
         part.instance = keys.among(names)
         part.drop(part.instance < 0, "their key is blank", findings)
+    return names
 
 
 def _foreign_keys(

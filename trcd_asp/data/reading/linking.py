@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from trcd_asp.data.dataset import Column, Finding, Floats, Integers, Table
 from trcd_asp.data.reading.keys import ranks
@@ -39,7 +40,7 @@ def _within(slots: Integers, among: Integers) -> Integers:
 
 
 def link_tables(
-    schema: Schema, rows: Mapping[str, Sequence[Rows]], findings: list[Finding]
+    schema: Schema, rows: Mapping[str, Sequence[Rows]], keys: Mapping[str, pa.Array], findings: list[Finding]
 ) -> dict[str, Table]:
     """An entity gets a row wherever a link reaches it, with the values that its tables lack missing."""
     own = {
@@ -68,7 +69,8 @@ def link_tables(
         columns = {
             name: column for part in rows[entity.name] for name, column in _placed(part, slots).items()
         }
-        tables[entity.name] = Table(ranks(instance), time, columns=_declared(entity, columns, len(slots)))
+        used = keys[entity.name].take(np.flatnonzero(np.bincount(instance))) if entity.name in keys else None
+        tables[entity.name] = Table(ranks(instance), time, {}, _declared(entity, columns, len(slots)), used)
     for item, part in links.items():
         assert part.time is not None
         rows_of = {}
