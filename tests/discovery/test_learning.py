@@ -107,3 +107,9 @@ def test_edges_are_not_called_unidentifiable_where_a_triple_has_no_verdict():
         return trcd.Outcome(0.9 if trcd.separated(chain, x, y, given=given).independent else 1e-9)
 
     assert [edge.status for edge in trcd.learn(chain, test=own).dependencies] == ["weak"] * 3
+
+
+def test_too_many_hops_are_refused_before_any_table_is_read(cli):
+    status, _, messages = cli("learn", EXAMPLES / "university.toml", "--hops", 50)
+    assert status == 3
+    assert "lower hops" in messages

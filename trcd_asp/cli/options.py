@@ -29,8 +29,12 @@ def add_data(parser: ArgumentParser) -> None:
     )
 
 
-def read_data(arguments: Namespace) -> "trcd.Data":
-    return trcd.load_data(arguments.source, time=arguments.time, key=arguments.key, period=arguments.period)
+def read_data(arguments: Namespace) -> "trcd.Data | str":
+    """A flat table with its options applied. Any other source is left for the library to read."""
+    flat = {"time": arguments.time, "key": arguments.key, "period": arguments.period}
+    if all(option is None for option in flat.values()):
+        return str(arguments.source)
+    return trcd.load_data(arguments.source, **flat)
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -1,8 +1,10 @@
 """`learn`: candidates, phase I, phase II and the result."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from trcd_asp.data.dataset import Data
@@ -13,16 +15,18 @@ from trcd_asp.discovery.elimination import eliminate
 from trcd_asp.discovery.records import ORACLE, Edge, Fact, Settings, Stability
 from trcd_asp.discovery.result import Result
 from trcd_asp.discovery.separation_evidence import weigh_by_separation
-from trcd_asp.errors import InputError, require_count, require_seconds, resolve_name
+from trcd_asp.errors import InputError, located, require_count, require_seconds, resolve_name
 from trcd_asp.independence.oracle import Oracle
 from trcd_asp.independence.protocol import IndependenceTest
+from trcd_asp.model.file import read_schema_file
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.knowledge_file import read_knowledge
 from trcd_asp.model.loading import is_plain_model, load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
-from trcd_asp.reasoning.candidates import Candidates, candidates
+from trcd_asp.model.validity import validate
+from trcd_asp.reasoning.candidates import Candidates, candidates, require_size
 from trcd_asp.reasoning.knowledge import admitted
 from trcd_asp.support.parallel import Workers, require_workers
 
@@ -82,6 +86,8 @@ def learn(
         hops = max(HOPS, subject.hops) if hops is None else hops
         lag = subject.lag if lag is None else lag
     else:
+        if hops is not None:
+            _refuse_early(source, hops, lag)
         from trcd_asp.data.loading import load_data  # an oracle needs no pandas
 
         subject = load_data(source)
@@ -111,6 +117,16 @@ def learn(
         findings=(*getattr(subject, "findings", ()), *getattr(adjacencies, "findings", ())),
         timed_out=orientation.timed_out,
     )
+
+
+def _refuse_early(source: Any, hops: int, lag: int | None) -> None:
+    """A schema file shows that a search is too large before any of its tables is read."""
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml":
+        file = read_schema_file(source)
+        schema = file.to_schema()
+        with located(source):
+            validate(schema)
+        require_size(schema, schema.items, hops, (1 if lag is None else lag) if file.time else 0)
 
 
 def _choose(
