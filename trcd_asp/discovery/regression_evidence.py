@@ -21,7 +21,7 @@ MOST_ROWS = 1_000_000
 """For all triples of one item together. Their paths are long, so past this they use a sample of its rows."""
 
 SMALLEST_SAMPLE = 10_000
-DECISIVE, NEGLIGIBLE = 10, 0.4
+DECISIVE, NEGLIGIBLE = 4, 0.4
 
 
 def weigh_by_regression(test: RegressionTest, selection: Selection) -> Weigh:

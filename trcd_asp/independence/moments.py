@@ -13,6 +13,10 @@ from scipy.special import fdtrc
 
 from trcd_asp.data.dataset import Floats, Integers
 from trcd_asp.independence.whitening import TINY, inverse_cholesky, whitening
+from trcd_asp.support.cache import BoundedCache
+
+_KEPT_SHARES = 4096
+"""Later stages repeat some of the search's regressions, so the last few are kept."""
 
 _TRUST = 0.7
 """How much of a rough inflation may count against a variable that gets no further test."""
@@ -59,6 +63,7 @@ class Moments:
         self._cross = scaling @ gram[columns]
         self._inner = self._cross[:, columns] @ scaling.T
         self._floor = TINY * rows
+        self._scans: BoundedCache[tuple[int, ...], Scan] = BoundedCache(_KEPT_SHARES // len(layout.widths))
         self._variances = gram.diagonal().copy()
         self.width = len(scaling)
         self.ranks = np.minimum(layout.widths, self.width)
@@ -73,7 +78,10 @@ class Moments:
         return Moments(self.gram, self.layout, effect, self.rows, self.free)
 
     def scan(self, given: Collection[int]) -> Scan:
-        members = sorted(given)
+        members = tuple(sorted(given))
+        return self._scans.get(members, lambda: self._scan(list(members)))
+
+    def _scan(self, members: list[int]) -> Scan:
         columns = [column for member in members for column in self.layout.columns[member]]
         rows = self.gram.take(columns, axis=0)
         inverse = _inverse_root(rows.take(columns, axis=1), self.rows)
