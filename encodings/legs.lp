@@ -1,12 +1,11 @@
 % The steps of each dependency's path, with the item and lag that they reach.
 %
-% Reads    schema.lp
+% Reads    shift/2 of schema.lp
 %          dependency(Path, Cause, Effect)
 % Derives  leg(Onward, Done)           Done is a prefix of the dependency's path Onward
 %          leg_end(Done, Item, Lag)
 
-#include "schema.lp".
-#defined dependency/3.
+#defined dependency/3. #defined shift/2.
 
 leg(Onward, Onward) :- dependency(Onward, _, _).
 leg(Onward, Done) :- leg(Onward, step(Done, _, _)).

@@ -6,6 +6,8 @@
 % Derives  returns(Path)   the last step of Path is such a return
 %          barred(Path)    some step is
 
+#defined relationship/1. #defined participant/4. #defined route/7.
+
 one_to_one(Relationship) :- relationship(Relationship), not participant(Relationship, _, _, many).
 tight_link(Entity, Relationship, Role; Relationship, Entity, Role) :-
     one_to_one(Relationship), participant(Relationship, Role, Entity, _).

@@ -32,7 +32,7 @@ from trcd_asp.solver.terms import Term
 TIME_LIMIT = 60.0
 
 
-class Finding(NamedTuple):
+class TripleFinding(NamedTuple):
     """What the tests said about one unshielded triple."""
 
     triple: Triple
@@ -52,7 +52,7 @@ class Direction(NamedTuple):
     status: Status
     rule: str | None = None
     premises: tuple[str, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[TripleFinding, ...] = ()
     """The triples among the premises or, without an arrow, those that bear on it."""
     assumed: bool = False
     """Whether only knowledge keeps it."""
@@ -64,7 +64,7 @@ class Orientation:
 
     directions: Mapping[Dependency, Direction]
     """By adjacency: those that phase I kept, and those that knowledge requires."""
-    overruled: tuple[Finding, ...] = ()
+    overruled: tuple[TripleFinding, ...] = ()
     clashes: tuple[Dependency, ...] = ()
     """Arrows that knowledge forces, and that the data alone would draw the other way."""
     member: tuple[Dependency, ...] = ()
@@ -138,21 +138,21 @@ def _triples(schema: Schema, adjacencies: Adjacencies, semantics: str, hops: int
     return triples
 
 
-def _findings(triples: Sequence[Triple], weigh: Weigh) -> list[Finding]:
+def _findings(triples: Sequence[Triple], weigh: Weigh) -> list[TripleFinding]:
     """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
     found = [
-        Finding(triple, evidence)
+        TripleFinding(triple, evidence)
         for triple, evidence in zip(triples, weigh(triples) if triples else (), strict=True)
         if evidence.collider is not None and evidence.weight >= LIGHTEST
     ]
-    heaviest: dict[object, Finding] = {}
+    heaviest: dict[object, TripleFinding] = {}
     for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):
         heaviest.setdefault((finding.triple.arms, finding.evidence.collider), finding)
     return list(heaviest.values())
 
 
 def _with_doubts(
-    settlement: Settlement, triples: Sequence[Triple], findings: Sequence[Finding]
+    settlement: Settlement, triples: Sequence[Triple], findings: Sequence[TripleFinding]
 ) -> Settlement:
     """A triple without a verdict might orient its arms, and the open edges beyond them, given more data."""
     statuses = dict(settlement.arrows)
@@ -174,12 +174,12 @@ class _Reasons:
     """Why each arrow of a best orientation is drawn or not."""
 
     def __init__(
-        self, best: Model, settlement: Settlement, findings: Sequence[Finding], semantics: str
+        self, best: Model, settlement: Settlement, findings: Sequence[TripleFinding], semantics: str
     ) -> None:
         self._statuses = settlement.arrows
         self._complete = semantics != "paper" or bool(best.knowledge.constraints)
-        self._bearing: dict[frozenset[Node], list[Finding]] = defaultdict(list)
-        self._upheld: dict[tuple[Node, ...], Finding] = {}
+        self._bearing: dict[frozenset[Node], list[TripleFinding]] = defaultdict(list)
+        self._upheld: dict[tuple[Node, ...], TripleFinding] = {}
         corners = []
         for index, finding in enumerate(findings):
             one, middle, other = corner = finding.triple.corner
@@ -195,7 +195,7 @@ class _Reasons:
     def _drawn(self, step: Derivation) -> bool:
         return step.rule in GIVEN or self._statuses.get(step.arrow, "oriented") == "oriented"
 
-    def _behind(self, premise: Term) -> Finding:
+    def _behind(self, premise: Term) -> TripleFinding:
         return self._upheld[_subject(premise.arguments, premise.name == "collider")]
 
     def direction(self, dependency: Dependency) -> Direction:

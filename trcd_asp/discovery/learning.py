@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from trcd_asp.data.dataset import Data
 from trcd_asp.discovery.adjacencies import Adjacencies
-from trcd_asp.discovery.directions import TIME_LIMIT, Orientation, orient
-from trcd_asp.discovery.directions import Finding as TripleFinding
+from trcd_asp.discovery.directions import TIME_LIMIT, Orientation, TripleFinding, orient
 from trcd_asp.discovery.elimination import eliminate
 from trcd_asp.discovery.records import ORACLE, Edge, Fact, Settings, Stability
 from trcd_asp.discovery.result import Result
