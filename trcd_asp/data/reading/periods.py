@@ -91,7 +91,8 @@ def _evident(sheet: Moments, stamps: Stamps, findings: list[Finding]) -> Period:
     months = days.astype("datetime64[M]")
     # A day may be an hour short, where the clocks change.
     daily = len(np.unique(days)) == len(wall) and len(np.unique(wall % DAY)) <= 2
-    if daily and len(wall) > 1 and any(len(np.unique(days - start)) == 1 for start in (months, months + 1)):
+    bounds = months, months + np.timedelta64(1, "M")
+    if daily and len(wall) > 1 and any(len(np.unique(days - bound)) == 1 for bound in bounds):
         span = int(np.gcd.reduce(np.diff(months).astype(np.int64)))
         period = Period(1, next(unit for unit in reversed(_MONTHS) if span % _MONTHS[unit] == 0))
     elif daily:
