@@ -11,7 +11,7 @@ from trcd_asp.independence.protocol import Trial
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
-from trcd_asp.support.wording import section, stacked
+from trcd_asp.support.wording import counted, section, stacked
 
 FORMAT = 1
 """The version of `Result.to_dict`. Every later release must open it."""
@@ -75,7 +75,7 @@ class Result:
 
     def __str__(self) -> str:
         tally = (
-            f"{len(self.rejected):,} other candidates rejected, {len(self.untestable):,} untestable, "
+            f"{counted(len(self.rejected), 'other candidate')} rejected, {len(self.untestable):,} untestable, "
             f"{len(self.aliases):,} the same as a shorter one."
         )
         parts = [
