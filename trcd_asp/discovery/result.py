@@ -75,8 +75,8 @@ class Result:
 
     def __str__(self) -> str:
         tally = (
-            f"{counted(len(self.rejected), 'other candidate')} rejected, {len(self.untestable):,} untestable, "
-            f"{len(self.aliases):,} the same as a shorter one."
+            f"{counted(len(self.rejected), 'other candidate')} rejected, "
+            f"{len(self.untestable):,} untestable, {len(self.aliases):,} the same as a shorter one."
         )
         parts = [
             describe_edges(self.dependencies, with_tests=self.settings.test != ORACLE),
