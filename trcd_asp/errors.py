@@ -74,3 +74,9 @@ def require_seconds(time_limit: object) -> None:
     """Refuse a time limit that is not a number of seconds."""
     if not isinstance(time_limit, Real) or not float(time_limit) >= 0:
         raise InputError(f"time_limit must be a number of seconds, not {time_limit!r}")
+
+
+def require_alpha(alpha: object) -> None:
+    """Refuse a significance level that is not a number between 0 and 1."""
+    if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
+        raise InputError(f"alpha must lie between 0 and 1, not {alpha!r}")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from trcd_asp.data.dataset import Finding
 from trcd_asp.independence.protocol import Trial
 from trcd_asp.model.paths import Dependency
 
@@ -18,3 +19,5 @@ class Adjacencies:
     """With the reason."""
     aliases: Mapping[Dependency, Dependency] = field(default_factory=dict)
     """Candidates that these data cannot tell from a shorter one, which stands for them."""
+    findings: tuple[Finding, ...] = ()
+    """What the search noticed about the tables."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -14,7 +13,7 @@ from trcd_asp.discovery.elimination import eliminate
 from trcd_asp.discovery.records import ORACLE, Edge, Fact, Settings, Stability
 from trcd_asp.discovery.result import Result
 from trcd_asp.discovery.separation_evidence import weigh_by_separation
-from trcd_asp.errors import InputError, located, require_count, require_seconds, resolve_name
+from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
 from trcd_asp.independence.oracle import Oracle
 from trcd_asp.independence.protocol import IndependenceTest
 from trcd_asp.model.file import read_schema_file
@@ -27,6 +26,7 @@ from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.reasoning.candidates import Candidates, candidates, require_size
 from trcd_asp.reasoning.knowledge import admitted
+from trcd_asp.reasoning.lifting import SEMANTICS
 from trcd_asp.support.parallel import Workers, require_workers
 
 if TYPE_CHECKING:
@@ -69,9 +69,8 @@ def learn(
         time_limit: Seconds for settling conflicting evidence.
     """
     alpha = (PAPER_ALPHA if test == "paper" else ALPHA) if alpha is None else alpha
-    if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
-        raise InputError(f"alpha must lie between 0 and 1, not {alpha!r}")
-    semantics = resolve_name(semantics, ("sound", "paper"), "semantics")
+    require_alpha(alpha)
+    semantics = resolve_name(semantics, SEMANTICS, "semantics")
     require_count("bootstrap", bootstrap)
     require_count("seed", seed)
     require_seconds(time_limit)
@@ -113,7 +112,7 @@ def learn(
         aliases=adjacencies.aliases,
         overruled=tuple(map(_fact, orientation.overruled)),
         clashes=orientation.clashes,
-        findings=(*getattr(subject, "findings", ()), *getattr(adjacencies, "findings", ())),
+        findings=(subject.findings if isinstance(subject, Data) else ()) + adjacencies.findings,
         timed_out=orientation.timed_out,
     )
 

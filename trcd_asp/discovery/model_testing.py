@@ -9,7 +9,7 @@ from typing import Any
 
 from trcd_asp.data.loading import load_data
 from trcd_asp.discovery.assessment import Assessment, Check, Gap
-from trcd_asp.errors import InputError, located, resolve_name
+from trcd_asp.errors import InputError, located, require_alpha, resolve_name
 from trcd_asp.independence.choice import choose_test
 from trcd_asp.independence.protocol import IndependenceTest, Trial
 from trcd_asp.model.loading import checked_model, load_model
@@ -37,8 +37,7 @@ def assess(
     `alpha` bounds the chance of rejecting a true model. `hops` and `lag` are as in `implications`, but
     data with a time column are searched at least one time point back.
     """
-    if not 0 < alpha < 1:
-        raise InputError(f"alpha must lie between 0 and 1, not {alpha!r}")
+    require_alpha(alpha)
     model, data = load_model(model), load_data(data)
     with located("the model does not fit the tables"):
         model = _on_schema(model, data.schema)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from trcd_asp.data.dataset import Finding
 from trcd_asp.discovery.adjacencies import Adjacencies
 from trcd_asp.discovery.confirmation import Confirmation
 from trcd_asp.discovery.diagnosis import survey
@@ -37,7 +36,6 @@ class Selection(Adjacencies):
 
     families: Mapping[Variable, Family] = field(default_factory=dict)
     """In the order that the search settled on."""
-    findings: tuple[Finding, ...] = ()
 
 
 class _Task(NamedTuple):
@@ -92,7 +90,7 @@ def select(test: RegressionTest, candidates: Candidates, *, alpha: float, worker
         for alias in sides.own(each, each.aliases)
     }
     findings = tuple(finding for _, found in surveys for finding in found)
-    return Selection(kept, rejected, untestable, aliases, families, findings)
+    return Selection(kept, rejected, untestable, aliases, findings, families)
 
 
 class _Sides:

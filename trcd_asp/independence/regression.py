@@ -16,6 +16,7 @@ from trcd_asp.independence.regressors import Mask, Regressors, Sample
 from trcd_asp.independence.whitening import TINY, whitening
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.cache import BoundedCache
+from trcd_asp.support.wording import counted
 
 FEWEST_ROWS = 8
 FEWEST_FREE = 3
@@ -215,8 +216,7 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
     """Why two variables that have values together on so many rows cannot be tested, if they cannot."""
     if together >= FEWEST_ROWS:
         return ""
-    rows = "1 row" if together == 1 else f"{together} rows"
-    return f"{x} and {y} are seen together on {rows}; a test needs {FEWEST_ROWS}"
+    return f"{x} and {y} are seen together on {counted(together, 'row')}; a test needs {FEWEST_ROWS}"
 
 
 def rounded(value: float) -> float:

@@ -10,7 +10,7 @@ from trcd_asp.errors import require_count
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Variable, canonical, short
+from trcd_asp.model.paths import Variable, short
 from trcd_asp.model.statements import statement_text
 from trcd_asp.reasoning.candidates import require_size
 from trcd_asp.solver.grounding import Grounding
@@ -73,7 +73,7 @@ def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
 
 def _causal_order(model: Model) -> list[Variable]:
     items = model.schema.items
-    attributes = sorted(canonical(item.name, name) for item in items.values() for name in item.attributes)
+    attributes = sorted(model.schema.attributes)
     sorter: TopologicalSorter[Variable] = TopologicalSorter(dict.fromkeys(attributes, ()))
     for dependency in sorted(model.dependencies):
         if not dependency.lagged:

@@ -7,7 +7,7 @@ MOST_LINES = 12
 
 def counted(number: int, noun: str) -> str:
     """`1 row`, `2,000 rows`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def section(title: str, entries: Iterable[object], *, cut: bool = False) -> str:
