@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 
 import trcd_asp as trcd
-from trcd_asp.data.dataset import Column, Data
-from trcd_asp.discovery.evaluation import score
 from trcd_asp.support.parallel import parallel_map
+from trcd_asp.tables.dataset import Column, Data
+from trcd_asp.validation.evaluation import score
 
 TARGETS: dict[str, dict[str, Any]] = {"`paper`": {"generator": "paper"}, "`stable`": {}}
 STRAINS: dict[str, dict[str, Any]] = {

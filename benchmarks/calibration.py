@@ -13,14 +13,14 @@ import numpy as np
 from numpy.random import Generator
 
 import trcd_asp as trcd
-from trcd_asp.data.dataset import Column, Data, Floats, Table
-from trcd_asp.data.terminal_sets import TerminalSets
-from trcd_asp.independence.choice import choose_test
-from trcd_asp.independence.protocol import IndependenceTest
-from trcd_asp.independence.published import plain_regression
-from trcd_asp.independence.regressors import Regressors
+from trcd_asp.citests.choice import choose_test
+from trcd_asp.citests.paper import plain_regression
+from trcd_asp.citests.protocol import IndependenceTest
+from trcd_asp.citests.regressors import Regressors
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.schema import plain_schema
+from trcd_asp.tables.dataset import Column, Data, Floats, Table
+from trcd_asp.tables.terminal_sets import TerminalSets
 
 Question = tuple[Data, str, str]
 Null = Callable[[Generator], Question]

@@ -9,9 +9,9 @@ from dataclasses import replace
 from random import Random
 
 import trcd_asp as trcd
-from trcd_asp.data.simulation import random_case
-from trcd_asp.discovery.assessment import Assessment
 from trcd_asp.model.paths import Dependency
+from trcd_asp.simulation.values import random_case
+from trcd_asp.validation.assessment import Assessment
 
 
 def judge(seed: int) -> dict[str, bool]:

@@ -17,7 +17,7 @@ import networkx as nx
 
 import trcd_asp as trcd
 from tests.reference.equivalence import all_dags, awkward_model, brute_force_class
-from trcd_asp.data.random_models import random_model
+from trcd_asp.simulation.random_models import random_model
 
 Case = tuple[trcd.Model, int, set[str] | None]
 """A model, a hop threshold, and its compelled dependencies if they are known."""

@@ -16,11 +16,11 @@ import pandas as pd
 import trcd_asp as trcd
 from benchmarks.speed import workloads
 from benchmarks.speed.measuring import COMMAND, Cells, Setting, duration, measure, run_command, size, timed
-from trcd_asp.data.examples import write_example
-from trcd_asp.data.writing import write_tables
-from trcd_asp.discovery.evaluation import score
 from trcd_asp.model.paths import Dependency
+from trcd_asp.simulation.examples import write_example
 from trcd_asp.support.extras import require_extra
+from trcd_asp.tables.writing import write_tables
+from trcd_asp.validation.evaluation import score
 
 COLUMNS = ("Row", "Work", "Measured", "Target", "Met")
 

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 import trcd_asp as trcd
-from trcd_asp.data.dataset import Data
-from trcd_asp.data.writing import write_tables
+from trcd_asp.model.candidates import candidates
 from trcd_asp.model.schema import PLAIN_ENTITY
-from trcd_asp.reasoning.candidates import candidates
+from trcd_asp.tables.dataset import Data
+from trcd_asp.tables.writing import write_tables
 
 SHOP = {
     "entities": {

@@ -5,7 +5,7 @@ from tests.asp import answer_sets
 from tests.conftest import EXAMPLES
 from trcd_asp.model.facts import schema_facts
 from trcd_asp.model.knowledge import adjacency_facts
-from trcd_asp.reasoning.triples import unshielded_triples
+from trcd_asp.orientation.triples import unshielded_triples
 
 
 def triples(*dependencies, a="one", b="one", semantics="sound", fixed=(), key=None):

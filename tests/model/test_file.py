@@ -1,7 +1,7 @@
 import pytest
 
 import trcd_asp as trcd
-from trcd_asp.model.file import read_schema_file
+from trcd_asp.model.formats.schema_file import read_schema_file
 
 
 def entity(**section):

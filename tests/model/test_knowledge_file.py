@@ -1,9 +1,9 @@
 import pytest
 
 import trcd_asp as trcd
-from trcd_asp.model.knowledge_file import read_knowledge
-from trcd_asp.reasoning.candidates import candidates
-from trcd_asp.reasoning.knowledge import admitted
+from trcd_asp.model.candidates import candidates
+from trcd_asp.model.exclusions import admitted
+from trcd_asp.model.formats.knowledge_table import read_knowledge
 
 PLAIN = trcd.load_model('a; b; c; d; "carry matches"').schema
 SAME_TIME = "[Course, Takes, Student].gpa -> [Course].difficulty"

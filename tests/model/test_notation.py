@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trcd_asp as trcd
+from trcd_asp.model.candidates import candidates
 from trcd_asp.model.facts import path_term, read_path
 from trcd_asp.model.notation import parse_dependency, parse_variables
 from trcd_asp.model.schema import Item, Participant, Schema
 from trcd_asp.model.validity import read_query
-from trcd_asp.reasoning.candidates import candidates
 
 NAMES = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1, max_size=6)
 

@@ -7,8 +7,8 @@ from tests.reference.ground import GroundGraph, random_grounds
 from tests.reference.models import all_variables, random_model, random_query
 from tests.reference.skeletons import Skeleton
 from tests.reference.witnesses import check_witness
+from trcd_asp.model.candidates import candidates
 from trcd_asp.model.validity import read_query, validate
-from trcd_asp.reasoning.candidates import candidates
 
 BRIDGES = {
     "entities": {"A": {"attributes": ["y"]}, "B": {"attributes": ["w"]}},

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 import trcd_asp as trcd
-from trcd_asp.discovery.records import Edge
+from trcd_asp.learning.records import Edge
 from trcd_asp.report.styles import edge_style
 
 MARKUP = ["<b>x</b>", "a &amp; b", 'say "hi"', "back\\N\\", "größe"]

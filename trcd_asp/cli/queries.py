@@ -9,7 +9,7 @@ from trcd_asp.errors import InputError
 from trcd_asp.support.files import write_text
 
 if TYPE_CHECKING:
-    from trcd_asp.reasoning.unknowns import Independencies
+    from trcd_asp.queries.separators import Independencies
 
 
 def add_variables(parser: ArgumentParser, flag: str, meaning: str) -> None:

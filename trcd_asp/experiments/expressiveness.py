@@ -5,11 +5,11 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from trcd_asp.data.examples import write_example
-from trcd_asp.data.loading import load_data
-from trcd_asp.data.terminal_sets import TerminalSets
 from trcd_asp.experiments.plan import Plan, Table
 from trcd_asp.model.notation import parse_variables
+from trcd_asp.simulation.examples import write_example
+from trcd_asp.tables.loading import load_data
+from trcd_asp.tables.terminal_sets import TerminalSets
 
 PATHS = {
     "P1": "[Franchise, Franchise(t-1), Contract(t-1), Player(t-1)]",  # last season's players

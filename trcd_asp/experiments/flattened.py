@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from trcd_asp.data.dataset import Data
-from trcd_asp.data.simulation import simulate
-from trcd_asp.discovery.learning import learn
-from trcd_asp.discovery.result import Result
 from trcd_asp.experiments.plan import TESTS, Case, Plan, Record, Table
 from trcd_asp.experiments.plots import plot_recovery
+from trcd_asp.learning.learn import learn
+from trcd_asp.learning.result import Result
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.simulation.values import simulate
+from trcd_asp.tables.dataset import Data
 
 FIGURE_10 = {
     "entities": {"A": {"attributes": ["X1", "X2", "X3"]}, "B": {"attributes": ["Y1", "Y2"]}},

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from trcd_asp.data.random_models import random_model
-from trcd_asp.discovery.evaluation import evaluate
-from trcd_asp.discovery.learning import learn
 from trcd_asp.experiments.plan import DEPENDENCIES, MEASURES, Case, Plan, Record, Table, measures
 from trcd_asp.experiments.plots import plot_accuracy
-from trcd_asp.reasoning.verification import verify
+from trcd_asp.learning.learn import learn
+from trcd_asp.orientation.verification import verify
+from trcd_asp.simulation.random_models import random_model
+from trcd_asp.validation.evaluation import evaluate
 
 RULES = ["collider", "KNC", "RBO"]
 

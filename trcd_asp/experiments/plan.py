@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from trcd_asp.discovery.evaluation import Evaluation
 from trcd_asp.support.files import write_text
 from trcd_asp.support.parallel import Workers, parallel_map
+from trcd_asp.validation.evaluation import Evaluation
 
 DEPENDENCIES = range(1, 11)
 MEASURES = ["skeleton precision", "skeleton recall", "oriented precision", "oriented recall"]

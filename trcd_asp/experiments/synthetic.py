@@ -1,10 +1,10 @@
 """Section 8.2: learning from simulated data (Figure 9)."""
 
-from trcd_asp.data.simulation import random_case
-from trcd_asp.discovery.evaluation import evaluate
-from trcd_asp.discovery.learning import learn
 from trcd_asp.experiments.plan import DEPENDENCIES, MEASURES, TESTS, Case, Plan, Record, Table, measures
 from trcd_asp.experiments.plots import plot_accuracy
+from trcd_asp.learning.learn import learn
+from trcd_asp.simulation.values import random_case
+from trcd_asp.validation.evaluation import evaluate
 
 
 def run_synthetic(plan: Plan) -> list[Table]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from trcd_asp.errors import InputError, located
-from trcd_asp.model.dagitty import is_dagitty, parse_dagitty
-from trcd_asp.model.knowledge_file import read_knowledge
+from trcd_asp.model.formats.dagitty import is_dagitty, parse_dagitty
+from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dag, parse_dependency
 from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, canonical
@@ -78,7 +78,7 @@ def _from_text(text: str) -> Model:
 
 
 def _from_file(source: Any) -> Model:
-    from trcd_asp.model.file import read_schema_file  # pydantic is slow to import
+    from trcd_asp.model.formats.schema_file import read_schema_file  # pydantic is slow to import
 
     file = read_schema_file(source)
     schema = file.to_schema()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from trcd_asp.model.paths import short
-from trcd_asp.reasoning.witness_tables import Witness
+from trcd_asp.queries.witness_tables import Witness
 from trcd_asp.report.dot import Dot, Lines
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import ATTRIBUTE, BLUE, GREY, RED, edge_remark, edge_style

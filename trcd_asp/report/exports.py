@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trcd_asp.discovery.result import Result
 from trcd_asp.errors import InputError, located, resolve_name
-from trcd_asp.model.dagitty import write_dagitty
+from trcd_asp.learning.result import Result
 from trcd_asp.model.facts import dependency_facts, schema_facts
+from trcd_asp.model.formats.dagitty import write_dagitty
 from trcd_asp.model.schema import Item
 from trcd_asp.report.diagrams import attribute_diagram
 from trcd_asp.report.pictures import PICTURE_FORMATS, draw

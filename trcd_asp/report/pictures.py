@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from trcd_asp.errors import LimitError, located, resolve_name
-from trcd_asp.reasoning.witness_tables import Witness
+from trcd_asp.queries.witness_tables import Witness
 from trcd_asp.report.diagrams import attribute_diagram, tagg_diagram, witness_diagram
 from trcd_asp.report.dot import Dot
 from trcd_asp.report.slices import slice_diagram

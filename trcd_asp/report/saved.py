@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from trcd_asp.data.dataset import Finding
-from trcd_asp.discovery.records import Edge, Fact, Settings, Stability
-from trcd_asp.discovery.result import FORMAT, Result
-from trcd_asp.discovery.summary import WHY_UNORIENTED
+from trcd_asp.citests.protocol import Outcome, Trial
 from trcd_asp.errors import InputError, located, resolve_name
-from trcd_asp.independence.protocol import Outcome, Trial
+from trcd_asp.learning.records import Edge, Fact, Settings, Stability
+from trcd_asp.learning.result import FORMAT, Result
+from trcd_asp.learning.summary import WHY_UNORIENTED
 from trcd_asp.model.loading import checked_model
 from trcd_asp.model.notation import parse_dependency, parse_variables
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Item, Participant, Schema
 from trcd_asp.support.files import FilePath, read_text
+from trcd_asp.tables.dataset import Finding
 
 
 def load_result(source: FilePath | Mapping[str, Any]) -> Result:

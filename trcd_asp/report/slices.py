@@ -6,8 +6,8 @@ Graphviz would lay each slice out differently, so every position is fixed here, 
 from itertools import pairwise
 from typing import NamedTuple
 
-from trcd_asp.discovery.records import Edge
-from trcd_asp.discovery.summary import edge_text
+from trcd_asp.learning.records import Edge
+from trcd_asp.learning.summary import edge_text
 from trcd_asp.model.paths import Variable, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.report.dot import Badge, Dot, Lines

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from trcd_asp.discovery.records import Edge
-from trcd_asp.discovery.result import Result
+from trcd_asp.learning.records import Edge
+from trcd_asp.learning.result import Result
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import PLAIN_ENTITY, Dependency

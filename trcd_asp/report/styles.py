@@ -1,6 +1,6 @@
 """How each kind of edge looks, in every picture."""
 
-from trcd_asp.discovery.records import Edge
+from trcd_asp.learning.records import Edge
 
 GREY, BLUE, ORANGE, RED, GREEN = "#9aa0a6", "#1a5fb4", "#b5640a", "#c01c28", "#1b7a43"
 ATTRIBUTE = {"shape": "box", "style": "rounded,filled", "fillcolor": "white", "height": 0.3}

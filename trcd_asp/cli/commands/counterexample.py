@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, print_result
 from trcd_asp.cli.rule_options import add_rule_options, rule_options
-from trcd_asp.reasoning.counterexamples import FAULTS, TIME_LIMIT
+from trcd_asp.orientation.counterexamples import FAULTS, TIME_LIMIT
 
 _BOUNDS = {
     "dependencies": (3, "the most dependencies in a model"),

@@ -13,7 +13,7 @@ import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, add_model, print_result
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import brief
-from trcd_asp.reasoning.equivalence import EquivalenceClass
+from trcd_asp.orientation.equivalence import EquivalenceClass
 from trcd_asp.support.wording import section, stacked
 
 

@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.data.writing import SCHEMA_FILE, write_new_files
+    from trcd_asp.tables.writing import SCHEMA_FILE, write_new_files
 
     source = arguments.source
     output = Path(arguments.output or Path(source if os.path.isdir(source) else "", SCHEMA_FILE))

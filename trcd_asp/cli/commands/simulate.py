@@ -52,7 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.data.writing import write_tables
+    from trcd_asp.tables.writing import write_tables
 
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     sizes = {name: given[name] for name in _MODEL_OPTIONS if name in given}

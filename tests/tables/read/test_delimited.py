@@ -1,0 +1,119 @@
+import re
+
+import pytest
+
+import trcd_asp as trcd
+from tests.frames import contents, load_school, reported, school, school_frames, values
+
+CLEAN = "term,student,gpa\n1,ann,3.5\n1,bob,2.25\n2,ann,3.75\n2,bob,-2.5\n"
+SEMICOLONS = CLEAN.replace(",", ";")
+
+SAVED_OTHERWISE = {
+    "semicolons": SEMICOLONS,
+    "decimal commas": SEMICOLONS.replace(".", ","),
+    "quoted decimal commas": re.sub(r"(-?\d)\.(\d+)", r'"\1,\2"', CLEAN),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "blank rows": CLEAN.replace("\n2,ann", "\n\n,,\n   \n2,ann") + ",,\n\n",
+    "title": "Grades by term, student and year,,\n,,\n" + CLEAN,
+    "wrapped header": CLEAN.replace("\n", ",\n").replace("gpa,", 'gpa,"any\nremarks"'),
+    "comments": "# Exported today\n" + CLEAN + "# the end\n",
+    "separator line": "sep=;\n" + SEMICOLONS,
+    "header case": CLEAN.replace("term,student,gpa", "Term , STUDENT,GPA"),
+    "all quoted, with spaces": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN).replace(",", ", "),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators below the header": re.sub(r"(\d)\n", r"\1,\n", CLEAN),
+    "typographic minus": CLEAN.replace("-", "\u2212"),
+    "whole numbers with a point": CLEAN.replace("\n1,", "\n1.0,"),
+}
+
+
+def load(folder, text, **changes):
+    (folder / "students.csv").write_bytes(text.encode())
+    frames = school_frames()
+    del frames["Student"]
+    return trcd.load_data(school(Student={"table": str(folder / "students.csv")}, **changes), frames)
+
+
+@pytest.mark.parametrize("text", SAVED_OTHERWISE.values(), ids=SAVED_OTHERWISE)
+def test_a_file_saved_otherwise_reads_as_the_clean_one(tmp_path, text):
+    data = load(tmp_path, text)
+    assert contents(data) == contents(load_school())
+    assert not data.findings
+
+
+@pytest.mark.parametrize("text", SAVED_OTHERWISE.values(), ids=SAVED_OTHERWISE)
+def test_so_does_a_flat_file_without_a_schema(tmp_path, text):
+    (tmp_path / "flat.csv").write_bytes(text.encode())
+    data = trcd.load_data(tmp_path / "flat.csv", time="term", key="student")
+    attribute = data.schema["Unit"].attributes[-1]
+    assert values(data, "Unit", attribute) == [3.5, 2.25, 3.75, -2.5]
+
+
+def test_a_column_of_exactly_the_name_wins(tmp_path):
+    text = CLEAN.replace("\n", ",9\n").replace("gpa,9", "gpa,GPA")
+    assert contents(load(tmp_path, text)) == contents(load_school())
+
+
+def test_a_row_of_totals_is_left_out(tmp_path):
+    data = load(tmp_path, CLEAN + "Total,,7\n")
+    assert contents(data) == contents(load_school())
+    assert "totals" in reported(data, "dropped")["Student"]
+
+
+def test_an_instance_named_total_stays(tmp_path):
+    assert len(load(tmp_path, CLEAN + "2,Total,1\n").tables["Student"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "Title\n\n" + CLEAN.replace("\n2,ann,3.75", "\n\n2,ann,good"),
+            "students.csv, row 7, column 'gpa': 'good'",
+        ),
+        (CLEAN.replace("2.25", "2,25"), "row 3: 4 cells under a header of 3"),
+        (CLEAN.replace("bob,2.25", "2.25"), "row 3: 2 cells under a header of 3"),
+        (CLEAN.replace("2.25", '"2.25'), "row 3: a quote is left open"),
+        (CLEAN.replace("gpa", "gpas"), "no column 'gpa'; did you mean 'gpas'"),
+        (CLEAN.replace("\n", ",1\n").replace("gpa,1", "GPA,Gpa"), "'gpa' may mean any of"),
+        ("term,student,gpa\n", "no rows"),
+        ("", "the file is empty"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_place(tmp_path, text, message):
+    with pytest.raises(trcd.InputError, match=message):
+        load(tmp_path, text)
+
+
+def test_an_unclear_comma_is_refused_until_declared(tmp_path):
+    text = 'term,student,gpa\n1,ann,"1,234"\n1,bob,950\n2,ann,3\n2,bob,4\n'
+    with pytest.raises(trcd.InputError, match="row 2, column 'gpa': '1,234' may hold a decimal comma"):
+        load(tmp_path, text)
+    assert values(load(tmp_path, text, decimal="."), "Student", "gpa")[0] == 1234
+    assert values(load(tmp_path, text, decimal=","), "Student", "gpa")[0] == 1.234
+
+
+def test_other_columns_settle_an_unclear_point(tmp_path):
+    (tmp_path / "flat.csv").write_text("Unit;price;weight\n1;1.200;0,5\n2;950;1,25\n")
+    assert values(trcd.load_data(tmp_path / "flat.csv", key="Unit"), "Unit", "price") == [1200, 950]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,,b\nx,note,1\ny,note,2\n", ",a,b\n0,x,1\n1,y,2\n", "Sales, by region, for May\na,b\nx,1\ny,2\n"],
+)
+def test_a_flat_file_needs_no_name_for_every_column(tmp_path, text):
+    (tmp_path / "flat.csv").write_text(text)
+    data = trcd.load_data(tmp_path / "flat.csv")
+    assert (data.schema["Unit"].attributes, len(data.tables["Unit"])) == (("a", "b"), 2)
+
+
+def test_a_flat_file_needs_a_header(tmp_path):
+    (tmp_path / "flat.csv").write_text("1.5,2\n2.5,3\n")
+    with pytest.raises(trcd.InputError, match="add a row of column names"):
+        trcd.load_data(tmp_path / "flat.csv")

@@ -1,0 +1,195 @@
+"""Loading and drafting from SQLite, and from a PostgreSQL server that the tests start on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import traceback
+from glob import glob
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import sqlalchemy as sql
+
+import trcd_asp as trcd
+from tests.frames import contents, linked, values
+from trcd_asp.tables.read.database import PASSWORD_VARIABLE, Database
+
+PASSWORD = "open-sesame"
+
+UNIVERSITY = [
+    """CREATE TABLE "Student" (term integer, "Student" integer, gpa double precision,
+        PRIMARY KEY ("Student", term))""",
+    """CREATE TABLE "Course" (term integer, "Course" integer, difficulty double precision,
+        PRIMARY KEY ("Course", term))""",
+    """CREATE TABLE "Takes" (term integer, "Student" integer, "Course" integer,
+        PRIMARY KEY ("Student", "Course", term),
+        FOREIGN KEY ("Student", term) REFERENCES "Student" ("Student", term),
+        FOREIGN KEY ("Course", term) REFERENCES "Course" ("Course", term))""",
+]
+
+
+@pytest.fixture(scope="module")
+def server():
+    """The URL of a new PostgreSQL server."""
+    found = sorted(glob("/usr/lib/postgresql/*/bin/initdb")) or [shutil.which("initdb")]
+    if not found[-1]:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("PostgreSQL is not installed")
+    user = "nobody" if os.geteuid() == 0 else None  # the server refuses to run as root
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program, *arguments):
+            command = [Path(found[-1]).with_name(program), "--pgdata=data", *arguments]
+            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL, timeout=120)
+
+        Path(folder, "password").write_text(PASSWORD)
+        for path in (folder, Path(folder, "password")) if user else ():
+            shutil.chown(path, user)
+        run(
+            "initdb",
+            "--username=owner",
+            "--pwfile=password",
+            "--auth=scram-sha-256",
+            "--no-sync",
+            "-EUTF8",
+            "--no-locale",
+        )
+        options = f"-p {port} -h 127.0.0.1 -k '' -F -c timezone=Asia/Tokyo"
+        run("pg_ctl", "start", "--wait", "--log=log", "-o", options)
+        try:
+            yield f"postgresql+psycopg://owner:{PASSWORD}@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "stop", "--mode=immediate")
+
+
+@pytest.fixture
+def postgres(server):
+    execute(server, "DROP SCHEMA public CASCADE", "CREATE SCHEMA public")
+    return server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def url(request, tmp_path):
+    """An empty database."""
+    return (
+        f"sqlite:///{tmp_path}/my data #1.db"
+        if request.param == "sqlite"
+        else request.getfixturevalue("postgres")
+    )
+
+
+def engine(url):
+    return sql.create_engine(url, poolclass=sql.NullPool)
+
+
+def execute(url, *statements):
+    with engine(url).begin() as connection:
+        for statement in statements:
+            connection.execute(sql.text(statement))
+
+
+def one_table(url, table, attributes, **top):
+    return {"database": url, "entities": {"A": {"table": table, "attributes": attributes}}} | top
+
+
+@pytest.mark.parametrize("declared", [UNIVERSITY, []], ids=["with keys", "without"])
+def test_init_then_learn_gives_the_result_of_the_csv_files(url, declared, tmp_path, cli, monkeypatch):
+    files = trcd.write_example("university", tmp_path / "tables")
+    execute(url, *declared)
+    for name in ("Student", "Course", "Takes"):
+        frame = pd.read_csv(files.with_name(f"{name}.csv"), engine="pyarrow")
+        frame.to_sql(name, engine(url), if_exists="append", index=False)
+    drafted = tmp_path / "elsewhere" / "schema.toml"
+    drafting = cli("init", url, "--output", drafted, "--json")
+    monkeypatch.setenv(PASSWORD_VARIABLE, PASSWORD)
+    assert contents(trcd.load_data(drafted)) == contents(trcd.load_data(files))
+    learning = cli("learn", drafted, "--json")
+    assert (drafting[0], learning[0]) == (0, 0)
+    assert learning[1] == cli("learn", files, "--json")[1]
+    assert PASSWORD not in str([drafting, learning, drafted.read_text()])
+
+
+def test_declared_keys_are_no_guesses(url, tmp_path, monkeypatch):
+    execute(
+        url,
+        "CREATE TABLE site (n integer PRIMARY KEY, tag text UNIQUE, area real)",
+        """CREATE TABLE person (n integer PRIMARY KEY, pay real,
+            boss integer REFERENCES person (n), works_at text REFERENCES site (tag))""",
+        "INSERT INTO site VALUES (1, 'b', 10), (2, 'a', 20)",
+        "INSERT INTO person VALUES (1, 9, NULL, 'a'), (2, 5, 1, 'a'), (3, 4, 1, 'b')",
+    )
+    draft = trcd.draft_schema(url, time=False, folder=tmp_path)
+    (tmp_path / "schema.toml").write_text(draft.text)
+    monkeypatch.setenv(PASSWORD_VARIABLE, PASSWORD)
+    data = trcd.load_data(tmp_path / "schema.toml")
+    assert not draft.guesses
+    assert linked(data, "person_boss", "boss", "pay") == [9, 9]
+    assert linked(data, "person_works_at", "site", "area") == [20, 20, 10]
+
+
+def test_types_and_odd_identifiers(url):
+    execute(
+        url,
+        """CREATE TABLE "a ""b""; --" ("order" numeric, "50% off" boolean, day date)""",
+        """INSERT INTO "a ""b""; --" VALUES (0.1, true, '2024-01-01'), (NULL, false, '2024-01-02')""",
+        '''CREATE VIEW seen AS SELECT * FROM "a ""b""; --"''',
+    )
+    for table in ('a "b"; --', "SEEN"):
+        data = trcd.load_data(one_table(url, table, ["order", "50% off"], time="day"))
+        assert contents(data)["A"][3] == {
+            "order": ([0.1, None], (), "mean"),
+            "50% off": ([1, 0], ("false", "true"), "mean"),
+        }
+    with pytest.raises(trcd.InputError, match="found no table 'absent'"):
+        trcd.load_data(one_table(url, "absent", []))
+
+
+def test_the_connection_cannot_write(url):
+    execute(url, "CREATE TABLE t (x integer)")
+    with (
+        Database(url, Path())._engine.connect() as connection,
+        pytest.raises(sql.exc.DBAPIError, match=r"read-?only"),
+    ):
+        connection.execute(sql.text("INSERT INTO t VALUES (1)"))
+
+
+def test_a_missing_sqlite_file_is_not_created(tmp_path):
+    with pytest.raises(trcd.InputError, match="unable to open"):
+        trcd.draft_schema(f"sqlite:///{tmp_path}/absent.db")
+    assert not list(tmp_path.iterdir())
+
+
+def test_another_schema_and_the_time_zone_of_the_server(postgres):
+    execute(
+        postgres,
+        "CREATE SCHEMA sales",
+        "CREATE TABLE sales.t (at timestamptz, x integer)",
+        "INSERT INTO sales.t VALUES ('2024-01-01 20:00Z', 1), ('2024-01-02 02:00Z', 2)",
+    )
+    data = trcd.load_data(one_table(postgres, "sales.t", "x", time="at", period="day"))
+    assert values(data, "A", "x") == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda url: url.replace(PASSWORD, f"{PASSWORD}-not"), "authentication failed"),
+        (lambda url: url.replace(f":{PASSWORD}", ""), PASSWORD_VARIABLE),
+        (lambda url: url.replace(f":{PASSWORD}", "") + f"x?password={PASSWORD}", "does not exist"),
+        (lambda url: url.replace(PASSWORD, f"x@{PASSWORD}"), "%40"),
+        (lambda url: url.replace("@", "/"), "must be a URL"),
+        (lambda url: url.replace("://", ":/"), "URL"),
+        (lambda url: url.replace("postgresql+psycopg", "postgress"), "postgress"),
+    ],
+)
+def test_no_error_shows_the_password(server, spoil, message, monkeypatch):
+    monkeypatch.delenv(PASSWORD_VARIABLE, raising=False)
+    for attempt in (trcd.draft_schema, lambda url: trcd.load_data(one_table(url, "t", "x"))):
+        with pytest.raises(trcd.InputError, match=message) as caught:
+            attempt(spoil(server))
+        assert PASSWORD not in "".join(traceback.format_exception(caught.value))

@@ -1,0 +1,193 @@
+"""How much the ties between rows widen the spread of a correlation.
+
+Rows are tied if they reach the same instance: their own, a neighbour, or the period as a whole. Each
+such tie, at each distance in time, is one kernel. The variance of the inner product of two independent
+columns is the inner product of their covariances, and each covariance is estimated by its projection
+on the kernels. So a tie counts only as far as both columns show it.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations_with_replacement, permutations
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array, diags_array, eye_array
+
+from trcd_asp.citests.design import Periods
+from trcd_asp.citests.lags import LagSums, lag_bands
+from trcd_asp.citests.regressors import Mask, Regressors
+from trcd_asp.citests.whitening import TINY
+from trcd_asp.model.paths import Path, Step
+from trcd_asp.support.cache import BoundedCache
+from trcd_asp.tables.dataset import Floats, Integers
+
+LONGEST_TIE = 3
+"""In hops. A longer path is tied through its start."""
+
+MOST_OVERLAPS = 5_000_000
+"""Beyond a few for each row. A tie through sets so large that they overlap more is left out."""
+
+MOST = 0.6
+"""The share of the rows that counts as most of them."""
+
+SLIGHT = 3
+"""A bound on the inflation that chance alone seldom passes."""
+
+_DISTINCT = 0.03
+"""Kernels that differ by less count as one."""
+
+_PERIOD = Path(())
+
+
+class Inflation(NamedTuple):
+    """The ties' effect on the correlation of each column of a cause with each column of an effect."""
+
+    excess: Floats
+    """The variance that they add, over what independent rows would give."""
+    units: Floats
+    """How many independent rows each column of the cause is worth."""
+
+
+class _Tie(NamedTuple):
+    weights: csc_array
+    """Rows of the shared item by base rows."""
+    instance: Integers
+    time: Integers
+    sums: LagSums
+
+
+_Ties = dict[Path, _Tie]
+
+
+class Kinship:
+    """The ties between the rows of one item. A profile is an array of distances by ties."""
+
+    def __init__(self, regressors: Regressors, base: str) -> None:
+        self._sets, self._rows = regressors.sets, regressors.sample.get(base)
+        self._instance, self._time = regressors.layout(base)
+        span = max(int(table.time.max(initial=0)) for table in self._sets.data.tables.values())
+        self._bands = lag_bands(span, len(self._time))
+        self._own = Path((Step(base),))
+        self._ties: BoundedCache[Path, _Tie | None] = BoundedCache(16)
+        self._overlaps: BoundedCache[tuple[Path, Path, bytes], Floats] = BoundedCache(256)
+        self._inverses: BoundedCache[tuple[tuple[Path, ...], bytes], Floats] = BoundedCache(64)
+        panel = len(self._bands) > 1 and np.any(np.diff(self._time) == 0)
+        ways = (self._own, *self._neighbours(), *[_PERIOD] * bool(panel))
+        self._near = {way: tie for way in ways if (tie := self._build(way))}
+
+    def inflation(
+        self, path: Path, cause: Floats, noise: Floats, periods: Periods, within: bool
+    ) -> Inflation | None:
+        """For the residuals of a cause on this path, and those of the effect. None if no rows are tied."""
+        ties, way = self._near, self._source(path)
+        if way not in ties and (tie := self._ties.get(way, partial(self._build, way))):
+            ties = {**ties, way: tie}
+        if len(ties) == len(self._bands) == 1:
+            return None
+        profiles = self._profiles(ties, np.concatenate([cause, noise]))
+        causes, noises = profiles[: len(cause)], profiles[len(cause) :]
+        inverse, share = self._inverse(ties, periods)
+        covariances = np.einsum("dij,cdj->cdi", inverse, causes)
+        factors = periods.free(within) / share * np.einsum("cdi,edi->ce", covariances, noises)
+        return Inflation(np.maximum(factors - 1, 0) / share, 1 / np.einsum("cdi,cdi->c", covariances, causes))
+
+    @property
+    def untied(self) -> bool:
+        """Whether no two instances are tied."""
+        return len(self._near) == 1
+
+    def profile(self, values: Floats) -> Floats:
+        """How much of these residuals the nearest ties hold."""
+        return np.asarray(self._profiles(self._near, values).mean(axis=0))
+
+    def exposure(self, noise: Floats, periods: Periods, within: bool) -> Floats | None:
+        """Its inner product with a cause's profile is about the inflation. None if that must be slight."""
+        profile = self.profile(noise)
+        traces = np.array([np.vdot(tie.weights.data, tie.weights.data) for tie in self._near.values()])
+        if (profile.cumsum(axis=0) * len(self._time) / traces).max() < SLIGHT:
+            return None
+        inverse, share = self._inverse(self._near, periods)
+        return np.asarray(periods.free(within) / share * np.einsum("dij,dj->di", inverse, profile))
+
+    def _profiles(self, ties: _Ties, columns: Floats) -> Floats:
+        """For each column, its quadratic form under each kernel over its sum of squares."""
+        forms = [
+            tie.sums(columns if way == self._own else np.array([tie.weights @ column for column in columns]))
+            for way, tie in ties.items()
+        ]
+        return np.asarray((np.array(forms) / np.maximum(forms[0][0], TINY)).T)
+
+    def _neighbours(self) -> Iterator[Path]:
+        """The paths to the nearest entities."""
+        schema, (base,) = self._sets.data.schema, self._own.steps
+        for role, entity, _ in sorted(schema[base.item].participants):
+            yield Path((base, Step(entity, 0, role)))
+        for link in sorted(schema.relationships, key=lambda link: link.name):
+            for own, other in permutations(sorted(link.participants), 2):
+                if own.entity == base.item:
+                    yield Path((base, Step(link.name, 0, own.role), Step(other.entity, 0, other.role)))
+
+    def _source(self, path: Path) -> Path:
+        """The start of the path, up to the last entity that it steps to from a relationship."""
+        schema = self._sets.data.schema
+        for hops in range(min(path.hops, LONGEST_TIE), 0, -1):
+            if path.steps[hops].role and not schema[path.steps[hops].item].participants:
+                return Path(path.steps[: hops + 1])
+        return self._own
+
+    def _build(self, path: Path) -> _Tie | None:
+        """None if no two rows are tied this way."""
+        count, instance, time = len(self._time), self._instance, self._time
+        if path == self._own:
+            weights = eye_array(count, format="csc")
+        elif path == _PERIOD:
+            time, period = np.unique(time, return_inverse=True)
+            weights, instance = csc_array((np.ones(count), period, np.arange(count + 1))), np.zeros_like(time)
+        else:
+            size, shared = self._sets.summary(path, (), self._rows).size, self._sets.data.tables[path.item]
+            if not 0 < np.vdot(size, size) <= MOST_OVERLAPS + 20 * count:
+                return None
+            pairs = self._sets.matrix(path, self._rows)
+            if np.bincount(shared.instance[pairs.indices]).max() <= 1:
+                return None
+            reached = np.bincount(pairs.indices, minlength=len(shared)) > 0
+            shares = 1 / np.repeat(size, size)
+            weights = csr_array((shares, (reached.cumsum() - 1)[pairs.indices], pairs.indptr)).T
+            instance, time = shared.instance[reached], shared.time[reached]
+        return _Tie(weights, instance, time, LagSums(instance, time, self._bands))
+
+    def _inverse(self, ties: _Ties, periods: Periods) -> tuple[Floats, float]:
+        """For each distance, the pseudo-inverse of the kernels' inner products; and the rows' share in it.
+
+        Most rows are tied as all rows are, but for the partners they lose. So most tests share one answer.
+        """
+        share = periods.count / len(periods.rows)
+        rows = None if share > MOST else periods.rows
+        key = b"" if rows is None else np.packbits(rows).tobytes()
+
+        def build() -> Floats:
+            inner = np.zeros((len(self._bands), len(ties), len(ties)))
+            for (row, first), (column, second) in combinations_with_replacement(enumerate(ties), 2):
+                overlap = partial(self._overlap, ties[first], ties[second], rows)
+                inner[:, row, column] = inner[:, column, row] = self._overlaps.get(
+                    (first, second, key), overlap
+                )
+            sizes = np.diagonal(inner, axis1=1, axis2=2)
+            scale = np.where(sizes > 1e-6, sizes, np.inf) ** -0.5
+            spreads, directions = np.linalg.eigh(inner * scale[:, :, None] * scale[:, None])
+            root = (
+                scale[:, :, None]
+                * directions
+                * np.where(spreads > _DISTINCT, spreads, np.inf)[:, None] ** -0.5
+            )
+            return np.asarray(root @ root.mT)
+
+        return self._inverses.get((tuple(ties), key), build), share if rows is None else 1
+
+    def _overlap(self, first: _Tie, second: _Tie, rows: Mask | None) -> Floats:
+        """For each distance, the inner product of two ties' kernels."""
+        weights = first.weights if rows is None else first.weights @ diags_array(rows.astype(float))
+        joint = (weights @ second.weights.T).tocoo()
+        pairs = first.instance[joint.row] * (int(second.instance.max()) + 1) + second.instance[joint.col]
+        return LagSums(pairs, first.time[joint.row], self._bands)(joint.data[None])[:, 0]

@@ -1,0 +1,52 @@
+"""The test of section 8.2 of the paper."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from trcd_asp.citests.design import without
+from trcd_asp.citests.protocol import Outcome
+from trcd_asp.citests.regression import FEWEST_FREE, pillai
+from trcd_asp.citests.regressors import Regressors
+from trcd_asp.citests.whitening import correlations
+from trcd_asp.model.paths import Variable
+from trcd_asp.tables.dataset import Data
+
+LEAST_EFFECT = 0.01
+
+
+class PaperTest:
+    """A plain t-test on the rows where no terminal set is empty. It takes all rows to be independent.
+
+    The paper calls a squared partial correlation under 0.01 independence, so its p-value is given as 1.
+    """
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self._regressors = Regressors(data)
+
+    def __reduce__(self) -> tuple[type["PaperTest"], tuple[Data]]:
+        return type(self), (self.data,)
+
+    def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
+        outcome = plain_regression(self._regressors, x, y, given)
+        slight = outcome.strength is not None and outcome.strength**2 < LEAST_EFFECT
+        return outcome._replace(p_value=1.0) if slight else outcome
+
+
+def plain_regression(regressors: Regressors, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:
+    """The textbook test, on the rows where every variable has a value."""
+    parts = [regressors.effect(variable) for variable in (x, y, *given)]
+    values = np.concatenate([part.values for part in parts])
+    values = values.compress(np.logical_and.reduce([part.present for part in parts]), axis=1)
+    rows, xs, ys = values.shape[1], len(parts[0].values), len(parts[1].values)
+    free = rows - len(values)
+    if free < FEWEST_FREE:
+        return Outcome(None, rows=rows, reason=f"only {rows} rows have a value for every variable")
+    values -= values.mean(axis=1, keepdims=True)
+    gram = values @ values.T
+    weights = without(gram, list(range(xs + ys)), list(range(xs + ys, len(values))), rows)
+    cross = correlations(weights @ gram @ weights.T, xs, rows)
+    if not cross.size:
+        return Outcome(None, rows=rows, reason=f"the given variables leave {x} or {y} no variation")
+    return pillai(cross, rows, free, 1.0, free)

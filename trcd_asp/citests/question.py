@@ -1,0 +1,70 @@
+"""One test of conditional independence, as a user asks for it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from trcd_asp.citests.choice import choose_test
+from trcd_asp.citests.protocol import IndependenceTest
+from trcd_asp.errors import InputError
+from trcd_asp.model.paths import Variable
+from trcd_asp.model.validity import Variables, read_query
+from trcd_asp.tables.loading import load_data
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A question, and the fields of its `Outcome`."""
+
+    x: Variable
+    y: Variable
+    given: tuple[Variable, ...]
+    p_value: float | None
+    """None where the question is untestable; `reason` then says why."""
+    strength: float | None
+    sign: int
+    rows: int | None
+    statistic: float | None
+    reason: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "x": str(self.x), "y": str(self.y), "given": [*map(str, self.given)]}
+
+    def __str__(self) -> str:
+        question = f"{self.x} against {self.y}"
+        question += f", given {', '.join(map(str, self.given))}" if self.given else ""
+        if self.p_value is None:
+            return f"{question}\nuntestable: {self.reason}"
+        figures = [f"p = {self.p_value:.3g}" if self.p_value else "p < 1e-300"]
+        if self.strength is not None:
+            figures.append(f"partial correlation {['', '+', '-'][self.sign]}{self.strength:.3f}")
+        if self.rows is not None:
+            figures.append(f"{self.rows:,} rows")
+        return f"{question}\n{', '.join(figures)}"
+
+
+def ci_test(
+    data: Any,
+    x: str | Variable,
+    y: str | Variable,
+    given: Variables = (),
+    *,
+    test: str | IndependenceTest = "linear",
+) -> Verdict:
+    """Test whether `x` and `y` are independent given other variables, with the test that `learn` uses.
+
+    Args:
+        data: `Data`, or anything that `load_data` reads.
+        x: A variable such as `[Course, Takes, Student].gpa`.
+        y: An attribute of the item that the paths start from, such as `[Course].difficulty`.
+        given: One variable or several.
+        test: `"linear"`, `"nonlinear"` or `"paper"`.
+    """
+    data = load_data(data)
+    first, second, others = read_query(data.schema, x, y, () if given is None else given)
+    if len(first) != 1 or len(second) != 1:
+        raise InputError("x and y must be one variable each")
+    cause, effect = (*first, *second) if second[0].canonical else (*second, *first)
+    if not effect.canonical:
+        raise InputError(f"y must be an attribute of the item that the paths start from, not {second[0]}")
+    others = tuple(sorted(others))
+    return Verdict(cause, effect, others, *choose_test(data, test)(cause, effect, others))

@@ -1,0 +1,41 @@
+"""Orthonormal columns from their Gram matrix, whether or not some columns repeat others."""
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
+
+from trcd_asp.tables.dataset import Floats
+
+TINY = 1e-12
+"""A share of a column's variance below this is rounding error."""
+
+
+def whitening(gram: Floats, rows: float) -> Floats:
+    """The map that makes columns of variance 1 on so many rows orthonormal.
+
+    Each new column is made of one column and those before it. One that only repeats them is dropped.
+    """
+    if (root := inverse_cholesky(gram, rows)) is not None:
+        return root
+    scaling = gram[:0]
+    for unit, products in zip(np.eye(len(gram)), gram, strict=True):
+        rest = unit - scaling @ products @ scaling
+        if (variance := rest @ gram @ rest) > TINY * rows * (rest @ rest):
+            scaling = np.vstack([scaling, rest / np.sqrt(variance)])
+    return scaling
+
+
+def correlations(gram: Floats, split: int, rows: float) -> Floats:
+    """Between the whitened columns before `split` and those from there on."""
+    first, second = whitening(gram[:split, :split], rows), whitening(gram[split:, split:], rows)
+    return np.asarray(first.dot(gram[:split, split:]).dot(second.T))
+
+
+def inverse_cholesky(gram: Floats, rows: float) -> Floats | None:
+    """The same map, found quickly; None if a column may repeat others."""
+    if len(gram) <= 1:
+        return gram**-0.5 if not len(gram) or gram.item() > TINY * rows else None
+    factor, failed = dpotrf(gram, lower=True)
+    if failed:
+        return None
+    root: Floats = dtrtri(factor, lower=True)[0]
+    return root if np.vdot(root, root) * TINY * rows < 1 else None

@@ -1,1 +1,0 @@
-"""Tables, the temporal skeleton, terminal sets and simulation."""

@@ -1,1 +1,0 @@
-"""Phase I, phase II, the result and its evaluation."""

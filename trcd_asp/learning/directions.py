@@ -1,0 +1,219 @@
+"""Phase II: from adjacencies to directions."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from trcd_asp.citests.evidence import MARGIN, Evidence, Weigh
+from trcd_asp.errors import InputError
+from trcd_asp.learning.adjacencies import Adjacencies
+from trcd_asp.model.knowledge import Influence, Knowledge
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Schema
+from trcd_asp.orientation.arrows import Node, arrow_of, turned
+from trcd_asp.orientation.rules import (
+    ALL_RULES,
+    GIVEN,
+    PAPER_RULES,
+    Derivation,
+    derivations,
+    describe_premises,
+    rules_program,
+    well_founded,
+)
+from trcd_asp.orientation.triples import Triple, describe_verdict, unshielded_triples
+from trcd_asp.orientation.weighted import LIGHTEST, Settlement, Status, Verdict, settle
+from trcd_asp.solver.terms import Term
+
+TIME_LIMIT = 60.0
+
+
+class TripleFinding(NamedTuple):
+    """What the tests said about one unshielded triple."""
+
+    triple: Triple
+    evidence: Evidence
+
+    def __str__(self) -> str:
+        collider, weight, _ = self.evidence
+        weighed = "" if weight == float("inf") else f" (weight {weight:.1f})"
+        return describe_verdict(self.triple, collider=bool(collider)) + weighed
+
+
+class Direction(NamedTuple):
+    """The fate of one adjacency."""
+
+    dependency: Dependency
+    """As oriented, or else the adjacency itself."""
+    status: Status
+    rule: str | None = None
+    premises: tuple[str, ...] = ()
+    findings: tuple[TripleFinding, ...] = ()
+    """The triples among the premises or, without an arrow, those that bear on it."""
+    assumed: bool = False
+    """Whether only knowledge keeps it."""
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """What phase II found."""
+
+    directions: Mapping[Dependency, Direction]
+    """By adjacency: those that phase I kept, and those that knowledge requires."""
+    overruled: tuple[TripleFinding, ...] = ()
+    clashes: tuple[Dependency, ...] = ()
+    """Arrows that knowledge forces, and that the data alone would draw the other way."""
+    member: tuple[Dependency, ...] = ()
+    """One best model with every dependency directed."""
+    timed_out: bool = False
+
+
+def orient(
+    schema: Schema,
+    adjacencies: Adjacencies,
+    weigh: Weigh,
+    *,
+    hops: int,
+    semantics: str = "sound",
+    knowledge: Knowledge | None = None,
+    time_limit: float = TIME_LIMIT,
+    margin: float = MARGIN,
+) -> Orientation:
+    """Draw each arrow on which the best acyclic orientations agree by the margin.
+
+    Under `semantics="paper"`, only arrows that the paper's rules derive from its triples are drawn.
+    """
+    knowledge = knowledge or Knowledge()
+    assumed = _assumed(adjacencies, knowledge)
+    pattern = Model(schema, tuple(sorted({*adjacencies.kept, *assumed})), knowledge)
+    triples = _triples(schema, adjacencies, semantics, hops)
+    findings = _findings(triples, weigh)
+    verdicts = [Verdict(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
+    settled = partial(settle, verdicts=verdicts, margin=margin, deadline=time.monotonic() + time_limit)
+    settlement = _with_doubts(settled(pattern), triples, findings)
+    best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
+    reasons = _Reasons(best, settlement, findings, semantics)
+    directions = {
+        adjacency: reasons.direction(directed)._replace(assumed=adjacency in assumed)
+        for adjacency, directed in zip(pattern.dependencies, best.dependencies, strict=True)
+    }
+    unaided = (
+        settled(Model(schema, pattern.dependencies)).arrows if knowledge and settlement.overruled else {}
+    )
+    clashes = [
+        each.dependency
+        for each in directions.values()
+        if each.rule and unaided.get(arrow_of(each.dependency)[::-1]) == "oriented"
+    ]
+    overruled = [findings[index] for index in sorted(settlement.overruled)]
+    timed_out = "undecided" in {*(each.status for each in directions.values()), *unaided.values()}
+    return Orientation(directions, tuple(overruled), tuple(clashes), best.dependencies, timed_out)
+
+
+def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
+    """The required adjacencies that phase I did not keep. One without a path takes the shortest."""
+    required = {claim.adjacency for claim in knowledge.required if isinstance(claim, Dependency)}
+    for claim in knowledge.required:
+        if isinstance(claim, Influence):
+            readings = set(claim.readings)
+            if readings.isdisjoint(map(Influence.of, [*adjacencies.kept, *required])):
+                tried = [*adjacencies.rejected, *adjacencies.untestable, *adjacencies.aliases]
+                if not (paths := [each for each in tried if Influence.of(each) in readings]):
+                    raise InputError(
+                        f"knowledge: required: no candidate within the hops and lag searched gives {claim}"
+                    )
+                required.add(min(paths, key=lambda each: (each.cause.path.hops, each)))
+    return required.difference(adjacencies.kept)
+
+
+def _triples(schema: Schema, adjacencies: Adjacencies, semantics: str, hops: int) -> list[Triple]:
+    triples = unshielded_triples(schema, adjacencies.kept, semantics=semantics, hops=hops)
+    # Ends that the data cannot tell from adjacent ones are as good as shielded.
+    if twins := {alias for alias, shorter in adjacencies.aliases.items() if shorter in adjacencies.kept}:
+        triples = [triple for triple in triples if Dependency(triple.x, triple.y).adjacency not in twins]
+    return triples
+
+
+def _findings(triples: Sequence[Triple], weigh: Weigh) -> list[TripleFinding]:
+    """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
+    found = [
+        TripleFinding(triple, evidence)
+        for triple, evidence in zip(triples, weigh(triples) if triples else (), strict=True)
+        if evidence.collider is not None and evidence.weight >= LIGHTEST
+    ]
+    heaviest: dict[object, TripleFinding] = {}
+    for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):
+        heaviest.setdefault((finding.triple.arms, finding.evidence.collider), finding)
+    return list(heaviest.values())
+
+
+def _with_doubts(
+    settlement: Settlement, triples: Sequence[Triple], findings: Sequence[TripleFinding]
+) -> Settlement:
+    """A triple without a verdict might orient its arms, and the open edges beyond them, given more data."""
+    statuses = dict(settlement.arrows)
+    open_arrows = defaultdict(list)
+    for arrow, status in statuses.items():
+        for end in arrow if status == "unidentifiable" else ():
+            open_arrows[end].append(arrow)
+    judged = {finding.triple.arms for finding in findings}
+    unjudged = (triple.corner for triple in triples if triple.arms not in judged)
+    doubted = [middle for _, middle, end in unjudged if any(end in arrow for arrow in open_arrows[middle])]
+    while doubted:
+        for arrow in open_arrows.pop(doubted.pop(), ()):
+            statuses[arrow] = "weak"
+            doubted += arrow
+    return settlement._replace(arrows=statuses)
+
+
+class _Reasons:
+    """Why each arrow of a best orientation is drawn or not."""
+
+    def __init__(
+        self, best: Model, settlement: Settlement, findings: Sequence[TripleFinding], semantics: str
+    ) -> None:
+        self._statuses = settlement.arrows
+        self._complete = semantics != "paper" or bool(best.knowledge.constraints)
+        self._bearing: dict[frozenset[Node], list[TripleFinding]] = defaultdict(list)
+        self._upheld: dict[tuple[Node, ...], TripleFinding] = {}
+        corners = []
+        for index, finding in enumerate(findings):
+            one, middle, other = corner = finding.triple.corner
+            for end in {one, other}:
+                self._bearing[frozenset((end, middle))].append(finding)
+            if index not in settlement.overruled:
+                corners.append(Term("corner", corner))
+                for ends in (corner, corner[::-1]):
+                    self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding)
+        steps = derivations(rules_program(best, corners, PAPER_RULES if semantics == "paper" else ALL_RULES))
+        self._derivations = well_founded([step for step in steps if self._drawn(step)])
+
+    def _drawn(self, step: Derivation) -> bool:
+        return step.rule in GIVEN or self._statuses.get(step.arrow, "oriented") == "oriented"
+
+    def _behind(self, premise: Term) -> TripleFinding:
+        return self._upheld[_subject(premise.arguments, premise.name == "collider")]
+
+    def direction(self, dependency: Dependency) -> Direction:
+        """The fate of a dependency of the best orientation."""
+        arrow = arrow_of(dependency)
+        if step := self._derivations.get(arrow):
+            premises = describe_premises(step, lambda premise: str(self._behind(premise)))
+            findings = tuple(map(self._behind, step.needs("collider", "non_collider")))
+            return Direction(dependency, "oriented", step.rule, premises, findings)
+        status, bearing = self._statuses[arrow], tuple(self._bearing[frozenset(arrow)])
+        if status != "oriented":
+            return Direction(dependency.adjacency, status, findings=bearing)
+        if not self._complete:
+            return Direction(dependency.adjacency, "unidentifiable", findings=bearing)
+        premise = "every acyclic orientation that fits the evidence and the knowledge has this direction"
+        return Direction(dependency, status, "compelled", (premise,), bearing)
+
+
+def _subject(corner: tuple[Node, ...], collider: bool) -> tuple[Node, ...]:
+    """What a verdict is cited for. A collider orients its first arm, whatever the other is."""
+    return corner[:2] if collider and corner[0] != corner[2] else corner

@@ -1,0 +1,101 @@
+"""Which tests and rules kept, removed or oriented a candidate."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from trcd_asp.citests.protocol import Trial
+from trcd_asp.learning.records import ORACLE, Edge, Fact, dependency_to_dict, trial_to_dict
+from trcd_asp.learning.result import Result
+from trcd_asp.learning.summary import WHY_UNORIENTED, describe_outcome, edge_text
+from trcd_asp.model.notation import parse_dependency
+from trcd_asp.model.paths import Dependency, brief, short
+from trcd_asp.model.validity import validate
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The story of one candidate."""
+
+    candidate: Dependency
+    fate: str
+    """`kept`, `assumed`, `rejected`, `untestable`, `alias` or `not searched`."""
+    reasons: tuple[str, ...]
+    trials: tuple[Trial, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **dependency_to_dict(self.candidate),
+            "fate": self.fate,
+            "reasons": [*self.reasons],
+            "tests": [*map(trial_to_dict, self.trials)],
+        }
+
+    def __str__(self) -> str:
+        return "\n  ".join([f"{brief(self.candidate)}: {self.fate}", *self.reasons])
+
+
+def explain(result: Result, candidate: str | Dependency) -> Explanation:
+    """Say what became of a candidate such as `"[A].x -> [A].y"`, written in either direction."""
+    asked = parse_dependency(result.schema, candidate, directed=False)
+    validate(result.schema, paths=[asked.cause.path])
+    key = asked.adjacency
+    for edge in result.dependencies:
+        if edge.dependency.adjacency == key:
+            return _explain_edge(result, asked, edge)
+    if trial := result.rejected.get(key):
+        return Explanation(asked, "rejected", (f"separated: {_describe(result, trial)}",), (trial,))
+    if key in result.untestable:
+        return Explanation(asked, "untestable", (result.untestable[key],))
+    if shorter := result.aliases.get(key):
+        stand_in = explain(result, shorter)
+        reasons = (
+            f"in these tables it is the same as {shorter}, which is {stand_in.fate}",
+            *stand_in.reasons,
+        )
+        return Explanation(asked, "alias", reasons, stand_in.trials)
+    return Explanation(asked, "not searched", (_why_not_searched(result, asked),))
+
+
+def _explain_edge(result: Result, asked: Dependency, edge: Edge) -> Explanation:
+    reasons = ["background knowledge requires it"] if edge.assumed else []
+    if edge.trial:
+        lead = "the tests alone would remove it" if edge.assumed else "nothing separates it"
+        reasons.append(f"{lead}: {_describe(result, edge.trial)}")
+    if edge.oriented:
+        reasons.append(f"oriented as {edge_text(edge)}, by {edge.rule}")
+        reasons += [f"  because {premise}" for premise in edge.premises]
+    else:
+        reasons.append(f"unoriented: {WHY_UNORIENTED[edge.status]}")
+    if edge.dependency in result.clashes:
+        reasons.append("the data alone would draw it the other way")
+    for fact in edge.facts:
+        reasons += _describe_fact(result, fact)
+    if edge.stability:
+        reasons.append(
+            "in {:.0%} of replicates: {:.0%} as written above, {:.0%} reversed".format(*edge.stability)
+        )
+    trials = [*filter(None, [edge.trial]), *(trial for fact in edge.facts for trial in fact.trials)]
+    return Explanation(asked, "assumed" if edge.assumed else "kept", tuple(reasons), tuple(trials))
+
+
+def _describe_fact(result: Result, fact: Fact) -> list[str]:
+    lead = "overruled" if fact in result.overruled else "evidence"
+    return [f"{lead}: {fact.statement}", *(f"  {_describe(result, trial)}" for trial in fact.trials)]
+
+
+def _describe(result: Result, trial: Trial) -> str:
+    question = f"{short(trial.x)} and {short(trial.y)} given {{{', '.join(map(short, trial.given))}}}"
+    if result.settings.test == ORACLE:
+        return f"{question} ({'independent' if trial.outcome.p_value else 'not proved independent'})"
+    return f"{question} ({describe_outcome(trial.outcome)})"
+
+
+def _why_not_searched(result: Result, asked: Dependency) -> str:
+    path, settings = asked.cause.path, result.settings
+    if path.hops > settings.hops:
+        return f"its path has {path.hops} hops, and the search went to {settings.hops}"
+    if path.depth > settings.lag:
+        return f"its path goes back to lag {path.depth}, and the search went to {settings.lag}"
+    if not asked.lagged and asked.cause.owner == asked.effect:
+        return "an attribute may depend on its own past only"
+    return "background knowledge, or an attribute that is fixed for life, rules it out"

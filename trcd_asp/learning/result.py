@@ -1,0 +1,93 @@
+"""What `learn` returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from trcd_asp.citests.protocol import Trial
+from trcd_asp.learning.records import ORACLE, Edge, Fact, Settings, dependency_to_dict, outcome_to_dict
+from trcd_asp.learning.summary import describe_edges
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Schema
+from trcd_asp.support.wording import counted, section, stacked
+from trcd_asp.tables.dataset import Finding
+
+FORMAT = 1
+"""The version of `Result.to_dict`. Every later release must open it."""
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A learned model, with the evidence for each decision. Mappings are keyed by `Dependency.adjacency`."""
+
+    schema: Schema
+    settings: Settings
+    dependencies: tuple[Edge, ...]
+    member: tuple[Dependency, ...]
+    """One best model with every dependency directed."""
+    rejected: Mapping[Dependency, Trial]
+    """The trial's `given` is the separating set."""
+    untestable: Mapping[Dependency, str]
+    aliases: Mapping[Dependency, Dependency]
+    """Candidates that these data cannot tell from a shorter one."""
+    overruled: tuple[Fact, ...] = ()
+    clashes: tuple[Dependency, ...] = ()
+    """Arrows that knowledge forces, and that the data alone would draw the other way."""
+    findings: tuple[Finding, ...] = ()
+    timed_out: bool = False
+
+    def to_model(self) -> Model:
+        """A model to query: where edges are unoriented, one member of the class."""
+        return Model(self.schema, self.member)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, in the form that `save` writes and `load_result` reads."""
+        return {
+            "format": FORMAT,
+            "assumptions": self.settings.assumptions,
+            "settings": self.settings._asdict(),
+            "dependencies": [edge.to_dict() for edge in self.dependencies],
+            "untestable": [
+                {**dependency_to_dict(candidate), "reason": reason}
+                for candidate, reason in sorted(self.untestable.items())
+            ],
+            "aliases": [
+                {**dependency_to_dict(candidate), "same_as": str(shorter)}
+                for candidate, shorter in sorted(self.aliases.items())
+            ],
+            "overruled": [fact.to_dict() for fact in self.overruled],
+            "clashes": [*map(str, self.clashes)],
+            "findings": [finding._asdict() for finding in self.findings],
+            "timed_out": self.timed_out,
+            "member": [*map(str, self.member)],
+            "rejected": [
+                {
+                    "cause": str(x),
+                    "effect": str(y),
+                    "separating_set": [*map(str, given)],
+                    **outcome_to_dict(outcome),
+                }
+                for _, (x, y, given, outcome) in sorted(self.rejected.items())
+            ],
+            "schema": self.schema.to_dict(),
+        }
+
+    def __str__(self) -> str:
+        tally = (
+            f"{counted(len(self.rejected), 'other candidate')} rejected, "
+            f"{len(self.untestable):,} untestable, {len(self.aliases):,} the same as a shorter one."
+        )
+        parts = [
+            describe_edges(self.dependencies, with_tests=self.settings.test != ORACLE),
+            section("Against the data, by background knowledge", self.clashes, cut=True),
+            section("Overruled by heavier evidence", (fact.statement for fact in self.overruled), cut=True),
+            section(
+                "About the tables", (f"{place}: {message}" for _, place, message in self.findings), cut=True
+            ),
+            "The time limit ran out, so only safe arrows are drawn." if self.timed_out else "",
+            f"{tally}\nAssumes {self.settings.assumptions}.",
+        ]
+        return stacked(*parts, gap=True)
+
+    __repr__ = __str__

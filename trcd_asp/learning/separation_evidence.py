@@ -1,0 +1,61 @@
+"""Evidence on triples from separating sets, for any test of independence."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+from trcd_asp.citests.evidence import Evidence, Weigh
+from trcd_asp.citests.oracle import Oracle
+from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.learning.adjacencies import Adjacencies
+from trcd_asp.learning.elimination import find_separators
+from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.orientation.triples import Triple
+
+_SMALLEST_P = 1e-300
+
+
+def weigh_by_separation(test: IndependenceTest, adjacencies: Adjacencies, *, alpha: float) -> Weigh:
+    """A middle is a collider if a set without it separates the ends. Phase I's sets are used again."""
+
+    def weigh(triples: Sequence[Triple]) -> list[Evidence]:
+        known = {(trial.x, trial.y): trial for trial in adjacencies.rejected.values()}
+        settled = {triple.arms for triple in triples if (triple.x, triple.y) in known}
+        pairs = {Dependency(triple.x, triple.y).adjacency for triple in triples if triple.arms not in settled}
+        if pairs:
+            found = find_separators(test, sorted(pairs), _neighbours(adjacencies), alpha=alpha)
+            known |= {
+                (trial.x, trial.y): trial for trial in found.values() if trial.outcome.independent(alpha)
+            }
+        return [_evidence(test, triple, known.get((triple.x, triple.y))) for triple in triples]
+
+    return weigh
+
+
+def _neighbours(adjacencies: Adjacencies) -> dict[Variable, list[Variable]]:
+    neighbours: dict[Variable, list[Variable]] = {}
+    for adjacency in sorted(adjacencies.kept):
+        for cause, effect in adjacency.readings:
+            neighbours.setdefault(effect, []).append(cause)
+    return neighbours
+
+
+def _evidence(test: IndependenceTest, triple: Triple, separation: Trial | None) -> Evidence:
+    """On data, a set counts only as far as adding or removing the middle makes the ends dependent."""
+    if separation is None:
+        return Evidence()
+    x, middle, y, _ = triple
+    collider = middle not in separation.given
+    if isinstance(test, Oracle):
+        return Evidence(collider, math.inf, (separation,))
+    given = tuple(sorted({*separation.given} ^ {middle}))
+    contrast = Trial(x, y, given, test(x, y, given))
+    if contrast.outcome.p_value is None or separation.outcome.p_value is None:
+        return Evidence(trials=(separation, contrast))
+    weight = _surprise(contrast.outcome.p_value) - _surprise(separation.outcome.p_value)
+    return Evidence(collider == (weight > 0), abs(weight), (separation, contrast))
+
+
+def _surprise(p_value: float) -> float:
+    """The log likelihood ratio of dependence at which a test with one degree of freedom gives this p."""
+    return NormalDist().inv_cdf(max(p_value, _SMALLEST_P) / 2) ** 2 / 2

@@ -1,0 +1,1 @@
+"""The forms in which users write schemas, models and knowledge."""

@@ -1,0 +1,1 @@
+"""Unshielded triples, the orientation rules, equivalence classes and their verification."""

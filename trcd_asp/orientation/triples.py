@@ -1,0 +1,117 @@
+"""The unshielded triples among a set of adjacencies."""
+
+from collections import Counter, deque
+from collections.abc import Collection
+from functools import cache, cached_property
+from math import comb
+from typing import NamedTuple
+
+from trcd_asp.errors import LimitError
+from trcd_asp.model.facts import idle_encodings, read_dependency, read_variable
+from trcd_asp.model.knowledge import adjacency_facts, attribute_term
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency, Variable, short
+from trcd_asp.model.schema import Schema
+from trcd_asp.orientation.arrows import Corner, describe_node, node_of, sorted_schema_facts
+from trcd_asp.solver.grounding import AnswerSet, Grounding
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.cache import BoundedCache
+
+MOST_PAIRS = 1_000_000
+
+
+class Triple(NamedTuple):
+    """`x - middle - y`, seen from the canonical `y`, of which `middle` is a same-time neighbour."""
+
+    x: Variable
+    middle: Variable
+    y: Variable
+    onward: Dependency
+    """The adjacency of `x` and `middle`, seen from the item of `middle`. It may be lagged."""
+
+    @property
+    def arms(self) -> frozenset[Dependency]:
+        """Its adjacencies, seen from the middle: the same from either end."""
+        return frozenset((self.onward, Dependency(self.middle, self.y).reverse()))
+
+    @property
+    def corner(self) -> Corner:
+        return node_of(self.x), attribute_term(self.middle), attribute_term(self.y)
+
+    def __str__(self) -> str:
+        return " - ".join(map(short, (self.x, self.middle, self.y)))
+
+
+def describe_verdict(triple: object, *, collider: bool) -> str:
+    return f"{triple} is {'a' if collider else 'no'} collider"
+
+
+def unshielded_triples(
+    schema: Schema, adjacencies: Collection[Dependency], *, semantics: str, hops: int
+) -> list[Triple]:
+    """The triples that can tell a direction: those that a skeleton realises, or those of `extend`."""
+    return _read_triples(_solve(schema, adjacencies, semantics, hops, ["triple/4"]))
+
+
+class Corners:
+    """The same triples of a model, reduced to their attributes."""
+
+    def __init__(self, model: Model, semantics: str, hops: int) -> None:
+        shown = ["corner/3", "triple/4"] if model.hops else ["corner/3"]
+        self._answer = _solve(model.schema, model.adjacencies, semantics, hops, shown)
+        self.facts = [atom for atom in self._answer.atoms if atom.name == "corner"]
+        """The input of verdicts.lp."""
+
+    @cached_property
+    def _triples(self) -> dict[Corner, Triple]:
+        return {triple.corner: triple for triple in reversed(_read_triples(self._answer))}
+
+    def name(self, corner: Corner) -> str:
+        """One of the triples behind a corner, with its paths."""
+        triple = self._triples.get(corner) or self._triples.get(corner[::-1])
+        return str(triple or " - ".join(map(describe_node, corner)))
+
+
+_recent: BoundedCache[object, Corners] = BoundedCache(20_000, lambda found: 10 + len(found.facts))
+
+
+def corners(model: Model, semantics: str = "sound", hops: int = 0) -> Corners:
+    """Models with the same adjacencies share their corners, and without paths so do both semantics."""
+    setting = (semantics, hops) if model.hops and semantics == "paper" else ("sound", 0)
+    return _recent.get((model.schema, model.adjacencies, setting), lambda: Corners(model, *setting))
+
+
+def _solve(
+    schema: Schema, adjacencies: Collection[Dependency], semantics: str, hops: int, shown: list[str]
+) -> AnswerSet:
+    if all(adjacency.lagged for adjacency in adjacencies):
+        return AnswerSet(())
+    degrees = Counter(effect for adjacency in adjacencies for _, effect in adjacency.readings)
+    if (pairs := sum(comb(degree, 2) for degree in degrees.values())) > MOST_PAIRS:
+        hub, degree = degrees.most_common(1)[0]
+        raise LimitError(
+            f"{pairs:,} pairs of dependencies meet at an attribute, past the limit of {MOST_PAIRS:,}; "
+            f"{short(hub)} alone has {degree:,} neighbours"
+        )
+    facts = [*sorted_schema_facts(schema), *adjacency_facts(adjacencies), term("longest", 2 * hops)]
+    idle = idle_encodings(schema, max(cause.path.depth for cause, _ in adjacencies))
+    program = Program(["paper_triples" if semantics == "paper" else "triples"], facts, shown, idle=idle)
+    return deque(Grounding(program, ["--opt-strategy=usc"]).answers(), maxlen=1)[0]
+
+
+def _read_triples(answer: AnswerSet) -> list[Triple]:
+    @cache
+    def read_arm(middle: tuple[str, str], arm: Term) -> Dependency:
+        _, path, (_, end) = arm.arguments
+        return read_dependency(path, end, middle[1])
+
+    @cache
+    def read_near(middle: tuple[str, str], arm: Term) -> Dependency:
+        return read_arm(middle, arm).reverse()
+
+    triples = []
+    for middle, near, far, way in answer["triple"]:
+        onward = read_arm(middle, far)
+        triples.append(Triple(read_variable(way, onward.cause.attribute), *read_near(middle, near), onward))
+    return sorted(triples)

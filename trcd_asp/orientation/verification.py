@@ -1,0 +1,172 @@
+"""A set of orientation rules, checked against the equivalence class of a model."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from trcd_asp.errors import require_count, resolve_name
+from trcd_asp.model.formats.knowledge_table import KnowledgeSource
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency, brief
+from trcd_asp.orientation.arrows import arrow_of
+from trcd_asp.orientation.equivalence import EquivalenceClass, equivalence_class
+from trcd_asp.orientation.rules import (
+    ALL_RULES,
+    PAPER_RULES,
+    derivations,
+    describe_premises,
+    rules_program,
+    well_founded,
+)
+from trcd_asp.orientation.triples import corners, describe_verdict
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term
+from trcd_asp.solver.vetting import vet
+from trcd_asp.support.files import FilePath
+from trcd_asp.support.wording import section, stacked
+
+Names = str | Iterable[str]
+Files = FilePath | Iterable[FilePath]
+
+_GROUPS = {"paper": PAPER_RULES, "all": ALL_RULES, **{rule: (rule,) for rule in ALL_RULES}}
+
+
+class RuleSet(NamedTuple):
+    """Rules, and the triples that they work on."""
+
+    names: tuple[str, ...]
+    files: tuple[str, ...]
+    semantics: str
+
+    @classmethod
+    def choose(cls, rules: Names, drop: Names, rule_files: Files, semantics: str) -> "RuleSet":
+        chosen = _expand(rules) - _expand(drop)
+        files = [rule_files] if isinstance(rule_files, str | os.PathLike) else rule_files
+        return cls(
+            tuple(rule for rule in ALL_RULES if rule in chosen),
+            tuple(map(str, files)),
+            resolve_name(str(semantics), ("paper", "sound"), "semantics"),
+        )
+
+    def program(self, model: Model, hops: int) -> Program:
+        """The rules on a model, given the truth about each triple."""
+        return rules_program(model, corners(model, self.semantics, hops).facts, self.names, self.files)
+
+    def __str__(self) -> str:
+        triples = (
+            "the triples of extend" if self.semantics == "paper" else "the triples that a skeleton realises"
+        )
+        return f"{', '.join(self.names + self.files) or 'none'}, on {triples}"
+
+
+def _expand(names: Names) -> set[str]:
+    listed = [names] if isinstance(names, str) else names
+    return {rule for name in listed for rule in _GROUPS[resolve_name(str(name), _GROUPS, "rule")]}
+
+
+class Proof(NamedTuple):
+    """How the rules oriented a dependency."""
+
+    dependency: Dependency
+    rule: str
+    premises: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{brief(self.dependency)}  by {self.rule}" + "".join(
+            f"\n      {premise}" for premise in self.premises
+        )
+
+
+@dataclass(frozen=True)
+class Verification(EquivalenceClass):
+    """The class of a model, and how a set of rules fares against it."""
+
+    rules: RuleSet
+    derivations: tuple[Proof, ...]
+    missed: tuple[Dependency, ...]
+    """Compelled, but not oriented by the rules."""
+    wrong: tuple[Dependency, ...]
+    """As the rules orient them, which some equivalent model does not."""
+
+    @property
+    def sound(self) -> bool:
+        return not self.wrong
+
+    @property
+    def complete(self) -> bool:
+        return not self.missed
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "sound": self.sound,
+            "complete": self.complete,
+            "missed": [*map(str, self.missed)],
+            "wrong": [*map(str, self.wrong)],
+            **super().to_dict(),
+            "rules": [*self.rules.names, *self.rules.files],
+            "semantics": self.rules.semantics,
+            "derivations": [
+                {"dependency": str(dependency), "rule": rule, "premises": list(premises)}
+                for dependency, rule, premises in self.derivations
+            ],
+        }
+
+    def __str__(self) -> str:
+        verdict = (
+            f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
+        )
+        rivals = ("; ".join(map(brief, rival)) for rival in self.rivals)
+        return stacked(
+            f"Rules: {self.rules}",
+            f"On this model they are {verdict}.",
+            section("Missed", map(brief, self.missed)),
+            section("Wrong", map(brief, self.wrong)),
+            super().__str__(),
+            section("Derivations", self.derivations),
+            section("Reversing the dependencies of one line gives an equivalent model", rivals),
+        )
+
+
+def verify(
+    model: object,
+    *,
+    hops: int | None = None,
+    rules: Names = "paper",
+    drop: Names = (),
+    rule_files: Files = (),
+    semantics: str = "paper",
+    knowledge: KnowledgeSource = None,
+) -> Verification:
+    """Compare what orientation rules draw on a model with what its equivalence class compels.
+
+    `rules` and `drop` hold names of rules, "paper" or "all", and `rule_files` the user's own rules.
+    `semantics` picks the rules' triples: the paper's, of up to twice `hops` (by default the model's longest
+    dependency), or with "sound" those that a skeleton realises. The class depends on neither.
+    """
+    if hops is not None:
+        require_count("hops", hops)
+    chosen = RuleSet.choose(rules, drop, rule_files, semantics)
+    found = equivalence_class(model, knowledge=knowledge)
+    hops = found.model.hops if hops is None else hops
+    program = chosen.program(found.model, hops)
+    vet(program)
+    derived, name = well_founded(derivations(program)), corners(found.model, chosen.semantics, hops).name
+
+    def describe(premise: Term) -> str:
+        return describe_verdict(name(premise.arguments), collider=premise.name == "collider")
+
+    proofs = tuple(
+        Proof(reading, step.rule, describe_premises(step, describe))
+        for dependency in found.model.dependencies
+        for reading in dependency.readings
+        if (step := derived.get(arrow_of(reading)))
+    )
+    drawn, compelled = {proof.dependency for proof in proofs}, set(found.compelled)
+    return Verification(
+        **vars(found),
+        rules=chosen,
+        derivations=proofs,
+        missed=tuple(each for each in found.compelled if each not in drawn),
+        wrong=tuple(proof.dependency for proof in proofs if proof.dependency not in compelled),
+    )

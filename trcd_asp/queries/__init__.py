@@ -1,0 +1,1 @@
+"""Questions about a model: separation, separating sets, implications, witnesses and your own ASP."""

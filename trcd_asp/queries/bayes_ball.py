@@ -1,0 +1,97 @@
+"""Rolling the ball on a lifted graph: once for a list of queries, or again and again on one grounding."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from threading import Lock
+
+from trcd_asp.model.facts import path_term, read_variable
+from trcd_asp.model.paths import Variable
+from trcd_asp.queries.lifting import Lifting
+from trcd_asp.queries.query import Query
+from trcd_asp.solver.bounded import last_answer
+from trcd_asp.solver.grounding import AnswerSet, Grounding
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+
+_MOST_PREPARED_RULES = 250_000
+_ONE_QUERY_SHARE = 10
+"""A query whose Y and Z are facts grounds about this many times less than every query at once."""
+
+Group = Sequence[Variable]
+
+
+def proves(lifting: Lifting, query: Query, time_limit: float) -> bool:
+    """Whether the graph separates the query. A small graph that serves other queries too is kept."""
+    if lifting.named or lifting.size > _MOST_PREPARED_RULES:
+        return _proves_afresh(lifting, query, time_limit)
+    graph = _prepared(lifting)
+    sides = [(query.y, query.x), (query.x, query.y)][: 1 if lifting.symmetric else 2]
+    return not all(graph.connects(sources, query.given, targets) for sources, targets in sides)
+
+
+@lru_cache(maxsize=64)
+def _proves_afresh(lifting: Lifting, query: Query, time_limit: float) -> bool:
+    program = question(lifting, query, show=["independent/0"])
+    return bool(solve_once(lifting, program, time_limit)["independent"])
+
+
+def question(
+    lifting: Lifting,
+    query: Query,
+    facts: Sequence[Term] = (),
+    *,
+    encoding: str = "question",
+    show: Sequence[str],
+) -> Program:
+    """The program of question.lp, or of an encoding that includes it."""
+    facts = [*query.facts(), *[Term("both_ways")] * (not lifting.symmetric), *facts]
+    return lifting.program(facts, encodings=[encoding], show=show)
+
+
+def reach(lifting: Lifting, given: Mapping[Variable, Group]) -> dict[Variable, set[tuple[str, int, str]]]:
+    """For each canonical Y and its Z, the item, lag and attribute of all that may be connected to Y."""
+    facts = [
+        term(name, number, path_term(path), attribute)
+        for number, y in enumerate(given)
+        for name, group in (("source", [y]), ("given", given[y]))
+        for path, attribute in group
+    ]
+    program = lifting.program(facts, encodings=["screening"], show=["reached/4"])
+    reached: list[set[tuple[str, int, str]]] = [set() for _ in given]
+    for number, item, lag, attribute in solve_once(lifting, program, math.inf)["reached"]:
+        reached[number].add((item, lag, attribute))
+    return dict(zip(given, reached, strict=True))
+
+
+def solve_once(lifting: Lifting, program: Program, time_limit: float) -> AnswerSet:
+    """The one answer set of a program whose Y and Z are facts."""
+    answer = last_answer(program, size=lifting.size // _ONE_QUERY_SHARE, time_limit=time_limit)
+    assert answer
+    return answer
+
+
+class _PreparedGraph:
+    """Ground once; each query is then one call of the solver, under assumptions."""
+
+    def __init__(self, lifting: Lifting) -> None:
+        self._grounding = Grounding(lifting.program(encodings=["any_query"]))
+        self._source, self._given, self._connected = map(self._literals, ("source", "given", "connected"))
+        self._lock = Lock()
+
+    def _literals(self, name: str) -> dict[Variable, int]:
+        atoms = self._grounding.literals(name, 3)
+        return {read_variable(path, attribute): literal for (_, path, attribute), literal in atoms.items()}
+
+    def connects(self, sources: Group, given: Group, targets: Group) -> bool:
+        true = {*map(self._source.__getitem__, sources), *map(self._given.__getitem__, given)}
+        choices = (*self._source.values(), *self._given.values())
+        assumptions = [literal if literal in true else -literal for literal in choices]
+        literals = [self._connected[variable] for variable in targets if variable in self._connected]
+        with self._lock:
+            truths = self._grounding.truths(literals, assumptions)
+        assert truths is not None
+        return any(truths)
+
+
+_prepared = lru_cache(maxsize=16)(_PreparedGraph)

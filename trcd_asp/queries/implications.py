@@ -1,0 +1,93 @@
+"""The testable implications of a model, as one statement for each attribute."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from itertools import compress, islice
+from typing import Any
+
+from trcd_asp.errors import require_count
+from trcd_asp.model.candidates import require_size
+from trcd_asp.model.facts import read_variable
+from trcd_asp.model.loading import load_model
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Variable, short
+from trcd_asp.model.statements import statement_text
+from trcd_asp.solver.grounding import Grounding
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import term
+
+USUAL_HOPS = 3
+
+
+@dataclass(frozen=True)
+class Implication:
+    """That every variable of `x`, and all of them together, are independent of `y` given its causes."""
+
+    x: tuple[Variable, ...]
+    y: Variable
+    given: tuple[Variable, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"x": [*map(str, self.x)], "y": str(self.y), "given": [*map(str, self.given)]}
+
+    def __str__(self) -> str:
+        return statement_text([short(self.y)], map(short, self.x), map(short, self.given))
+
+
+def implications(
+    model: Any, *, hops: int | None = None, lag: int | None = None, limit: int | None = None
+) -> Iterator[Implication]:
+    """Stream the independencies that the model entails, causes before effects.
+
+    Each dependency that the model lacks, within `hops` and `lag`, is in one of them. By default the
+    bounds are those of the model's own dependencies, and at least three hops.
+    """
+    model = load_model(model)
+    hops, lag = usual_bounds(model, hops, lag)
+    require_size(model.schema, model.schema.items, hops, lag)
+    if limit is not None:
+        require_count("limit", limit, least=1)
+    return islice(_implications(model, hops, lag), limit)
+
+
+def usual_bounds(model: Model, hops: int | None, lag: int | None) -> tuple[int, int]:
+    """Hops and lag, which default to the model's own, and to at least three hops."""
+    lag = model.lag if lag is None else lag
+    require_count("lag", lag)
+    return max(USUAL_HOPS, model.hops, lag) if hops is None else hops, lag
+
+
+def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
+    order = _causal_order(model)
+    facts = model.facts() + [term("explore", item, hops, lag) for item in model.schema.items]
+    facts += [term("position", y.path.base, y.attribute, number) for number, y in enumerate(order, 1)]
+    grounding = Grounding(Program(["implications"], facts))
+    subjects = grounding.literals("subject", 2)
+    screened, screens = (_by_variable(grounding, name) for name in ("screened", "screens"))
+    for y in order:
+        subject = [subjects[y.path.base, y.attribute]]
+        if x := _holding(grounding, screened, subject):
+            yield Implication(x, y, _holding(grounding, screens, subject))
+
+
+def _causal_order(model: Model) -> list[Variable]:
+    items = model.schema.items
+    attributes = sorted(model.schema.attributes)
+    sorter: TopologicalSorter[Variable] = TopologicalSorter(dict.fromkeys(attributes, ()))
+    for dependency in sorted(model.dependencies):
+        if not dependency.lagged:
+            sorter.add(dependency.effect, dependency.cause.owner)
+    return sorted(sorter.static_order(), key=lambda y: y.attribute not in items[y.path.base].fixed)
+
+
+def _by_variable(grounding: Grounding, name: str) -> dict[Variable, int]:
+    """The literals of a predicate over variables, shortest path first."""
+    literals = {read_variable(*atom): literal for atom, literal in grounding.literals(name, 2).items()}
+    return dict(sorted(literals.items(), key=lambda entry: (entry[0].path.hops, entry[0])))
+
+
+def _holding(
+    grounding: Grounding, literals: dict[Variable, int], subject: Sequence[int]
+) -> tuple[Variable, ...]:
+    return tuple(compress(literals, grounding.truths([*literals.values()], subject) or ()))

@@ -1,0 +1,73 @@
+"""The walk between places that keeps a query from being proved independent."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from trcd_asp.model.facts import read_variable
+from trcd_asp.model.paths import PLAIN_ENTITY, Variable, quote, short
+from trcd_asp.queries.bayes_ball import solve_once
+from trcd_asp.queries.lifting import Lifting
+from trcd_asp.queries.query import Query
+from trcd_asp.solver.terms import Term, render
+from trcd_asp.support.walks import shortest_walk
+
+# The ball rolls from Y, and the walk is read from X.
+_LINKS = {"up": "->", "down": "<-", "same": "="}
+_COMMON_ANCESTOR = "<- ... ->"
+
+
+class Someone(NamedTuple):
+    """An attribute of an instance whose path is not tracked."""
+
+    item: str
+    attribute: str
+    lag: int | None
+    """None for any time before the window."""
+    own: bool
+    """Whether it is the base instance."""
+
+    def __str__(self) -> str:
+        time = "(earlier)" if self.lag is None else f"(t-{self.lag})" if self.lag else ""
+        if self.item == PLAIN_ENTITY:
+            return quote(self.attribute) + time
+        return f"{'this' if self.own else 'some'} {quote(self.item)}{time}.{quote(self.attribute)}"
+
+
+@dataclass(frozen=True)
+class LiftedWalk:
+    """Nodes from X to Y, and the link between each and the next.
+
+    A link is an arrow, `=` for variables that may share a node, or `<- ... ->` for a common ancestor.
+    """
+
+    nodes: tuple[Variable | Someone, ...]
+    links: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"nodes": [*map(str, self.nodes)], "links": [*self.links]}
+
+    def __str__(self) -> str:
+        first, *rest = (short(node) if isinstance(node, Variable) else str(node) for node in self.nodes)
+        return " ".join([first, *(f"{link} {node}" for link, node in zip(self.links, rest, strict=True))])
+
+
+def connecting_walk(lifting: Lifting, query: Query, time_limit: float) -> LiftedWalk:
+    """A shortest walk, for a query that the sound walk leaves connected."""
+    program = lifting.program(query.facts(), encodings=["trace"], show=["follows/2"])
+    moves = sorted(solve_once(lifting, program, time_limit)["follows"], key=render)
+    states = [state.arguments for state in shortest_walk(moves, Term("start"), Term("goal"))][::-1]
+    nodes, links = [_node(*states[0][:2])], []
+    for (left, _, how), (place, attribute, _) in pairwise(states):
+        node = _node(place, attribute)
+        if node != nodes[-1] or (how.name != "same" and left.name == place.name):
+            nodes.append(node)
+            links.append(_COMMON_ANCESTOR if left.name == "fork" else _LINKS[how.name])
+    return LiftedWalk(tuple(nodes), tuple(links))
+
+
+def _node(place: Term, attribute: str) -> Variable | Someone:
+    if place.name in ("base", "step"):
+        return read_variable(place, attribute)
+    kind, *lag = place.arguments
+    return Someone(kind.arguments[0], attribute, lag[0] if lag else None, own=kind.name == "self")

@@ -1,0 +1,168 @@
+"""Which lifted graph answers a query, and within which bounds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate, takewhile
+
+from trcd_asp.errors import InputError, LimitError, require_count, resolve_name
+from trcd_asp.model.candidates import variables_by_length
+from trcd_asp.model.facts import idle_encodings, path_term
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Path, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.files import FilePath
+
+SEMANTICS = ("sound", "paper")
+DEEPEST_LAG = 100
+MOST_RULES = 10_000_000
+
+_USUAL_HOPS = 4
+_AFFORDABLE_VARIABLES = 600
+"""The sound walk tells this many variables apart. More would be slower, and prove next to nothing more."""
+_MOST_ALIGNED_RULES = 2_000_000
+_UNALIGNED_MARGIN = 8
+"""Where the past cannot be aligned, the window is deeper by this many time points."""
+
+
+@dataclass(frozen=True)
+class Lifting:
+    """A lifted graph of a model: every path from `bases` within `hops` and `lag`, and those `named`."""
+
+    model: Model
+    semantics: str
+    bases: tuple[str, ...]
+    hops: int
+    lag: int
+    named: tuple[Path, ...] = ()
+    refined: bool = True
+    """Whether the sound walk uses that one path lies inside another, or lacks a kind of instance."""
+
+    def program(
+        self,
+        facts: Sequence[Term] = (),
+        *,
+        encodings: Sequence[str] = (),
+        show: Sequence[str] = (),
+        user_files: Sequence[FilePath] = (),
+    ) -> Program:
+        """The program that derives `connected/3` from `source/3` and `given/3`."""
+        if self.semantics == "paper":
+            graph, switches = ["tagg_walk"], []
+        else:
+            graph = ["walk", *["containment", "strangers"] * self.refined]
+            switches = [Term("aligned")] * _aligned(self.model)
+        idle = idle_encodings(
+            self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
+        )
+        return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files, idle)
+
+    def facts(self) -> list[Term]:
+        """The model, and the paths in play."""
+        facts = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
+        return facts + [term("named_path", path_term(path)) for path in self.named]
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether a walk from X proves no more than one from Y."""
+        return self.semantics == "paper" or not self.model.schema.relationships
+
+    @cached_property
+    def variables(self) -> int:
+        """An upper estimate of the variables within the bounds."""
+        schema = self.model.schema
+        return sum(sum(variables_by_length(schema, base, self.hops, self.lag)) for base in self.bases)
+
+    @property
+    def overlaps(self) -> int:
+        """An estimate of the ordered pairs of variables that end in the same attribute and time."""
+        kinds = len(self.bases) * len(self.model.schema.attributes) * (self.lag + 1)
+        return self.variables**2 // max(kinds, 1)
+
+    @cached_property
+    def size(self) -> int:
+        """An estimate of the ground rules, where Y and Z are chosen."""
+        edges = self.variables * len(self.model.dependencies) // max(len(self.model.schema.attributes), 1)
+        if self.semantics == "paper":
+            return 60 * self.variables + 10 * edges
+        history = _alignment_size(self.model) * _aligned(self.model)
+        return 10 * (self.variables + edges) + 3 * self.overlaps + history
+
+    def checked(self) -> "Lifting":
+        """The same graph, unless it is too large to ground."""
+        if self.size > MOST_RULES:
+            raise LimitError(
+                f"a graph of {self.hops} hops at lag {self.lag} would have over {MOST_RULES:,} rules; "
+                "lower hops or lag"
+            )
+        return self
+
+
+def lift(
+    model: Model,
+    base: str,
+    variables: Iterable[Variable] = (),
+    *,
+    semantics: str = "sound",
+    hops: int | None = None,
+    lag: int | None = None,
+    economical: bool = False,
+) -> Lifting:
+    """The graph for queries on these variables, and on all others within the bounds.
+
+    With `economical`, or without `hops`, the sound walk may use fewer hops to stay quick.
+    """
+    semantics = resolve_name(str(semantics), SEMANTICS, "semantics")
+    paths = {variable.path for variable in variables}
+    longest = max((path.hops for path in paths), default=0)
+    deepest = max((path.depth for path in paths), default=0)
+    lag = max(model.lag, deepest) if lag is None else lag
+    require_count("lag", lag)
+    if lag > DEEPEST_LAG:
+        raise LimitError(f"lag may be at most {DEEPEST_LAG}, not {lag}")
+    if hops is not None:
+        require_count("hops", hops)
+
+    if semantics == "paper":
+        hops = max(2 * model.hops, longest) if hops is None else hops
+        if outside := [path for path in paths if path.hops > hops or path.depth > lag]:
+            raise InputError(
+                f"{min(outside)} is not in the published graph of {hops} hops at lag {lag}; raise hops or lag"
+            )
+    elif model.schema.relationships:
+        lag = max(lag, deepest)
+        if hops is None or economical:
+            wanted = max(_USUAL_HOPS, longest) if hops is None else hops
+            hops = _affordable_hops(model.schema, base, wanted, lag)
+    else:
+        hops = lag = max(lag, deepest) + (0 if _aligned(model) else _UNALIGNED_MARGIN)
+    named = tuple(sorted(path for path in paths if path.hops > hops))
+    return _lifting(model, semantics, base, int(hops), int(lag), named)
+
+
+@lru_cache(maxsize=64)
+def _lifting(
+    model: Model, semantics: str, base: str, hops: int, lag: int, named: tuple[Path, ...]
+) -> Lifting:
+    """Queries that share a graph share its estimates too."""
+    return Lifting(model, semantics, (base,), hops, lag, named).checked()
+
+
+@lru_cache(maxsize=256)
+def _affordable_hops(schema: Schema, base: str, hops: int, lag: int) -> int:
+    """The most hops, up to `hops`, at which the sound walk stays quick."""
+    totals = accumulate(variables_by_length(schema, base, hops, lag))
+    return max(len([*takewhile(lambda total: total <= _AFFORDABLE_VARIABLES, totals)]) - 1, 0)
+
+
+def _aligned(model: Model) -> bool:
+    return _alignment_size(model) <= _MOST_ALIGNED_RULES
+
+
+@lru_cache(maxsize=16)
+def _alignment_size(model: Model) -> int:
+    """The rules that history.lp may need to pair the attributes' lines of descent."""
+    effects = len({effect for _, effect in model.dependencies})
+    return 4 * model.lag * effects * len(model.dependencies)

@@ -1,0 +1,138 @@
+"""`separated`: does a model entail that X is independent of Y given Z?"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from trcd_asp.errors import TimeLimitError, require_seconds
+from trcd_asp.model.loading import load_model
+from trcd_asp.model.validity import Variables, read_query
+from trcd_asp.queries.bayes_ball import proves, question
+from trcd_asp.queries.lifted_walk import LiftedWalk, connecting_walk
+from trcd_asp.queries.lifting import Lifting, lift
+from trcd_asp.queries.query import Query, require_sides
+from trcd_asp.queries.witness import find_witness
+from trcd_asp.queries.witness_tables import Witness
+
+TIME_LIMIT = 10.0
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whether a query is independent, and the evidence if it is not.
+
+    `witness()`, `verdict`, `to_dict()` and `str` search for a witness, once, if they need one.
+    """
+
+    query: Query
+    independent: bool
+    """True only when proved, or under `semantics="paper"` when the published graph separates."""
+    timed_out: bool
+    _lifting: Lifting = field(repr=False)
+    _time_limit: float = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.independent
+
+    @property
+    def semantics(self) -> str:
+        return self._lifting.semantics
+
+    @property
+    def verdict(self) -> str:
+        """`"independent"`, `"dependent"` if there is a witness, or else `"undecided"`."""
+        return "independent" if self.independent else "dependent" if self.witness() else "undecided"
+
+    def witness(self) -> Witness | None:
+        """A small skeleton whose ground graph d-connects the query, if one is found in time.
+
+        It may exist even where the published graph separates.
+        """
+        return None if self.independent and self.semantics == "sound" else self._witness
+
+    @cached_property
+    def _witness(self) -> Witness | None:
+        query = self.query
+        return find_witness(self._lifting.model, query.x, query.y, query.given, time_limit=self._time_limit)
+
+    @cached_property
+    def walk(self) -> LiftedWalk | None:
+        """The lifted walk that stands in the way of a proof. The published graph gives none."""
+        if self.independent or self.timed_out or self.semantics == "paper":
+            return None
+        try:
+            return connecting_walk(self._lifting, self.query, self._time_limit)
+        except TimeLimitError:
+            return None
+
+    def program(self) -> str:
+        """The query as one program for plain clingo, whose answer set holds `independent` or is empty."""
+        return question(self._lifting, self.query, show=["independent/0"]).text()
+
+    def to_dict(self) -> dict[str, Any]:
+        witness = None if self.independent else self.witness()
+        return {
+            **self.query.to_dict(),
+            "independent": self.independent,
+            "verdict": self.verdict,
+            "semantics": self.semantics,
+            "hops": self._lifting.hops,
+            "lag": self._lifting.lag,
+            "timed_out": self.timed_out,
+            "walk": self.walk.to_dict() if self.walk else None,
+            "witness": witness.to_dict() if witness else None,
+        }
+
+    def __str__(self) -> str:
+        parts = [f"{self.query}\n{self.verdict}: {self._reason()}"]
+        if self.walk:
+            parts.append(f"Lifted walk: {self.walk}")
+        if not self.independent and self.witness():
+            parts.append(str(self.witness()))
+        return "\n\n".join(parts)
+
+    def _reason(self) -> str:
+        if self.independent and self.semantics == "paper":
+            return f"in the published graph of {self._lifting.hops} hops, which is no proof"
+        if self.independent:
+            return "proved for every skeleton and any length of history"
+        if self.witness():
+            return "the skeleton below d-connects them"
+        if self.timed_out:
+            return f"no answer within {self._time_limit:g} s; lower hops or lag, or raise the time limit"
+        return "not proved, and no skeleton was found that d-connects them"
+
+
+def separated(
+    model: Any,
+    x: Variables,
+    y: Variables,
+    given: Variables | None = None,
+    *,
+    semantics: str = "sound",
+    hops: int | None = None,
+    lag: int | None = None,
+    time_limit: float = TIME_LIMIT,
+) -> Answer:
+    """Ask whether `x` and `y` are d-separated by `given` in the ground graph of every skeleton.
+
+    Args:
+        model: A `Model`, or anything that `load_model` reads.
+        x, y, given: Each one variable or several, all from one base item.
+        semantics: `"paper"` asks the published graph, which claims some false independencies.
+        hops: The published graph's hop threshold, by default twice the model's longest dependency.
+            For the sound walk, the most hops that it tells apart: this affects only its precision.
+        lag: How many past time points the graph has. By default the deepest in the model or query.
+        time_limit: Seconds for a large graph, and again for the search for a witness.
+    """
+    model = load_model(model)
+    require_seconds(time_limit)
+    query = Query(*read_query(model.schema, x, y, () if given is None else given))
+    require_sides(x=query.x, y=query.y)
+    lifting = lift(
+        model, query.base, query.variables, semantics=semantics, hops=hops, lag=lag, economical=True
+    )
+    try:
+        return Answer(query, proves(lifting, query, time_limit), False, lifting, time_limit)
+    except TimeLimitError:
+        return Answer(query, False, True, lifting, time_limit)

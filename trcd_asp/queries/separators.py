@@ -1,0 +1,191 @@
+"""Queries with an unknown part: which X is independent, and which Z separates."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
+from trcd_asp.model.facts import path_term, read_variable
+from trcd_asp.model.loading import load_model
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Variable
+from trcd_asp.model.validity import Variables, read_query
+from trcd_asp.queries.bayes_ball import question
+from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift
+from trcd_asp.queries.query import Query, require_sides
+from trcd_asp.solver.bounded import bounded_answers
+from trcd_asp.solver.grounding import AnswerSet
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+
+TIME_LIMIT = 60.0
+
+_USUAL_HOPS = 3
+# For each search: its encoding, and clingo's --enum-mode and other options.
+_SEARCHES = {
+    "independent": ("independent_of", "auto", ("--heuristic=Domain",)),
+    "minimal": ("separating_sets", "domRec", ("--heuristic=Domain",)),
+    "smallest": ("separating_sets", "auto", ("--opt-strategy=usc",)),
+}
+
+
+@dataclass(frozen=True)
+class Independencies:
+    """The proved queries that fill an unknown part, with variables within `hops` and `lag`.
+
+    Iterating runs the solver, and yields each `Query` as soon as it is found.
+    """
+
+    kind: str
+    hops: int
+    lag: int
+    limit: int | None
+    _known: Query = field(repr=False)
+    _program: Program = field(repr=False)
+    _size: int = field(repr=False)
+    _time_limit: float = field(repr=False)
+
+    def __iter__(self) -> Iterator[Query]:
+        _, mode, options = _SEARCHES[self.kind]
+        limit = 0 if self.kind == "smallest" else self.limit or 0
+        answers = bounded_answers(
+            self._program, options, size=self._size, limit=limit, mode=mode, time_limit=self._time_limit
+        )
+        try:
+            with closing(answers):
+                yield from map(self._filled, deque(answers, maxlen=1) if self.kind == "smallest" else answers)
+        except TimeLimitError:
+            raise TimeLimitError(
+                f"the search is undecided after {self._time_limit:g} s; lower hops or lag, or set a limit"
+            ) from None
+
+    def _filled(self, answer: AnswerSet) -> Query:
+        found = tuple(sorted(read_variable(*atom) for atom in answer["found"]))
+        known = self._known
+        return (
+            replace(known, x=found)
+            if self.kind == "independent"
+            else replace(known, given=known.given + found)
+        )
+
+    def program(self) -> str:
+        """The search as one program for plain clingo. Its first line gives the command."""
+        _, mode, options = _SEARCHES[self.kind]
+        return f"% clingo 0 --enum-mode={mode} {' '.join(options)}\n{self._program.text()}"
+
+    def to_dict(self) -> dict[str, Any]:
+        found = [query.to_dict() for query in self]
+        return {"kind": self.kind, "hops": self.hops, "lag": self.lag, "independencies": found}
+
+    def lines(self) -> Iterator[str]:
+        """The readable form, line by line as it is found."""
+        query = None
+        for query in self:
+            yield str(query)
+        if query is None:
+            bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
+            nothing = (
+                "variable is proved independent"
+                if self.kind == "independent"
+                else "set is proved to separate them"
+            )
+            yield f"No {nothing}{bounds}."
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def independent_of(
+    model: Any,
+    y: Variables,
+    given: Variables | None = None,
+    *,
+    semantics: str = "sound",
+    hops: int | None = None,
+    lag: int | None = None,
+    limit: int | None = None,
+    time_limit: float = TIME_LIMIT,
+) -> Independencies:
+    """Every variable within `hops` and `lag` that is proved independent of `y`. They are so jointly, too."""
+    model = load_model(model)
+    known = Query((), *read_query(model.schema, y, () if given is None else given))
+    require_sides(y=known.y)
+    return _search("independent", model, known, (), semantics, hops, lag, limit, time_limit)
+
+
+def separating_sets(
+    model: Any,
+    x: Variables,
+    y: Variables,
+    *,
+    required: Variables = (),
+    excluded: Variables = (),
+    smallest: bool = False,
+    semantics: str = "sound",
+    hops: int | None = None,
+    lag: int | None = None,
+    limit: int | None = None,
+    time_limit: float = TIME_LIMIT,
+) -> Independencies:
+    """All inclusion-minimal sets that separate `x` from `y`, or with `smallest` one of the least size.
+
+    Each holds the `required` variables, none of the `excluded` ones, and others within `hops` and `lag`.
+    By default those bounds admit the causes of `x` and of `y`, unless that is too many variables.
+    """
+    model = load_model(model)
+    *parts, barred = read_query(model.schema, x, y, required, excluded)
+    known = Query(*parts)
+    require_sides(x=known.x, y=known.y)
+    kind = "smallest" if smallest else "minimal"
+    return _search(kind, model, known, barred, semantics, hops, lag, limit, time_limit)
+
+
+def smallest_separating_set(model: Any, x: Variables, y: Variables, **options: Any) -> Query | None:
+    """The query whose `given` is a smallest separating set, perhaps empty; None if there is no such set.
+
+    The options are those of `separating_sets`.
+    """
+    return next(iter(separating_sets(model, x, y, smallest=True, **options)), None)
+
+
+def _search(
+    kind: str,
+    model: Model,
+    known: Query,
+    excluded: Sequence[Variable],
+    semantics: str,
+    hops: int | None,
+    lag: int | None,
+    limit: int | None,
+    time_limit: float,
+) -> Independencies:
+    require_seconds(time_limit)
+    if limit is not None:
+        require_count("limit", limit, least=1)
+    lifting, hops, lag = _bounded(model, known, semantics, hops, lag)
+    facts = [term("bounds", hops, lag), *[Term("smallest")] * (kind == "smallest")]
+    facts += [term("excluded", path_term(path), name) for path, name in (*known.variables, *excluded)]
+    program = question(lifting, known, facts, encoding=_SEARCHES[kind][0], show=["found/2"])
+    return Independencies(kind, hops, lag, limit, known, program, lifting.size, time_limit)
+
+
+def _bounded(
+    model: Model, known: Query, semantics: str, hops: int | None, lag: int | None
+) -> tuple[Lifting, int, int]:
+    """The graph to search, and the most hops and the deepest lag of an answer."""
+    if resolve_name(str(semantics), SEMANTICS, "semantics") == "paper":
+        lifting = lift(model, known.base, known.variables, semantics="paper", hops=hops, lag=lag)
+        return lifting, lifting.hops, lifting.lag
+    paths = [variable.path for variable in known.variables]
+    if lag is None:
+        # The causes of the more recent side screen it off from the other.
+        recent = min(max((variable.path.lag for variable in side), default=0) for side in (known.x, known.y))
+        lag = max(model.lag + recent, *(path.depth for path in paths))
+    require_count("lag", lag)
+    if hops is not None:
+        return lift(model, known.base, known.variables, hops=hops, lag=lag), hops, lag
+    wanted = max(_USUAL_HOPS, lag, model.hops + max(path.hops for path in paths))
+    lifting = lift(model, known.base, known.variables, hops=wanted, lag=lag, economical=True)
+    return lifting, min(wanted, lifting.hops), lag

@@ -1,0 +1,152 @@
+"""The search for a small skeleton whose ground graph d-connects a query."""
+
+import time
+from collections.abc import Sequence
+from itertools import pairwise, product
+from typing import Any, NamedTuple
+
+from trcd_asp.errors import LimitError
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Path, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.queries.query import Query
+from trcd_asp.queries.witness_tables import Instance, Node, Witness, key_columns
+from trcd_asp.solver.bounded import last_answer
+from trcd_asp.solver.grounding import AnswerSet
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.walks import shortest_walk
+
+_POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
+_HISTORIES = (0, 1, 2, 4, 8, 16, 64)
+"""How far the skeleton goes back beyond the query, in multiples of the model's lag."""
+_SELF_LINK_PENALTY = 30
+"""Few domains link an instance to itself, so that waits until bounds this much larger have failed."""
+_LARGEST_SIZE = 1_000_000
+_OPTIONS = ("--heuristic=Domain", "--solve-limit=5000")
+"""A hard proof that small bounds hold no witness must not use up the time for larger ones."""
+_SHOW = ("exists/1", "viewpoint/1", "stands_for/3", "passes/3")
+
+
+class _Bounds(NamedTuple):
+    size: int
+    """An estimate of the number of ground rules."""
+    population: int
+    history: int
+    self_links: bool
+
+
+def find_witness(
+    model: Model,
+    x: Sequence[Variable],
+    y: Sequence[Variable],
+    given: Sequence[Variable],
+    *,
+    time_limit: float,
+) -> Witness | None:
+    """A skeleton that d-connects x and y, or None if none was found within the bounds and the time."""
+    deadline = time.monotonic() + time_limit
+    query = Query(tuple(x), tuple(y), tuple(given))
+    facts = model.facts() + query.facts()
+    for bounds in _growing_bounds(model, [variable.path for variable in query.variables]):
+        if (remaining := deadline - time.monotonic()) <= 0:
+            break
+        try:
+            if answer := _solve(model.schema, facts, bounds, remaining):
+                return _read_witness(model.schema, answer)
+        except LimitError:
+            break
+    return None
+
+
+def _growing_bounds(model: Model, asked: Sequence[Path]) -> list[_Bounds]:
+    """The bounds worth trying, cheapest first."""
+    schema = model.schema
+    depth = max(path.depth for path in asked)
+    populations = _POPULATIONS if schema.relationships else (1,)
+    histories = {depth + model.lag * multiple for multiple in _HISTORIES}
+    reflexive = any(
+        len({part.entity for part in item.participants}) < len(item.participants)
+        for item in schema.relationships
+    )
+    tries = [
+        _Bounds(_size(model, asked, population, history), population, history, self_links)
+        for population, history, self_links in product(populations, histories, {False, reflexive})
+    ]
+    tries.sort(key=lambda bounds: (bounds.size * _SELF_LINK_PENALTY**bounds.self_links, bounds))
+    return [bounds for bounds in tries if bounds.size <= _LARGEST_SIZE] or tries[:1]
+
+
+def _size(model: Model, asked: Sequence[Path], population: int, history: int) -> int:
+    items = model.schema.items.values()
+    rows = {item.name: population ** max(len(item.participants), 1) * (1 + item.keyed) for item in items}
+
+    def steps(path: Path) -> int:
+        return sum(rows[step.item] for step in path.steps)
+
+    causes = [cause.path for cause, _ in model.dependencies]
+    each_time = sum(rows.values()) + sum(rows[path.base] * steps(path) for path in causes)
+    return (history + 1) * each_time + sum(map(steps, asked))
+
+
+def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float) -> AnswerSet | None:
+    limits = [term("population", entity.name, bounds.population) for entity in schema.entities]
+    limits += [term("history", bounds.history), *[Term("self_links")] * bounds.self_links]
+    program = Program(["witness"], facts + limits, _SHOW)
+    return last_answer(program, _OPTIONS, size=bounds.size, limit=1, time_limit=time_limit)
+
+
+def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
+    rows = sorted((instance for (instance,) in answer["exists"]), key=lambda instance: -instance[2])
+    names = _names(schema, rows)
+
+    def instance(item: str, key: int | Term, lag: int) -> Instance:
+        members = {**_members(key), item: (item, key)}
+        return Instance(item, tuple(names[members[column]] for column in key_columns(schema[item])), -lag)
+
+    latest = {(item, key): lag for item, key, lag in rows}
+
+    def node(row: tuple[str, Any, int], attribute: str) -> Node:
+        item, key, lag = row
+        return Node(
+            instance(item, key, latest[item, key] if attribute in schema[item].fixed else lag), attribute
+        )
+
+    def part(name: str) -> tuple[Node, ...]:
+        return tuple(sorted(node(*found) for _, kind, found in answer["stands_for"] if kind.name == name))
+
+    states: list[Any] = shortest_walk(
+        ((state, onward) for _, state, onward in answer["passes"]), Term("start"), Term("goal")
+    )
+    walk = [(node(*found), direction.name) for found, direction in states]
+    edges = [(to, left) if direction == "up" else (left, to) for (left, _), (to, direction) in pairwise(walk)]
+    return Witness(
+        schema,
+        instances=tuple(sorted(instance(*row) for row in rows)),
+        base=instance(*answer["viewpoint"][0][0]),
+        path=tuple(found for found, _ in reversed(walk)),
+        edges=tuple(dict.fromkeys(reversed(edges))),
+        x=part("x"),
+        y=part("y"),
+        given=part("given"),
+    )
+
+
+def _members(key: int | Term) -> dict[str, tuple[str, int]]:
+    """The entity and number in each role of a link's key."""
+    if isinstance(key, int) or not key.arguments:
+        return {}
+    rest, role, entity, number = key.arguments
+    return {**_members(rest), role: (entity, number)}
+
+
+def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[str, Any], str]:
+    """Names such as s1 and s2, by the item's initial where that tells it from the others."""
+    named = [item.name for item in schema.items.values() if item.name in key_columns(item)]
+    initials = [name[0].lower() for name in named]
+    names: dict[tuple[str, Any], str] = {}
+    for name, initial in zip(named, initials, strict=True):
+        stem = initial if initials.count(initial) == 1 else name
+        keys = sorted({key for item, key, _ in rows if item == name}, key=str)
+        names |= {(name, key): f"{stem}{rank}" for rank, key in enumerate(keys, 1)}
+    return names

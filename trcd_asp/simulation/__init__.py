@@ -1,0 +1,1 @@
+"""Random schemas, models, skeletons and values, and the example data sets."""

@@ -1,0 +1,1 @@
+"""Tables, the temporal skeleton and terminal sets."""

@@ -1,0 +1,145 @@
+"""Tables from a SQL database, which is only ever read. Its password appears in no message."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+import pyarrow as pa
+import sqlalchemy as sql
+from sqlalchemy.exc import SQLAlchemyError
+
+from trcd_asp.errors import InputError, match_name
+from trcd_asp.tables.read.sheet import Sheet, select, to_array
+from trcd_asp.tables.read.sources import Constraints, ForeignKey
+
+PASSWORD_VARIABLE = "TRCD_DATABASE_PASSWORD"
+
+_SECRET_OPTION = re.compile(
+    "pass|pwd|secret|token|credential|private|odbc_connect|conninfo|dsn", re.IGNORECASE
+)
+
+
+class Database:
+    """The tables and views at a SQLAlchemy URL. A SQLite file is found from `folder`."""
+
+    def __init__(self, address: str, folder: Path) -> None:
+        url = _parse(address)
+        hidden = list(filter(_SECRET_OPTION.search, url.query))
+        self.public_url = url.difference_update_query(hidden)._replace(password=None)
+        """The URL without anything secret."""
+        if url.password is None and url.username and PASSWORD_VARIABLE in os.environ:
+            url = url.set(password=os.environ[PASSWORD_VARIABLE])
+        secrets = [url.password, *(value for option in hidden for value in url.normalized_query[option])]
+        self._secrets = [form for secret in secrets if secret for form in (secret, quote(secret, safe=""))]
+        self.password_advice = f"the password goes in {PASSWORD_VARIABLE}" if self._secrets else ""
+        with self._worded_errors():
+            self._engine = _read_only_engine(url, folder)
+
+    @contextmanager
+    def _worded_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (SQLAlchemyError, ImportError, TypeError, ValueError) as error:
+            message = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+            for secret in self._secrets:
+                message = message.replace(secret, "***")
+            if isinstance(error, ImportError):
+                message += "; install this database's driver"
+            elif "password" in message and not self._secrets:
+                message += f"; put the password in the environment variable {PASSWORD_VARIABLE}"
+            raise InputError(f"{self.public_url}: {message}") from None
+
+    @cached_property
+    def _inspector(self) -> sql.Inspector:
+        """It connects for each question, and remembers the answers."""
+        return sql.inspect(self._engine)
+
+    def names(self, schema: str | None = None) -> list[str]:
+        with self._worded_errors():
+            return sorted(self._inspector.get_table_names(schema))
+
+    def find(self, table: str) -> str | None:
+        """A table or view, perhaps written `schema.table`."""
+        if found := match_name(table, self._readable(None)):
+            return found
+        schema, _, name = table.partition(".")
+        with self._worded_errors():
+            known = bool(name) and schema in self._inspector.get_schema_names()
+        return f"{schema}.{found}" if known and (found := match_name(name, self._readable(schema))) else None
+
+    def _readable(self, schema: str | None) -> list[str]:
+        with self._worded_errors():
+            views = self._inspector.get_view_names(schema)
+            if self._engine.name == "postgresql":
+                views = views + self._inspector.get_materialized_view_names(schema)
+        return self.names(schema) + views
+
+    def read(self, table: str, wanted: Collection[str] | None) -> Sheet:
+        schema, name = (None, table) if table in self._readable(None) else table.split(".", 1)
+        with self._worded_errors():
+            kinds = {column["name"]: column["type"] for column in self._inspector.get_columns(name, schema)}
+            header = tuple(kinds)
+            chosen = [header[place] for place in select(header, wanted)]
+            # Columns without a type give the driver's values as they are, whatever a SQLite column declares.
+            query: Any = sql.select(*(sql.column(sql.quoted_name(column, True)) for column in chosen))
+            source = sql.table(sql.quoted_name(name, True), schema=schema and sql.quoted_name(schema, True))
+            with self._engine.connect() as connection:
+                rows = connection.execute(query.select_from(source)).all() if chosen else []
+        columns = {
+            column: _typed(to_array([row[place] for row in rows]), kinds[column])
+            for place, column in enumerate(chosen)
+        }
+        return Sheet(f"the table {table!r}", header, columns, np.arange(len(rows)))
+
+    def constraints(self, table: str) -> Constraints:
+        with self._worded_errors():
+            primary = self._inspector.get_pk_constraint(table)["constrained_columns"]
+            foreign = [
+                ForeignKey(
+                    tuple(key["constrained_columns"]), key["referred_table"], tuple(key["referred_columns"])
+                )
+                for key in self._inspector.get_foreign_keys(table)
+                if key["referred_schema"] is None
+            ]
+        return Constraints(tuple(primary), tuple(sorted(foreign)))
+
+
+def _parse(address: str) -> sql.URL:
+    """The URL. An error never repeats it, as no part of a malformed one is known to be public."""
+    try:
+        url = sql.make_url(address.strip())
+    except (SQLAlchemyError, ValueError):
+        url = None
+    # With a bare @ in the password, the rest of it would be taken for the host.
+    if url is None or (url.password is not None and address.count("@") > 1):
+        raise InputError(
+            "the database's address must be a URL such as postgresql://user@host/name or sqlite:///file.db, "
+            "with any @ in a name or password written as %40"
+        )
+    return url
+
+
+def _read_only_engine(url: sql.URL, folder: Path) -> sql.Engine:
+    if url.drivername in ("postgres", "postgresql"):
+        url = url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite":
+        url = url.set(
+            database=(folder / (url.database or "")).resolve().as_uri(), query={"mode": "ro", "uri": "true"}
+        )
+    if url.get_driver_name().startswith("psycopg") and "connect_timeout" not in url.query:
+        url = url.update_query_dict({"connect_timeout": "15"})
+    return sql.create_engine(url, poolclass=sql.NullPool, execution_options={"postgresql_readonly": True})
+
+
+def _typed(array: pa.Array, kind: object) -> pa.Array:
+    if isinstance(kind, sql.Boolean) and pa.types.is_integer(array.type):
+        return array.cast(pa.bool_())
+    if pa.types.is_timestamp(array.type) and array.type.tz:  # the session's zone is no part of the data
+        return array.cast(pa.timestamp(array.type.unit, "UTC"))
+    return array

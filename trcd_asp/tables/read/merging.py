@@ -1,0 +1,190 @@
+"""One row for each instance and period: merges, transforms, and what the schema promises of the rows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, NoReturn
+
+import numpy as np
+
+from trcd_asp.errors import InputError
+from trcd_asp.support.wording import counted
+from trcd_asp.tables.dataset import Column, Finding, Floats, Integers
+from trcd_asp.tables.read.keys import ranks
+from trcd_asp.tables.read.parts import Part
+from trcd_asp.tables.read.values import BOOLEAN_LABELS
+
+LEAST_REPEATS = 10
+"""How often instances must repeat a value, and never change it, before it counts as fixed for life."""
+
+_FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {"log": np.log, "log1p": np.log1p, "sqrt": np.sqrt}
+
+
+class Rows(NamedTuple):
+    """A part's rows, sorted by time and then instance."""
+
+    instance: Integers
+    time: Integers | None
+    members: dict[str, Integers]
+    columns: dict[str, Column]
+    fixed: set[str]
+
+
+class _Groups:
+    """The rows of a part that are about the same instance in the same period."""
+
+    def __init__(self, part: Part) -> None:
+        assert part.instance is not None
+        self.part = part
+        slot = part.instance + (0 if part.time is None else part.time * (part.instance.max(initial=0) + 1))
+        self.order = np.argsort(slot)
+        opens = np.diff(slot[self.order], prepend=-1) != 0
+        self.starts, self.group = np.flatnonzero(opens), np.cumsum(opens) - 1
+        self.first = self.order[self.starts]
+        self.merged = len(self.starts) < len(slot)
+        self.instance = part.instance[self.first]
+        self.time = None if part.time is None else part.time[self.first]
+
+    def refuse(self, group: int, problem: str, advice: str) -> NoReturn:
+        when = "" if self.time is None else " in one period"
+        rows = self.part.sheet.show(self.order[self.group == group])
+        raise InputError(
+            f"{self.part.sheet.name}: one {self.part.item.name}{when} {problem}:{rows}\n{advice}"
+        )
+
+    def reduce(self, operation: np.ufunc, values: Floats | Integers) -> Floats:
+        return np.asarray(operation.reduceat(values[self.order], self.starts))
+
+
+def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> Rows:
+    groups = _Groups(part)
+    if groups.merged:
+        _allow_merge(groups, temporal, findings)
+    members = {role: codes[groups.first] for role, codes in part.members.items()}
+    for role, entity, many in part.item.participants:
+        if not many:
+            _check_one(groups, members[role], role, entity)
+    columns, fixed = {}, set()
+    for name, column in part.columns.items():
+        column = (
+            _merge(groups, name, column)
+            if groups.merged
+            else replace(column, values=column.values[groups.first])
+        )
+        if temporal and _is_fixed(groups, name, column.values, findings):
+            fixed.add(name)
+        for transform in part.attributes[name].transform:
+            period = np.zeros_like(groups.instance) if groups.time is None or name in fixed else groups.time
+            column = replace(column, values=_transform(groups, name, transform, column.values, period))
+        columns[name] = column
+    return Rows(groups.instance, groups.time, members, columns, fixed)
+
+
+def _allow_merge(groups: _Groups, temporal: bool, findings: list[Finding]) -> None:
+    part = groups.part
+    undeclared = not all(form.merge for form in part.attributes.values())
+    if not part.section.merge and (undeclared or (part.members and not part.attributes)):
+        advice = (
+            "If they are different instances, name the columns that tell them apart with `key`, or set "
+            'key = false. If they are one, set merge = "mean" (or "sum", "max", "min", "same").'
+        )
+        if temporal and part.time is None:
+            advice += " If they are different periods, name this table's time column with `time`."
+        groups.refuse(int(np.bincount(groups.group).argmax()), "has several rows", advice)
+    for role, codes in part.members.items():
+        if (differ := groups.reduce(np.minimum, codes) != groups.reduce(np.maximum, codes)).any():
+            groups.refuse(int(differ.argmax()), f"has more than one {role}", "Add that column to its `key`.")
+    message = f"{len(groups.order):,} rows were merged into {len(groups.starts):,}, one for each instance"
+    findings.append(Finding("merged", part.item.name, message + " and period" * (part.time is not None)))
+
+
+def _merge(groups: _Groups, name: str, column: Column) -> Column:
+    form, values = groups.part.attributes[name], column.values
+    rule = form.merge or groups.part.section.merge
+    low, high = groups.reduce(np.fmin, values), groups.reduce(np.fmax, values)
+    if rule == "same" and (low < high).any():
+        advice = f"Correct the rows, or give {name!r} another `merge`."
+        groups.refuse(int((low < high).argmax()), f"has different values of {name!r}", advice)
+    if column.labels not in ((), BOOLEAN_LABELS):
+        return replace(column, values=_commonest(groups, values, len(column.labels)))
+    if rule in ("same", "min", "max"):
+        return replace(column, values=high if rule == "max" else low)
+    # Adding in the order of the values makes the sum the same for any order of the rows.
+    ordered = values[groups.order]
+    ordered = ordered[np.lexsort((ordered, groups.group))]
+    total = np.add.reduceat(np.nan_to_num(ordered), groups.starts)
+    count = np.add.reduceat(~np.isnan(ordered), groups.starts, dtype=np.int64)
+    merged = total if rule == "sum" else np.clip(total / np.maximum(count, 1), low, high)
+    return Column(np.where(count > 0, merged, np.nan), aggregate=column.aggregate)
+
+
+def _commonest(groups: _Groups, values: Floats, labels: int) -> Floats:
+    """Each group's most common label, and of several the first."""
+    ordered = values[groups.order]
+    known = ~np.isnan(ordered)
+    pairs, counts = np.unique(
+        groups.group[known] * labels + ordered[known].astype(np.int64), return_counts=True
+    )
+    best = np.zeros(len(groups.starts), np.int64)
+    np.maximum.at(best, pairs // labels, counts * labels + labels - 1 - pairs % labels)
+    return np.where(best > 0, labels - 1 - best % labels, np.nan)
+
+
+def _check_one(groups: _Groups, codes: Integers, role: str, entity: str) -> None:
+    linked = np.flatnonzero(codes >= 0)
+    slots = ranks(codes[linked], *([] if groups.time is None else [groups.time[linked]]))
+    counts = np.bincount(slots)
+    if len(counts) < len(slots):
+        part = groups.part
+        when = "" if groups.time is None else " of a period"
+        rows = part.sheet.show(groups.first[linked[slots == counts.argmax()]])
+        raise InputError(
+            f'{part.sheet.name}: {role} is declared "one" in {part.item.name}, but one {entity} is in '
+            f"several rows{when} ({counted(int(np.sum(counts > 1)), 'such case')}):{rows}\n"
+            f'Declare {role} = "many", or correct the rows.'
+        )
+
+
+def _is_fixed(groups: _Groups, name: str, values: Floats, findings: list[Finding]) -> bool:
+    """Whether an attribute keeps one value for life, as declared or as the rows plainly show."""
+    part = groups.part
+    if groups.time is None:
+        return True
+    known = np.flatnonzero(~np.isnan(values))
+    instance, values = groups.instance[known], values[known]
+    lifelong = np.full(instance.max(initial=0) + 1, np.nan)
+    lifelong[instance] = values
+    changed = lifelong[instance] != values
+    if name in part.item.fixed:
+        if changed.any():
+            own = np.flatnonzero(instance == instance[changed][0])
+            rows = part.sheet.show(groups.first[known[own[np.unique(values[own], return_index=True)[1]]]])
+            raise InputError(f"{part.sheet.name}: {name!r} is declared fixed, but it changes:{rows}")
+        return True
+    if changed.any() or not len(values) or values.min() == values.max():
+        return False
+    instances = np.count_nonzero(~np.isnan(lifelong))
+    if len(values) - instances < max(LEAST_REPEATS, instances / 2):
+        return False
+    message = "it never changes within an instance, so it is fixed for life"
+    findings.append(Finding("fixed", f"{part.item.name}.{name}", message))
+    return True
+
+
+def _transform(groups: _Groups, name: str, transform: str, values: Floats, period: Integers) -> Floats:
+    if transform in _FUNCTIONS:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            result = _FUNCTIONS[transform](values)
+        if (undefined := ~np.isfinite(result) & ~np.isnan(values)).any():
+            part = groups.part
+            raise part.sheet.cells(part.attributes[name].column or name).error(
+                f"has no {transform}; choose another transform, or list the value under `missing`",
+                np.isin(np.arange(len(part.sheet)), groups.first[undefined]),
+            )
+        return result
+    import pandas as pd
+
+    by_period = pd.Series(values).groupby(period)
+    if transform == "rank":
+        return np.asarray((by_period.rank() - 0.5) / by_period.transform("count"))
+    spread = by_period.transform("std", ddof=0)
+    return np.asarray((values - by_period.transform("mean")) / spread.where(spread > 0, np.inf))

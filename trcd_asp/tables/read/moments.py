@@ -1,0 +1,146 @@
+"""What a sheet's time columns say: numbers, places in a declared list, or dates."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from trcd_asp.model.formats.schema_file import SchemaFile
+from trcd_asp.tables.dataset import Floats, Integers
+from trcd_asp.tables.read.dates import (
+    Stamps,
+    UnreadableDate,
+    looks_like_date,
+    parse_dates,
+    read_zone,
+    to_stamps,
+)
+from trcd_asp.tables.read.keys import JOINT, Coded, decoded, read_keys, read_texts
+from trcd_asp.tables.read.numbers import MISSING_WORDS, read_numbers, scan_numbers
+from trcd_asp.tables.read.sheet import Cells, Sheet, fold
+
+_PART_FORMATS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
+_DIGIT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d"}
+_PACKED_LETTERS = {(5, "quarter"): "Q", (6, "week"): "W"}
+_NUMBERED = re.compile(r"([^\W\d][^\d]*)(\d+)")
+_SEASON = re.compile(r"(\d{4}) ?[-/\u2013] ?(\d{2}|\d{4})")
+
+
+class Moments(NamedTuple):
+    """The different times in a sheet, and each row's position among them; -1 where it has none."""
+
+    cells: Cells
+    codes: Integers
+    values: Floats | Stamps
+
+
+def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Moments:
+    cells = sheet.cells(columns[-1])
+    if isinstance(file.period, list | tuple):
+        return _numbered(cells, _listed(sheet, columns, file.period))
+    if len(columns) > 1:
+        return _spread_over_columns(sheet, columns, file)
+    if pa.types.is_timestamp(decoded(cells.array).type) or pa.types.is_date(decoded(cells.array).type):
+        return read_dates(cells, file)
+    numbers, words = scan_numbers(cells, file.decimal)
+    if words is not None and words.sum() <= np.count_nonzero(~np.isnan(numbers)):
+        raise cells.error("is not a number like the other times", words)
+    if words is None and not file.time_format and not isinstance(file.period, str):
+        return _numbered(cells, numbers)
+    texts = _texts(read_texts(cells))
+    names = texts.names.to_pylist()
+    if not file.time_format and _are_seasons(names):
+        years = pa.array([name[:4] for name in names]).take(pa.array(texts.codes, mask=texts.codes < 0))
+        return read_dates(replace(cells, array=years), file)
+    if words is None or file.time_format or any(map(looks_like_date, names[:20])):
+        return read_dates(cells, file)
+    if pa.types.is_dictionary(cells.array.type) and cells.array.type.ordered:
+        return _numbered(cells, _listed(sheet, columns, cells.array.dictionary.to_pylist()))
+    parts = [part for name in names if (part := _NUMBERED.fullmatch(name))]
+    if len(parts) == len(names) and len({part[1].casefold() for part in parts}) == 1:
+        return _numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan))
+    raise cells.error(
+        "is neither a number nor a date; give its time_format, or list every period in order, "
+        'as in period = ["spring", "summer", "fall"]',
+        words,
+    )
+
+
+def _are_seasons(names: Sequence[str]) -> bool:
+    """Whether each spans two years, as 2015-16 does. One alone, such as 2011-12, may be a month."""
+    spans = map(_SEASON.fullmatch, names)
+    return len(names) > 1 and all(span and str(int(span[1]) + 1).endswith(span[2]) for span in spans)
+
+
+def read_dates(cells: Cells, file: SchemaFile) -> Moments:
+    array = decoded(cells.array)
+    if pa.types.is_timestamp(array.type) or pa.types.is_date(array.type):
+        coded = Coded.of(array)
+        moments = coded.names.to_pandas(date_as_object=False)
+        return Moments(cells, coded.codes, to_stamps(moments, read_zone(file.timezone)))
+    texts = _texts(read_texts(cells))
+    names, spelling = texts.names.to_pylist(), file.time_format
+    if not spelling and names and all(name.isdecimal() for name in names):
+        if letter := _PACKED_LETTERS.get((len(names[0]), str(file.period).lower())):
+            texts = texts._replace(names=pa.array([name[:4] + letter + name[4:] for name in names]))
+        elif not (spelling := _DIGIT_FORMATS.get(len(names[0]))):
+            raise cells.error(
+                "is a number, not a date; give `period` as a number, or give a time_format", texts.codes == 0
+            )
+    return _parsed(cells, texts, spelling, file)
+
+
+def _texts(texts: Coded) -> Coded:
+    names = [None if name.casefold() in (*MISSING_WORDS, "nat") else name for name in texts.names.to_pylist()]
+    return texts.rename(pa.array(names, pa.string()))
+
+
+def _parsed(cells: Cells, texts: Coded, spelling: str | None, file: SchemaFile) -> Moments:
+    names = [name.replace(JOINT, " ") for name in texts.names.to_pylist()]
+    try:
+        stamps = parse_dates(names, spelling, read_zone(file.timezone)) if names else to_stamps([], None)
+    except UnreadableDate as error:
+        whole = f"(in {names[error.position]!r}) " if JOINT in texts.names[error.position].as_py() else ""
+        raise cells.error(whole + error.problem, texts.codes == error.position) from None
+    return Moments(cells, texts.codes, stamps)
+
+
+def _spread_over_columns(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Moments:
+    cells, texts = sheet.cells(columns[-1]), read_keys(sheet, columns)
+    parts = [fold(column) for column in columns]
+    spelling = file.time_format
+    if not spelling and set(parts) == set(list(_PART_FORMATS)[: len(parts)]):
+        spelling = " ".join(_PART_FORMATS[part] for part in parts)
+    samples = [name.replace(JOINT, " ") for name in texts.names[:1].to_pylist()]
+    if not spelling and not all(map(looks_like_date, samples)):
+        raise cells.error(
+            f'say how the columns {list(columns)} make a time: by a format such as time_format = "%Y %m", '
+            "or by the last column's values in order, such as period = [1, 2, 3, 4]"
+        )
+    return _parsed(cells, texts, spelling, file)
+
+
+def _listed(sheet: Sheet, columns: Sequence[str], periods: Sequence[object]) -> Floats:
+    """Places in the list. With two columns, the list repeats within each number of the first."""
+    cells = sheet.cells(columns[-1])
+    if len(columns) > 2:
+        raise cells.error("a list of periods goes with one time column, or with two such as year and term")
+    texts, places = read_texts(cells), np.full(len(sheet), np.nan)
+    for place, period in enumerate(periods):
+        rows = texts.holds([period])
+        if not np.isnan(places[rows]).all():
+            raise cells.error("is twice in the list of periods", rows)
+        places[rows] = place
+    if (unlisted := np.isnan(places) & (texts.codes >= 0)).any():
+        raise cells.error("is not in the list of periods", unlisted)
+    return places if len(columns) == 1 else read_numbers(sheet.cells(columns[0])) * len(periods) + places
+
+
+def _numbered(cells: Cells, numbers: Floats) -> Moments:
+    if np.isinf(numbers).any():
+        raise cells.error("is not a time", np.isinf(numbers))
+    coded = Coded.of(pa.array(numbers, from_pandas=True))
+    return Moments(cells, coded.codes, coded.names.to_numpy())

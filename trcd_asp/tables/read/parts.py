@@ -1,0 +1,184 @@
+"""The share of an item that one table holds: which columns it needs, and which rows it keeps."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from trcd_asp.errors import InputError, located, suggest
+from trcd_asp.model.formats.schema_file import (
+    AttributeSection,
+    EntitySection,
+    RelationshipSection,
+    SchemaFile,
+)
+from trcd_asp.model.schema import Item, Schema
+from trcd_asp.tables.dataset import Column, Finding, Integers
+from trcd_asp.tables.read.filters import ends_in_totals, meets, without_blank_rows
+from trcd_asp.tables.read.moments import read_moments
+from trcd_asp.tables.read.periods import count_periods
+from trcd_asp.tables.read.sheet import Mask, Sheet
+from trcd_asp.tables.read.sources import Catalogue, Source, Store
+
+
+@dataclass(eq=False)
+class Part:
+    """An item's own table, or another that some of its attributes name. Reading fills in the arrays."""
+
+    item: Item
+    section: EntitySection
+    source: Source
+    attributes: dict[str, AttributeSection]
+    references: tuple[str, ...] = ()
+    """The columns of the item's own table that this table's key matches, if not its key."""
+    sheet: Sheet = field(init=False)
+    time: Integers | None = None
+    instance: Integers | None = None
+    members: dict[str, Integers] = field(default_factory=dict)
+    """For each role, the participant's instance; -1 where the key is blank."""
+    columns: dict[str, Column] = field(default_factory=dict)
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """The key's columns, if the table has a key."""
+        if self.section.key is not None or self.item.participants:
+            return self.section.key or ()
+        column = self.sheet.find(self.item.name)
+        taken = {self.sheet.find(form.column or name) for name, form in self.attributes.items()}
+        return () if column is None or column in taken else (self.item.name,)
+
+    def drop(self, rows: Mask, reason: str, findings: list[Finding]) -> None:
+        """Leave out some rows, and report it."""
+        if not rows.any():
+            return
+        message = f"{share_of_rows(rows.sum(), len(rows))} were left out: {reason}"
+        findings.append(Finding("dropped", self.item.name, message))
+        self.sheet = self.sheet.keep(~rows)
+        self.time = None if self.time is None else self.time[~rows]
+        self.instance = None if self.instance is None else self.instance[~rows]
+        self.members = {role: codes[~rows] for role, codes in self.members.items()}
+
+
+def share_of_rows(count: int | np.integer, total: int) -> str:
+    percentage = f" ({count / total:.0%})" if 0.01 <= count / total <= 0.99 else ""
+    return f"{count:,} of {total:,} rows{percentage}"
+
+
+def open_parts(
+    file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
+) -> list[Part]:
+    """Read each table once, keep the rows that count, and give each its period."""
+    sections = file.entities | file.relationships
+    others = {
+        form.table for section in sections.values() for form in section.attributes.values() if form.table
+    }
+    catalogue = Catalogue(
+        store, frames, {name: section.table or name for name, section in sections.items()}, others
+    )
+    parts = []
+    for name, section in sections.items():
+        with located(name):
+            parts += _find_parts(schema[name], section, catalogue)
+    wanted: dict[Source, set[str]] = defaultdict(set)
+    for part in parts:
+        wanted[part.source] |= _named_columns(part, file)
+    sheets = {
+        source: without_blank_rows(source.store.read(source.table, names)) for source, names in wanted.items()
+    }
+    for part in parts:
+        part.sheet = sheets[part.source]
+        _filter(part, file, findings)
+    _set_times(parts, file, findings)
+    return parts
+
+
+def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> list[Part]:
+    own: dict[str, AttributeSection] = {}
+    elsewhere: dict[tuple[Any, ...], dict[str, AttributeSection]] = defaultdict(dict)
+    for name, form in sorted(section.attributes.items()):
+        if form.type != "size":
+            (elsewhere[form.table, form.key, form.time, form.references] if form.table else own)[name] = form
+    if elsewhere and item.participants:
+        raise InputError("a relationship's attributes must be in its own table")
+    parts = []
+    if source := catalogue.of_item(item.name):
+        parts.append(Part(item, section, source, own))
+    elif section.table or item.participants or own or any(place[-1] for place in elsewhere):
+        raise catalogue.missing(section.table or f"{item.name}.csv")
+    for (table, key, time, references), attributes in elsewhere.items():
+        if (source := catalogue.named(table)) is None:
+            raise catalogue.missing(table)
+        other = section.model_copy(
+            update={"key": key or references or section.key, "time": time, "where": {}}
+        )
+        parts.append(Part(item, other, source, attributes, references))
+    return parts
+
+
+def _named_columns(part: Part, file: SchemaFile) -> set[str]:
+    """Every name under which the schema file may mean a column of this table."""
+    item, section = part.item, part.section
+    names = {item.name, *(section.key or ()), *(section.time or file.time), *section.where}
+    names |= {form.column or name for name, form in part.attributes.items()}
+    if isinstance(section, RelationshipSection):
+        for (role, entity, _), form in zip(item.participants, section.participants.values(), strict=True):
+            names |= set(form.column or (role, entity, *(form.references or file.entities[entity].key or ())))
+    else:
+        forms = (form for other in file.relationships.values() for form in other.participants.values())
+        names |= {name for form in forms for name in form.references}
+        names |= {name for form in file.entities[item.name].attributes.values() for name in form.references}
+    return names
+
+
+def _filter(part: Part, file: SchemaFile, findings: list[Finding]) -> None:
+    for name, form in part.attributes.items():
+        part.sheet.cells(form.column or name)
+    if ends_in_totals(part.sheet):
+        part.drop(np.arange(len(part.sheet)) == len(part.sheet) - 1, "the last row holds totals", findings)
+    kept = np.ones(len(part.sheet), bool)
+    for column, condition in part.section.where.items():
+        kept &= meets(part.sheet.cells(column), condition, file)
+    part.drop(~kept, "they do not meet `where`", findings)
+
+
+def _time_columns(part: Part, file: SchemaFile) -> tuple[str, ...]:
+    if part.section.time is not None:
+        if part.section.time and not file.time:
+            raise InputError(
+                f"{part.item.name} has a `time`, so the file needs one too, above the first section"
+            )
+        return part.section.time
+    found = [column for column in file.time if part.sheet.has([column])]
+    if found and len(found) < len(file.time):
+        raise InputError(
+            f"{part.sheet.name}: of the time columns {list(file.time)} it has only {found}; "
+            f"give {part.item.name} its own `time`, or time = false if the table does not change"
+        )
+    return tuple(found)
+
+
+def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> None:
+    timed = {part: columns for part in parts if (columns := _time_columns(part, file))}
+    if not timed:
+        if file.time:
+            names = list(dict.fromkeys(name for part in parts for name in part.sheet.header))
+            raise InputError(f"no table has the time column {file.time[0]!r}{suggest(file.time[0], names)}")
+        if file.period is not None:
+            raise InputError("`period` needs `time`, the name of the time column")
+        for part in parts:
+            for name in part.sheet.index:
+                if name in part.sheet.columns and pa.types.is_temporal(part.sheet.columns[name].type):
+                    message = f'the rows are taken as static; if the index is their time, set time="{name}"'
+                    findings.append(Finding("time", "time", message))
+        return
+    moments = [read_moments(part.sheet, columns, file) for part, columns in timed.items()]
+    for part, time in zip(timed, count_periods(moments, file.period, findings), strict=True):
+        part.time = time
+        part.drop(time < 0, "their time is blank", findings)
+    for part in parts:
+        if part.time is None and part.section.time is None:
+            message = f"a table has no column {file.time[0]!r}, so what it holds is the same at all times"
+            findings.append(Finding("fixed", part.item.name, message))

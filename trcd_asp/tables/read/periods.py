@@ -1,0 +1,139 @@
+"""One count of periods for all tables, in which a skipped period leaves a gap."""
+
+import re
+from collections.abc import Sequence
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from trcd_asp.errors import InputError, LimitError, resolve_name
+from trcd_asp.tables.dataset import Finding, Floats, Integers
+from trcd_asp.tables.read.dates import Stamps
+from trcd_asp.tables.read.moments import Moments
+
+MOST_PERIODS = 2_000_000_000
+
+DAY = 86_400
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": DAY, "week": 7 * DAY}
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_WEEKDAY = "weekday"
+_FIRST_MONDAY = 4 * DAY
+_PACKED_DATE = re.compile(r"(?:18|19|20)\d\d(?:[1-4]|[0-4]\d|5[0-3]|(?:0[1-9]|1[0-2])[0-3]\d)")
+
+
+class Period(NamedTuple):
+    length: int
+    unit: str
+
+    def __str__(self) -> str:
+        return self.unit if self.length == 1 else f"{self.length} {self.unit}s"
+
+
+def count_periods(sheets: Sequence[Moments], period: object, findings: list[Finding]) -> list[Integers]:
+    """For each sheet, each row's periods since the first of all; -1 where it has no time."""
+    dated = [sheet.values for sheet in sheets if isinstance(sheet.values, Stamps)]
+    numbered = [sheet.values for sheet in sheets if not isinstance(sheet.values, Stamps)]
+    if dated and any(map(len, numbered)):
+        odd = next(sheet for sheet in sheets if not isinstance(sheet.values, Stamps) and len(sheet.values))
+        raise odd.cells.error("is a number, while another table's times are dates", odd.codes >= 0)
+    counts: Floats | Integers
+    if dated:
+        stamps = Stamps(*map(np.concatenate, zip(*dated, strict=True)))
+        step = _declared(period) if period is not None else _evident(sheets[0], stamps, findings)
+        counts = _count_dates(sheets[0], stamps, step)
+    else:
+        counts = _count_numbers(sheets[0], np.concatenate(numbered), period)
+    if len(counts) and np.ptp(counts) > MOST_PERIODS:
+        raise LimitError(f"the times span over {MOST_PERIODS:,} periods; set a longer `period`")
+    counts = (counts - (counts.min() if len(counts) else 0)).astype(np.int64)
+    _report_gaps(np.unique(counts), findings)
+    sizes = [len(sheet.values.wall if isinstance(sheet.values, Stamps) else sheet.values) for sheet in sheets]
+    pieces = np.split(counts, np.cumsum(sizes)[:-1])
+    return [np.append(piece, -1)[sheet.codes] for sheet, piece in zip(sheets, pieces, strict=True)]
+
+
+def _count_numbers(sheet: Moments, numbers: Floats, period: object) -> Floats:
+    if period is None:
+        _refuse_unclear_numbers(sheet, np.unique(numbers))
+    step = 1 if period is None or isinstance(period, list | tuple) else period
+    if isinstance(step, bool) or not isinstance(step, Real) or not 0 < float(step) < np.inf:
+        raise InputError(f"period: the times are numbers, so it must be a positive number, not {period!r}")
+    return np.floor(numbers / float(step) + 1e-6)  # 0.3 / 0.1 falls just short of 3
+
+
+def _refuse_unclear_numbers(sheet: Moments, numbers: Floats) -> None:
+    if len(fractions := numbers[numbers != np.floor(numbers)]):
+        raise sheet.cells.error(
+            f"the time {fractions[0]} is not whole; give the length of a step, as in period = 0.25"
+        )
+    if (np.diff(numbers) > 1).any() and all(_PACKED_DATE.fullmatch(f"{number:.0f}") for number in numbers):
+        raise sheet.cells.error(
+            f"times such as {numbers[-1]:.0f} look like a year followed by a part of it; set period to "
+            '"quarter", "month", "week" or "day", or to 1 if they are plain numbers'
+        )
+
+
+def _declared(period: object) -> Period:
+    match = re.fullmatch(r"\s*([1-9]\d{0,8})?\s*([a-z]+?)s?\s*", str(period).lower())
+    if match is None:
+        raise InputError(
+            f'period: the times are dates, so it must be like "day" or "15 minutes", not {period!r}'
+        )
+    return Period(int(match[1] or 1), resolve_name(match[2], [*_SECONDS, _WEEKDAY, *_MONTHS], "period"))
+
+
+def _evident(sheet: Moments, stamps: Stamps, findings: list[Finding]) -> Period:
+    """The period that the dates plainly keep to. Irregular timestamps have none."""
+    wall = np.unique(stamps.wall)
+    step = int(np.gcd.reduce(np.diff(wall), initial=0))
+    days = wall.astype("datetime64[s]").astype("datetime64[D]")
+    months = days.astype("datetime64[M]")
+    # A day may be an hour short, where the clocks change.
+    daily = len(np.unique(days)) == len(wall) and len(np.unique(wall % DAY)) <= 2
+    bounds = months, months + np.timedelta64(1, "M")
+    if daily and len(wall) > 1 and any(len(np.unique(days - bound)) == 1 for bound in bounds):
+        span = int(np.gcd.reduce(np.diff(months).astype(np.int64)))
+        period = Period(1, next(unit for unit in reversed(_MONTHS) if span % _MONTHS[unit] == 0))
+    elif daily:
+        period = Period(1, "week" if step and step % _SECONDS["week"] == 0 else "day")
+    else:
+        unit = next(unit for unit in ("hour", "minute", "second") if step % _SECONDS[unit] == 0)
+        period = Period(step // _SECONDS[unit], unit)
+    steps = np.diff(np.unique(_count_dates(sheet, stamps, period)))
+    if len(steps) and np.mean(steps == 1) < 0.5:
+        raise sheet.cells.error(
+            'the times are not evenly spaced; say what one step is, as in period = "day" or "month"'
+        )
+    findings.append(Finding("time", "time", f'the dates keep to period = "{period}", so that is one step'))
+    return period
+
+
+def _count_dates(sheet: Moments, stamps: Stamps, period: Period) -> Integers:
+    moments = stamps.wall.astype("datetime64[s]")
+    if period.unit in _MONTHS:
+        months = moments.astype("datetime64[M]").astype(np.int64) + 1970 * 12
+        return np.asarray(months // (period.length * _MONTHS[period.unit]))
+    if period.unit == _WEEKDAY:
+        days = moments.astype("datetime64[D]")
+        if len(weekend := days[~np.is_busday(days)]):
+            raise sheet.cells.error(f'{weekend.min()} is on a weekend, which period = "weekday" leaves out')
+        return np.asarray(np.busday_count("1970-01-01", days), np.int64) // period.length
+    seconds = period.length * _SECONDS[period.unit]
+    # Hours run on evenly when the clocks change, while longer periods follow the local clock.
+    shift = stamps.offset - stamps.offset % seconds if seconds <= _SECONDS["hour"] else 0
+    return np.asarray((stamps.wall - shift - _FIRST_MONDAY) // seconds)
+
+
+def _report_gaps(periods: Integers, findings: list[Finding]) -> None:
+    steps = np.diff(periods)
+    if len(periods) == 1:
+        findings.append(Finding("time", "time", "all rows are in one period, so no lag can be tested"))
+    elif len(steps) and steps.min() > 1:
+        advice = f"if {np.gcd.reduce(steps):,} of them make one step, set `period` accordingly"
+        findings.append(
+            Finding("time", "time", f"no two periods are adjacent, so no lag can be tested; {advice}")
+        )
+    elif skipped := int((steps - 1).sum()):
+        message = f"{skipped:,} of {periods[-1] + 1:,} periods have no rows; no lag reaches across such a gap"
+        findings.append(Finding("time", "time", message))

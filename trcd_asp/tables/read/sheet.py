@@ -1,0 +1,147 @@
+"""A table as the user has it: raw cells that can say where they came from."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from trcd_asp.errors import InputError, suggest
+from trcd_asp.tables.dataset import Integers
+
+Mask = NDArray[np.bool_]
+
+SHOWN_ROWS = 4
+GUARDED_TEXT = r"^'([-+=@'])"
+"""Text behind the apostrophe that keeps a spreadsheet from running it as a formula."""
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A column's name without its letter case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def select(header: Iterable[str], wanted: Collection[str] | None) -> list[int]:
+    """The places in a header of the columns that a wanted name may mean. None wants every named one."""
+    folded = None if wanted is None else set(map(fold, wanted))
+    return [
+        place
+        for place, name in enumerate(header)
+        if (name.strip() if folded is None else fold(name) in folded)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The columns of one file, DataFrame or SQL table that the schema names."""
+
+    name: str
+    header: tuple[str, ...]
+    """Every column's name, whether or not it was read."""
+    columns: Mapping[str, pa.Array]
+    positions: Integers
+    """Each row's place in the source, which outlasts filtering."""
+    row_number: Callable[[int], int] = lambda position: position + 1
+    separator: str = ""
+    last_label: str = ""
+    """The first cell of a file's last row."""
+    index: tuple[str, ...] = ()
+    """The columns that were a DataFrame's index."""
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def find(self, name: str) -> str | None:
+        """The column that is meant: the one of exactly this name, else the only one spelt like it."""
+        alike = [name] * self.header.count(name) or [own for own in self.header if fold(own) == fold(name)]
+        if len(alike) > 1:
+            raise InputError(f"{self.name}: {name!r} may mean any of the columns {alike}; rename all but one")
+        return alike[0] if alike else None
+
+    def has(self, names: Collection[str]) -> bool:
+        return bool(names) and all(self.find(name) is not None for name in names)
+
+    def cells(self, name: str) -> "Cells":
+        column = self.find(name)
+        if column is None:
+            raise InputError(f"{self.name}: no column {name!r}{suggest(name, self.header)}")
+        return Cells(self, column, self.columns[column])
+
+    def keep(self, rows: Mask) -> "Sheet":
+        if rows.all():
+            return self
+        mask = pa.array(rows)
+        columns = {name: array.filter(mask) for name, array in self.columns.items()}
+        return replace(self, columns=columns, positions=self.positions[rows])
+
+    def place(self, row: int) -> str:
+        return f"row {self.row_number(int(self.positions[row]))}"
+
+    def show(self, rows: Integers) -> str:
+        """Some rows, one a line, for an error."""
+        lines = [
+            f"{self.place(row)}: "
+            + ", ".join(f"{name}={_plain(array[row])}" for name, array in list(self.columns.items())[:8])
+            for row in np.sort(rows)[:SHOWN_ROWS]
+        ]
+        lines += [f"and {len(rows) - SHOWN_ROWS:,} more"] * (len(rows) > SHOWN_ROWS)
+        return "".join(f"\n    {line}" for line in lines)
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column of a sheet."""
+
+    sheet: Sheet
+    name: str
+    array: pa.Array
+
+    def error(self, problem: str, rows: Mask | None = None) -> InputError:
+        """An error about the column, or about the value in the first of `rows`."""
+        if rows is None:
+            return InputError(f"{self.sheet.name}, column {self.name!r}: {problem}")
+        row = int(rows.argmax())
+        place = f"{self.sheet.name}, {self.sheet.place(row)}, column {self.name!r}"
+        return InputError(f"{place}: {_plain(self.array[row])!r} {problem}")
+
+
+def _plain(cell: pa.Scalar) -> str:
+    return "" if cell.as_py() is None else str(cell.as_py())
+
+
+def to_array(values: Any) -> pa.Array:
+    """A Series or list as one Arrow array. Values of mixed kinds become text."""
+    try:
+        array = pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError):
+        import pandas as pd
+
+        array = pa.array(pd.Series(values, dtype=object).map(str, na_action="ignore"), from_pandas=True)
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
+    """A DataFrame's columns, and its index, which is called `index` unless it has a name."""
+    if not hasattr(frame, "iloc") or frame.ndim != 2:
+        raise InputError(f"{name} must be a pandas DataFrame, not a {type(frame).__name__}")
+    named = [(str(label), series) for label, series in frame.items()]
+    index = frame.index.rename("index") if frame.index.names == [None] else frame.index
+    levels = [label for label in index.names if label is not None and label not in frame.columns]
+    named += [(str(label), index.get_level_values(label)) for label in levels]
+    header = tuple(label for label, _ in named)
+    columns = {header[place]: _series_array(named[place][1]) for place in select(header, wanted)}
+    return Sheet(name, header, columns, np.arange(len(frame)), index=tuple(map(str, levels)))
+
+
+def _series_array(series: Any) -> pa.Array:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiub":
+        return to_array(series.to_numpy())
+    if str(series.dtype) == "category" and series.dtype.categories.dtype.kind == "O":  # such as intervals
+        return to_array(series.array.map(str, na_action="ignore"))
+    return to_array(series.array.to_timestamp() if str(series.dtype).startswith("period") else series)

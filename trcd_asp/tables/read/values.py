@@ -1,0 +1,114 @@
+"""An attribute's column as what it is: numbers, booleans or labels."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
+from trcd_asp.tables.dataset import Column, Floats
+from trcd_asp.tables.read.dates import looks_like_date
+from trcd_asp.tables.read.keys import Coded, decoded, read_texts
+from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, scan_numbers
+from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
+
+BOOLEAN_LABELS = ("false", "true")
+MOST_LABELS = 100
+"""A column with more is taken for names or free text, unless it is declared a category."""
+
+_TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false", "f", "no", "n"), 0.0)
+_WITH_UNIT = r"[-(]?[$€£¥]? ?-?\d[\d.,]*\D{0,8}"
+_AMOUNT = r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[$€£¥%]|\([\d.,]+\)|-?\d+[.,]\d+ ?[^\d+-]{1,8}"
+_AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
+
+
+def read_attribute(sheet: Sheet, name: str, form: AttributeSection, file: SchemaFile) -> Column:
+    """The attribute's value on each row of the sheet, before any merge or transform."""
+    cells = sheet.cells(form.column or name)
+    values, labels = _read(cells, form, file.decimal, file.missing + form.missing)
+    if labels and form.transform:
+        raise cells.error(f"it holds labels, and {form.transform[0]!r} needs numbers")
+    return Column(values, labels, form.aggregate)
+
+
+def _read(
+    cells: Cells, form: AttributeSection, decimal: str | None, missing: Sequence[object]
+) -> tuple[Floats, tuple[str, ...]]:
+    kind = form.type or ("category" if pa.types.is_dictionary(cells.array.type) else None)
+    if form.label:
+        texts = _present_texts(cells, missing)
+        if not (chosen := texts.holds(form.label)).any():
+            raise cells.error(f"no row has the label {' or '.join(map(repr, form.label))}")
+        return np.where(texts.codes < 0, np.nan, chosen), BOOLEAN_LABELS
+    if kind == "category":
+        return _labels(_present_texts(cells, missing))
+    if kind == "boolean" or (kind is None and pa.types.is_boolean(cells.array.type)):
+        return _booleans(cells, _present_texts(cells, missing)), BOOLEAN_LABELS
+    values, words = scan_numbers(cells, decimal, missing)
+    if words is None:
+        if (infinite := np.isinf(values)).any():
+            raise cells.error(
+                'is infinite; to read it as a missing value, set missing = ["inf", "-inf"]', infinite
+            )
+        return values + 0.0, ()  # a copy, in which -0.0 is 0.0
+    if kind == "number" or words.sum() <= np.count_nonzero(~np.isnan(values)):
+        raise cells.error(f"is not a number; correct it, or list it under `missing`; {_AS_LABELS}", words)
+    return _undeclared(cells, _present_texts(cells, missing), words)
+
+
+def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[str, ...]]:
+    """A column that is mostly words, if it is safe to take them for booleans or labels."""
+    if pa.types.is_temporal(decoded(cells.array).type) or (
+        len(texts.names) > 12 and all(map(looks_like_date, texts.names[:5].to_pylist()))
+    ):
+        raise cells.error(
+            "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
+        )
+    if matching(texts.names, _WITH_UNIT if len(texts.names) > 10 else _AMOUNT).mean() > 0.5:
+        raise cells.error(
+            f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words
+        )
+    if len(texts.names) > MOST_LABELS:
+        raise cells.error(f"it has {len(texts.names):,} different texts; leave it out, or {_AS_LABELS}")
+    spellings = defaultdict(list)
+    for name in sorted(texts.names.to_pylist()):
+        spellings[_word(name)].append(name)
+    present = spellings.keys() - set(MISSING_WORDS)
+    if present <= _TRUTH.keys() and {word[0] for word in present} in ({"t", "f"}, {"y", "n"}):
+        return _booleans(cells, texts), BOOLEAN_LABELS
+    for word, names in spellings.items():
+        if len(names) > 1 and len(word) <= 2:  # Aa and AA are different genotypes
+            raise cells.error(
+                f"differs from {names[0]!r} only in letter case; "
+                'spell them alike, or keep them apart with type = "category"',
+                texts.spread([name == names[1] for name in texts.names.to_pylist()], False),
+            )
+    return _labels(texts.rename(pa.array([spellings[_word(name)][0] for name in texts.names.to_pylist()])))
+
+
+def _word(label: str) -> str:
+    """A label without its letter case, the width of its letters and a full stop after it."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label
+
+
+def _present_texts(cells: Cells, missing: Sequence[object]) -> Coded:
+    texts = read_texts(cells)
+    if not missing:
+        return texts
+    return Coded.of(texts.names.take(pa.array(texts.codes, mask=texts.holds(missing) | (texts.codes < 0))))
+
+
+def _labels(texts: Coded) -> tuple[Floats, tuple[str, ...]]:
+    labels = sorted(texts.names.to_pylist(), key=lambda label: (label.casefold(), label))
+    codes = texts.among(pa.array(labels, pa.string()))
+    return np.where(codes < 0, np.nan, codes), tuple(labels)
+
+
+def _booleans(cells: Cells, texts: Coded) -> Floats:
+    meanings = _TRUTH | {"1": 1.0, "0": 0.0} | dict.fromkeys(MISSING_WORDS, np.nan)
+    values: Floats = texts.spread([meanings.get(_word(name), -1) for name in texts.names.to_pylist()], np.nan)
+    if (values < 0).any():
+        raise cells.error("is neither true nor false", values < 0)
+    return values

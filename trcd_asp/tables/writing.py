@@ -1,0 +1,167 @@
+"""`write_tables`: data as a schema file and CSV files that load back to the same data."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trcd_asp.errors import InputError
+from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.paths import Dependency, canonical
+from trcd_asp.model.schema import Item
+from trcd_asp.support.files import FilePath, read_text, replacing
+from trcd_asp.support.toml import toml_key, toml_line, toml_value
+from trcd_asp.tables.dataset import Column, Data, Integers
+from trcd_asp.tables.read.sheet import fold
+from trcd_asp.tables.read.values import BOOLEAN_LABELS
+
+SCHEMA_FILE = "schema.toml"
+
+
+def write_tables(
+    data: Data, folder: FilePath, dependencies: Sequence[Dependency] = (), *, time: str = "time"
+) -> Path:
+    """Write schema.toml and a CSV file for each item, and return the schema file's path.
+
+    Instances are numbered and periods counted from 0, under the column `time`. With `dependencies`, the
+    schema file is a model too. No existing file is changed.
+    """
+    items = data.schema.items.values()
+    time = unused_name(time, [*data.schema.items, *(name for item in items for name in item.attributes)])
+    lines = [toml_line("time", time)] * data.temporal
+    if dependencies:
+        lines += ["dependencies = [", *(f"    {toml_value(str(each))}," for each in dependencies), "]"]
+    files: dict[str, bytes] = {}
+    for item in items:
+        stem = unused_name(re.sub(r"[^\w -]", "_", item.name)[:100], [Path(name).stem for name in files])
+        section, columns = _lay_out(data, item, time)
+        files[f"{stem}.csv"] = _csv(columns)
+        kind = "relationships" if item.participants else "entities"
+        lines += ["", f"[{kind}.{toml_key(item.name)}]", toml_line("table", f"{stem}.csv")]
+        lines += [toml_line(*entry) for entry in section.items()]
+    lines += _knowledge_lines(data.knowledge, files)
+    return (
+        write_new_files(folder, files | {SCHEMA_FILE: "\n".join([*lines, ""]).lstrip().encode()})
+        / SCHEMA_FILE
+    )
+
+
+def write_new_files(folder: FilePath, files: Mapping[str, bytes]) -> Path:
+    """Write all the files, unless one of them would change a file that exists."""
+    folder = Path(folder)
+    try:
+        new = {folder / name: content for name, content in files.items() if not (folder / name).exists()}
+        for name, content in files.items():
+            if folder / name not in new and (folder / name).read_bytes() != content:
+                raise InputError(f"{folder / name} exists already; remove it, or choose another place")
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot write there: {error.strerror}") from None
+    for path, content in new.items():
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    return folder
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """A name for a column or file that fits on a line, and that no other can be mistaken for."""
+    base = candidate = _one_line(name)
+    folded, number = set(map(fold, taken)), 1
+    while fold(candidate) in folded:
+        number += 1
+        candidate = f"{base}_{number}"
+    return candidate
+
+
+def _one_line(name: str) -> str:
+    return " ".join(name.split()) or "column"
+
+
+def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[str, pa.Array]]:
+    """The item's section of the schema file, and its table's columns."""
+    table = data.tables[item.name]
+    section: dict[str, Any] = {}
+    columns: dict[str, pa.Array] = {}
+
+    def add(name: str, array: pa.Array) -> str:
+        name = unused_name(name, [*columns, time])
+        columns[name] = array
+        return name
+
+    members = {
+        role: np.append(data.tables[entity].instance, -1)[table.links[role]]
+        for role, entity, _ in item.participants
+    }
+    if item.timeless:
+        section["time"] = False
+    elif data.temporal:
+        columns[time] = pa.array(table.time)
+    if item.keyed or not item.participants:
+        section["key"] = add(unused_name(item.name, item.attributes), _keys(table.instance))
+    for role, entity, many in item.participants:
+        column = add(unused_name(role, item.attributes), _keys(members[role]))
+        form = {"cardinality": "many" if many else "one"}
+        long_form = {"entity": entity} | form | {"column": column}
+        section.setdefault("participants", {})[role] = (
+            form["cardinality"] if role == entity == column else long_form
+        )
+    attributes: dict[str, dict[str, Any]] = {}
+    for name in item.attributes:
+        values = table.columns[name]
+        if (
+            values.aggregate == "sum"
+            and (values.values == 1).all()
+            and canonical(item.name, name) in data.knowledge.no_causes
+        ):
+            attributes[name] = {"type": "size"}
+        else:
+            written = add(name, _cells(values))
+            attributes[name] = ({} if written == name else {"column": written}) | _options(values)
+    section["attributes"] = attributes if any(attributes.values()) else list(attributes)
+    if item.fixed and not item.timeless:
+        section["fixed"] = item.fixed
+    if item.timeless:
+        once = np.unique(table.instance, return_index=True)[1]
+        columns = {name: array.take(once) for name, array in columns.items()}
+    return section, columns
+
+
+def _keys(instance: Integers) -> pa.Array:
+    return pa.array(instance + 1, mask=instance < 0)
+
+
+def _options(column: Column) -> dict[str, str]:
+    options = {"type": "boolean" if column.labels == BOOLEAN_LABELS else "category"} if column.labels else {}
+    return options if column.aggregate == "mean" else options | {"aggregate": column.aggregate}
+
+
+def _cells(column: Column) -> pa.Array:
+    values = pa.array(column.values, from_pandas=True)
+    return pa.array(map(_as_text, column.labels)).take(values.cast(pa.int64())) if column.labels else values
+
+
+def _as_text(text: str) -> str:
+    """A cell that a spreadsheet shows as text and never runs."""
+    text = f"'{text}" if text.lstrip().startswith(tuple("-+=@'")) else text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[,;|"\s]', text) else text
+
+
+def _csv(columns: Mapping[str, pa.Array]) -> bytes:
+    cells = [array.cast(pa.string()).fill_null("") for array in columns.values()]
+    lines = pc.binary_join_element_wise(*cells, ",").to_pylist()
+    return "\n".join([",".join(map(_as_text, columns)), *lines, ""]).encode()
+
+
+def _knowledge_lines(knowledge: Knowledge, files: dict[str, bytes]) -> list[str]:
+    """The [knowledge] table. Files of constraints are copied into `files`."""
+    statements: dict[str, Any] = knowledge.to_dict() | {"constraints": []}
+    for path in knowledge.constraints:
+        name = unused_name(Path(path).stem, [Path(name).stem for name in files]) + ".lp"
+        files[name] = read_text(path).encode()
+        statements["constraints"].append(name)
+    lines = [toml_line(key, value) for key, value in statements.items() if value]
+    return ["", "[knowledge]", *lines] if lines else []

@@ -1,0 +1,141 @@
+"""Testing a model against data: its implications must hold, and each of its dependencies should show."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate, starmap
+from typing import Any
+
+from trcd_asp.citests.choice import choose_test
+from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.errors import InputError, located, require_alpha, resolve_name
+from trcd_asp.model.loading import checked_model, load_model
+from trcd_asp.model.model import Model
+from trcd_asp.model.notation import parse_dependency
+from trcd_asp.model.paths import Dependency, Path, Variable
+from trcd_asp.model.schema import Item, Schema
+from trcd_asp.queries.implications import implications
+from trcd_asp.support.progress import track
+from trcd_asp.tables.loading import load_data
+from trcd_asp.validation.assessment import Assessment, Check, Gap
+
+MOST_GAPS = 10
+
+
+def assess(
+    model: Any,
+    data: Any,
+    *,
+    hops: int | None = None,
+    lag: int | None = None,
+    alpha: float = 0.01,
+    test: str | IndependenceTest = "linear",
+) -> Assessment:
+    """Test the model's implications on the data, and point to what it most likely lacks or does not need.
+
+    `alpha` bounds the chance of rejecting a true model. `hops` and `lag` are as in `implications`, but
+    data with a time column are searched at least one time point back.
+    """
+    require_alpha(alpha)
+    model, data = load_model(model), load_data(data)
+    with located("the model does not fit the tables"):
+        model = _on_schema(model, data.schema)
+    run = choose_test(data, test)
+    lag = max(model.lag, int(data.temporal)) if lag is None else lag
+
+    @cache
+    def trial(x: Variable, y: Variable, given: tuple[Variable, ...]) -> Trial:
+        return Trial(x, y, given, run(x, y, given))
+
+    @cache
+    def examine(model: Model) -> Assessment:
+        implied = implications(model, hops=hops, lag=lag)
+        questions = [(x, implication.y, implication.given) for implication in implied for x in implication.x]
+        trials = [trial(*question) for question in track(questions, "testing implications")]
+        return Assessment(alpha, _corrected(trials), missing=(), supports=())
+
+    gaps, mended = _mend(model, examine)
+
+    def support(cause: Variable, effect: Variable) -> Trial:
+        return trial(cause, effect, tuple(x for x, y in mended.dependencies if y == effect and x != cause))
+
+    # An early gap may only have stood in for a later one.
+    missing = (
+        gap for gap in gaps if not (gap.dependency and support(*gap.dependency).outcome.independent(alpha))
+    )
+    supports = sorted(starmap(support, model.dependencies), key=_evidence, reverse=True)
+    return replace(examine(model), missing=tuple(missing), supports=tuple(supports))
+
+
+def _mend(model: Model, examine: Callable[[Model], Assessment]) -> tuple[list[Gap], Model]:
+    """One missing dependency breaks many implications, so add the clearest and examine the model again."""
+    gaps: list[Gap] = []
+    while len(gaps) < MOST_GAPS and (violated := [check.trial for check in examine(model).violations]):
+        clearest = next((trial for trial in violated if not _between_peers(trial)), None)
+        if not clearest:
+            return [*gaps, Gap(None, False, violated[0])], model
+        options = [*_extensions(model, Dependency(clearest.x, clearest.y))]
+        faults = [len(examine(option).violations) for option in options]
+        model = options[faults.index(min(faults))]
+        gaps.append(Gap(model.dependencies[-1], faults.count(min(faults)) > 1, clearest))
+    return gaps, model
+
+
+def _between_peers(trial: Trial) -> bool:
+    return trial.x.owner == trial.y and not trial.x.path.lag
+
+
+def _extensions(model: Model, dependency: Dependency) -> Iterator[Model]:
+    """The model with this dependency, in each direction that is valid."""
+    for reading in dependency.readings:
+        with suppress(InputError):
+            yield checked_model(model.schema, [*model.dependencies, reading])
+
+
+def _evidence(trial: Trial) -> tuple[float, float, int]:
+    """Sorts the clearest dependence first. Strength tells apart p-values that are too small for a float."""
+    p_value, strength, *_ = trial.outcome
+    return 1 if p_value is None else p_value, -(strength or 0), trial.x.path.hops
+
+
+def _corrected(trials: Sequence[Trial]) -> tuple[Check, ...]:
+    """Holm's correction, which holds however the tests depend on each other."""
+    tested = sorted((trial for trial in trials if trial.outcome.p_value is not None), key=_evidence)
+    scaled = (min(1.0, (len(tested) - rank) * _evidence(trial)[0]) for rank, trial in enumerate(tested))
+    untested = (Check(trial, None) for trial in trials if trial.outcome.p_value is None)
+    return (*map(Check, tested, accumulate(scaled, max)), *untested)
+
+
+def _on_schema(model: Model, schema: Schema) -> Model:
+    """The model in the tables' names, with what they show to be fixed, and without their other attributes."""
+    if model.schema.plain and schema.plain:
+        model = _with_entity(model, schema.entities[0].name)
+    items = {}
+    for item in model.schema.items.values():
+        found = schema[resolve_name(item.name, schema.items, "table")]
+        names = tuple(
+            resolve_name(name, found.attributes, f"{found.name} column") for name in item.attributes
+        )
+        items[found.name] = _narrowed(found, names)
+    narrow = Schema(
+        tuple(items.get(item.name) or _narrowed(item, ()) for item in schema.entities),
+        tuple(items[item.name] for item in schema.relationships if item.name in items),
+    )
+    return checked_model(narrow, [parse_dependency(narrow, dependency) for dependency in model.dependencies])
+
+
+def _narrowed(item: Item, attributes: tuple[str, ...]) -> Item:
+    return replace(
+        item, attributes=attributes, fixed=tuple(name for name in item.fixed if name in attributes)
+    )
+
+
+def _with_entity(model: Model, name: str) -> Model:
+    """A model of one entity, under another name for it."""
+
+    def moved(variable: Variable) -> Variable:
+        return variable._replace(path=Path(tuple(step._replace(item=name) for step in variable.path.steps)))
+
+    schema = Schema((replace(model.schema.entities[0], name=name),))
+    return Model(schema, tuple(Dependency(*map(moved, dependency)) for dependency in model.dependencies))
