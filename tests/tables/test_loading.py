@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import trcd_asp as trcd
-from tests.frames import contents, load_school, reported, school, school_frames, values
+from tests.frames import contents, load_school, school, school_frames, values
 
 SCHEMA = """
 Time = "term"
@@ -94,7 +94,24 @@ def test_a_series_is_one_instance_whose_time_may_be_its_index(name):
     )
     data = trcd.load_data(frame, time=name or "index")
     assert contents(data) == {"Unit": ([0, 0, 0], [0, 1, 3], {}, {"x": ([1, 2, 3], (), "mean")})}
-    assert "static" in reported(trcd.load_data(frame), "time")["time"]
+    with pytest.raises(trcd.InputError, match=f"time='{name or 'index'}'"):
+        trcd.load_data(frame)
+
+
+@pytest.mark.parametrize("times", [[2019, 2020], [1, 2], ["w1", "w2"], pd.period_range("2020", periods=2)])
+@pytest.mark.parametrize("names", [["firm", "year"], None])
+def test_a_panel_in_the_index_is_never_taken_as_static_in_silence(times, names):
+    frame = pd.DataFrame({"x": [1, 2, 3, 4]}, pd.MultiIndex.from_product([["a", "b"], times], names=names))
+    key, time = names or ["level_0", "level_1"]
+    with pytest.raises(trcd.InputError, match=f"time='{time}', key='{key}'"):
+        trcd.load_data(frame)
+    assert values(trcd.load_data(frame, time=time, key=key), "Unit", "x") == [1, 3, 2, 4]
+    assert not trcd.load_data(frame, time=False).temporal
+
+
+def test_an_index_of_names_is_static():
+    index = pd.MultiIndex.from_product([["north", "south"], ["town", "country"]])
+    assert not trcd.load_data(pd.DataFrame({"x": [1, 2, 3, 4]}, index)).temporal
 
 
 def test_the_data_are_a_copy_of_the_frame():

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from trcd_asp.errors import InputError, located
 from trcd_asp.model.formats.knowledge_table import read_knowledge
@@ -15,12 +15,14 @@ from trcd_asp.model.schema import Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
 from trcd_asp.tables.dataset import Data, Finding
+from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.read.instances import identify
 from trcd_asp.tables.read.linking import link_tables
 from trcd_asp.tables.read.merging import Rows, merge_rows
+from trcd_asp.tables.read.numbers import is_numeric, matching
 from trcd_asp.tables.read.parts import open_parts
 from trcd_asp.tables.read.sheet import Sheet, frame_sheet
-from trcd_asp.tables.read.sources import TABLE_SUFFIXES, Folder, OneSheet, Store, open_database
+from trcd_asp.tables.read.sources import TABLE_SUFFIXES, Constraints, Folder, OneSheet, Store, open_database
 from trcd_asp.tables.writing import SCHEMA_FILE
 
 
@@ -28,7 +30,7 @@ def load_data(
     source: Any,
     tables: Mapping[str, Any] | None = None,
     *,
-    time: str | Sequence[str] | None = None,
+    time: str | Sequence[str] | Literal[False] | None = None,
     key: str | Sequence[str] | None = None,
     period: Any = None,
 ) -> Data:
@@ -38,7 +40,8 @@ def load_data(
     form. `tables` holds DataFrames by the name of their item, which take the place of its file.
 
     `source` may also be one flat table, as a DataFrame or a CSV, TSV or Parquet file. Every column is then
-    an attribute, except `time` and, for many series in one table, `key`. A `Data` is returned as it is.
+    an attribute, except `time` and, for many series in one table, `key`. Both may name levels of the
+    index, and `time=False` says that an index holds no time. A `Data` is returned as it is.
     """
     is_path = isinstance(source, str | os.PathLike)
     if is_path and os.path.isdir(source):
@@ -76,8 +79,10 @@ def _schema_file_in(folder: FilePath) -> Path:
 
 def _flat_schema(sheet: Sheet, time: Any, key: Any, period: Any) -> SchemaFile:
     """One entity. Its attributes are sorted, so that the order of the columns is immaterial."""
+    if time is None:
+        _refuse_index_of_times(sheet)
     time, key = (
-        [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
+        [] if names is None or names is False else list(names) if isinstance(names, list | tuple) else [names]
         for names in (time, key)
     )
     reserved = {sheet.cells(str(name)).name for name in time + key}
@@ -87,6 +92,27 @@ def _flat_schema(sheet: Sheet, time: Any, key: Any, period: Any) -> SchemaFile:
     return read_schema_file(
         {"time": list(map(str, time)), "period": period, "entities": {PLAIN_ENTITY: entity}}
     )
+
+
+def _refuse_index_of_times(sheet: Sheet) -> None:
+    """An index of dates or years, or of several levels of which one may count time, is not static data."""
+    index = {
+        name: sheet.columns[name]
+        for name in sheet.index
+        if name != "index" or not is_numeric(sheet.columns[name])
+    }
+    survey = Survey("", "", replace(sheet, columns=index), Constraints())
+    levels = [name for name in sheet.index if name in survey.discrete]
+    times = [name for name in levels if survey.dates(name) or survey.years(name)]
+    if len(sheet.index) > 1:
+        times = times or [name for name in levels if matching(survey.discrete[name].names, r"\D*\d+").all()]
+    if times:
+        others = [name for name in sheet.index if name != times[-1]]
+        key = f", key={others[0] if len(others) == 1 else others!r}" if others else ""
+        raise InputError(
+            f"{sheet.name}: its index may hold a time; load it with time={times[-1]!r}{key}, "
+            "or with time=False if the rows are static"
+        )
 
 
 def _load(file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any]) -> Data:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from trcd_asp.errors import InputError, located, suggest
 from trcd_asp.model.formats.schema_file import (
@@ -168,11 +167,6 @@ def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> 
             raise InputError(f"no table has the time column {file.time[0]!r}{suggest(file.time[0], names)}")
         if file.period is not None:
             raise InputError("`period` needs `time`, the name of the time column")
-        for part in parts:
-            for name in part.sheet.index:
-                if name in part.sheet.columns and pa.types.is_temporal(part.sheet.columns[name].type):
-                    message = f'the rows are taken as static; if the index is their time, set time="{name}"'
-                    findings.append(Finding("time", "time", message))
         return
     moments = [read_moments(part.sheet, columns, file) for part, columns in timed.items()]
     for part, time in zip(timed, count_periods(moments, file.period, findings), strict=True):

@@ -131,8 +131,9 @@ def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
     if not hasattr(frame, "iloc") or frame.ndim != 2:
         raise InputError(f"{name} must be a pandas DataFrame, not a {type(frame).__name__}")
     named = [(str(label), series) for label, series in frame.items()]
-    index = frame.index.rename("index") if frame.index.names == [None] else frame.index
-    levels = [label for label in index.names if label is not None and label not in frame.columns]
+    unnamed = ["index"] if frame.index.nlevels == 1 else [f"level_{n}" for n in range(frame.index.nlevels)]
+    index = frame.index.set_names([own or name for own, name in zip(frame.index.names, unnamed, strict=True)])
+    levels = [label for label in index.names if label not in frame.columns]
     named += [(str(label), index.get_level_values(label)) for label in levels]
     header = tuple(label for label, _ in named)
     columns = {header[place]: _series_array(named[place][1]) for place in select(header, wanted)}
