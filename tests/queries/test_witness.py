@@ -10,7 +10,7 @@ from tests.reference.models import random_model, random_query
 from tests.reference.witnesses import check_witness
 from trcd_asp.model.validity import read_query
 from trcd_asp.queries import witness as search
-from trcd_asp.solver import bounded
+from trcd_asp.solver import solve
 
 FOLLOWS = {
     "entities": {"Person": {"attributes": ["mood", "posts"]}},
@@ -104,7 +104,7 @@ def test_an_entity_named_time_keeps_its_key():
 
 
 def test_a_large_search_runs_in_a_child_process(monkeypatch):
-    monkeypatch.setattr(bounded, "QUICK_SIZE", 0)
+    monkeypatch.setattr(solve, "QUICK_SIZE", 0)
     assert find("A -> B", "A", "B")
     assert find("A -> B", "A", "B", time_limit=1e-3) is None
 

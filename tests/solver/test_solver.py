@@ -3,8 +3,8 @@ import pytest
 import trcd_asp as trcd
 from trcd_asp.errors import TimeLimitError
 from trcd_asp.solver.grounding import Grounding, derive
-from trcd_asp.solver.isolation import isolated_answers
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.subprocess import isolated_answers
 from trcd_asp.solver.terms import Term, term
 
 PIGEONS = "1 { in(P, 1..19) } 1 :- P = 1..20. :- in(P, H), in(Q, H), P < Q."

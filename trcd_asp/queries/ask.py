@@ -10,7 +10,7 @@ from trcd_asp.errors import TimeLimitError, require_count, require_seconds, reso
 from trcd_asp.model.loading import load_model
 from trcd_asp.queries.vocabulary import Question, joined, refuse_slips
 from trcd_asp.solver.grounding import AnswerSet
-from trcd_asp.solver.isolation import isolated_answers
+from trcd_asp.solver.subprocess import isolated_answers
 from trcd_asp.solver.terms import Term, render
 
 MODES = {

@@ -9,9 +9,9 @@ from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.paths import Variable
 from trcd_asp.queries.lifting import Lifting
 from trcd_asp.queries.query import Query
-from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import last_answer
 from trcd_asp.solver.terms import Term, term
 
 _MOST_PREPARED_RULES = 250_000

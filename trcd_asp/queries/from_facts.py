@@ -11,9 +11,9 @@ from typing import Any
 from trcd_asp.errors import InputError, LimitError, TimeLimitError, require_seconds, resolve_name
 from trcd_asp.model.paths import quote
 from trcd_asp.model.statements import Statement, Statements, read_statements
-from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import last_answer
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.wording import section, stacked
 

@@ -15,9 +15,9 @@ from trcd_asp.model.validity import Variables, read_query
 from trcd_asp.queries.bayes_ball import question
 from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift
 from trcd_asp.queries.query import Query, require_sides
-from trcd_asp.solver.bounded import bounded_answers
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, term
 
 TIME_LIMIT = 60.0
@@ -50,7 +50,7 @@ class Independencies:
     def __iter__(self) -> Iterator[Query]:
         _, mode, options = _SEARCHES[self.kind]
         limit = 0 if self.kind == "smallest" else self.limit or 0
-        answers = bounded_answers(
+        answers = solve(
             self._program, options, size=self._size, limit=limit, mode=mode, time_limit=self._time_limit
         )
         try:

@@ -8,9 +8,9 @@ from trcd_asp.model.facts import read_dependency, read_path, read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.paths import Variable
 from trcd_asp.queries.lifting import lift
-from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import last_answer
 from trcd_asp.solver.terms import Term
 
 if TYPE_CHECKING:

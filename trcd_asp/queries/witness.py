@@ -11,9 +11,9 @@ from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.queries.query import Query
 from trcd_asp.queries.witness_tables import Instance, Node, Witness, key_columns
-from trcd_asp.solver.bounded import last_answer
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import last_answer
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.walks import shortest_walk
 

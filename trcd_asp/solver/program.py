@@ -1,13 +1,18 @@
 """A logic program: encodings, facts and, perhaps, files of the user's."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from trcd_asp.solver.terms import Term, render
 from trcd_asp.support.files import FilePath, read_text
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_ENCODINGS = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent) / "encodings"
+"""A wheel holds the folder inside the package, and a checkout beside it."""
 
 _INCLUDE = re.compile(r'^#include "(.+)\.lp"\.\n', re.MULTILINE)
 
@@ -17,7 +22,7 @@ class Program:
     """What one call of clingo reads."""
 
     encodings: Sequence[str]
-    """Names of files in encodings/, without `.lp`."""
+    """Paths of files below encodings/, without `.lp`."""
     facts: Sequence[Term] = ()
     show: Sequence[str] = ()
     """Signatures to report, such as `path/5`."""
@@ -40,7 +45,7 @@ class Program:
 
 @cache
 def _file(name: str) -> str:
-    return files("trcd_asp").joinpath(f"encodings/{name}.lp").read_text(encoding="utf-8")
+    return (_ENCODINGS / f"{name}.lp").read_text(encoding="utf-8")
 
 
 @cache
@@ -53,5 +58,6 @@ def _with_includes(names: tuple[str, ...]) -> tuple[str, ...]:
     """The encodings and all that they include, each once."""
     found: list[str] = []
     for name in names:
-        found += [*_with_includes(tuple(_INCLUDE.findall(_file(name)))), name]
+        included = (posixpath.normpath(f"{name}/../{path}") for path in _INCLUDE.findall(_file(name)))
+        found += [*_with_includes(tuple(included)), name]
     return tuple(dict.fromkeys(found))

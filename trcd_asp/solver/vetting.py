@@ -2,8 +2,8 @@
 
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.grounding import Grounding
-from trcd_asp.solver.isolation import isolated_answers
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.subprocess import isolated_answers
 
 TIME_LIMIT = 20.0
 

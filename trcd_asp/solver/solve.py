@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Generator, Sequence
 
 from trcd_asp.solver.grounding import AnswerSet, Grounding
-from trcd_asp.solver.isolation import isolated_answers
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.subprocess import isolated_answers
 
 QUICK_SIZE = 30_000
 """Up to about this many rules, grounding is over too soon to need stopping."""
 
 
-def bounded_answers(
+def solve(
     program: Program,
     options: Sequence[str] = (),
     *,
@@ -36,5 +36,5 @@ def last_answer(
     time_limit: float,
 ) -> AnswerSet | None:
     """The last answer set, which is the optimum or the consequences."""
-    answers = bounded_answers(program, options, size=size, limit=limit, mode=mode, time_limit=time_limit)
+    answers = solve(program, options, size=size, limit=limit, mode=mode, time_limit=time_limit)
     return next(iter(deque(answers, maxlen=1)), None)
