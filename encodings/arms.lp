@@ -26,6 +26,11 @@ corner(past(Other), Middle, One) :- unshielded(Middle, arm(_, _, One), arm(Lag, 
 prefix(Path) :- adjacent(_, _, _, Path).
 prefix(Path) :- prefix(step(Path, _, _)).
 
+% A way from the end of one arm to the end of another may jump between any two of their times.
+span(Periods) :- prefix(step(_, _, (earlier(Periods); later(Periods)))).
+span(Lag - Other) :- visits(Lag), visits(Other), Lag > Other.
+visits(Lag) :- ends(_, _, Lag).
+
 ends(base(Item), Item, 0) :- prefix(base(Item)).
 ends(step(Path, Item, Via), Item, Lag + Change) :-
     prefix(step(Path, Item, Via)), ends(Path, _, Lag), shift(Via, Change).

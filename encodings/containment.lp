@@ -10,9 +10,14 @@
 % link at another time can be made in the other order, through the entity.
 swaps(step(step(Start, Link, Time), Entity, Role), Start, Entity, Role, Entity, Time) :-
     tracked(step(step(Start, Link, Time), Entity, Role), _, _), lasting(Link, Role, Entity),
-    shift(Time, Change), Change != 0.
+    jump(Time, _).
 swaps(step(step(Start, Link, Role), Link, Time), Start, Entity, Time, Link, Role) :-
-    tracked(step(step(Start, Link, Role), Link, Time), _, _), lasting(Link, Role, Entity).
+    tracked(step(step(Start, Link, Role), Link, Time), _, _), lasting(Link, Role, Entity),
+    jump(Time, _).
+
+jumps(Start, Time) :- swaps(_, Start, _, Time, _, _), jump(Time, _).
+jumps(Halfway, Time) :- swaps(_, Start, Item, Role, _, Time), jump(Time, _), lands(Start, Item, Role, Halfway).
+jumps(Path, Time) :- tracked(Path, _, Lag), jump(Time, (1; -1; -Lag)).
 
 % Every instance of the path is in one of the places that cover it. Its own prefixes hold none.
 cover(Path, Place) :-
@@ -30,7 +35,7 @@ within(step(Path, Item, Via), Next) :-
 within(Path, Widest) :- within(Path, Wider), within(Wider, Widest).
 
 empty(step(Path, Item, Via)) :-
-    within(Path, Wider), tracked(step(Path, Item, Via), _, _),
+    within(Path, Wider), tracked(step(Path, Item, Via), _, _), lands(Wider, Item, Via, _),
     before(Place, step(Path, Item, Via)) : lands(Wider, Item, Via, Place).
 empty(Path) :- within(Path, Wider), disjoint(Path, Wider).
 empty(Path) :- within(Path, Wider), empty(Wider).

@@ -4,6 +4,7 @@
 %          extendable(Path, Onward)       Onward is a path from the item that Path ends in
 % Derives  extend(Path, Onward, Result)   Result is a valid path, among those that paths.lp derives
 %          joining(Path, Onward, Result, Done)   Result accounts for the prefix Done of Onward
+%          proposed(Path, Onward, Result, Done)  the same, before Result is known to be among them
 %          part(Onward, Done)             Done is a prefix of Onward
 
 #include "paths.lp".
@@ -19,10 +20,14 @@ retraced(Path, Onward, Rest, step(Done, From, Back)) :-
     route(step(Rest, Item, Via), _, From, Item, Via, _, _),
     opposite(Via, Back), part(Onward, step(Done, From, Back)).
 
-% After any number of them, none included, the rest of Onward is joined on.
+% After any number of them, none included, the rest of Onward is joined on. Two jumps in a row become one.
 joining(Path, Onward, Rest, Done) :- retraced(Path, Onward, Rest, Done).
-joining(Path, Onward, step(Result, Item, Via), step(Done, Item, Via)) :-
-    joining(Path, Onward, Result, Done), part(Onward, step(Done, Item, Via)),
-    route(step(Result, Item, Via), _, _, Item, Via, _, _).
+joining(Path, Onward, Result, Done) :- proposed(Path, Onward, Result, Done), route(Result, _, _, _, _, _, _).
+
+proposed(Path, Onward, step(Result, Item, Via), step(Done, Item, Via)) :-
+    joining(Path, Onward, Result, Done), part(Onward, step(Done, Item, Via)).
+proposed(Path, Onward, step(Rest, Item, Whole), step(Done, Item, Via)) :-
+    retraced(Path, Onward, step(Rest, Item, Last), Done), part(Onward, step(Done, Item, Via)),
+    jump(Last, First), jump(Via, Second), jump(Whole, First + Second).
 
 extend(Path, Onward, Result) :- joining(Path, Onward, Result, Onward), not barred(Result).

@@ -28,7 +28,7 @@ keeps(self(Base), Entity, Role, member(Entity, Base, Role)) :- known(member(Enti
 keeps(Kind, Link, Role, link(Link, Role, Kind); link(Link, Role, Kind), Entity, Role, Kind) :-
     known(Kind, Entity), lasting(Link, Role, Entity).
 
-becomes(Kind, Item, (earlier; later), Kind) :- kind(Kind, Item).
+becomes(Kind, Item, Via, Kind) :- kind(Kind, Item), jump(Via, _).
 becomes(Kind, Item, Role, Next) :- keeps(Kind, Item, Role, Next).
 becomes(Kind, Item, Role, some(Item)) :-
     kind(Kind, From), move(From, Item, Role), From != Item, not keeps(Kind, Item, Role, _).

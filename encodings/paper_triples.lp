@@ -14,7 +14,7 @@ seen_from(Middle, arm(0, Path, End), Left) :- meet(Middle, Left, arm(0, Path, En
 arm_paths(Near, Far) :- seen_from(_, arm(_, Near, _), arm(_, Far, _)).
 extendable(Return, Far) :- arm_paths(Near, Far), back(Near, Return, base(_)).
 named_path(Return) :- extendable(Return, _).
-named_path(step(Result, Item, Via)) :- joining(_, Far, Result, Done), part(Far, step(Done, Item, Via)).
+named_path(Result) :- proposed(_, _, Result, _).
 
 % Definition 1(3) may bar the joined path. The published graph then still has the triple, seen from its middle.
 leads(Near, Far, Way) :-

@@ -35,7 +35,7 @@ same(Scene, Node, Node) :- node(Scene, Node, _, _).
 same(Scene, Node, Third) :- same(Scene, Node, Other), merged(Scene, Other, Third).
 merged(Scene, Other, Node) :- merged(Scene, Node, Other).
 merged(Scene, (left, base(Item)), (right, base(Item))) :- node(Scene, (left, base(Item)), _, _).
-merged(Scene, Node, Other) :- stride(Scene, Node, (earlier; later), Other, _).
+merged(Scene, Node, Other) :- stride(Scene, Node, Via, Other, _), jump(Via, _).
 { merged(Scene, Node, Other) } :-
     loose(Scene), node(Scene, Node, Item, _), node(Scene, Other, Item, _), Node < Other.
 
@@ -76,7 +76,7 @@ lands(Scene, Start, step(Path, Item, Role), Twin, Lag) :-
     same(Scene, Next, Twin).
 lands(Scene, Start, step(Path, Item, Via), Node, Lag + Change) :-
     arrives(Scene, Start, Path, Node, Lag), follow(Scene, Start, step(Path, Item, Via)),
-    shift(Via, Change), Change != 0.
+    jump(Via, Change).
 
 % Terminal sets burn bridges: what an earlier level of the path holds is not reached again.
 before(Path, step(Path, Item, Via)) :- follow(_, _, step(Path, Item, Via)).

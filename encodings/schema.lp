@@ -7,28 +7,36 @@
 %          fixed(Item, Attribute)     one value for life
 %          timeless(Item)             the same instances at every time
 %          keyed(Relationship)        its links are known by a key, not by their participants
+%          span(Periods)              some path jumps this far in time
 % Derives  item(Item)
-%          move(From, To, Via)        Via is a role, earlier or later
+%          jump(Via, Change)          a move in time: earlier, later, or earlier(2), later(2) and so on
+%          linked(From, To, Role)     a move between a relationship and a participant
+%          move(From, To, Via)        either of the two
 %          opposite(Via, Back)        the way back along a move
 %          shift(Via, Change)         what a move adds to the lag
 %          single(From, To, Via)      the move reaches at most one instance
 
 #defined entity/1. #defined relationship/1. #defined participant/4.
-#defined attribute/2. #defined fixed/2. #defined timeless/1. #defined keyed/1.
+#defined attribute/2. #defined fixed/2. #defined timeless/1. #defined keyed/1. #defined span/1.
 
 item(Item) :- entity(Item).
 item(Item) :- relationship(Item).
 
-move(Entity, Relationship, Role) :- participant(Relationship, Role, Entity, _).
-move(Relationship, Entity, Role) :- participant(Relationship, Role, Entity, _).
-move(Item, Item, (earlier; later)) :- item(Item).
+% A jump needs the instance at both ends, and not at the times between.
+jump(earlier, 1; later, -1).
+jump(earlier(Periods), Periods; later(Periods), -Periods) :- span(Periods), Periods > 1.
+
+linked(Entity, Relationship, Role; Relationship, Entity, Role) :- participant(Relationship, Role, Entity, _).
+
+move(From, To, Role) :- linked(From, To, Role).
+move(Item, Item, Via) :- item(Item), jump(Via, _).
 
 opposite(Role, Role) :- participant(_, Role, _, _).
-opposite(earlier, later; later, earlier).
+opposite(Via, Back) :- jump(Via, Change), jump(Back, -Change).
 
 shift(Role, 0) :- participant(_, Role, _, _).
-shift(earlier, 1; later, -1).
+shift(Via, Change) :- jump(Via, Change).
 
 single(Relationship, Entity, Role) :- participant(Relationship, Role, Entity, _).
 single(Entity, Relationship, Role) :- participant(Relationship, Role, Entity, one).
-single(Item, Item, (earlier; later)) :- item(Item).
+single(Item, Item, Via) :- item(Item), jump(Via, _).

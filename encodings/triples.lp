@@ -57,13 +57,22 @@ realises(Scene, One, Other) :-
 % From tip to tip: back along one arm, across to the other where they touch, and on to its end.
 touch(Scene, Side, Prefix, Across) :-
     same(Scene, (Side, Prefix), (Flank, Across)), other(Side, Flank), ends(Prefix, _, Lag), ends(Across, _, Lag).
-onward(Scene, Flank, Way, Across) :-
+turn(Scene, Flank, Way, Across) :-
     touch(Scene, Side, Prefix, Across), scene(Scene, Side, Path), back(Path, Way, Prefix), other(Side, Flank).
+onward(Scene, Flank, Way, Across) :- turn(Scene, Flank, Way, Across).
 onward(Scene, Flank, step(Way, Item, Via), step(Prefix, Item, Via)) :-
-    onward(Scene, Flank, Way, Prefix), node(Scene, (Flank, step(Prefix, Item, Via)), _, _).
+    onward(Scene, Flank, Way, Prefix), node(Scene, (Flank, step(Prefix, Item, Via)), _, _),
+    not jumps_after(Way, Via).
+onward(Scene, Flank, step(Way, Item, Whole), step(Prefix, Item, Via)) :-
+    turn(Scene, Flank, step(Way, Item, Last), Prefix), node(Scene, (Flank, step(Prefix, Item, Via)), _, _),
+    jump(Last, First), jump(Via, Second), jump(Whole, First + Second).
 tour(Scene, Side, Way) :- onward(Scene, Flank, Way, Path), scene(Scene, Flank, Path), other(Side, Flank).
 follow(Scene, Start, Way) :- tour(Scene, Side, Way), tip(Scene, Side, Start, 0).
 way(Scene, Side, Way) :- tour(Scene, Side, Way), spans(Scene, Side, Way, 0).
+
+% Where it turns, a way may jump twice in a row. The two jumps are then joined.
+jumps_after(step(Way, Item, Last), Via) :-
+    back(_, step(Way, Item, Last), _), jump(Last, _), prefix(step(_, Item, Via)), jump(Via, _).
 
 % Loose scenes are independent of each other, so an optimum realises every triple that any skeleton does.
 #maximize { 1@2, Scene : realises(Scene, _, _), loose(Scene) }.

@@ -24,7 +24,9 @@ attempt(step(Path, Next, Via), From, Item, Last, Next, Via, Lag) :-
 
 error(no_link(Path)) :- attempt(Path, _, Item, _, Next, Via, _), not move(Item, Next, Via).
 error(turns_back(Path)) :- attempt(Path, From, Item, Last, From, Via, _), turns_back(From, Item, Last, Via).
-error(future(Path)) :- attempt(Path, _, _, Last, _, later, 0), Last != earlier.
+error(jumps_twice(Path)) :- attempt(Path, Item, Item, _, Item, Via, _), jump(Via, _).
+error(future(Path)) :-
+    attempt(Path, From, Item, _, Item, Via, Lag), From != Item, jump(Via, Change), Lag + Change < 0.
 error(returns(Path)) :- attempt(Path, _, _, _, _, _, _), returns(Path).
 
 error(fixed_effect(Path, Cause, Effect)) :-

@@ -60,9 +60,10 @@ def test_another_role_is_no_turning_back():
 
 
 def test_bounds_on_hops_and_lag():
-    two_back = path("a", "a earlier", "a earlier")
-    assert valid(pair(), two_back, hops=2, lag=2)
-    assert not valid(pair(), two_back, hops=1, lag=2)
+    two_back = path("a", "a earlier(2)")
+    assert valid(pair(), two_back, hops=1, lag=2)
+    assert not valid(pair(), two_back, hops=0, lag=2)
+    assert not valid(pair(), path("a", "a earlier", "a earlier"), hops=2, lag=2)
     assert not valid(pair(), two_back, hops=2, lag=1)
     assert not valid(pair(), path("a", "a later"))
 

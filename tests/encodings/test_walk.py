@@ -88,7 +88,7 @@ def test_the_ball_passes_a_fork_only_outside_z():
 
 
 def test_only_aligned_history_tells_odd_from_even_times():
-    facts = f"{SERIES} dependency(step({A_PAST},a,earlier), x, x). source(q, {A}, x)."
+    facts = f"{SERIES} dependency(step({A},a,earlier(2)), x, x). source(q, {A}, x)."
     assert f"connected(q,{A_PAST},x)" in atoms("walk", facts, "connected")
     assert f"connected(q,{A_PAST},x)" not in atoms("walk", facts + "aligned.", "connected")
 

@@ -54,7 +54,7 @@ def test_an_entity_in_two_roles_needs_one():
         (["gpa"], "expected a variable"),
         (["[Student(t-1)].gpa"], "reach the past"),
         (["[Student(t)].gpa", "[Student(t+1)].gpa"], "same, present time"),
-        (["[Student, Takes(t-1), Course(t-1)].difficulty"], "one time point"),
+        (["[Student, Takes(t-1), Course(t-1)].difficulty"], "never both"),
         (["[Student, Course].difficulty"], "Student is not linked to Course"),
         (["[Student, Student(t+1)].gpa"], "later than the base"),
         (["[Student].gpa", "[Course].difficulty"], "same item"),

@@ -49,7 +49,7 @@ def all_paths(schema, base, hops, lag):
     """Every valid path from `base` (Definition 1), shortest first."""
     paths = level = [(Step(base),)]
     for _ in range(hops):
-        level = [(*steps, step) for steps in level for step in _next_steps(schema, steps[-1], lag)]
+        level = [(*steps, step) for steps in level for step in _next_steps(schema, steps, lag)]
         level = [steps for steps in level if not _turns_back(schema, steps) and not _returns(schema, steps)]
         paths = paths + level
     return [Path(steps) for steps in paths]
@@ -61,8 +61,10 @@ def all_variables(schema, base, hops, lag):
     return [Variable(path, name) for path in paths for name in schema[path.item].attributes]
 
 
-def _next_steps(schema, last, deepest):
-    yield from (Step(last.item, lag) for lag in (last.lag + 1, last.lag - 1) if 0 <= lag <= deepest)
+def _next_steps(schema, steps, deepest):
+    last = steps[-1]
+    if last.role or len(steps) == 1:  # a run in time is one step
+        yield from (Step(last.item, lag) for lag in range(deepest + 1) if lag != last.lag)
     for relationship in schema.relationships:
         for role, entity, _ in relationship.participants:
             if last.item in (entity, relationship.name):

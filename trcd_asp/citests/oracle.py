@@ -27,7 +27,7 @@ class Oracle:
         semantics = resolve_name(semantics, SEMANTICS, "semantics")
         self._paper = semantics == "paper"
         # To screen, the sound walk needs only the dependencies' own paths, and a window as deep as the lag.
-        bounds = (2 * hops if self._paper else lag), lag
+        bounds = (2 * hops if self._paper else min(lag, 1)), lag
         self._graph = Lifting(model, semantics, (), *bounds, refined=False)
         self._causes: dict[Variable, set[Variable]] = {y: set() for y in model.schema.attributes}
         for cause, effect in model.dependencies:

@@ -82,7 +82,7 @@ def learn(
             raise InputError("bootstrap needs data, not a model")
         subject = load_model(source)
         hops = max(HOPS, subject.hops) if hops is None else hops
-        lag = subject.lag if lag is None else lag
+        lag = (subject.lag if hops else 0) if lag is None else lag
     else:
         if hops is not None:
             _refuse_early(source, hops, lag)
@@ -90,11 +90,12 @@ def learn(
 
         subject = load_data(source)
         hops = HOPS if hops is None else hops
-        lag = (1 if lag is None else lag) if subject.temporal else 0
+        lag = (int(hops != 0) if lag is None else lag) if subject.temporal else 0
 
     schema = subject.schema
     known = read_knowledge(schema, knowledge, adding_to=subject.knowledge)
-    allowed = admitted(schema, candidates(schema, hops, lag), known)
+    named = subject.dependencies if isinstance(subject, Model) else ()
+    allowed = admitted(schema, candidates(schema, hops, lag, named), known)
     name, chosen = _choose(subject, test, hops, lag, semantics)
     if bootstrap and name not in REGRESSIONS:
         raise InputError("bootstrap needs the linear or the nonlinear test")
@@ -124,7 +125,7 @@ def _refuse_early(source: Any, hops: int, lag: int | None) -> None:
         schema = file.to_schema()
         with located(source):
             validate(schema)
-        require_size(schema, schema.items, hops, (1 if lag is None else lag) if file.time else 0)
+        require_size(schema, schema.items, hops, (int(hops != 0) if lag is None else lag) if file.time else 0)
 
 
 def _choose(

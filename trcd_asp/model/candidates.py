@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
+from typing import NamedTuple
 
-from trcd_asp.errors import LimitError, require_count
-from trcd_asp.model.facts import idle_encodings, read_dependency, read_variable, schema_facts
-from trcd_asp.model.notation import LONGEST_PATH
-from trcd_asp.model.paths import Variable
+from trcd_asp.errors import InputError, LimitError, require_count
+from trcd_asp.model.facts import idle_encodings, path_term, read_dependency, read_variable, schema_facts
+from trcd_asp.model.notation import DEEPEST_LAG, LONGEST_PATH
+from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -20,10 +21,16 @@ Candidates = dict[Variable, tuple[Variable, ...]]
 """For each canonical variable, its possible causes, shortest path first."""
 
 
-def candidates(schema: Schema, hops: int, lag: int) -> Candidates:
-    """Every dependency that a model within these bounds may hold."""
+def candidates(schema: Schema, hops: int, lag: int, named: Iterable[Dependency] = ()) -> Candidates:
+    """The dependencies within these bounds whose paths visit one past time, or are those of `named` ones."""
     require_size(schema, schema.items, hops, lag)
+    paths = {cause.path for dependency in named for cause, _ in dependency.readings}
     facts = schema_facts(schema) + [term("explore", item, hops, lag) for item in schema.items]
+    facts += [
+        term("named_path", path_term(path))
+        for path in sorted(paths)
+        if path.hops <= hops and path.depth <= lag
+    ]
     grounding = Grounding(Program(["candidates"], facts, idle=idle_encodings(schema, lag)))
     ruled_out: dict[Variable, set[Variable]] = {}
     for *dependency, _ in grounding.facts("ruled_out", 4):
@@ -39,10 +46,21 @@ def candidates(schema: Schema, hops: int, lag: int) -> Candidates:
     }
 
 
+def require_bounds(hops: int | None, lag: int | None) -> None:
+    """Refuse bounds that cannot be honoured. None is a bound that is left to its default."""
+    if hops is not None:
+        require_count("hops", hops)
+    if lag is not None:
+        require_count("lag", lag)
+        if lag > DEEPEST_LAG:
+            raise LimitError(f"lag may be at most {DEEPEST_LAG:,}, not {lag:,}")
+        if lag and hops == 0:
+            raise InputError(f"lag {lag} needs hops of at least 1, since going back in time is one hop")
+
+
 def require_size(schema: Schema, bases: Iterable[str], hops: int, lag: int) -> None:
     """Refuse, before any grounding, bounds that would give too many variables."""
-    require_count("hops", hops)
-    require_count("lag", lag)
+    require_bounds(hops, lag)
     variables = pairs = 0
     for base in bases:
         for count in variables_by_length(schema, base, hops, lag):
@@ -55,25 +73,46 @@ def require_size(schema: Schema, bases: Iterable[str], hops: int, lag: int) -> N
                 )
 
 
-def variables_by_length(schema: Schema, base: str, hops: int, lag: int) -> Iterator[int]:
-    """An upper estimate from counting walks on the schema, which needs no list of them."""
-    # A link is (target, change of lag, role, many); a walk may reverse one only towards "many".
-    links: dict[str, list[tuple[str, int, str, bool]]] = {
-        item: [(item, 1, "", False), (item, -1, "", False)] for item in schema.items
-    }
+def variables_by_length(schema: Schema, base: str, hops: int, lag: int, waypoints: int = 0) -> Iterator[int]:
+    """An upper estimate of what paths.lp explores, from counting walks, which needs no list of them."""
+    links: dict[str, list[tuple[str, str, bool]]] = {item: [] for item in schema.items}
     for relationship in schema.relationships:
         for role, entity, many in relationship.participants:
-            links[relationship.name].append((entity, 0, role, False))
-            links[entity].append((relationship.name, 0, role, many))
-    walks: Counter[tuple[str, int, tuple[str, int, str] | None]] = Counter({(base, 0, None): 1})
+            links[relationship.name].append((entity, role, False))
+            links[entity].append((relationship.name, role, many))
+    walks = Counter({_Walk(base): 1})
     for length in range(hops + 1):
         if not walks:
             return
         if length > LONGEST_PATH:
             raise LimitError(f"a path may have at most {LONGEST_PATH} hops; lower hops")
-        yield sum(count * max(len(schema[item].attributes), 1) for (item, _, _), count in walks.items())
+        yield sum(count * max(len(schema[walk.item].attributes), 1) for walk, count in walks.items())
         shorter, walks = walks, Counter()
-        for (item, age, back), count in shorter.items():
-            for target, change, role, many in links[item]:
-                if 0 <= age + change <= lag and (many or (target, change, role) != back):
-                    walks[target, age + change, (item, -change, role)] += count
+        for walk, count in shorter.items():
+            for target, role, many in links[walk.item]:
+                if many or (target, role) != (walk.left, walk.role):
+                    walks[walk._replace(item=target, left=walk.item, role=role)] += count
+            for onward, ways in _jumps(walk, lag, waypoints):
+                if ways:
+                    walks[onward] += count * ways
+
+
+class _Walk(NamedTuple):
+    """What decides how a walk on the schema may go on."""
+
+    item: str
+    left: str = ""
+    role: str = ""
+    """With `left`, its last step."""
+    chosen: bool = False
+    """Whether it has chosen its one past time."""
+    there: bool = False
+    """Whether it is at that time, and not at the present or a waypoint."""
+
+
+def _jumps(walk: _Walk, lag: int, waypoints: int) -> Iterator[tuple[_Walk, int]]:
+    """Where a jump in time may take the walk, and in how many ways."""
+    if walk.left != walk.item:
+        yield _Walk(walk.item, walk.item, chosen=walk.chosen), waypoints + walk.there
+        if not walk.there:
+            yield _Walk(walk.item, walk.item, chosen=True, there=True), 1 if walk.chosen else lag - waypoints

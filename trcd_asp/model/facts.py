@@ -8,8 +8,6 @@ from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.terms import Term, term
 
-EARLIER, LATER = Term("earlier"), Term("later")
-
 
 def schema_facts(schema: Schema) -> list[Term]:
     """The input of schema.lp."""
@@ -48,9 +46,14 @@ def path_term(path: Path) -> Term:
     """`base(Item)`, wrapped in one `step(Path, Item, Via)` for each hop."""
     result = term("base", path.base)
     for left, step in pairwise(path.steps):
-        via = step.role if step.lag == left.lag else EARLIER if step.lag > left.lag else LATER
+        via = step.role if step.lag == left.lag else _jump(step.lag - left.lag)
         result = term("step", result, step.item, via)
     return result
+
+
+def _jump(change: int) -> Term:
+    """`earlier` or `later`, with the number of periods if there are several."""
+    return Term("earlier" if change > 0 else "later", (abs(change),) if abs(change) > 1 else ())
 
 
 @lru_cache(maxsize=4096)
@@ -62,7 +65,8 @@ def read_path(path: Term) -> Path:
     prefix = read_path(before)
     if isinstance(via, str):
         return Path((*prefix.steps, Step(item, prefix.lag, via)))
-    return Path((*prefix.steps, Step(item, prefix.lag + (1 if via == EARLIER else -1))))
+    (periods,) = via.arguments or (1,)
+    return Path((*prefix.steps, Step(item, prefix.lag + (periods if via.name == "earlier" else -periods))))
 
 
 def read_variable(path: Term, attribute: str) -> Variable:

@@ -10,6 +10,7 @@ from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, Path, Step, Variable,
 from trcd_asp.model.schema import Schema, plain_schema
 
 LONGEST_PATH = 100
+DEEPEST_LAG = 10_000
 
 _NAME = re.compile(r"""\s*(\w+|"(?:[^"\\]|\\.)+"|'[^']+')""")
 _TIME = re.compile(r"\s*\(\s*t\s*(?:([-+\u2212])\s*(\d{1,9})\s*)?\)", re.IGNORECASE)
@@ -89,9 +90,9 @@ class Reader:
     def bare_variable(self, entity: str, attribute: str) -> Variable:
         """Finish a plain variable, whose name may be followed by a lag."""
         start, lag = self.position, -(self.time() or 0)
-        if not 0 <= lag <= LONGEST_PATH:
-            self.fail(f"the time must lie between t-{LONGEST_PATH} and t", start)
-        return Variable(Path(tuple(Step(entity, back) for back in range(lag + 1))), attribute)
+        if not 0 <= lag <= DEEPEST_LAG:
+            self.fail(f"the time must lie between t-{DEEPEST_LAG} and t", start)
+        return Variable(Path((Step(entity), Step(entity, lag)) if lag else (Step(entity),)), attribute)
 
     def _path(self, schema: Schema) -> Path:
         start, base = self.position, self.known_name(schema.items, "unknown item")
@@ -103,7 +104,10 @@ class Reader:
             self._base_time = now
         steps = [Step(base)]
         while self.accept(","):
-            steps.append(self._step(schema, steps[-1], now or 0))
+            step = self._step(schema, steps[-1], now or 0)
+            if len(steps) > 1 and (steps[-1].lag - steps[-2].lag) * (step.lag - steps[-1].lag) > 0:
+                steps.pop()  # the run in time goes on
+            steps.append(step)
             if len(steps) > LONGEST_PATH + 1:
                 raise LimitError(f"a path may have at most {LONGEST_PATH} hops")
         self.expect("]")
@@ -121,12 +125,14 @@ class Reader:
             )
         time = self.time()
         lag = 0 if time is None else now - time
-        if lag != left.lag and (item != left.item or abs(lag - left.lag) > 1):
+        if lag != left.lag and item != left.item:
             self.fail(
-                "a step changes the item or moves one time point, never more "
+                "a step changes the item or the time, never both "
                 "(an unmarked item is at the time of the base item)",
                 start,
             )
+        if lag > DEEPEST_LAG:
+            self.fail(f"the time must lie between t-{DEEPEST_LAG} and t", start)
         return Step(item, lag, roles[0] if roles else "")
 
     def dependency(self, cause: Variable, effect: Variable) -> Dependency:

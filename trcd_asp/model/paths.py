@@ -18,7 +18,7 @@ def quote(name: str) -> str:
 
 
 class Step(NamedTuple):
-    """One item of a path."""
+    """One item of a path. A run of steps in time is one step, however far it goes."""
 
     item: str
     lag: int = 0
@@ -50,6 +50,11 @@ class Path(NamedTuple):
     def depth(self) -> int:
         """The deepest lag it passes through."""
         return max(step.lag for step in self.steps)
+
+    @property
+    def past(self) -> frozenset[int]:
+        """The lags above 0 that it visits. A jump does not visit the times between its ends."""
+        return frozenset(step.lag for step in self.steps if step.lag)
 
     @property
     def hops(self) -> int:

@@ -32,6 +32,7 @@ _SCHEMA_PROBLEMS = {
 _PATH_PROBLEMS = {
     "no_link": "{0} is not linked to {1}",
     "turns_back": "the last step turns straight back to the {1} it came from",
+    "jumps_twice": "the last step turns straight back in time; go to that time in one step",
     "future": "no step may be later than the base item",
     "returns": "it returns to {1} at the same time through one-to-one relationships alone",
 }

@@ -53,9 +53,8 @@ def implications(
 
 def usual_bounds(model: Model, hops: int | None, lag: int | None) -> tuple[int, int]:
     """Hops and lag, which default to the model's own, and to at least three hops."""
-    lag = model.lag if lag is None else lag
-    require_count("lag", lag)
-    return max(USUAL_HOPS, model.hops, lag) if hops is None else hops, lag
+    hops = max(USUAL_HOPS, model.hops) if hops is None else hops
+    return hops, (model.lag if hops else 0) if lag is None else lag
 
 
 def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:

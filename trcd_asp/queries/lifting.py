@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, takewhile
 
-from trcd_asp.errors import InputError, LimitError, require_count, resolve_name
-from trcd_asp.model.candidates import variables_by_length
+from trcd_asp.errors import InputError, LimitError, resolve_name
+from trcd_asp.model.candidates import require_bounds, variables_by_length
 from trcd_asp.model.facts import idle_encodings, path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
@@ -16,12 +16,13 @@ from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.files import FilePath
 
 SEMANTICS = ("sound", "paper")
-DEEPEST_LAG = 100
 MOST_RULES = 10_000_000
 
 _USUAL_HOPS = 4
 _AFFORDABLE_VARIABLES = 600
 """The sound walk tells this many variables apart. More would be slower, and prove next to nothing more."""
+_MOST_AFFORDABLE_LAGS = 10
+"""That allowance is for each period of lag, up to this many."""
 _MOST_ALIGNED_RULES = 2_000_000
 _UNALIGNED_MARGIN = 8
 """Where the past cannot be aligned, the window is deeper by this many time points."""
@@ -29,7 +30,7 @@ _UNALIGNED_MARGIN = 8
 
 @dataclass(frozen=True)
 class Lifting:
-    """A lifted graph of a model: every path from `bases` within `hops` and `lag`, and those `named`."""
+    """A lifted graph of a model: the paths from `bases` within `hops` and `lag`, and those `named`."""
 
     model: Model
     semantics: str
@@ -37,6 +38,8 @@ class Lifting:
     hops: int
     lag: int
     named: tuple[Path, ...] = ()
+    waypoints: tuple[int, ...] = ()
+    """The sound walk's paths visit these past times and one more. The published graph's visit any."""
     refined: bool = True
     """Whether the sound walk uses that one path lies inside another, or lacks a kind of instance."""
 
@@ -62,7 +65,12 @@ class Lifting:
     def facts(self) -> list[Term]:
         """The model, and the paths in play."""
         facts = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
+        facts += [term("waypoint", lag) for lag in self._waypoints]
         return facts + [term("named_path", path_term(path)) for path in self.named]
+
+    @property
+    def _waypoints(self) -> Sequence[int]:
+        return range(1, self.lag + 1) if self.semantics == "paper" else self.waypoints
 
     @property
     def symmetric(self) -> bool:
@@ -72,8 +80,8 @@ class Lifting:
     @cached_property
     def variables(self) -> int:
         """An upper estimate of the variables within the bounds."""
-        schema = self.model.schema
-        return sum(sum(variables_by_length(schema, base, self.hops, self.lag)) for base in self.bases)
+        bounds = self.hops, self.lag, len(self._waypoints)
+        return sum(sum(variables_by_length(self.model.schema, base, *bounds)) for base in self.bases)
 
     @property
     def overlaps(self) -> int:
@@ -88,7 +96,11 @@ class Lifting:
         if self.semantics == "paper":
             return 60 * self.variables + 10 * edges
         history = _alignment_size(self.model) * _aligned(self.model)
-        return 10 * (self.variables + edges) + 3 * self.overlaps + history
+        # A fixed attribute's variables share their nodes across all times.
+        lifelong = (
+            sum(len(item.fixed) for item in self.model.schema.items.values()) * self.lag * (self.lag - 1)
+        )
+        return 10 * (self.variables + edges + lifelong) + 3 * self.overlaps + history
 
     def checked(self) -> "Lifting":
         """The same graph, unless it is too large to ground."""
@@ -109,24 +121,23 @@ def lift(
     hops: int | None = None,
     lag: int | None = None,
     economical: bool = False,
+    waypoints: Iterable[int] = (),
 ) -> Lifting:
     """The graph for queries on these variables, and on all others within the bounds.
 
     With `economical`, or without `hops`, the sound walk may use fewer hops to stay quick.
     """
     semantics = resolve_name(str(semantics), SEMANTICS, "semantics")
+    require_bounds(hops, lag)
     paths = {variable.path for variable in variables}
     longest = max((path.hops for path in paths), default=0)
     deepest = max((path.depth for path in paths), default=0)
-    lag = max(model.lag, deepest) if lag is None else lag
-    require_count("lag", lag)
-    if lag > DEEPEST_LAG:
-        raise LimitError(f"lag may be at most {DEEPEST_LAG}, not {lag}")
-    if hops is not None:
-        require_count("hops", hops)
+    if lag is None:
+        lag = 0 if hops == 0 else max(model.lag, deepest)
+    stops = tuple(sorted(set(waypoints)))
 
     if semantics == "paper":
-        hops = max(2 * model.hops, longest) if hops is None else hops
+        hops = max(2 * model.hops, longest, min(lag, 1)) if hops is None else hops
         if outside := [path for path in paths if path.hops > hops or path.depth > lag]:
             raise InputError(
                 f"{min(outside)} is not in the published graph of {hops} hops at lag {lag}; raise hops or lag"
@@ -135,26 +146,34 @@ def lift(
         lag = max(lag, deepest)
         if hops is None or economical:
             wanted = max(_USUAL_HOPS, longest) if hops is None else hops
-            hops = _affordable_hops(model.schema, base, wanted, lag)
+            hops = _affordable_hops(model.schema, base, wanted, lag, len(stops))
     else:
-        hops = lag = max(lag, deepest) + (0 if _aligned(model) else _UNALIGNED_MARGIN)
-    named = tuple(sorted(path for path in paths if path.hops > hops))
-    return _lifting(model, semantics, base, int(hops), int(lag), named)
+        lag = max(lag, deepest) + (0 if _aligned(model) else _UNALIGNED_MARGIN)
+        hops = min(lag, 1)  # without links no path is longer
+    named = tuple(sorted(path for path in paths if path.hops > hops or len(path.past) > 1))
+    return _lifting(model, semantics, base, int(hops), int(lag), named, stops)
 
 
 @lru_cache(maxsize=64)
 def _lifting(
-    model: Model, semantics: str, base: str, hops: int, lag: int, named: tuple[Path, ...]
+    model: Model,
+    semantics: str,
+    base: str,
+    hops: int,
+    lag: int,
+    named: tuple[Path, ...],
+    stops: tuple[int, ...],
 ) -> Lifting:
     """Queries that share a graph share its estimates too."""
-    return Lifting(model, semantics, (base,), hops, lag, named).checked()
+    return Lifting(model, semantics, (base,), hops, lag, named, stops).checked()
 
 
 @lru_cache(maxsize=256)
-def _affordable_hops(schema: Schema, base: str, hops: int, lag: int) -> int:
+def _affordable_hops(schema: Schema, base: str, hops: int, lag: int, waypoints: int) -> int:
     """The most hops, up to `hops`, at which the sound walk stays quick."""
-    totals = accumulate(variables_by_length(schema, base, hops, lag))
-    return max(len([*takewhile(lambda total: total <= _AFFORDABLE_VARIABLES, totals)]) - 1, 0)
+    totals = accumulate(variables_by_length(schema, base, hops, lag, waypoints))
+    affordable = _AFFORDABLE_VARIABLES * min(max(lag, 1), _MOST_AFFORDABLE_LAGS)
+    return max(len([*takewhile(lambda total: total <= affordable, totals)]) - 1, 0)
 
 
 def _aligned(model: Model) -> bool:
@@ -163,6 +182,7 @@ def _aligned(model: Model) -> bool:
 
 @lru_cache(maxsize=16)
 def _alignment_size(model: Model) -> int:
-    """The rules that history.lp may need to pair the attributes' lines of descent."""
+    """The rules that history.lp may need to pair lines of descent, and its exits and entrances."""
     effects = len({effect for _, effect in model.dependencies})
-    return 4 * model.lag * effects * len(model.dependencies)
+    crossings = sum(cause.path.lag - 1 for cause, _ in model.dependencies if cause.path.lag)
+    return 4 * model.lag * effects * len(model.dependencies) + crossings**2

@@ -129,9 +129,7 @@ def separated(
     require_seconds(time_limit)
     query = Query(*read_query(model.schema, x, y, () if given is None else given))
     require_sides(x=query.x, y=query.y)
-    lifting = lift(
-        model, query.base, query.variables, semantics=semantics, hops=hops, lag=lag, economical=True
-    )
+    lifting = lift(model, query.base, query.variables, semantics=semantics, hops=hops, lag=lag)
     try:
         return Answer(query, proves(lifting, query, time_limit), False, lifting, time_limit)
     except TimeLimitError:

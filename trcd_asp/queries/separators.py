@@ -4,9 +4,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
+from trcd_asp.model.candidates import require_bounds
 from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
@@ -178,14 +180,19 @@ def _bounded(
     if resolve_name(str(semantics), SEMANTICS, "semantics") == "paper":
         lifting = lift(model, known.base, known.variables, semantics="paper", hops=hops, lag=lag)
         return lifting, lifting.hops, lifting.lag
+    require_bounds(hops, lag)
     paths = [variable.path for variable in known.variables]
+    # The causes of the more recent side screen it off from the other, and their paths pass through its times.
+    recent = min(known.x, known.y, key=_lag_of)
     if lag is None:
-        # The causes of the more recent side screen it off from the other.
-        recent = min(max((variable.path.lag for variable in side), default=0) for side in (known.x, known.y))
-        lag = max(model.lag + recent, *(path.depth for path in paths))
-    require_count("lag", lag)
-    if hops is not None:
-        return lift(model, known.base, known.variables, hops=hops, lag=lag), hops, lag
-    wanted = max(_USUAL_HOPS, lag, model.hops + max(path.hops for path in paths))
-    lifting = lift(model, known.base, known.variables, hops=wanted, lag=lag, economical=True)
-    return lifting, min(wanted, lifting.hops), lag
+        lag = 0 if hops == 0 else max(model.lag + _lag_of(recent), *(path.depth for path in paths))
+    waypoints = {time for variable in recent for time in variable.path.past}
+    graph = partial(lift, model, known.base, known.variables, lag=lag, waypoints=waypoints)
+    if hops is None:
+        wanted = max(_USUAL_HOPS, model.hops + max(path.hops for path in paths))
+        hops = max(graph(hops=wanted, economical=True).hops, min(lag, 1))
+    return graph(hops=hops), hops, lag
+
+
+def _lag_of(side: Sequence[Variable]) -> int:
+    return max((variable.path.lag for variable in side), default=0)

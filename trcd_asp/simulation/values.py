@@ -80,8 +80,9 @@ def simulate(
 ) -> Data:
     """Draw a skeleton, and on it each effect as a weighted sum of its causes' means, plus noise.
 
-    A temporal model gets 300 periods of 4 to 20 instances, and a static one 1,000 instances. `degree` is
-    the number of links offered to an instance; it is 3 where `instances` is not left to chance.
+    A temporal model gets 4 to 20 instances for 300 periods, or ten times its lag if that is more.
+    A static one gets 1,000 instances.
+    `degree` is the number of links offered to an instance; it is 3 where `instances` is not left to chance.
     `link` bends each mean before it is weighed. Weights that explode are redrawn, and a finding says so.
     """
     model, random = load_model(model), random_source(seed)
@@ -125,7 +126,7 @@ def _size(
 ) -> tuple[int, dict[str, int], float | None]:
     """The same, checked and with the defaults filled in."""
     if periods is None:
-        periods = 300 if model.lag else 1
+        periods = max(300, 10 * model.lag) if model.lag else 1
     require_count("periods", periods, model.lag + 1)
     entities = [entity.name for entity in model.schema.entities]
     counts = dict.fromkeys(entities, 1000) if periods == 1 else {}

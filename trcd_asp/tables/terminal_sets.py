@@ -24,7 +24,7 @@ class Summary(NamedTuple):
 
     size: Integers
     observed: NDArray[np.bool_]
-    """False where the path passes through a period that the data do not cover."""
+    """False where the path visits a period that the data do not cover."""
     values: Mapping[str, Floats]
     """For each attribute, one column, or one for each label. NaN where no member has a value."""
 
@@ -51,7 +51,7 @@ class TerminalSets:
             name: table.columns[name] for name in (table.columns if attributes is None else attributes)
         }
         chosen = slice(None) if rows is None else rows
-        observed = self._observed(self.data.tables[path.base].time[chosen], path.depth)
+        observed = self._observed(self.data.tables[path.base].time[chosen], path)
         if not path.hops:
             values = {name: _numbers(column)[chosen] for name, column in columns.items()}
             return Summary(np.ones(len(observed), np.int64), observed, values)
@@ -97,38 +97,30 @@ class TerminalSets:
     def _next(self, levels: Levels, step: Step) -> Reach:
         """The level after these, less all that they hold."""
         (left, reach), table = levels[-1], self.data.tables[step.item]
-        passed = {step.lag}
         if step.lag != left.lag:
-            # A timeless instance exists even where it has no row, so a run of steps in time is one jump.
-            while self.data.schema[step.item].timeless and len(levels) > 1 and not left.role:
-                passed.add(left.lag)
-                levels = levels[:-1]
-                left, reach = levels[-1]
             reach = self._moved(reach, left, step)
         elif self.data.schema[step.item].participants:
             reach = reach.pull(table.links[step.role])
         else:
             reach = reach.push(self.data.tables[left.item].links[step.role], len(table))
         for earlier, burned in levels:
-            if earlier.item == step.item and earlier.lag in passed:
-                reach = reach.without(self._moved(burned, earlier, step))
+            if (earlier.item, earlier.lag) == (step.item, step.lag):
+                reach = reach.without(burned)
         return reach
 
     def _moved(self, reach: Reach, start: Step, end: Step) -> Reach:
         """The same instances at the time of `end`."""
         periods = end.lag - start.lag
-        if not periods:
-            return reach
         if (end.item, periods) not in self._shifts:
             self._shifts[end.item, periods] = self.data.tables[end.item].shifted(periods)
         return reach.pull(self._shifts[end.item, periods])
 
-    def _observed(self, time: Integers, depth: int) -> NDArray[np.bool_]:
-        """Whether the data cover all `depth` periods before each time."""
-        if not depth:
-            return np.ones(len(time), bool)
-        covered = self._periods.searchsorted(time) - self._periods.searchsorted(time - depth)
-        return np.asarray(covered == depth)
+    def _observed(self, time: Integers, path: Path) -> NDArray[np.bool_]:
+        """Whether, from each time, the data cover every past period that the path visits."""
+        observed = np.ones(len(time), bool)
+        for lag in path.past:
+            observed &= np.isin(time - lag, self._periods)
+        return observed
 
     @cached_property
     def _periods(self) -> Integers:
