@@ -186,9 +186,11 @@ def test_bad_queries(query, options, message):
         trcd.separated("A -> B", *query, **options)
 
 
-def test_too_many_hops_are_refused_only_where_they_are_needed(university):
+def test_hops_are_honoured_or_refused(university):
     query = "[Student].gpa", "[Student, Student(t-1)].gpa"
-    assert not trcd.separated(university, *query, hops=60)
+    assert trcd.separated(university, *query, hops=9).to_dict()["hops"] == 9
+    with pytest.raises(trcd.LimitError, match="lower hops"):
+        trcd.separated(university, *query, hops=60)
     with pytest.raises(trcd.LimitError, match="lower hops"):
         trcd.separated(university, *query, hops=60, semantics="paper")
 
