@@ -5,9 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral, Real
 
+from trcd_asp.passwords import without_passwords
+
 
 class TrcdError(Exception):
-    """The base of every error that this package raises on purpose."""
+    """The base of every error that this package raises on purpose. Its message holds no password."""
+
+    __context__ = None  # the error that led to this one may quote an address, so it is never shown
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(without_passwords(message))
+        self.__suppress_context__ = True
 
 
 class InputError(TrcdError, ValueError):

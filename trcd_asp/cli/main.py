@@ -1,15 +1,19 @@
 """The `trcd-asp` command: it picks a subcommand, and turns errors into messages and exit codes."""
 
 import argparse
+import errno
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
+from typing import NoReturn
 
 from trcd_asp.cli import commands
 from trcd_asp.errors import InputError, LimitError, TrcdError
+from trcd_asp.passwords import without_passwords
 from trcd_asp.support.progress import show_progress
 
 EXIT_CODES = """exit codes:
@@ -26,29 +30,62 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as files are read, so that saved output loads back
     try:
-        arguments = _parser(argv).parse_args(argv)
-        with show_progress(sys.stderr.isatty()):
-            arguments.run(arguments)
-        sys.stdout.flush()
-    except TrcdError as error:
-        return _fail(error, 2 if isinstance(error, InputError) else 3 if isinstance(error, LimitError) else 1)
-    except MemoryError:
-        return _fail("out of memory; lower hops or lag", 3)
-    except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+        _run(argv)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (Exception, KeyboardInterrupt) as error:
+        message, code = _explain(error)
+        with suppress(OSError):
+            print(without_passwords(f"trcd-asp: {message}", " ".join(argv)), file=sys.stderr)
+        return code
+    finally:
+        _drop_unwritable_output()
     return 0
 
 
-def _fail(message: object, code: int) -> int:
-    print(f"trcd-asp: {message}", file=sys.stderr)
-    return code
+def _run(argv: Sequence[str]) -> None:
+    arguments = _parser(argv).parse_args(argv)
+    with show_progress(bool(sys.stderr and sys.stderr.isatty())):
+        arguments.run(arguments)
+    print(end="", flush=True)
+
+
+def _explain(error: BaseException) -> tuple[object, int]:
+    """The message and the exit code."""
+    match error:
+        case InputError():
+            return error, 2
+        case LimitError():
+            return error, 3
+        case MemoryError():
+            return "out of memory; lower hops or lag", 3
+        case KeyboardInterrupt():
+            return "interrupted", 130
+        case OSError(errno=errno.ENOSPC | errno.EFBIG | errno.EBADF, filename=None):
+            return f"cannot write the output: {error.strerror}", 1
+        case TrcdError() | OSError():
+            return error, 1
+    import traceback
+
+    return "".join(["this is a fault of ours\n", *traceback.format_exception(error)]), 1
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again as it exits, and complain."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            super().error(without_passwords(message, " ".join(argv)))
+
     layout = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="trcd-asp",
         description="Causal reasoning and discovery for linked tables that change over time.",
         epilog=EXIT_CODES,

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from trcd_asp.errors import InputError, located
 from trcd_asp.model.notation import Reader
 from trcd_asp.model.paths import quote
-from trcd_asp.support.files import FilePath, read_text
+from trcd_asp.support.files import FilePath, is_text, read_text
 
 _SIGNS = ("_||_", "\u22a5\u22a5", "\u22a5", "\u2aeb", "\u27c2")
-_FILE_NAME = re.compile(r"[\w./\\:~-]+")
 _TIGHT_SIGN = re.compile(r"""("(?:[^"\\]|\\.)+"|'[^']+')|(?<=\w)(?=_\|\|_)""")
 
 
@@ -45,8 +44,8 @@ def read_statements(source: Statements) -> list[Statement]:
     for entry in [source] if isinstance(source, str | os.PathLike) else source:
         if not isinstance(entry, str | os.PathLike):
             statements.append(_checked(_from_tuple(entry)))
-        elif isinstance(entry, str) and not os.path.isfile(entry) and not _FILE_NAME.fullmatch(entry):
-            statements += _from_text(entry)
+        elif is_text(entry, signs=r"[^\w./\\:~-]|^$"):
+            statements += _from_text(str(entry))
         else:
             text = read_text(entry)
             with located(entry):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trcd_asp.errors import InputError, located, resolve_name
+from trcd_asp.errors import InputError, located
 from trcd_asp.learning.result import Result
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.formats.dagitty import write_dagitty
@@ -14,7 +14,7 @@ from trcd_asp.report.diagrams import attribute_diagram
 from trcd_asp.report.pictures import PICTURE_FORMATS, draw
 from trcd_asp.report.structure import load_either, structure_of
 from trcd_asp.support.extras import require_extra
-from trcd_asp.support.files import FilePath, write_text
+from trcd_asp.support.files import FilePath, ending_of, write_text
 from trcd_asp.support.toml import toml_key, toml_line, toml_value
 
 if TYPE_CHECKING:
@@ -121,8 +121,8 @@ _OPENINGS = {".csv": ",".join(_COLUMNS), ".toml": _MODEL_HEADING}
 
 def require_writable(path: FilePath) -> str:
     """The format that a file's ending asks for. Long work calls this first, to fail early."""
+    ending = ending_of(path, [*_WRITERS, *PICTURE_FORMATS])
     with located(path):
-        ending = resolve_name(Path(path).suffix, [*_WRITERS, *PICTURE_FORMATS], "file ending")
         if not Path(path).parent.is_dir():
             raise InputError("its folder does not exist")
         if ending in _OPENINGS and not _is_ours(Path(path), _OPENINGS[ending].encode()):

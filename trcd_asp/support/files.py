@@ -1,19 +1,52 @@
 """Reading users' text files, and writing files without ever damaging an earlier one."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from trcd_asp.errors import InputError
+from trcd_asp.errors import InputError, suggest
 
 FilePath = str | os.PathLike[str]
+
+_ADDRESS = re.compile(r"\s*[a-z][\w+:]+:[/\\]", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^\n#%]*\.(toml|json|lp|txt|dag|dagitty|dot|gv|gml|bif|csv|tsv|parquet)", re.IGNORECASE
+)
+
+
+def is_text(source: object, signs: str) -> bool:
+    """Whether an argument is text in some notation, and not the name of a file, even of a missing one.
+
+    `signs` is a pattern that the notation has and a file's name seldom does.
+    """
+    if not isinstance(source, str) or os.path.exists(source):
+        return False
+    return bool(re.search(signs, source)) and not (_FILE_NAME.fullmatch(source) or _ADDRESS.match(source))
+
+
+def refuse_address(path: FilePath) -> None:
+    """Refuse a URL where a file or folder is expected."""
+    if _ADDRESS.match(str(path)) and not os.path.exists(path):
+        raise InputError(
+            f"{path}: this is an address, not a file; for a database, `trcd-asp init` drafts a schema file"
+        )
+
+
+def ending_of(path: FilePath, endings: Collection[str]) -> str:
+    """Which of these endings a file to be written has."""
+    refuse_address(path)
+    if (ending := Path(path).suffix.lower()) not in endings:
+        raise InputError(f"{path}: unknown file ending{suggest(ending, endings)}")
+    return ending
 
 
 def read_text(path: FilePath) -> str:
     """The text of a UTF-8 file, with or without a byte-order mark."""
+    refuse_address(path)
     try:
         return Path(path).read_text(encoding="utf-8-sig")
     except OSError as error:

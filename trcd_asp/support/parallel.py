@@ -19,7 +19,7 @@ Workers = int | str
 PATIENCE_SECONDS = 10
 """How long to wait for a scheduler, and then for its first worker."""
 
-_ADDRESS = re.compile(r"(\w+://)?[^\s/]+:\d{1,5}")
+_ADDRESS = re.compile(r"(\w+://)?[^\s/@=]+:\d{1,5}")
 _DIED = "a worker died, most likely for lack of memory; use fewer workers"
 
 
@@ -53,8 +53,8 @@ def _processes(count: int) -> Iterator[None]:
     try:
         with parallel_config("loky", n_jobs=count, inner_max_num_threads=1):
             yield
-    except BrokenExecutor as error:
-        raise LimitError(_DIED) from error
+    except BrokenExecutor:
+        raise LimitError(_DIED) from None
 
 
 @contextmanager
@@ -75,7 +75,7 @@ def _cluster(address: str) -> Iterator[None]:
         try:
             with parallel_config("dask", n_jobs=-1, client=client):
                 yield
-        except KilledWorker as error:
-            raise LimitError(_DIED) from error
+        except KilledWorker:
+            raise LimitError(_DIED) from None
         except ModuleNotFoundError as error:
             raise TrcdError(f"{error} on a worker of {address}; install trcd-asp on each one") from None

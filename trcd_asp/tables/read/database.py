@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
@@ -15,10 +14,9 @@ import sqlalchemy as sql
 from sqlalchemy.exc import SQLAlchemyError
 
 from trcd_asp.errors import InputError, match_name
+from trcd_asp.passwords import PASSWORD_VARIABLE, without_passwords
 from trcd_asp.tables.read.sheet import Sheet, select, to_array
 from trcd_asp.tables.read.sources import Constraints, ForeignKey
-
-PASSWORD_VARIABLE = "TRCD_DATABASE_PASSWORD"
 
 _SECRET_OPTION = re.compile(
     "pass|pwd|secret|token|credential|private|odbc_connect|conninfo|dsn", re.IGNORECASE
@@ -35,9 +33,8 @@ class Database:
         """The URL without anything secret."""
         if url.password is None and url.username and PASSWORD_VARIABLE in os.environ:
             url = url.set(password=os.environ[PASSWORD_VARIABLE])
-        secrets = [url.password, *(value for option in hidden for value in url.normalized_query[option])]
-        self._secrets = [form for secret in secrets if secret for form in (secret, quote(secret, safe=""))]
-        self.password_advice = f"the password goes in {PASSWORD_VARIABLE}" if self._secrets else ""
+        self._address = address
+        self.password_advice = f"the password goes in {PASSWORD_VARIABLE}" if url.password or hidden else ""
         with self._worded_errors():
             self._engine = _read_only_engine(url, folder)
 
@@ -47,13 +44,11 @@ class Database:
             yield
         except (SQLAlchemyError, ImportError, TypeError, ValueError) as error:
             message = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-            for secret in self._secrets:
-                message = message.replace(secret, "***")
             if isinstance(error, ImportError):
                 message += "; install this database's driver"
-            elif "password" in message and not self._secrets:
+            elif "password" in message and not self.password_advice:
                 message += f"; put the password in the environment variable {PASSWORD_VARIABLE}"
-            raise InputError(f"{self.public_url}: {message}") from None
+            raise InputError(without_passwords(f"{self.public_url}: {message}", self._address)) from None
 
     @cached_property
     def _inspector(self) -> sql.Inspector:
