@@ -1,12 +1,14 @@
 % The past beyond the window, of any length. Z has no node there, so a walk that goes there climbs to
 % a common ancestor or a fixed attribute, and comes down again. Only kinds and times are told apart.
+% So too for the parents that a fixed attribute has at other times.
 %
-% Reads    lifted_edges.lp
+% Reads    lifted_edges.lp, turnover.lp
 %          aligned     count time exactly. Without it the work is linear, not quadratic, in the attributes,
 %                      and a walk may come back at any time.
 % Derives  more of edge/5, through places fork(Kind, Lag) and past(Kind)
 
 #include "lifted_edges.lp".
+#include "turnover.lp".
 #defined aligned/0.
 
 % descent(Direction, Above, Cause, Lag, Below, Effect): an edge between kinds, for a ball that goes this way.
@@ -64,3 +66,13 @@ edge(far(Kind, Lag), Attribute, up, Place, Fixed) :-
 edge(Start, Fixed, down, Place, Effect) :-
     heir(down, Owner, Fixed, Kind, Cause), entrance(Kind, Cause, _, Place, Effect),
     follow(Start, Fixed, down), place_kind(Start, Owner).
+
+% Where a fixed attribute's causes turn over, an edge may stem from any time, even the future. Its ends need
+% not exist now, nor their ancestors. A kind holds for life, so they stand with their kind at lag 0.
+any_time(Below, Effect, up, Above, Cause) :-
+    unsettled(Path, Cause, Effect, up), carries(up(Path), Below, Path, Above).
+any_time(Above, Cause, down, Below, Effect) :-
+    unsettled(Path, Cause, Effect, down), carries(down(Path), Above, base(_), Below).
+edge(Start, Attribute, Direction, Place, Neighbour) :-
+    follow(Start, Attribute, Direction), place_kind(Start, Kind),
+    any_time(Kind, Attribute, Direction, Other, Neighbour), holds(Other, 0, Place).

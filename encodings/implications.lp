@@ -2,14 +2,16 @@
 % Given its causes, an attribute is independent of whatever it cannot have caused. In every ground graph,
 % that holds of the past, of attributes earlier in a causal order, and of the same attribute of its peers.
 %
-% Reads    candidates.lp
+% Reads    candidates.lp, turnover.lp
 %          dependency(Path, Cause, Effect)
 %          position(Item, Attribute, Number)   a causal order from 1 up, with fixed attributes first
 % Derives  subject(Item, Attribute)            chosen: the canonical variable Y
 %          screens(Path, Cause)                its causes, Z
 %          screened(Path, Attribute)           X, which is independent of Y given Z
+%          doubtful(Path, Attribute)           an X that is so only if walk.lp proves it
 
 #include "candidates.lp".
+#include "turnover.lp".
 #defined dependency/3. #defined position/3.
 
 named_path(Path) :- dependency(Path, _, _).
@@ -34,5 +36,10 @@ exempt(Path, Attribute) :-
     subject(Base, Effect), ruled_out(Path, Attribute, Effect, fixed_effect), path(Path, Base, _, _, _).
 exempt(base(Base), Effect) :- subject(Base, Effect).
 
-screened(Path, Attribute) :-
+unlinked(Path, Attribute) :-
     uncaused(Path, Attribute), not screens(Path, Attribute), not exempt(Path, Attribute).
+
+% Where causes turn over, Z lacks the parents of other times, and the Markov property says nothing.
+unscreened :- subject(Base, Effect), turns_over(Path, _, Effect), path(Path, Base, _, _, _).
+screened(Path, Attribute) :- unlinked(Path, Attribute), not unscreened.
+doubtful(Path, Attribute) :- unlinked(Path, Attribute), unscreened.

@@ -10,7 +10,8 @@
 renames(step(Path, Item, Via), Cause) :-
     fixed(Item, Cause), path(step(Path, Item, Via), _, _, _, _), shift(Via, Change), Change != 0.
 
-% Nothing that varies causes a fixed attribute: neither a value nor a link that comes and goes.
+% Nothing that varies causes a fixed attribute: neither a value nor the links that an entity has at one time.
+% A steady path may still hold other instances at other times. turnover.lp says when.
 steady(base(Base)) :- path(base(Base), _, _, _, _), fixed(Base, _).
 steady(step(Path, Item, Role)) :-
     steady(Path), path(step(Path, Item, Role), _, _, _, _), shift(Role, 0), entity(Item).

@@ -20,6 +20,11 @@ blocked(Query, step(Path, Item, Via), Attribute) :-
     blocked(Query, Path, Attribute), fixed(Item, Attribute),
     route(step(Path, Item, Via), _, Item, Item, Via, _, _).
 
+% The base instance and its members exist now, so what is given of them for life is given at every time.
+blocked(Query, Place, Attribute) :-
+    blocked(Query, Path, Attribute), fixed(Item, Attribute), holds(Kind, 0, Path), tracked(Path, Item, 0),
+    place_kind(Place, Kind).
+
 % No ball starts from an empty path.
 blocked(Query, Path, Attribute) :- source(Query, Path, Attribute), empty(Path).
 

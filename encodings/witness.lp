@@ -36,9 +36,9 @@ arc(Parent, Child) :-
 % Instances are interchangeable, so the base instance uses the lowest numbers that it can.
 perspective(Base) :- asked(_, Path, _), path(Path, Base, _, _, _).
 skips_number(Key) :- lists(Key, _, Entity, Number), Number > 1, not lists(Key, _, Entity, Number - 1).
-may_view((Base, 1, 0)) :- perspective(Base), entity(Base).
+may_view((Base, 1, 0)) :- perspective(Base), population(Base, _).
 may_view((Base, Key, 0)) :-
-    perspective(Base), relationship(Base), possible((Base, Key, 0)), not skips_number(Key).
+    perspective(Base), not population(Base, _), possible((Base, Key, 0)), not skips_number(Key).
 1 { viewpoint(Instance) : may_view(Instance) } 1.
 
 trace(Start, Path) :- may_view(Start), asked(_, Path, _).
@@ -47,4 +47,6 @@ stands_for(asked, Part, Node) :-
 
 :- not d_connected(asked).
 
+% A link changes hands only where these bounds hold no witness without that.
+#heuristic changes_hands(Relationship, Key) : possible((Relationship, Key, 0)), keyed(Relationship). [2, false]
 #heuristic exists(Instance) : possible(Instance). [1, false]

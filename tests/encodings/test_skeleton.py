@@ -23,7 +23,18 @@ def test_one_allows_a_single_link_at_a_time():
 
 
 def test_a_keyed_link_may_have_a_twin():
-    assert count(pairs(size=1) + "keyed(ab).") == 4 + 3
+    assert count(pairs(size=1) + "keyed(ab). population(ab, 2).") == 4 + 3
+
+
+def test_a_keyed_link_may_change_hands_unless_it_is_timeless():
+    facts = pairs(history=1) + "keyed(ab). population(ab, 1). :- not changes_hands(ab, 1)."
+    assert count(facts)
+    assert not count(facts + "timeless(ab). gaps.")
+
+
+def test_a_timeless_link_is_absent_only_with_a_participant_and_on_request():
+    facts = pairs(size=1, history=1) + "timeless(ab). :- not exists((ab, _, 0)). :- exists((ab, _, 1))."
+    assert (count(facts), count(facts + "gaps.")) == (0, 3)
 
 
 def test_a_timeless_item_exists_always_or_never():

@@ -12,6 +12,14 @@ from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency
 
 
+def is_fixed(model, dependency):
+    return all(variable.attribute in model.schema[variable.path.item].fixed for variable in dependency)
+
+
+def screened_off(model, x, y):
+    return trcd.separated(model, x, y, [cause for cause, effect in model.dependencies if effect == y])
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_each_missing_edge_of_a_dag_is_listed_once(seed):
     graph = nx.DiGraph(Random(seed).sample(list(combinations("FBDACE", 2)), 7))
@@ -33,7 +41,10 @@ def test_no_ground_graph_refutes_one_and_no_missing_dependency_is_left_out(seed)
     covered = {Dependency(x, found.y).adjacency for found in listed for x in found.x}
     present = {dependency.adjacency for dependency in model.dependencies}
     possible = candidates(model.schema, 4, model.lag)
-    assert {Dependency(x, y).adjacency for y in possible for x in possible[y]} - present <= covered
+    for missing in {Dependency(x, y).adjacency for y in possible for x in possible[y]} - present - covered:
+        assert any(
+            not screened_off(model, *reading) for reading in missing.readings if is_fixed(model, reading)
+        )
 
 
 def test_a_complete_dag_has_none():

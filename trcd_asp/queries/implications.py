@@ -13,6 +13,7 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable, short
 from trcd_asp.model.statements import statement_text
+from trcd_asp.queries.separation import separated
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import term
@@ -40,8 +41,9 @@ def implications(
 ) -> Iterator[Implication]:
     """Stream the independencies that the model entails, causes before effects.
 
-    Each dependency that the model lacks, within `hops` and `lag`, is in one of them. By default the
-    bounds are those of the model's own dependencies, and at least three hops.
+    Each dependency that the model lacks, within `hops` and `lag`, is in one of them, unless its effect is
+    fixed for life and has other parents at other times. By default the bounds are those of the model's own
+    dependencies, and at least three hops.
     """
     model = load_model(model)
     hops, lag = usual_bounds(model, hops, lag)
@@ -63,11 +65,13 @@ def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
     facts += [term("position", y.path.base, y.attribute, number) for number, y in enumerate(order, 1)]
     grounding = Grounding(Program(["implications"], facts))
     subjects = grounding.literals("subject", 2)
-    screened, screens = (_by_variable(grounding, name) for name in ("screened", "screens"))
+    parts = [_by_variable(grounding, name) for name in ("screened", "doubtful", "screens")]
     for y in order:
         subject = [subjects[y.path.base, y.attribute]]
-        if x := _holding(grounding, screened, subject):
-            yield Implication(x, y, _holding(grounding, screens, subject))
+        x, doubtful, given = (_holding(grounding, literals, subject) for literals in parts)
+        x += tuple(variable for variable in doubtful if separated(model, variable, y, given))
+        if x:
+            yield Implication(x, y, given)
 
 
 def _causal_order(model: Model) -> list[Variable]:

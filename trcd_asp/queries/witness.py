@@ -20,12 +20,15 @@ from trcd_asp.support.walks import shortest_walk
 _POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
 _HISTORIES = (0, 1, 2, 4, 8, 16, 64)
 """How far the skeleton goes back beyond the query, in multiples of the model's lag."""
-_SELF_LINK_PENALTY = 30
-"""Few domains link an instance to itself, so that waits until bounds this much larger have failed."""
+_KEYED_LINKS = 2
+"""A keyed relationship has this many links for each instance of an entity."""
+_ODDITY_PENALTY = 30
+"""Few domains link an instance to itself, or interrupt a timeless link. That waits until bounds this much
+larger have failed."""
 _LARGEST_SIZE = 1_000_000
 _OPTIONS = ("--heuristic=Domain", "--solve-limit=5000")
 """A hard proof that small bounds hold no witness must not use up the time for larger ones."""
-_SHOW = ("exists/1", "viewpoint/1", "stands_for/3", "passes/3")
+_SHOW = ("exists/1", "takes_part/3", "viewpoint/1", "stands_for/3", "passes/3")
 
 
 class _Bounds(NamedTuple):
@@ -33,7 +36,8 @@ class _Bounds(NamedTuple):
     """An estimate of the number of ground rules."""
     population: int
     history: int
-    self_links: bool
+    oddities: tuple[str, ...]
+    """The switches of skeleton.lp that are on."""
 
 
 def find_witness(
@@ -64,22 +68,34 @@ def _growing_bounds(model: Model, asked: Sequence[Path]) -> list[_Bounds]:
     schema = model.schema
     depth = max(path.depth for path in asked)
     populations = _POPULATIONS if schema.relationships else (1,)
-    histories = {depth + model.lag * multiple for multiple in _HISTORIES}
-    reflexive = any(
-        len({part.entity for part in item.participants}) < len(item.participants)
-        for item in schema.relationships
-    )
+    # Even without lags, a fixed attribute may have other parents at other times.
+    stride = max(model.lag, any(item.fixed for item in schema.items.values()))
+    histories = {depth + stride * multiple for multiple in _HISTORIES}
     tries = [
-        _Bounds(_size(model, asked, population, history), population, history, self_links)
-        for population, history, self_links in product(populations, histories, {False, reflexive})
+        _Bounds(_size(model, asked, population, history), population, history, oddities)
+        for population, history, oddities in product(populations, histories, _oddities(schema))
     ]
-    tries.sort(key=lambda bounds: (bounds.size * _SELF_LINK_PENALTY**bounds.self_links, bounds))
+    tries.sort(key=lambda bounds: (bounds.size * _ODDITY_PENALTY ** len(bounds.oddities), bounds))
     return [bounds for bounds in tries if bounds.size <= _LARGEST_SIZE] or tries[:1]
 
 
+def _oddities(schema: Schema) -> set[tuple[str, ...]]:
+    """Each combination of the switches that mean something for this schema."""
+    links = schema.relationships
+    reflexive = any(
+        len({part.entity for part in item.participants}) < len(item.participants) for item in links
+    )
+    timeless = any(item.timeless for item in links)
+    return {one + other for one in ((), ("self_links",) * reflexive) for other in ((), ("gaps",) * timeless)}
+
+
 def _size(model: Model, asked: Sequence[Path], population: int, history: int) -> int:
-    items = model.schema.items.values()
-    rows = {item.name: population ** max(len(item.participants), 1) * (1 + item.keyed) for item in items}
+    rows = {
+        item.name: _KEYED_LINKS * population**2
+        if item.keyed
+        else population ** max(len(item.participants), 1)
+        for item in model.schema.items.values()
+    }
 
     def steps(path: Path) -> int:
         return sum(rows[step.item] for step in path.steps)
@@ -91,7 +107,9 @@ def _size(model: Model, asked: Sequence[Path], population: int, history: int) ->
 
 def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float) -> AnswerSet | None:
     limits = [term("population", entity.name, bounds.population) for entity in schema.entities]
-    limits += [term("history", bounds.history), *[Term("self_links")] * bounds.self_links]
+    keyed = [item.name for item in schema.relationships if item.keyed]
+    limits += [term("population", name, _KEYED_LINKS * bounds.population) for name in keyed]
+    limits += [term("history", bounds.history), *map(Term, bounds.oddities)]
     program = Program(["witness"], facts + limits, _SHOW)
     return last_answer(program, _OPTIONS, size=bounds.size, limit=1, time_limit=time_limit)
 
@@ -99,10 +117,11 @@ def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float
 def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
     rows = sorted((instance for (instance,) in answer["exists"]), key=lambda instance: -instance[2])
     names = _names(schema, rows)
+    members = {(link, role): member[:2] for member, role, link in answer["takes_part"]}
 
     def instance(item: str, key: int | Term, lag: int) -> Instance:
-        members = {**_members(key), item: (item, key)}
-        return Instance(item, tuple(names[members[column]] for column in key_columns(schema[item])), -lag)
+        keys = (members.get(((item, key, lag), column), (item, key)) for column in key_columns(schema[item]))
+        return Instance(item, tuple(names[found] for found in keys), -lag)
 
     latest = {(item, key): lag for item, key, lag in rows}
 
@@ -130,14 +149,6 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
         y=part("y"),
         given=part("given"),
     )
-
-
-def _members(key: int | Term) -> dict[str, tuple[str, int]]:
-    """The entity and number in each role of a link's key."""
-    if isinstance(key, int) or not key.arguments:
-        return {}
-    rest, role, entity, number = key.arguments
-    return {**_members(rest), role: (entity, number)}
 
 
 def _names(schema: Schema, rows: Sequence[tuple[str, Any, int]]) -> dict[tuple[str, Any], str]:
