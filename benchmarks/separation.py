@@ -16,26 +16,30 @@ from random import Random
 import networkx as nx
 
 import trcd_asp as trcd
-from tests.reference.ground import random_grounds, refuted
-from tests.reference.models import random_model, random_query
+from tests.reference.models import restless_model
+from tests.reference.refutations import rarely_refuted
 
 UNROLLED_TIMES = 60
+QUERIES_A_MODEL = 100
+FALSE_PROOFS = "refuted, yet called independent"
 
 
-def soundness(target: int, seed: int, queries_a_model: int = 600) -> Counter[str]:
-    """Draw queries until networkx has refuted `target` different ones on ground graphs."""
-    counts: Counter[str] = Counter()
+def soundness(target: int, seed: int, queries_a_model: int = QUERIES_A_MODEL) -> Counter[str]:
+    """Ask `target` different queries that ground graphs refute, of each model those refuted least often."""
+    counts: Counter[str] = Counter({FALSE_PROOFS: 0})
     for number in count(seed):
         rng = Random(number)
-        model = random_model(rng, fixed=number % 4 == 0, keyed=number % 5 == 0)
-        grounds = random_grounds(rng, model, count=3)
-        counts["models"] += 1
-        for query in dict.fromkeys(random_query(rng, model) for _ in range(queries_a_model)):
-            if refuted(grounds, *query):
-                counts["refuted"] += 1
-                counts["refuted, yet called independent"] += trcd.separated(model, *query).independent
-            if counts["refuted"] >= target:
-                return counts
+        model = restless_model(rng)
+        found = rarely_refuted(rng, model, min(queries_a_model, target - counts["refuted"]))
+        counts["models"] += bool(found)
+        for refutation in found:
+            counts.update(["refuted", *(f"refuted, {feature}" for feature in refutation.features())])
+            if (answer := trcd.separated(model, *refutation.query)).independent:
+                assert refutation.confirmed()
+                counts[FALSE_PROOFS] += 1
+                print(f"seed {number}: {answer.query}", flush=True)
+        if counts["refuted"] >= target:
+            break
     return counts
 
 

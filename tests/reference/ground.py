@@ -13,7 +13,7 @@ from tests.reference.skeletons import random_skeleton
 
 class GroundGraph:
     def __init__(self, model, skeleton):
-        self.skeleton = skeleton
+        self.model, self.skeleton = model, skeleton
         self.parents = defaultdict(set)
         self.children = defaultdict(set)
         self._nodes = {}
@@ -46,6 +46,19 @@ class GroundGraph:
             attributes = self.skeleton.schema[instance[0]].attributes
             graph.add_nodes_from(self.node(instance, attribute) for attribute in attributes)
         return graph
+
+    @cached_property
+    def turning_over(self):
+        """The attributes of which some node has a parent that its causes do not hold at all its times."""
+        causes = defaultdict(list)
+        for cause, effect in self.model.dependencies:
+            causes[effect].append(cause)
+        return {
+            effect
+            for effect in causes
+            for instance in self.skeleton.of(effect.path.base)
+            if self.nodes(instance, causes[effect]) != self.parents[self.node(instance, effect.attribute)]
+        }
 
     def connects(self, base, x, y, given=()):
         """Whether networkx finds the query d-connected from `base`.

@@ -1,5 +1,7 @@
 """Seeded random schemas, models and queries. Of the product, only its value types are used."""
 
+from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -123,6 +125,39 @@ def random_model(rng, *, schema=None, dependencies=None, hops=3, lag=None, **fea
     # Short and same-time dependencies are few among all, so they are drawn with more weight.
     pool.sort(key=lambda chosen: rng.expovariate(1) * (1 + chosen.cause.path.hops) * (1 + chosen.lagged))
     return Model(schema, tuple(pool[: dependencies or rng.randint(2, 8)]))
+
+
+def restless_model(rng):
+    """A model in which keys, timeless items and fixed attributes meet often, with lags of up to 3.
+
+    A fixed effect has few possible causes beside a varying one, so each effect draws its own.
+    """
+    fixed_share = rng.choice((0, 0.3, 0.6, 0.6, 0.9))
+
+    def restless(item):
+        timeless = bool(fixed_share) and rng.random() < (0.3 if item.participants else 0.15)
+        fixed = tuple(name for name in item.attributes if timeless or rng.random() < fixed_share)
+        keyed = bool(item.participants) and rng.random() < 0.6
+        return replace(item, fixed=fixed, timeless=timeless, keyed=keyed)
+
+    plain = random_schema(rng, entities=rng.choice((1, 2, 2, 2, 3)))
+    schema = Schema(tuple(map(restless, plain.entities)), tuple(map(restless, plain.relationships)))
+    lag, hops = rng.choice((0, 0, 1, 1, 1, 2, 3)), rng.choice((2, 3, 3, 4))
+    effects = [canonical(item.name, name) for item in schema.items.values() for name in item.attributes]
+    effects.sort(key=lambda effect: rng.random() - (effect.attribute in schema[effect.path.base].fixed) / 2)
+    dependencies = []
+    for place, effect in enumerate(effects):
+        causes = [
+            cause
+            for cause in all_variables(schema, effect.path.base, max(hops, lag), lag)
+            if (cause.path.lag or cause.owner in effects[:place]) and _may_cause(schema, cause, effect)
+        ]
+        if causes:
+            lengths = Counter(cause.path.hops for cause in causes)
+            weights = [1 / lengths[cause.path.hops] for cause in causes]
+            chosen = rng.choices(causes, weights, k=rng.choice((0, 1, 1, 1, 2)))
+            dependencies += [Dependency(cause, effect) for cause in dict.fromkeys(chosen)]
+    return Model(schema, tuple(dependencies))
 
 
 def random_query(rng, model, *, hops=4, most_given=3, canonical_y=False):

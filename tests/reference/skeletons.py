@@ -5,6 +5,7 @@ participants' keys, followed by its own if it is keyed. Time is 0 for now and ne
 """
 
 from collections import Counter, defaultdict
+from functools import cached_property
 from itertools import product
 
 
@@ -31,6 +32,12 @@ class Skeleton:
         item, keys, time = link
         parts = self.schema[item].participants
         return [(part.role, (part.entity, keys[place], time)) for place, part in enumerate(parts)]
+
+    @cached_property
+    def changes_hands(self):
+        """The relationships of which some link has other participants at another time."""
+        holders = Counter(self.identity((*link, None)) for link in {found[:2] for found in self.instances})
+        return {item for (item, _), count in holders.items() if count > 1}
 
     def of(self, item, time=None):
         """The instances of one item, at one time or at all."""
@@ -61,23 +68,29 @@ class Skeleton:
                 uses[item.name, role, member] += not part.many
                 if member not in self._present:
                     found.append(f"{instance} links {member}, which does not exist")
-            if item.timeless and any((*instance[:2], time) not in self._present for time in times):
-                found.append(f"{instance} is timeless, yet absent at some time")
+            for copy in ((*instance[:2], time) for time in times if item.timeless):
+                if copy not in self._present and all(part in self._present for _, part in self.members(copy)):
+                    found.append(f"{instance} is timeless, yet absent at time {copy[2]}")
         return found + [f"{use} is 'one', yet has {count} links" for use, count in uses.items() if count > 1]
 
 
-def random_skeleton(rng, schema, *, times=4, size=None, density=None, churn=None, absence=None):
+def random_skeleton(
+    rng, schema, *, times=4, size=None, density=None, churn=None, absence=None, handover=0, gaps=False
+):
     """A valid skeleton at times 0, -1, ..., with up to `size` instances of each entity.
 
     `density` is the share of possible links tried, `churn` the chance that a link is redrawn from one time
     to the next, and `absence` the chance that an entity is missing at a time. Unset ones are drawn.
+    `handover` is the chance that a keyed link gives up its key, for another link to take. With `gaps` the
+    participants of a timeless link may be missing too, and the link with them.
     """
     size = size or rng.randint(2, 4)
     density = rng.choice((0.3, 0.5, 0.8)) if density is None else density
     churn = rng.choice((0, 0.2, 0.5, 1)) if churn is None else churn
     absence = rng.choice((0, 0, 0.15)) if absence is None else absence
     clock = range(0, -times, -1)
-    lasting = {part.entity for item in schema.relationships if item.timeless for part in item.participants}
+    unbroken = [item for item in schema.relationships if item.timeless and not gaps]
+    lasting = {part.entity for item in unbroken for part in item.participants}
     keys = {entity.name: [f"{entity.name.lower()}{n + 1}" for n in range(size)] for entity in schema.entities}
     instances = {
         (entity.name, key, time)
@@ -92,14 +105,28 @@ def random_skeleton(rng, schema, *, times=4, size=None, density=None, churn=None
             possible = [(*link, f"k{rng.randrange(len(possible) * 2)}") for link in possible * 2]
         chance = density / size ** (len(item.participants) - 2)
         draws = {link: rng.random() for link in possible}
+        own_keys = {}
         for time in clock:
             if not item.timeless:
                 draws = {link: rng.random() if rng.random() < churn else old for link, old in draws.items()}
-            taken = set()
+            taken, links = set(), []
             for link in sorted((link for link in possible if draws[link] < chance), key=draws.get):
                 places = list(zip(item.participants, link, strict=False))
                 needs = {(part.role, key) for part, key in places if not part.many} | set(link[len(places) :])
-                if not needs & taken and all((part.entity, key, time) in instances for part, key in places):
+                present = all((part.entity, key, time) in instances for part, key in places)
+                if not needs & taken and (present or item.timeless):
                     taken |= needs
-                    instances.add((item.name, link, time))
+                    links += [link] * present
+            if handover and item.keyed and not item.timeless:
+                own_keys = _hand_over(rng, links, own_keys, handover)
+                links = [(*link[:-1], own_keys[link]) for link in links]
+            instances.update((item.name, link, time) for link in links)
     return Skeleton(schema, instances)
+
+
+def _hand_over(rng, links, own_keys, chance):
+    """A key for each link. There are hardly more keys than links, so one that is given up is soon taken."""
+    kept = {link: own_keys[link] for link in links if link in own_keys and rng.random() >= chance}
+    free = sorted({f"k{number}" for number in range(len(links) + 1)} - set(kept.values()))
+    rng.shuffle(free)
+    return {link: kept.get(link) or free.pop() for link in links}

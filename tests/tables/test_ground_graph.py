@@ -5,7 +5,7 @@ import pytest
 
 import trcd_asp as trcd
 from tests.reference.ground import GroundGraph
-from tests.reference.models import random_model
+from tests.reference.models import restless_model
 from tests.reference.skeletons import random_skeleton
 from tests.tables.arrays import as_data
 
@@ -13,15 +13,17 @@ from tests.tables.arrays import as_data
 @pytest.mark.parametrize("seed", range(15))
 def test_it_equals_the_reference(seed):
     rng = random.Random(seed)
-    model = random_model(rng, fixed=True)
-    skeleton = random_skeleton(rng, model.schema, absence=0)
+    model = restless_model(rng)
+    skeleton = random_skeleton(rng, model.schema, absence=0.15, handover=0.5, gaps=True)
     data, listed = as_data(skeleton)
+    ground = GroundGraph(model, skeleton)
 
     def named(node):
-        keys = sorted({key for _, key, _ in listed[node.item]})
-        return node.item, keys[node.instance], None if node.time is None else node.time - 3, node.attribute
+        rows, numbers = listed[node.item], data.tables[node.item].instance
+        own = [row for row, number in zip(rows, numbers, strict=True) if number == node.instance]
+        return ground.node(next(row for row in own if node.time in (None, row[2] + 3)), node.attribute)
 
-    graph, expected = trcd.ground_graph(model, data), GroundGraph(model, skeleton).graph
+    graph, expected = trcd.ground_graph(model, data), ground.graph
     assert set(map(named, graph)) == set(expected)
     assert {(named(cause), named(effect)) for cause, effect in graph.edges} == set(expected.edges)
 

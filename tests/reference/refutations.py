@@ -1,0 +1,131 @@
+"""The queries that ground graphs refute least often. A false proof is likeliest among them."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from tests.reference.ground import GroundGraph
+from tests.reference.models import all_variables
+from tests.reference.skeletons import random_skeleton
+
+SKELETONS = 8
+VIEWS_A_SKELETON = 3
+MOST_VARIABLES = 150
+QUERIES_A_CONDITION = 4
+"""Of all that share a y and a given set, only this many are kept."""
+
+
+class View:
+    """A ground graph as seen from one base instance. The numbers are positions in `variables`."""
+
+    def __init__(self, ground, base, variables):
+        self.ground, self.base = ground, base
+        self.holders = defaultdict(set)
+        for number, variable in enumerate(variables):
+            for node in ground.nodes(base, [variable]):
+                self.holders[node].add(number)
+        self.filled = self.holding(self.holders)
+
+    def holding(self, nodes):
+        return set().union(*(self.holders[node] for node in self.holders.keys() & nodes))
+
+    def neighbours(self, y):
+        """The variables that hold a parent, a grandparent, a child or a spouse of y."""
+        nodes, parents, children = (
+            self.ground.nodes(self.base, [y]),
+            self.ground.parents,
+            self.ground.children,
+        )
+        near = set().union(*(parents[node] | children[node] for node in nodes))
+        return self.holding(near.union(*(parents[node] for node in near)))
+
+
+class Refutation(NamedTuple):
+    query: tuple
+    view: View
+    """One from which the query is d-connected."""
+
+    def confirmed(self):
+        """Whether networkx agrees."""
+        return self.view.ground.connects(self.view.base, *self.query)
+
+    def features(self):
+        """What the query's nodes and their ancestors involve, in the ground graph that refutes it."""
+        ground, skeleton = self.view.ground, self.view.ground.skeleton
+        variables = [variable for part in self.query for variable in part]
+        attributes = {variable.owner for variable in variables}
+        paths, causes = [variable.path for variable in variables], ground.model.dependencies
+        while causes_left := [each for each in causes if each.effect in attributes]:
+            causes = [each for each in causes if each not in causes_left]
+            attributes.update(cause.owner for cause, _ in causes_left)
+            paths += [cause.path for cause, _ in causes_left]
+        items = {step.item for path in paths for step in path.steps}
+        fixed = {each for each in attributes if each.attribute in skeleton.schema[each.path.base].fixed}
+        found = {
+            "with a keyed link that changes hands": items & skeleton.changes_hands,
+            "with a fixed attribute": fixed,
+            "with a fixed attribute whose parents change": fixed & ground.turning_over,
+            "with a timeless item": any(skeleton.schema[item].timeless for item in items),
+        }
+        return [feature for feature, holds in found.items() if holds]
+
+
+def rarely_refuted(rng, model, count):
+    """Up to `count` refuted queries from one base item, the most rarely refuted first.
+
+    Rarity is the share that d-connect a query, of the views in which its x and y hold a node.
+    """
+    base = rng.choice([item.name for item in model.schema.items.values() if item.attributes])
+    lag = min(model.lag + rng.choice((0, 0, 1)), 3)
+    variables = _variables(model.schema, base, lag)
+    views = [View(*seen, variables) for seen in _viewpoints(rng, model, base, lag)]
+    conditions = [_condition(rng, model, variables, views) for _ in range(count // 3 + 1) if views]
+    ranked = []
+    for y, given in dict.fromkeys(conditions):
+        chances, hits, example = Counter(), Counter(), {}
+        for view in views:
+            if view.ground.nodes(view.base, [y]):
+                connected = view.holding(view.ground.reachable(view.base, [y], given))
+                chances.update(view.filled)
+                hits.update(connected)
+                example.update(dict.fromkeys(connected, view))
+        rarest = sorted((hits[x] / chances[x], rng.random(), x) for x in sorted(hits) if variables[x] != y)
+        ranked += [
+            (rarity, Refutation(((variables[x],), (y,), given), example[x]))
+            for rarity, _, x in rarest[:QUERIES_A_CONDITION]
+        ]
+    return [refutation for _, refutation in sorted(ranked, key=lambda entry: entry[0])[:count]]
+
+
+def _variables(schema, base, lag):
+    """All within four hops, or within fewer where those are too many."""
+    pools = (all_variables(schema, base, hops, lag) for hops in (4, 3, 2, 1))
+    return next(pool for pool in pools if len(pool) <= MOST_VARIABLES)
+
+
+def _viewpoints(rng, model, base, lag):
+    """Ground graphs, each with some base instances. Those before the last time point have a future."""
+    for _ in range(SKELETONS):
+        skeleton = random_skeleton(
+            rng,
+            model.schema,
+            times=2 + lag + 2 * model.lag,
+            size=rng.choice((2, 2, 3)),
+            absence=rng.choice((0, 0.1, 0.3)),
+            handover=rng.choice((0, 0.3, 1)),
+            gaps=True,
+        )
+        if instances := skeleton.of(base, 0) + skeleton.of(base, -1):
+            ground = GroundGraph(model, skeleton)
+            for instance in rng.sample(instances, min(len(instances), VIEWS_A_SKELETON)):
+                yield ground, instance
+
+
+def _condition(rng, model, variables, views):
+    """A y, and a given set that comes close to screening it off: its causes, its neighbours and others."""
+    (y,) = rng.choices(variables, [1 / (1 + variable.path.hops) ** 3 for variable in variables])
+    given = [cause for cause, effect in model.dependencies if effect == y and cause in variables]
+    given = [cause for cause in given if rng.random() < 0.8]
+    near = [variables[number] for number in sorted(rng.choice(views).neighbours(y))]
+    for pool, size in ((near, rng.choice((0, 1, 2, 4, 8))), (variables, rng.choice((0, 0, 1, 2)))):
+        given += rng.sample(pool, min(size, len(pool)))
+    return y, tuple(sorted(set(given) - {y}))
