@@ -47,3 +47,18 @@ def test_a_relational_model_has_no_dagitty_form(university):
 
 def test_commas_may_stand_between_statements():
     assert trcd.load_model("dag { A -> { B, C }, B -> C }") == trcd.load_model("A -> B; A -> C; B -> C")
+
+
+def test_the_graphs_own_attributes_are_no_variable():
+    assert trcd.load_model('dag { graph [bb="0,0,1,1"] node [pos="1,2"] node -> B }') == trcd.load_model(
+        "node -> B"
+    )
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["U [latent]", 'U [pos="1,2",unobserved]', "{U V} [selected]", "U [u]", "U [exposure] U [Latent=1]"],
+)
+def test_a_mark_that_changes_independence_is_refused(marked):
+    with pytest.raises(trcd.InputError, match=r"'U' is marked \[.*false independencies"):
+        trcd.load_model(f"dag {{ U -> X U -> Y {marked} }}")

@@ -2,6 +2,7 @@ import networkx as nx
 import pytest
 
 import trcd_asp as trcd
+from trcd_asp.model.loading import is_plain_model
 
 
 def edges(source):
@@ -49,10 +50,18 @@ def test_a_file_of_arrows_may_have_comments_but_must_name_a_variable(tmp_path):
         trcd.load_model(file)
 
 
-def test_a_result_stands_for_its_model_and_a_saved_one_gets_advice(university):
-    assert set(trcd.load_model(trcd.learn(university)).dependencies) == set(university.dependencies)
-    with pytest.raises(trcd.InputError, match=r"trcd-asp export result.json model.toml"):
-        trcd.load_model("result.json")
+@pytest.mark.parametrize("name", ["my model (1); final.toml", "a->b.dagitty", "absent"])
+def test_a_missing_file_is_not_taken_for_text(name):
+    with pytest.raises(trcd.InputError, match="cannot read it"):
+        trcd.load_model(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"), [("a;b\n1;->\n", False), ("# mine\nA\nA -> B\n", True), ("dag{A}", True)]
+)
+def test_a_txt_file_is_a_model_or_a_table_by_its_content(text, plain, tmp_path):
+    (tmp_path / "file.txt").write_text(text)
+    assert is_plain_model(tmp_path / "file.txt") == plain
 
 
 def test_a_line_that_is_not_toml_is_shown(tmp_path):

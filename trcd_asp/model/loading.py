@@ -1,41 +1,70 @@
-"""Models from files, dicts, one-line DAGs and networkx graphs."""
+"""`load_model`: models from files, dicts, text, graphs and results."""
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from trcd_asp.errors import InputError, located
 from trcd_asp.model.formats.dagitty import is_dagitty, parse_dagitty
+from trcd_asp.model.formats.graphs import from_networkx, read_graph
 from trcd_asp.model.formats.knowledge_table import read_knowledge
+from trcd_asp.model.formats.networks import parse_bif, parse_gml
+from trcd_asp.model.formats.saved_result import is_saved_result, parse_saved_result, read_saved_result
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dag, parse_dependency
-from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, canonical
-from trcd_asp.model.schema import Schema, plain_schema
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import validate
-from trcd_asp.support.files import read_text
+from trcd_asp.support.files import is_text, read_text
 
-_DAG_MARK = re.compile("->|<-| -- |[\u2192\u2190;{]")
-_DAG_SUFFIXES = (".dag", ".dagitty", ".txt")
+_Parts = tuple[Schema, list[Dependency]]
+
+_ARROW = "->|<-|[\u2192\u2190]"
+_DAG_SIGNS = _ARROW + "| -- |[;{]"
+_UNREAD_FORMATS = {".graphml": "GraphML", ".xmlbif": "XMLBIF", ".xdsl": "GeNIe", ".net": "Hugin or Pajek"}
+
+
+def _parse_text(text: str) -> _Parts:
+    return read_graph(parse_dagitty(text)) if is_dagitty(text) else parse_dag(text)
+
+
+_PARSERS: dict[str, Callable[[str], _Parts]] = {
+    **dict.fromkeys([".dag", ".dagitty", ".txt"], _parse_text),
+    **dict.fromkeys([".dot", ".gv"], lambda text: read_graph(parse_dagitty(text))),
+    ".gml": lambda text: read_graph(parse_gml(text)),
+    ".bif": lambda text: read_graph(parse_bif(text)),
+    ".json": parse_saved_result,
+}
 
 
 def load_model(source: Any) -> Model:
     """Read and validate a model.
 
     `source` is the path of a TOML file, a dict of the same form, a plain DAG such as `"A -> B <- C"`,
-    dagitty text, a file that holds such text, a networkx `DiGraph`, a result of `learn`, or a `Model`.
+    dagitty or DOT text, a file of such text, a GML or BIF file, a networkx `DiGraph`, a result of `learn`,
+    saved or not, or a `Model`.
     """
     if isinstance(source, Model):
         return source
     if hasattr(type(source), "to_model"):
         return load_model(source.to_model())
-    if is_plain_model(source):
-        return _from_plain(source)
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
+    if is_text(source, _DAG_SIGNS):
+        return _with_variables(*_parse_text(source))
+    if _is_graph(source):
+        return checked_model(*read_graph(from_networkx(source)))
+    if is_saved_result(source):
+        return checked_model(*read_saved_result(source))
+    if (ending := _ending(source)) in _PARSERS:
+        text = read_text(source)
+        with located(source):
+            return _with_variables(*_PARSERS[ending](text))
+    if ending in _UNREAD_FORMATS:
         raise InputError(
-            f"{source}: a model file is TOML; `trcd-asp export {source} model.toml` makes one of a result"
+            f"{source}: {_UNREAD_FORMATS[ending]} files are not read; save it as DOT, GML or BIF"
         )
     if isinstance(source, str | os.PathLike | Mapping):
         return _from_file(source)
@@ -44,10 +73,12 @@ def load_model(source: Any) -> Model:
 
 
 def is_plain_model(source: Any) -> bool:
-    """Whether this is a DAG as text, as a file of such text or as a graph, and so holds no tables."""
-    if isinstance(source, str | os.PathLike):
-        return _is_text(source) or Path(source).suffix.lower() in _DAG_SUFFIXES
-    return callable(getattr(type(source), "is_directed", None)) and bool(source.is_directed())
+    """Whether this is a model in a form that holds no tables."""
+    if is_text(source, _DAG_SIGNS) or _is_graph(source):
+        return True
+    if _ending(source) == ".txt" and os.path.isfile(source):
+        return _opens_as_dag(source)
+    return _ending(source) in _PARSERS or is_saved_result(source) or hasattr(type(source), "to_model")
 
 
 def checked_model(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
@@ -56,23 +87,27 @@ def checked_model(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
     return Model(schema, tuple(dict.fromkeys(dependencies)))
 
 
-def _is_text(source: Any) -> bool:
-    return isinstance(source, str) and bool(_DAG_MARK.search(source)) and not os.path.isfile(source)
+def _ending(source: Any) -> str:
+    return Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else ""
 
 
-def _from_plain(source: Any) -> Model:
-    if _is_text(source):
-        return _from_text(source)
-    if not isinstance(source, str | os.PathLike):
-        return _from_graph(source)
-    text = read_text(source)
-    with located(source):
-        return _from_text(text)
+def _is_graph(source: Any) -> bool:
+    return callable(getattr(type(source), "is_directed", None))
 
 
-def _from_text(text: str) -> Model:
-    schema, dependencies = (parse_dagitty if is_dagitty(text) else parse_dag)(text)
-    if not schema.attributes:
+def _opens_as_dag(path: Any) -> bool:
+    """Tables end in .txt too. Their cells may hold arrows, but hardly in the notation."""
+    with suppress(OSError, InputError), open(path, encoding="utf-8-sig", errors="replace") as file:
+        opening = "".join(file.readlines(2**14))
+        if is_dagitty(opening):
+            return True
+        statements = [line for line in opening.splitlines() if line.partition("#")[0].strip()]
+        return bool(re.search(_ARROW, statements[0] if statements else "") or parse_dag(opening)[1])
+    return False
+
+
+def _with_variables(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
+    if schema.plain and not schema.attributes:
         raise InputError("it names no variable; a plain DAG reads like 'A -> B <- C'")
     return checked_model(schema, dependencies)
 
@@ -90,11 +125,3 @@ def _from_file(source: Any) -> Model:
                 dependencies.append(parse_dependency(schema, text))
         model = checked_model(schema, dependencies)
         return replace(model, knowledge=read_knowledge(schema, file.knowledge, Path(place).parent))
-
-
-def _from_graph(graph: Any) -> Model:
-    variables = {node: canonical(PLAIN_ENTITY, str(node)) for node in graph}
-    if len(set(variables.values())) < len(variables):
-        raise InputError("two nodes of the graph have the same name when written as text")
-    edges = [Dependency(variables[cause], variables[effect]) for cause, effect in graph.edges()]
-    return checked_model(plain_schema(map(str, graph)), edges)

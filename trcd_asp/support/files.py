@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,15 +45,34 @@ def ending_of(path: FilePath, endings: Collection[str]) -> str:
     return ending
 
 
-def read_text(path: FilePath) -> str:
-    """The text of a UTF-8 file, with or without a byte-order mark."""
+def read_bytes(path: FilePath) -> bytes:
     refuse_address(path)
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a UTF-8 file, with or without a byte-order mark."""
+    try:
+        return TextIOWrapper(BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
+
+
+def require_folder(target: FilePath, folder: FilePath, *, existing: bool = True) -> None:
+    """Refuse a target whose folder cannot be written in. Unless `existing`, the folder may yet be made."""
+    refuse_address(target)
+    nearest = next(
+        each for each in (Path(folder).absolute(), *Path(folder).absolute().parents) if os.path.exists(each)
+    )
+    if existing and not os.path.isdir(folder):
+        raise InputError(f"{target}: its folder does not exist")
+    if not nearest.is_dir():
+        raise InputError(f"{target}: cannot write there: {nearest} is not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{target}: cannot write there: {nearest} is read-only")
 
 
 @contextmanager
@@ -71,6 +91,6 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    """Write a UTF-8 file whole or not at all."""
+    """Write a UTF-8 file whole or not at all, where nothing of a user's can be."""
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8")

@@ -1,17 +1,27 @@
-"""Plain DAGs as dagitty text."""
+"""Graphs as dagitty text, and as the DOT text from which it derives."""
 
+import json
 import re
 from itertools import product
 from typing import NoReturn
 
 from trcd_asp.errors import InputError
-from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, canonical
-from trcd_asp.model.schema import Schema, plain_schema
+from trcd_asp.model.formats.graphs import Attributes, Graph
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Schema
 
-# In a quoted name a backslash is itself, unless a quote or a line break follows it.
+OWN_ATTRIBUTE = "trcd"
+"""The attribute in which our DOT text holds, as JSON, what the labels only show."""
+
+# In dagitty's quoted names a backslash is itself, unless a quote or a line break follows it.
 _NAME = r'[\w.]+|"(?:\\"|[^"])*+"'
-_TOKEN = re.compile(rf"{_NAME}|[<@]?--?[>@]?|\S")
-_OPENING = re.compile(rf"\s*(?:strict\s+)?(?:p?dag|digraph)\s*(?:{_NAME})?\s*\{{", re.IGNORECASE)
+_DOT_NAME = r'[\w.]+|"(?:\\[\s\S]|[^"\\])*+"|<(?!-)(?:[^<>]|<[^<>]*>)*+>'
+_COMMENT = r"(?://|#).*+|/\*(?s:.*?)\*/"
+_OPENING = re.compile(
+    rf"(?:\s|{_COMMENT})*+(?:strict\s+)?(p?dag|mag|pag|digraph|graph)\s*(?:{_NAME})?\s*\{{", re.IGNORECASE
+)
+_SHORT_MARKS = {"l": "latent", "u": "unobserved", "s": "selected"}
+_ONLY_ARROWS = "a model has only arrows; give a hidden common cause a node of its own"
 _DEEPEST_GROUP = 50
 
 
@@ -19,13 +29,13 @@ def is_dagitty(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def parse_dagitty(text: str) -> tuple[Schema, list[Dependency]]:
-    """The variables and arrows of `dag { ... }`. Layout and marks such as `[exposure]` are passed over."""
+def parse_dagitty(text: str) -> Graph:
+    """The graph of `dag { ... }` or `digraph { ... }`."""
     parser = _Parser(text)
-    names = parser.group(depth=0)
+    parser.group(depth=0, defaults={"node": {}, "edge": {}})
     if parser.token:
         parser.fail("expected nothing after the closing brace")
-    return plain_schema(names), parser.edges
+    return _named_by_labels(parser.graph) if parser.dot else parser.graph
 
 
 def write_dagitty(schema: Schema, arrows: list[Dependency], unoriented: list[Dependency]) -> str:
@@ -47,14 +57,31 @@ def _quote(name: str) -> str:
     return '"' + name.replace('"', '\\"') + continuation + '"'
 
 
+def _named_by_labels(graph: Graph) -> Graph:
+    """Programs that write DOT often number the nodes, and put the names in labels."""
+    if any("item" in data or not re.fullmatch(r"n?\d+", str(node)) for node, data in graph.nodes.items()):
+        return graph
+    if graph.attributes.get("fontname", "").startswith("DejaVu Sans,Verdana") and "pad" in graph.attributes:
+        raise InputError("this drawing of trcd-asp holds no schema; export it again from its result or model")
+    names = {node: data.get("label", "\\N").replace("\\N", str(node)) for node, data in graph.nodes.items()}
+    if len(set(names.values())) < len(names):
+        return graph
+    edges = [(names[tail], names[head], data) for tail, head, data in graph.edges]
+    return Graph(graph.attributes, {names[node]: data for node, data in graph.nodes.items()}, edges)
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         opening = _OPENING.match(text)
         if not opening:
-            raise InputError("line 1: dagitty text starts with 'dag {'")
-        self.edges: list[Dependency] = []
-        self._text = text
-        self._tokens = _TOKEN.finditer(text, opening.end())
+            raise InputError("line 1: dagitty text starts with 'dag {', and DOT text with 'digraph {'")
+        if opening[1].lower() in ("graph", "mag", "pag"):
+            raise InputError(f"this is a {opening[1]!r}, and a model is a 'dag' or a 'digraph'")
+        self.dot = opening[1].lower() == "digraph"
+        self.graph = Graph({}, {}, [])
+        self._text, self._names = text, _DOT_NAME if self.dot else _NAME
+        tokens = re.compile(rf"({_COMMENT})|{self._names}|[<@]?--?[>@]?|\S").finditer(text, opening.end())
+        self._tokens = (token for token in tokens if not token[1])
         self._advance()
 
     def _advance(self) -> None:
@@ -71,42 +98,99 @@ class _Parser:
         line = self._text.count("\n", 0, self._position) + 1
         raise InputError(f"line {line}, at {repr(self.token) if self.token else 'the end'}: {problem}")
 
-    def group(self, depth: int) -> list[str]:
+    def group(self, depth: int, defaults: dict[str, Attributes]) -> list[str]:
         """Read statements up to a closing brace, and return the names in them."""
         if depth > _DEEPEST_GROUP:
             self.fail(f"braces may nest {_DEEPEST_GROUP} deep")
         names = []
         while not self._accept("}"):
             if not self._accept(";") and not self._accept(","):
-                names += self._statement(depth)
+                names += self._statement(depth, defaults)
         return names
 
-    def _statement(self, depth: int) -> list[str]:
-        names = left = self._operand(depth)
-        if self._accept("="):
-            self._name()
-            return []
-        while "-" in (mark := self.token) and mark[0] != '"':
-            if mark not in ("->", "<-"):
-                self.fail("a model has only arrows; give a hidden common cause a node of its own")
+    def _statement(self, depth: int, defaults: dict[str, Attributes]) -> list[str]:
+        word = self.token.lower() if self.dot else self.token
+        if self._follows("[") and (word == "graph" or (self.dot and word in defaults)):
             self._advance()
-            right = self._operand(depth)
-            for pair in product(left, right) if mark == "->" else product(right, left):
-                self.edges.append(Dependency(*(canonical(PLAIN_ENTITY, name) for name in pair)))
+            defaults.get(word, self.graph.attributes).update(self._attributes())
+            return []
+        if self._follows("="):
+            self._attribute()
+            return []
+        names = left = self._operand(depth, defaults)
+        pairs: list[tuple[str, str]] = []
+        while re.fullmatch("[<@]?--?[>@]?", mark := self.token):
+            if mark not in ("->", "<-"):
+                self.fail(_ONLY_ARROWS)
+            self._advance()
+            right = self._operand(depth, defaults)
+            pairs += product(left, right) if mark == "->" else product(right, left)
             names, left = names + right, right
-        if self._accept("["):
+        attributes = self._attributes()
+        for pair in pairs:
+            self._add_edge(*pair, defaults["edge"] | attributes)
+        for name in [] if pairs else names:
+            self.graph.nodes[name] |= attributes
+        return names
+
+    def _add_edge(self, tail: str, head: str, attributes: Attributes) -> None:
+        """DOT's attributes may turn an arrow round, blunt it or hide it. Ours have their `order`."""
+        if self.dot and "order" not in attributes:
+            if "invis" in attributes.get("style", ""):
+                return
+            way = attributes.get("dir", "forward")
+            at_head = way in ("forward", "both") and attributes.get("arrowhead") != "none"
+            at_tail = way in ("back", "both") and attributes.get("arrowtail") != "none"
+            if at_head == at_tail:
+                self.fail(f"the edge of {tail!r} and {head!r} has no one direction, and {_ONLY_ARROWS}")
+            tail, head = (tail, head) if at_head else (head, tail)
+        self.graph.edges.append((tail, head, attributes))
+
+    def _operand(self, depth: int, defaults: dict[str, Attributes]) -> list[str]:
+        if self.dot and self._accept("subgraph") and self.token != "{":
+            self._name()
+        if self._accept("{"):
+            return self.group(depth + 1, {kind: dict(each) for kind, each in defaults.items()})
+        name = self._name()
+        while self.dot and self._accept(":"):  # a port
+            self._name()
+        self.graph.nodes.setdefault(name, dict(defaults["node"]))
+        return [name]
+
+    def _follows(self, sign: str) -> bool:
+        """Whether this sign comes right after the current token."""
+        return bool(re.compile(rf"\s*{re.escape(sign)}").match(self._text, self._position + len(self.token)))
+
+    def _attributes(self) -> Attributes:
+        attributes: Attributes = {}
+        while self._accept("["):
             while not self._accept("]"):
                 if not self.token:
                     self.fail("expected ']'")
-                self._advance()
-        return names
+                if re.fullmatch(self._names, self.token):
+                    attributes |= self._attribute()
+                else:
+                    self._advance()
+        return attributes
 
-    def _operand(self, depth: int) -> list[str]:
-        return self.group(depth + 1) if self._accept("{") else [self._name()]
+    def _attribute(self) -> Attributes:
+        key = self._name(or_empty=True)
+        if not self._accept("="):
+            return {_SHORT_MARKS.get(key, key): "true"}
+        value = "-" * self._accept("-") + self._name(or_empty=True)
+        if key != OWN_ATTRIBUTE:
+            return {key: value}
+        try:
+            return dict(json.loads(value.replace("\\\\", "\\").replace("&amp;", "&")))
+        except (ValueError, TypeError):
+            self.fail(f"the attribute {key!r} before this is damaged; export the graph again")
 
-    def _name(self) -> str:
+    def _name(self, *, or_empty: bool = False) -> str:
         token = self.token
-        if not re.fullmatch(_NAME, token) or token == '""':
+        if not re.fullmatch(self._names, token) or (token == '""' and not or_empty):
             self.fail("expected a name or '}'")
         self._advance()
-        return re.sub(r'\\(?:(")|[\r\n]+)', r"\1", token[1:-1]) if token[0] == '"' else token
+        if token[0] not in '"<':
+            return token
+        escape = r'(\\\\)|\\(?:(")|[\r\n]+)' if self.dot else r'()\\(?:(")|[\r\n]+)'
+        return re.sub(escape, r"\1\2", token[1:-1])

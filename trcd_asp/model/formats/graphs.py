@@ -1,0 +1,131 @@
+"""A model from a graph with attributes, as networkx, DOT, GML and dagitty hold one.
+
+Any graph may give an edge a `lag`. Our own exports also give the graph its schema, a node its `item`
+and `attribute`, and an edge its `path`, its `order` among the dependencies, and whether the model has
+`taken` this direction of it.
+"""
+
+import json
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from trcd_asp.errors import InputError, located, resolve_name
+from trcd_asp.model.formats.saved_result import read_schema
+from trcd_asp.model.model import Model
+from trcd_asp.model.notation import parse_dependency
+from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, Variable, canonical, quote
+from trcd_asp.model.schema import Item, Schema, plain_schema
+
+Attributes = dict[str, Any]
+
+_SCHEMA = "trcd_schema"
+_HIDDEN_MARKS = ("latent", "unobserved", "selected")
+
+
+class Graph(NamedTuple):
+    attributes: Attributes
+    nodes: dict[Hashable, Attributes]
+    edges: list[tuple[Hashable, Hashable, Attributes]]
+
+
+def graph_attributes(schema: Schema) -> Attributes:
+    """The schema, as text so that any graph format can hold it. The nodes list the attributes."""
+    bare = Schema(*(tuple(replace(item, attributes=()) for item in items) for items in _kinds(schema)))
+    return {_SCHEMA: json.dumps(bare.to_dict(), ensure_ascii=False)}
+
+
+def node_attributes(variable: Variable) -> Attributes:
+    return {"item": variable.path.item, "attribute": variable.attribute}
+
+
+def edge_attributes(model: Model) -> dict[Dependency, Attributes]:
+    """Those of each dependency, and of its reverse."""
+    return {
+        reading: {"lag": reading.cause.path.lag, "order": order, "taken": reading == dependency}
+        | ({} if list(model.schema.items) == [PLAIN_ENTITY] else {"path": str(reading.cause.path)})
+        for order, dependency in enumerate(model.dependencies)
+        for reading in dependency.readings
+    }
+
+
+def from_networkx(graph: Any) -> Graph:
+    if not graph.is_directed():
+        raise InputError("the graph is undirected, and a model has only arrows")
+    nodes = {node: dict(data) for node, data in graph.nodes(data=True)}
+    if all(data.get("item", PLAIN_ENTITY) == PLAIN_ENTITY for data in nodes.values()):
+        for node, data in nodes.items():
+            if node != str(canonical(PLAIN_ENTITY, str(data.get("attribute")))):
+                data.pop("attribute", None)  # a plain variable follows its node, if that is relabelled
+    for node in getattr(graph, "latents", ()):  # pgmpy's mark
+        nodes[node] |= {"latent": True}
+    return Graph(graph.graph, nodes, list(graph.edges(data=True)))
+
+
+def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
+    """The schema and the dependencies, not yet validated."""
+    for node, data in graph.nodes.items():
+        _refuse_hidden(node, data)
+    ours = _SCHEMA in graph.attributes
+    try:
+        frame = read_schema(json.loads(graph.attributes[_SCHEMA])) if ours else plain_schema([])
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"the graph's {_SCHEMA} is damaged; export it again") from None
+    variables = {node: _variable(frame, node, data if ours else {}) for node, data in graph.nodes.items()}
+    if len(set(variables.values())) < len(variables):
+        raise InputError("two nodes of the graph have the same name when written as text")
+
+    def filled(item: Item) -> Item:
+        names = tuple(each.attribute for each in variables.values() if each.path.item == item.name)
+        return replace(item, attributes=names, fixed=tuple(name for name in item.fixed if name in names))
+
+    schema = Schema(*(tuple(map(filled, items)) for items in _kinds(frame)))
+    edges = graph.edges
+    if ours:
+        # An unoriented edge goes both ways, until the user removes one of them.
+        orders = {data.get("order") for _, _, data in edges if data.get("taken", True)}
+        taken = (edge for edge in edges if edge[2].get("taken", True) or edge[2].get("order") not in orders)
+        edges = sorted(taken, key=lambda edge: edge[2].get("order", len(graph.edges)))
+    dependencies = []
+    for tail, head, data in edges:
+        with located(f"the edge from {variables[tail].attribute!r} to {variables[head].attribute!r}"):
+            path = data.get("path") if ours else None
+            dependencies.append(
+                _dependency(schema, variables[tail], variables[head], path, data.get("lag", 0))
+            )
+    return schema, dependencies
+
+
+def _kinds(schema: Schema) -> tuple[tuple[Item, ...], ...]:
+    return schema.entities, schema.relationships
+
+
+def _refuse_hidden(node: Hashable, data: Mapping[str, Any]) -> None:
+    said = {str(key).lower(): str(value).lower() not in ("false", "no", "0") for key, value in data.items()}
+    said.setdefault("unobserved", not said.get("observed", True))
+    if mark := next(filter(said.get, _HIDDEN_MARKS), None):
+        raise InputError(
+            f"{node!r} is marked [{mark}], which a model cannot hold yet, and passing over it would prove "
+            "false independencies. If you remove the mark, then in each query give every selected variable, "
+            "and no hidden one"
+        )
+
+
+def _variable(frame: Schema, node: Hashable, data: Mapping[str, Any]) -> Variable:
+    if "item" not in data and not frame.plain:
+        raise InputError(f"the node {node!r} needs an `item` and an `attribute`")
+    item = resolve_name(str(data.get("item", frame.entities[0].name)), frame.items, "item")
+    return canonical(item, str(data.get("attribute", node)))
+
+
+def _dependency(schema: Schema, cause: Variable, effect: Variable, path: object, lag: object) -> Dependency:
+    if path:
+        return parse_dependency(schema, f"{path}.{quote(cause.attribute)} -> {effect}")
+    if cause.path != effect.path:
+        raise InputError("it joins two items, and so needs a `path`")
+    if not str(lag).removesuffix(".0").isdecimal():
+        raise InputError(f"its lag must be a whole number of at least 0, not {lag!r}")
+    if not (steps := int(float(str(lag)))):
+        return Dependency(cause, effect)
+    item = quote(cause.path.item)
+    return _dependency(schema, cause, effect, f"[{item}, {item}(t-{steps})]", lag)
