@@ -32,7 +32,7 @@ def test_an_export_never_replaces_the_model(cli, tmp_path):
     file = tmp_path / "model.toml"
     file.write_text('[entities.A]\nattributes = ["x", "y"]\n')
     code, _, message = cli("separated", file, "x", "y", "--export", file)
-    assert (code, "is an input" in message, file.read_text()[:12]) == (2, True, "[entities.A]")
+    assert (code, "no earlier export" in message, file.read_text()[:12]) == (2, True, "[entities.A]")
 
 
 def test_tagg_lists_each_edge_with_its_dependencies(cli):

@@ -1,6 +1,11 @@
 import json
+import random
+import signal
+from itertools import combinations
+from threading import Timer, main_thread
 from xml.etree import ElementTree
 
+import networkx as nx
 import pytest
 
 import trcd_asp as trcd
@@ -47,3 +52,12 @@ def test_a_witness_shows_its_path():
 def test_the_ending_picks_the_form(university, tmp_path, ending, opening):
     trcd.save(university, tmp_path / f"model.{ending}")
     assert (tmp_path / f"model.{ending}").read_bytes().startswith(opening)
+
+
+def test_an_interrupt_stops_a_layout_of_minutes(tmp_path):
+    pairs = random.Random(0).sample([*combinations(range(330), 2)], 1600)
+    picture = trcd.draw(nx.DiGraph(pairs))
+    Timer(0.5, signal.pthread_kill, [main_thread().ident, signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        picture.save(tmp_path / "large.svg")
+    assert list(tmp_path.iterdir()) == []

@@ -14,7 +14,7 @@ class Printable(Protocol):
 
 
 def add_model(parser: ArgumentParser) -> None:
-    parser.add_argument("model", help="a model file, or a plain DAG such as 'A -> B <- C'")
+    parser.add_argument("model", help="a model file, a saved result, or a plain DAG such as 'A -> B <- C'")
 
 
 def add_data(parser: ArgumentParser) -> None:

@@ -1,12 +1,10 @@
 """Options and output that the subcommands on independence share."""
 
-import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from trcd_asp.cli.options import add_json, print_result
-from trcd_asp.errors import InputError
-from trcd_asp.support.files import write_text
 
 if TYPE_CHECKING:
     from trcd_asp.queries.separators import Independencies
@@ -43,15 +41,20 @@ def query_options(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("semantics", "hops", "lag", "time_limit")}
 
 
-def export(program: str, arguments: Namespace, *other_inputs: str) -> None:
-    if os.path.realpath(arguments.export) in map(os.path.realpath, [arguments.model, *other_inputs]):
-        raise InputError(f"{arguments.export} is an input of this command; export to another file")
-    write_text(arguments.export, program)
+def exporter(arguments: Namespace) -> Callable[[str], None] | None:
+    """What writes the program, if `--export` asks for one. A bad target is refused here, before any work."""
+    if not arguments.export:
+        return None
+    from trcd_asp.report.ownership import require_replaceable, write_export
+
+    require_replaceable(arguments.export, ".lp")
+    return lambda program: write_export(arguments.export, program.rstrip("\n") + "\n", ".lp")
 
 
-def report(found: "Independencies", arguments: Namespace) -> None:
-    if arguments.export:
-        export(found.program(), arguments)
+def report(search: Callable[[], "Independencies"], arguments: Namespace) -> None:
+    export, found = exporter(arguments), search()
+    if export:
+        export(found.program())
     elif arguments.json:
         print_result(found, arguments)
     else:

@@ -15,7 +15,7 @@ from trcd_asp.experiments.oracle import run_oracle
 from trcd_asp.experiments.plan import Plan, Table
 from trcd_asp.experiments.synthetic import run_synthetic
 from trcd_asp.support.extras import require_extra
-from trcd_asp.support.files import FilePath
+from trcd_asp.support.files import FilePath, require_folder
 from trcd_asp.support.parallel import Workers, require_workers
 
 # The quickest come first. Each has the module that it needs, and that module's extra.
@@ -69,6 +69,7 @@ def reproduce(
 
 
 def _empty_folder(folder: Path) -> Path:
+    require_folder(folder, folder, existing=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):

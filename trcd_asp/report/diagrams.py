@@ -3,6 +3,9 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from trcd_asp.model.formats.dagitty import OWN_ATTRIBUTE
+from trcd_asp.model.formats.graphs import Attributes, edge_attributes, graph_attributes, node_attributes
+from trcd_asp.model.model import Model
 from trcd_asp.model.paths import short
 from trcd_asp.queries.witness_tables import Witness
 from trcd_asp.report.dot import Dot, Lines
@@ -15,15 +18,26 @@ if TYPE_CHECKING:
 _LINK = {"dir": "none", "color": GREY, "fontcolor": GREY, "fontsize": 9}
 
 
-def attribute_diagram(structure: Structure) -> Dot:
-    """One node for each attribute. An edge is labelled with its path, unless it has none to speak of."""
-    dot = Dot(pad=0.2)
+def attribute_diagram(structure: Structure, holding: Model | None = None) -> Dot:
+    """One node for each attribute. An edge is labelled with its path, unless it has none to speak of.
+
+    With `holding`, the text also holds all that is needed to load that model again.
+    """
+
+    def own(attributes: Attributes) -> Attributes:
+        return {OWN_ATTRIBUTE: attributes} if holding else {}
+
+    places = edge_attributes(holding) if holding else {}
+    dot = Dot(pad=0.2, **own(graph_attributes(structure.schema)))
     for variable in structure.schema.attributes:
-        dot.node(variable, variable.attribute if structure.flat else str(variable), **ATTRIBUTE)
+        label = variable.attribute if structure.flat else str(variable)
+        dot.node(variable, label, **ATTRIBUTE, **own(node_attributes(variable)))
     for edge in structure.edges:
-        cause, effect = edge.dependency
+        taken = not holding or places[edge.dependency]["taken"]
+        cause, effect = dependency = edge.dependency if taken else edge.dependency.reverse()
         path = "" if cause.canonical else short(cause) if structure.flat else str(cause.path)
-        dot.edge(cause.owner, effect, label=f"{path}{edge_remark(edge)}", fontsize=9, **edge_style(edge))
+        look = edge_style(edge) | own(places.get(dependency, {}))
+        dot.edge(cause.owner, effect, label=f"{path}{edge_remark(edge)}", fontsize=9, **look)
     return dot
 
 

@@ -1,5 +1,6 @@
-"""Graphviz text. Users' names appear only in labels, and always escaped."""
+"""Graphviz text. Users' names appear only in attributes, and always escaped."""
 
+import json
 from collections.abc import Hashable
 
 _ESCAPES = str.maketrans(
@@ -48,6 +49,8 @@ def _attributes(attributes: dict[str, object]) -> str:
 
 
 def _value(value: object) -> str:
+    if isinstance(value, dict):
+        value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, Badge):
         cell = f"<tr><td>{','.join(map(str, value))}</td></tr>"
         return f'<<table border="0" cellspacing="0" cellpadding="1" bgcolor="white">{cell}</table>>'

@@ -1,20 +1,29 @@
 """Pictures, as files and inline in notebooks."""
 
+import subprocess
+import sys
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from trcd_asp.errors import LimitError, located, resolve_name
+from trcd_asp.errors import LimitError, TrcdError
 from trcd_asp.queries.witness_tables import Witness
 from trcd_asp.report.diagrams import attribute_diagram, tagg_diagram, witness_diagram
 from trcd_asp.report.dot import Dot
+from trcd_asp.report.ownership import require_replaceable, write_export
 from trcd_asp.report.slices import slice_diagram
 from trcd_asp.report.structure import structure_of
 from trcd_asp.support.extras import require_extra
-from trcd_asp.support.files import FilePath, replacing
+from trcd_asp.support.files import FilePath, ending_of
 
 PICTURE_FORMATS = (".svg", ".png", ".pdf")
 MOST_SHAPES = 2_000
+
+_RENDER = """
+import sys
+sys.path[:] = sys.argv[2:]
+from pygraphviz import AGraph
+sys.stdout.buffer.write(AGraph(string=sys.stdin.buffer.read().decode()).draw(format=sys.argv[1], prog="dot"))
+"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,19 +34,30 @@ class Picture:
 
     def save(self, path: FilePath) -> None:
         """Write it as SVG, PNG or PDF, by the file's ending."""
-        with located(path):
-            ending = resolve_name(Path(path).suffix, PICTURE_FORMATS, "file ending")
-        content = self._render(ending[1:])
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+        ending = require_drawable(path)
+        write_export(path, self._render(ending[1:]), ending)
 
     def _repr_svg_(self) -> str:
         return self._render("svg").decode()
 
     def _render(self, form: str) -> bytes:
-        import pygraphviz
+        """Graphviz ignores Ctrl-C, so it runs in a child process, which an interrupt kills."""
+        child = subprocess.run(
+            [sys.executable, "-P", "-c", _RENDER, form, *map(str, sys.path)],
+            input=self.dot.encode(),
+            capture_output=True,
+        )
+        if child.returncode:
+            cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise TrcdError(f"Graphviz could not draw this picture: {cause or 'it stopped early'}")
+        return child.stdout
 
-        return bytes(pygraphviz.AGraph(string=self.dot).draw(format=form, prog="dot"))
+
+def require_drawable(path: FilePath) -> str:
+    """The form of picture that a file's ending asks for, if it may be written."""
+    ending = ending_of(path, PICTURE_FORMATS)
+    require_replaceable(path, ending)
+    return ending
 
 
 def draw(source: Any) -> Picture:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from trcd_asp.learning.records import Edge
 from trcd_asp.learning.result import Result
+from trcd_asp.model.formats.saved_result import is_saved_result
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import PLAIN_ENTITY, Dependency
@@ -35,7 +36,8 @@ class Structure(NamedTuple):
 
 def load_either(source: Any) -> Result | Model:
     """A result, the one saved in a .json file, or anything that `load_model` reads."""
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
+    is_path = isinstance(source, str | os.PathLike)
+    if Path(source).suffix.lower() == ".json" if is_path else is_saved_result(source):
         return load_result(source)
     return source if isinstance(source, Result) else load_model(source)
 

@@ -1,5 +1,6 @@
 """`write_tables`: data as a schema file and CSV files that load back to the same data."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trcd_asp.errors import InputError
+from trcd_asp.model.formats.schema_text import declaration, schema_text
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import Dependency, canonical
 from trcd_asp.model.schema import Item
-from trcd_asp.support.files import FilePath, read_text, replacing
-from trcd_asp.support.toml import toml_key, toml_line, toml_value
+from trcd_asp.support.files import FilePath, read_bytes, read_text, refuse_address, replacing, require_folder
 from trcd_asp.tables.dataset import Column, Data, Integers
 from trcd_asp.tables.read.sheet import fold
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
@@ -32,32 +33,38 @@ def write_tables(
     """
     items = data.schema.items.values()
     time = unused_name(time, [*data.schema.items, *(name for item in items for name in item.attributes)])
-    lines = [toml_line("time", time)] * data.temporal
-    if dependencies:
-        lines += ["dependencies = [", *(f"    {toml_value(str(each))}," for each in dependencies), "]"]
     files: dict[str, bytes] = {}
+    sections = {}
     for item in items:
         stem = unused_name(re.sub(r"[^\w -]", "_", item.name)[:100], [Path(name).stem for name in files])
         section, columns = _lay_out(data, item, time)
         files[f"{stem}.csv"] = _csv(columns)
-        kind = "relationships" if item.participants else "entities"
-        lines += ["", f"[{kind}.{toml_key(item.name)}]", toml_line("table", f"{stem}.csv")]
-        lines += [toml_line(*entry) for entry in section.items()]
-    lines += _knowledge_lines(data.knowledge, files)
-    return (
-        write_new_files(folder, files | {SCHEMA_FILE: "\n".join([*lines, ""]).lstrip().encode()})
-        / SCHEMA_FILE
-    )
+        sections[item.name] = {"table": f"{stem}.csv"} | section
+    knowledge = _knowledge(data.knowledge, files)
+    text = schema_text(data.schema, sections, dependencies, time=time * data.temporal, knowledge=knowledge)
+    return write_new_files(folder, files | {SCHEMA_FILE: text.encode()}) / SCHEMA_FILE
+
+
+def require_room(path: Path, holding: Iterable[str] = ()) -> None:
+    """Refuse before long work what `write_new_files` would refuse after it, given pieces of the new text."""
+    require_folder(path, path.parent, existing=False)
+    if os.path.exists(path) and not all(piece.encode() in read_bytes(path) for piece in holding):
+        raise _taken(path)
+
+
+def _taken(path: Path) -> InputError:
+    return InputError(f"{path} exists already; remove it, or choose another place")
 
 
 def write_new_files(folder: FilePath, files: Mapping[str, bytes]) -> Path:
     """Write all the files, unless one of them would change a file that exists."""
+    refuse_address(folder)
     folder = Path(folder)
     try:
         new = {folder / name: content for name, content in files.items() if not (folder / name).exists()}
         for name, content in files.items():
             if folder / name not in new and (folder / name).read_bytes() != content:
-                raise InputError(f"{folder / name} exists already; remove it, or choose another place")
+                raise _taken(folder / name)
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{error.filename}: cannot write there: {error.strerror}") from None
@@ -84,7 +91,7 @@ def _one_line(name: str) -> str:
 def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[str, pa.Array]]:
     """The item's section of the schema file, and its table's columns."""
     table = data.tables[item.name]
-    section: dict[str, Any] = {}
+    section = declaration(item)
     columns: dict[str, pa.Array] = {}
 
     def add(name: str, array: pa.Array) -> str:
@@ -96,18 +103,15 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
         role: np.append(data.tables[entity].instance, -1)[table.links[role]]
         for role, entity, _ in item.participants
     }
-    if item.timeless:
-        section["time"] = False
-    elif data.temporal:
+    if data.temporal and not item.timeless:
         columns[time] = pa.array(table.time)
     if item.keyed or not item.participants:
         section["key"] = add(unused_name(item.name, item.attributes), _keys(table.instance))
-    for role, entity, many in item.participants:
+    for role, entity, _ in item.participants:
         column = add(unused_name(role, item.attributes), _keys(members[role]))
-        form = {"cardinality": "many" if many else "one"}
-        long_form = {"entity": entity} | form | {"column": column}
-        section.setdefault("participants", {})[role] = (
-            form["cardinality"] if role == entity == column else long_form
+        form = section["participants"][role]
+        section["participants"][role] = (
+            form["cardinality"] if role == entity == column else form | {"column": column}
         )
     attributes: dict[str, dict[str, Any]] = {}
     for name in item.attributes:
@@ -122,9 +126,8 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
             written = add(name, _cells(values))
             attributes[name] = ({} if written == name else {"column": written}) | _options(values)
     section["attributes"] = attributes if any(attributes.values()) else list(attributes)
-    if item.fixed and not item.timeless:
-        section["fixed"] = item.fixed
     if item.timeless:
+        section.pop("fixed", None)
         once = np.unique(table.instance, return_index=True)[1]
         columns = {name: array.take(once) for name, array in columns.items()}
     return section, columns
@@ -156,12 +159,11 @@ def _csv(columns: Mapping[str, pa.Array]) -> bytes:
     return "\n".join([",".join(map(_as_text, columns)), *lines, ""]).encode()
 
 
-def _knowledge_lines(knowledge: Knowledge, files: dict[str, bytes]) -> list[str]:
+def _knowledge(knowledge: Knowledge, files: dict[str, bytes]) -> dict[str, Any]:
     """The [knowledge] table. Files of constraints are copied into `files`."""
     statements: dict[str, Any] = knowledge.to_dict() | {"constraints": []}
     for path in knowledge.constraints:
         name = unused_name(Path(path).stem, [Path(name).stem for name in files]) + ".lp"
         files[name] = read_text(path).encode()
         statements["constraints"].append(name)
-    lines = [toml_line(key, value) for key, value in statements.items() if value]
-    return ["", "[knowledge]", *lines] if lines else []
+    return {key: value for key, value in statements.items() if value}

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, add_model, print_result
-from trcd_asp.cli.queries import export
+from trcd_asp.cli.queries import exporter
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,12 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("mode", "base", "hops", "lag")}
-    if arguments.export:
-        export(
-            trcd.export_question(arguments.model, arguments.question, **options),
-            arguments,
-            *arguments.question,
-        )
+    if export := exporter(arguments):
+        export(trcd.export_question(arguments.model, arguments.question, **options))
     else:
         limits = {"limit": arguments.limit, "time_limit": arguments.time_limit}
         print_result(trcd.ask(arguments.model, arguments.question, **options, **limits), arguments)

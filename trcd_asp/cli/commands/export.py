@@ -21,9 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.report.exports import save
+    from trcd_asp.report.exports import require_writable, save_all
     from trcd_asp.report.structure import load_either
 
-    source = load_either(arguments.source)
     for path in arguments.files:
-        save(source, path)
+        require_writable(path)
+    save_all(load_either(arguments.source), arguments.files)

@@ -21,4 +21,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options = query_options(arguments) | {"given": arguments.given, "limit": arguments.limit}
-    report(trcd.independent_of(arguments.model, side(arguments, "y"), **options), arguments)
+    report(lambda: trcd.independent_of(arguments.model, side(arguments, "y"), **options), arguments)

@@ -35,10 +35,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.tables.writing import SCHEMA_FILE, write_new_files
+    from trcd_asp.tables.writing import SCHEMA_FILE, require_room, write_new_files
 
     source = arguments.source
     output = Path(arguments.output or Path(source if os.path.isdir(source) else "", SCHEMA_FILE))
+    if arguments.output != "-":
+        require_room(output, holding=["# A draft."])
     draft = trcd.draft_schema(source, time=arguments.time, folder=output.parent)
     if arguments.output != "-":
         write_new_files(output.parent, {output.name: draft.text.encode()})

@@ -6,9 +6,11 @@ Example:
 """
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_data, add_json, add_workers, print_result, read_data
+from trcd_asp.errors import TrcdError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,13 +36,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.report.exports import require_writable
+    from trcd_asp.model.loading import is_plain_model
+    from trcd_asp.report.exports import require_writable, save_all
 
-    for path in arguments.save:
-        require_writable(path)
+    forms = [*map(require_writable, arguments.save)]
     source = trcd.load_model(arguments.source) if arguments.oracle else read_data(arguments)
+    if ".dagitty" in forms:  # not every schema has that form
+        source = (
+            trcd.load_model(source) if is_plain_model(source) or arguments.oracle else trcd.load_data(source)
+        )
+        trcd.to_dagitty(trcd.Model(source.schema))
     names = ("hops", "lag", "test", "alpha", "semantics", "bootstrap", "seed", "workers", "time_limit")
     result = trcd.learn(source, **{name: getattr(arguments, name) for name in names})
+    try:
+        save_all(result, arguments.save)
+    except TrcdError:
+        with suppress(OSError):  # the result is not lost with its file, and the failure not with the pipe
+            print_result(result, arguments)
+        raise
     print_result(result, arguments)
-    for path in arguments.save:
-        trcd.save(result, path)

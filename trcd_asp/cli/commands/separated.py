@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_model, print_result
-from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, export, query_options, side
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, exporter, query_options, side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,9 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    export = exporter(arguments)
     x, y = side(arguments, "x"), side(arguments, "y")
     answer = trcd.separated(arguments.model, x, y, arguments.given, **query_options(arguments))
-    if arguments.export:
-        export(answer.program(), arguments)
+    if export:
+        export(answer.program())
     else:
         print_result(answer, arguments)

@@ -23,14 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    found = trcd.separating_sets(
-        arguments.model,
-        side(arguments, "x"),
-        side(arguments, "y"),
-        required=arguments.require,
-        excluded=arguments.exclude,
-        smallest=arguments.smallest,
-        limit=arguments.limit,
-        **query_options(arguments),
-    )
-    report(found, arguments)
+    x, y = side(arguments, "x"), side(arguments, "y")
+    options = query_options(arguments) | {"smallest": arguments.smallest, "limit": arguments.limit}
+    options |= {"required": arguments.require, "excluded": arguments.exclude}
+    report(lambda: trcd.separating_sets(arguments.model, x, y, **options), arguments)

@@ -9,11 +9,13 @@ Example:
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import add_json, print_result
 from trcd_asp.errors import InputError
+from trcd_asp.support.toml import toml_value
 
 _MODEL_OPTIONS = ("entities", "dependencies")
 _DATA_OPTIONS = ("seed", "generator", "skeleton", "periods", "instances", "degree", "noise", "link")
@@ -52,19 +54,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.tables.writing import write_tables
+    from trcd_asp.tables.writing import SCHEMA_FILE, require_room, write_tables
 
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     sizes = {name: given[name] for name in _MODEL_OPTIONS if name in given}
     options = {name: given[name] for name in _DATA_OPTIONS if name in given}
+    target = Path(arguments.folder, SCHEMA_FILE)
     if arguments.model is None:
         if arguments.folder.lower().endswith(".toml") or "->" in arguments.folder or "<-" in arguments.folder:
             raise InputError(f"name a folder for the tables after the model {arguments.folder!r}")
+        require_room(target, holding=["[entities."])
         model, data = trcd.random_case(**sizes, **options)
     elif sizes:
         raise InputError("--entities and --dependencies describe a random model; leave them or the model out")
     else:
         model = trcd.load_model(arguments.model)
+        require_room(target, holding=[toml_value(str(each)) for each in model.dependencies])
         data = trcd.simulate(model, **options)
     written = _Written(
         str(write_tables(data, arguments.folder, model.dependencies)),

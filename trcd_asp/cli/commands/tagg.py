@@ -29,6 +29,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.picture:
+        from trcd_asp.report.pictures import require_drawable
+
+        require_drawable(arguments.picture)
     options = {"hops": arguments.hops, "lag": arguments.lag, "intersections": not arguments.no_intersections}
     graph = trcd.tagg(arguments.model, arguments.perspective, **options)
     if arguments.picture:
