@@ -2,6 +2,7 @@
 
 import json
 import traceback
+from functools import wraps
 from pathlib import Path
 
 import pytest
@@ -102,7 +103,7 @@ def test_a_stray_argument(line, cli, capsys):
 
 
 def test_an_unforeseen_error_of_the_command(cli, monkeypatch):
-    monkeypatch.setattr(trcd, "check", lambda source, **_: int(source))
+    monkeypatch.setattr(trcd, "check", wraps(trcd.check)(lambda source: int(source)))
     code, _, message = cli("check", ADDRESSES[0])
     assert (code, "ValueError" in message, leaks(message)) == (1, True, False)
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import trcd_asp as trcd
 from trcd_asp.cli import commands
 
 
@@ -29,3 +30,19 @@ def test_output_is_utf_8_whatever_the_locale():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     output = subprocess.check_output([sys.executable, "-c", script], env=environment)
     assert json.loads(output.decode())["reversible"] == ["[Unit].a -> [Unit].größe"]
+
+
+def test_help_gives_the_defaults_of_the_library(cli, capsys, monkeypatch):
+    monkeypatch.setitem(trcd.separated.__kwdefaults__, "time_limit", 7.0)
+    with pytest.raises(SystemExit):
+        cli("separated", "--help")
+    assert "in seconds (default: 7)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["pattern A_||_B --unstated maybe", "counterexample A;B --fault maybe", "verify A->B --semantics maybe"],
+)
+def test_a_bad_choice_is_named(line, cli):
+    code, _, message = cli(*line.split())
+    assert (code, "'maybe'" in message) == (2, True)

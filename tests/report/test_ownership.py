@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import wraps
 from pathlib import Path
 
 import pytest
@@ -97,7 +98,7 @@ def test_a_target_is_refused_before_the_work(line, work, cli, monkeypatch):
     files = [*map(Path, ["data.csv", "data.svg", "schema.toml"])]
     for file in files:
         file.write_text("mine")
-    monkeypatch.setattr(trcd, work, None)
+    monkeypatch.setattr(trcd, work, wraps(getattr(trcd, work))(lambda *_, **__: pytest.fail("it began")))
     assert cli(*line.split())[0] == 2
     assert {file.read_text() for file in files} == {"mine"}
 

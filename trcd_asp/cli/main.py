@@ -107,6 +107,7 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
             epilog=EXIT_CODES,
             formatter_class=layout,
         )
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
+        if name in argv:  # its options import its part of the library
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
     return parser

@@ -2,15 +2,42 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from typing import Any, Protocol
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, Protocol, get_args
 
 import trcd_asp as trcd
+
+MODEL_BOUNDS = {
+    "hops": "the longest path (default: the model's, and at least 3)",
+    "lag": "the deepest lag (default: the model's)",
+}
 
 
 class Printable(Protocol):
     """A result: `str` gives its readable form."""
 
     def to_dict(self) -> dict[str, Any]: ...
+
+
+def add_options(parser: ArgumentParser, function: Callable[..., object], **meanings: str) -> None:
+    """An option for each of these parameters of a function, with its type and its default."""
+    parameters = signature(function).parameters
+    for name, meaning in meanings.items():
+        default, annotation = parameters[name].default, parameters[name].annotation
+        kinds = get_args(annotation) or (annotation,)
+        form: dict[str, Any] = {"type": float if float in kinds else int if int in kinds else str}
+        if default is False:
+            form = {"action": "store_true"}
+        elif default is not None:
+            meaning += f" (default: {default:g})" if isinstance(default, float) else f" (default: {default})"
+        parser.add_argument(f"--{name.replace('_', '-')}", default=None, help=meaning, **form)
+    parser.set_defaults(passed_on=[*(parser.get_default("passed_on") or ()), *meanings])
+
+
+def options(arguments: Namespace) -> dict[str, Any]:
+    """Those of `add_options` that the user gave, as keyword arguments."""
+    return {name: value for name in arguments.passed_on if (value := getattr(arguments, name)) is not None}
 
 
 def add_model(parser: ArgumentParser) -> None:

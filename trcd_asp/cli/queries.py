@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from trcd_asp.cli.options import add_json, print_result
+from trcd_asp.cli.options import add_json, add_options, print_result
 
 if TYPE_CHECKING:
     from trcd_asp.queries.separators import Independencies
@@ -24,21 +24,18 @@ def side(arguments: Namespace, name: str) -> list[str]:
     return [getattr(arguments, name), *getattr(arguments, f"also_{name}")]
 
 
-def add_query_options(parser: ArgumentParser, *, time_limit: float) -> None:
-    parser.add_argument(
-        "--semantics", default="sound", help="sound (the default), or paper: the published graph"
-    )
-    parser.add_argument("--hops", type=int, help="the longest path (default: from the model and the query)")
-    parser.add_argument("--lag", type=int, help="the deepest lag (default: from the model and the query)")
-    parser.add_argument(
-        "--time-limit", type=float, default=time_limit, help="in seconds (default: %(default)g)"
+def add_query_options(parser: ArgumentParser, query: Callable[..., object], **meanings: str) -> None:
+    add_options(
+        parser,
+        query,
+        **meanings,
+        semantics="sound, or paper: the published graph",
+        hops="the longest path (default: from the model and the query)",
+        lag="the deepest lag (default: from the model and the query)",
+        time_limit="in seconds",
     )
     parser.add_argument("--export", metavar="FILE", help="write a program for plain clingo instead")
     add_json(parser)
-
-
-def query_options(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("semantics", "hops", "lag", "time_limit")}
 
 
 def exporter(arguments: Namespace) -> Callable[[str], None] | None:

@@ -1,10 +1,13 @@
 """The options that choose a set of orientation rules."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import Any
 
+from trcd_asp.cli.options import add_options, options
 
-def add_rule_options(parser: ArgumentParser) -> None:
+
+def add_rule_options(parser: ArgumentParser, function: Callable[..., object]) -> None:
     names = "'temporal precedence', collider, RBO, KNC, CA, MR3, MR4"
     parser.add_argument(
         "--rules",
@@ -23,12 +26,8 @@ def add_rule_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--rule-file", action="append", default=[], metavar="FILE", help="your own rules, in ASP; repeatable"
     )
-    parser.add_argument(
-        "--semantics",
-        choices=["paper", "sound"],
-        default="paper",
-        help="give the rules the paper's triples (the default), or all those that a skeleton realises",
-    )
+    triples = "paper gives the rules the paper's triples, and sound all those that a skeleton realises"
+    add_options(parser, function, semantics=triples)
 
 
 def _names(text: str) -> list[str]:
@@ -36,10 +35,6 @@ def _names(text: str) -> list[str]:
 
 
 def rule_options(arguments: Namespace) -> dict[str, Any]:
-    """The same choice as keyword arguments."""
-    return {
-        "rules": arguments.rules,
-        "drop": arguments.drop,
-        "rule_files": arguments.rule_file,
-        "semantics": arguments.semantics,
-    }
+    """That choice and the other `options`, as keyword arguments."""
+    rules = {"rules": arguments.rules, "drop": arguments.drop, "rule_files": arguments.rule_file}
+    return options(arguments) | rules

@@ -13,21 +13,17 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_workers, print_result
+from trcd_asp.cli.options import add_json, add_options, add_workers, options, print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", help="where to write; new or empty")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="the experiments to run (default: all)")
-    parser.add_argument("--share", type=float, default=1, help="the part of each to run (default: 1)")
-    parser.add_argument("--seed", type=int, default=0, help="default: 0")
+    add_options(parser, trcd.reproduce, share="the part of each to run", seed="of the random models")
     add_workers(parser)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
-    options = {"only": arguments.only} if arguments.only else {}
-    result = trcd.reproduce(
-        arguments.folder, share=arguments.share, seed=arguments.seed, workers=arguments.workers, **options
-    )
-    print_result(result, arguments)
+    chosen = options(arguments) | ({"only": arguments.only} if arguments.only else {})
+    print_result(trcd.reproduce(arguments.folder, workers=arguments.workers, **chosen), arguments)

@@ -9,24 +9,32 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_data, add_json, add_workers, print_result, read_data
+from trcd_asp.cli.options import (
+    add_data,
+    add_json,
+    add_options,
+    add_workers,
+    options,
+    print_result,
+    read_data,
+)
 from trcd_asp.errors import TrcdError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data(parser)
     parser.add_argument("--oracle", action="store_true", help="the source is a model, and answers the tests")
-    parser.add_argument("--hops", type=int, help="the longest path to a cause (default 3)")
-    parser.add_argument("--lag", type=int, help="the deepest lag (default 1, and 0 for static data)")
-    parser.add_argument("--test", help="linear (default), nonlinear, or paper with the paper's search")
-    parser.add_argument("--alpha", type=float, help="the significance level (default 0.01; paper: 0.05)")
-    parser.add_argument("--semantics", default="sound", help="sound (default), or paper")
-    parser.add_argument(
-        "--bootstrap", type=int, default=0, metavar="N", help="measure stability on N replicates"
-    )
-    parser.add_argument("--seed", type=int, default=0, help="the seed of the bootstrap")
-    parser.add_argument(
-        "--time-limit", type=float, default=60, help="seconds for settling conflicts (default 60)"
+    add_options(
+        parser,
+        trcd.learn,
+        hops="the longest path to a cause (default: 3)",
+        lag="the deepest lag (default: 1, and 0 for static data)",
+        test="linear (default), nonlinear, or paper with the paper's search",
+        alpha="the significance level (default: 0.01; paper: 0.05)",
+        semantics="sound or paper",
+        bootstrap="how many replicates measure stability",
+        seed="the seed of the bootstrap",
+        time_limit="seconds for settling conflicts",
     )
     parser.add_argument(
         "--save", action="append", default=[], metavar="FILE", help="also write the result, as `export` does"
@@ -46,8 +54,7 @@ def run(arguments: Namespace) -> None:
             trcd.load_model(source) if is_plain_model(source) or arguments.oracle else trcd.load_data(source)
         )
         trcd.to_dagitty(trcd.Model(source.schema))
-    names = ("hops", "lag", "test", "alpha", "semantics", "bootstrap", "seed", "workers", "time_limit")
-    result = trcd.learn(source, **{name: getattr(arguments, name) for name in names})
+    result = trcd.learn(source, workers=arguments.workers, **options(arguments))
     try:
         save_all(result, arguments.save)
     except TrcdError:

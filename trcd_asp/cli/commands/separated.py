@@ -10,21 +10,21 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_model, print_result
-from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, exporter, query_options, side
+from trcd_asp.cli.options import add_model, options, print_result
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, exporter, side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     add_sides(parser, "x", "y")
     add_variables(parser, "--given", "the variables of Z")
-    add_query_options(parser, time_limit=10)
+    add_query_options(parser, trcd.separated)
 
 
 def run(arguments: Namespace) -> None:
     export = exporter(arguments)
     x, y = side(arguments, "x"), side(arguments, "y")
-    answer = trcd.separated(arguments.model, x, y, arguments.given, **query_options(arguments))
+    answer = trcd.separated(arguments.model, x, y, arguments.given, **options(arguments))
     if export:
         export(answer.program())
     else:

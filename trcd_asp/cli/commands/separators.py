@@ -8,8 +8,8 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_model
-from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, query_options, report, side
+from trcd_asp.cli.options import add_model, options
+from trcd_asp.cli.queries import add_query_options, add_sides, add_variables, report, side
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,13 +17,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_sides(parser, "x", "y")
     add_variables(parser, "--require", "variables that every set must hold")
     add_variables(parser, "--exclude", "variables that no set may hold")
-    parser.add_argument("--smallest", action="store_true", help="give one set of the least size")
-    parser.add_argument("--limit", type=int, help="stop after this many sets")
-    add_query_options(parser, time_limit=60)
+    add_query_options(
+        parser,
+        trcd.separating_sets,
+        smallest="give one set of the least size",
+        limit="stop after this many sets",
+    )
 
 
 def run(arguments: Namespace) -> None:
-    x, y = side(arguments, "x"), side(arguments, "y")
-    options = query_options(arguments) | {"smallest": arguments.smallest, "limit": arguments.limit}
-    options |= {"required": arguments.require, "excluded": arguments.exclude}
-    report(lambda: trcd.separating_sets(arguments.model, x, y, **options), arguments)
+    query = arguments.model, side(arguments, "x"), side(arguments, "y")
+    chosen = options(arguments) | {"required": arguments.require, "excluded": arguments.exclude}
+    report(lambda: trcd.separating_sets(*query, **chosen), arguments)

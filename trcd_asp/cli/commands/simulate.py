@@ -13,12 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, print_result
+from trcd_asp.cli.options import add_json, add_options, options, print_result
 from trcd_asp.errors import InputError
 from trcd_asp.support.toml import toml_value
-
-_MODEL_OPTIONS = ("entities", "dependencies")
-_DATA_OPTIONS = ("seed", "generator", "skeleton", "periods", "instances", "degree", "noise", "link")
 
 
 @dataclass(frozen=True)
@@ -40,37 +37,38 @@ class _Written:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", nargs="?", help="a model file or a plain DAG; a random model if left out")
     parser.add_argument("folder", help="where to write")
-    parser.add_argument("--entities", type=int, help="of a random model (default: 2)")
-    parser.add_argument("--dependencies", type=int, help="of a random model (default: 5)")
-    parser.add_argument("--seed", type=int, help="default: 0")
-    parser.add_argument("--generator", help="stable (default) or paper")
-    parser.add_argument("--skeleton", help="varied (default), or poisson as in the paper")
-    parser.add_argument("--periods", type=int, help="default: 300, or 1 for a static model")
-    parser.add_argument("--instances", type=int, help="of each entity (default: 4 to 20, or 1000 if static)")
-    parser.add_argument("--degree", type=float, help="links offered to an instance at one time")
-    parser.add_argument("--noise", help="normal (default) or heavy")
-    parser.add_argument("--link", help="linear (default), tanh or square")
+    add_options(parser, trcd.random_case, entities="of a random model", dependencies="of a random model")
+    add_options(
+        parser,
+        trcd.simulate,
+        seed="of all that is random",
+        generator="stable or paper",
+        skeleton="varied, or poisson as in the paper",
+        periods="default: 300, or 1 for a static model",
+        instances="of each entity (default: 4 to 20, or 1000 if static)",
+        degree="links offered to an instance at one time",
+        noise="normal or heavy",
+        link="linear, tanh or square",
+    )
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
     from trcd_asp.tables.writing import SCHEMA_FILE, require_room, write_tables
 
-    given = {name: value for name, value in vars(arguments).items() if value is not None}
-    sizes = {name: given[name] for name in _MODEL_OPTIONS if name in given}
-    options = {name: given[name] for name in _DATA_OPTIONS if name in given}
+    chosen = options(arguments)
     target = Path(arguments.folder, SCHEMA_FILE)
     if arguments.model is None:
         if arguments.folder.lower().endswith(".toml") or "->" in arguments.folder or "<-" in arguments.folder:
             raise InputError(f"name a folder for the tables after the model {arguments.folder!r}")
         require_room(target, holding=["[entities."])
-        model, data = trcd.random_case(**sizes, **options)
-    elif sizes:
+        model, data = trcd.random_case(**chosen)
+    elif chosen.keys() & {"entities", "dependencies"}:
         raise InputError("--entities and --dependencies describe a random model; leave them or the model out")
     else:
         model = trcd.load_model(arguments.model)
         require_room(target, holding=[toml_value(str(each)) for each in model.dependencies])
-        data = trcd.simulate(model, **options)
+        data = trcd.simulate(model, **chosen)
     written = _Written(
         str(write_tables(data, arguments.folder, model.dependencies)),
         {name: len(table) for name, table in data.tables.items()},

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, print_result
+from trcd_asp.cli.options import MODEL_BOUNDS, add_json, add_model, add_options, options, print_result
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("perspective", help="the entity or relationship that paths start from")
-    parser.add_argument("--hops", type=int, help="the longest path (default: twice the model's)")
-    parser.add_argument("--lag", type=int, help="the deepest lag (default: the model's)")
+    add_options(parser, trcd.tagg, **MODEL_BOUNDS | {"hops": "the longest path (default: twice the model's)"})
     parser.add_argument(
         "--no-intersections", action="store_true", help="leave out the intersection variables"
     )
@@ -33,8 +32,8 @@ def run(arguments: Namespace) -> None:
         from trcd_asp.report.pictures import require_drawable
 
         require_drawable(arguments.picture)
-    options = {"hops": arguments.hops, "lag": arguments.lag, "intersections": not arguments.no_intersections}
-    graph = trcd.tagg(arguments.model, arguments.perspective, **options)
+    chosen = options(arguments) | {"intersections": not arguments.no_intersections}
+    graph = trcd.tagg(arguments.model, arguments.perspective, **chosen)
     if arguments.picture:
         trcd.draw(graph).save(arguments.picture)
     else:

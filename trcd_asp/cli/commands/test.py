@@ -9,7 +9,7 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, print_result
+from trcd_asp.cli.options import add_json, add_options, options, print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,10 +17,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("x")
     parser.add_argument("y")
     parser.add_argument("--given", nargs="+", action="extend", default=[], metavar="Z", help="held fixed")
-    parser.add_argument("--test", default="linear", help="linear (default), nonlinear or paper")
+    add_options(parser, trcd.ci_test, test="linear, nonlinear or paper")
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
-    verdict = trcd.ci_test(arguments.data, arguments.x, arguments.y, arguments.given, test=arguments.test)
+    verdict = trcd.ci_test(arguments.data, arguments.x, arguments.y, arguments.given, **options(arguments))
     print_result(verdict, arguments)

@@ -8,18 +8,16 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, print_result
+from trcd_asp.cli.options import add_json, add_model, add_options, print_result
 from trcd_asp.cli.rule_options import add_rule_options, rule_options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument(
-        "--hops", type=int, help="the learner's hop threshold (default: the longest dependency)"
-    )
-    add_rule_options(parser)
+    add_options(parser, trcd.verify, hops="the learner's hop threshold (default: the longest dependency)")
+    add_rule_options(parser, trcd.verify)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
-    print_result(trcd.verify(arguments.model, hops=arguments.hops, **rule_options(arguments)), arguments)
+    print_result(trcd.verify(arguments.model, **rule_options(arguments)), arguments)
