@@ -149,6 +149,66 @@ def test_types_and_odd_identifiers(url):
         trcd.load_data(one_table(url, "absent", []))
 
 
+def drafted(url, folder, monkeypatch):
+    monkeypatch.setenv(PASSWORD_VARIABLE, PASSWORD)
+    draft = trcd.draft_schema(url, folder=folder)
+    (folder / "schema.toml").write_text(draft.text)
+    return trcd.load_data(folder), draft
+
+
+@pytest.mark.parametrize("target", ["dept", "DEPT (N)"])
+def test_a_foreign_key_in_another_letter_case_is_a_link(url, target, tmp_path, monkeypatch):
+    execute(
+        url,
+        "CREATE TABLE Dept (n integer PRIMARY KEY, budget real)",
+        f"CREATE TABLE person (n int PRIMARY KEY, Works int, FOREIGN KEY (works) REFERENCES {target})",
+        "INSERT INTO Dept VALUES (1, 10), (2, 20)",
+        "INSERT INTO person VALUES (1, 2), (2, 2), (3, 1)",
+    )
+    data, _ = drafted(url, tmp_path, monkeypatch)
+    (link,) = data.schema.relationships
+    assert linked(data, link.name, link.participants[0].role, "budget") == [10, 20, 20]
+    assert data.schema["person"].attributes == ()
+
+
+def test_a_code_for_missing_in_a_sqlite_boolean(tmp_path):
+    url = f"sqlite:///{tmp_path}/a.db"
+    execute(url, "CREATE TABLE t (A integer, x boolean)", "INSERT INTO t VALUES (1, 1), (2, -9), (3, 0)")
+    assert values(trcd.load_data(one_table(url, "t", "x", missing=-9)), "A", "x") == [1, None, 0]
+
+
+def test_a_key_to_another_schema_and_to_partitions(postgres, tmp_path, monkeypatch):
+    execute(
+        postgres,
+        "CREATE SCHEMA staff",
+        "CREATE TABLE staff.dept (n integer PRIMARY KEY, budget real) PARTITION BY RANGE (n)",
+        "CREATE TABLE staff.dept_all PARTITION OF staff.dept DEFAULT",
+        "CREATE TABLE person (n integer PRIMARY KEY, d integer REFERENCES staff.dept) PARTITION BY RANGE (n)",
+        'CREATE TABLE "Early" PARTITION OF person FOR VALUES FROM (0) TO (3)',
+        "CREATE TABLE late PARTITION OF person DEFAULT",
+        "INSERT INTO staff.dept VALUES (1, 10), (2, 20)",
+        "INSERT INTO person VALUES (1, 2), (2, 2), (3, 1)",
+    )
+    data, _ = drafted(postgres, tmp_path, monkeypatch)
+    assert list(data.tables) == ["dept", "person", "person_d"]
+    assert linked(data, "person_d", "dept", "budget") == [10, 20, 20]
+
+
+def test_a_table_without_a_grant_is_skipped_and_the_user_may_be_in_pguser(postgres, tmp_path, monkeypatch):
+    execute(
+        postgres,
+        "CREATE TABLE open AS SELECT 1.5 AS x",
+        "CREATE TABLE closed AS SELECT 2.5 AS x",
+        f"CREATE ROLE reader LOGIN PASSWORD '{PASSWORD}'",
+        "GRANT USAGE ON SCHEMA public TO reader",
+        "GRANT SELECT ON open TO reader",
+    )
+    monkeypatch.setenv("PGUSER", "reader")
+    data, draft = drafted(postgres.replace(f"owner:{PASSWORD}@", ""), tmp_path, monkeypatch)
+    assert list(data.tables) == ["open"]
+    assert any("'closed' is skipped" in line and "permission denied" in line for line in draft.guesses)
+
+
 def test_the_connection_cannot_write(url):
     execute(url, "CREATE TABLE t (x integer)")
     with (

@@ -6,23 +6,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from trcd_asp.errors import InputError, located
+from trcd_asp.errors import InputError, located, match_name
 from trcd_asp.model.formats.knowledge_table import read_knowledge
-from trcd_asp.model.formats.schema_file import SchemaFile, read_schema_file
+from trcd_asp.model.formats.schema_file import Dialect, SchemaFile, read_schema_file, read_toml
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import PLAIN_ENTITY, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
 from trcd_asp.tables.dataset import Data, Finding
-from trcd_asp.tables.draft.survey import Survey
+from trcd_asp.tables.draft.dialect import guess_dialect
+from trcd_asp.tables.draft.flat import flat_schema
+from trcd_asp.tables.read.events import date_by_events
+from trcd_asp.tables.read.files import Folder, table_kind
 from trcd_asp.tables.read.instances import identify
 from trcd_asp.tables.read.linking import link_tables
 from trcd_asp.tables.read.merging import Rows, merge_rows
-from trcd_asp.tables.read.numbers import is_numeric, matching
 from trcd_asp.tables.read.parts import open_parts
-from trcd_asp.tables.read.sheet import Sheet, frame_sheet
-from trcd_asp.tables.read.sources import TABLE_SUFFIXES, Constraints, Folder, OneSheet, Store, open_database
+from trcd_asp.tables.read.sheet import frame_sheet, is_frame
+from trcd_asp.tables.read.sources import Store, open_database
 from trcd_asp.tables.writing import SCHEMA_FILE
 
 
@@ -33,93 +35,88 @@ def load_data(
     time: str | Sequence[str] | Literal[False] | None = None,
     key: str | Sequence[str] | None = None,
     period: Any = None,
+    columns: str | Sequence[str] | None = None,
+    knowledge: FilePath | Mapping[str, Any] | None = None,
 ) -> Data:
     """Read and link tables.
 
     `source` is the path of a schema file or of a folder that has a `schema.toml`, or a dict of the same
     form. `tables` holds DataFrames by the name of their item, which take the place of its file.
 
-    `source` may also be one flat table, as a DataFrame or a CSV, TSV or Parquet file. Every column is then
-    an attribute, except `time` and, for many series in one table, `key`. Both may name levels of the
-    index, and `time=False` says that an index holds no time. A `Data` is returned as it is.
+    `source` may also be one flat table: a file, a frame of pandas, polars or Arrow, or an array. `time` names
+    its time column and, for many series in one table, `key` tells them apart. Both may name levels of the
+    index, and `time=False` says that there is no time. The attributes are `columns`, by default all the
+    others but those that only name the rows.
+
+    `knowledge`, a TOML file or a dict of the form of `[knowledge]`, joins any that the source has.
     """
+    if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+        source = _in_folder(Path(source))
     is_path = isinstance(source, str | os.PathLike)
-    if is_path and os.path.isdir(source):
-        source = _schema_file_in(source)
-    flat = Path(source).suffix.lower() in TABLE_SUFFIXES if is_path else hasattr(source, "iloc")
-    if not flat and any(option is not None for option in (time, key, period)):
-        raise InputError("time, key and period go with one flat table; otherwise they belong in the schema")
+    flat = table_kind(Path(source)) if is_path else is_frame(source)
+    if not flat and any(option is not None for option in (time, key, period, columns)):
+        raise InputError(
+            "time, key, period and columns go with one flat table; otherwise they belong in the schema"
+        )
     if tables is not None and (flat or isinstance(source, Data) or not isinstance(tables, Mapping)):
         raise InputError('tables go with a schema, as in load_data(schema, {"Student": frame})')
-    if isinstance(source, Data):
-        return source
     if flat:
+        folder, findings = Folder(Path(), guess_dialect), list[Finding]()
         sheet = (
-            Folder(Path()).read(str(source), None) if is_path else frame_sheet("the DataFrame", source, None)
+            folder.read(str(source), None, Dialect())
+            if is_path
+            else frame_sheet("the DataFrame", source, None)
         )
-        file = _flat_schema(sheet, time, key, period)
-        return _load(file, file.to_schema(), OneSheet(sheet), {})
-    if not is_path and not isinstance(source, Mapping):
+        file, sheet = flat_schema(sheet, time, key, period, columns, findings)
+        source = _load(file, file.to_schema(), folder, {PLAIN_ENTITY: sheet}, findings)
+    elif is_path or isinstance(source, Mapping):
+        source = _load_schema_file(source, tables or {})
+    if not isinstance(source, Data):
         raise InputError(f"expected a schema file, a dict or a DataFrame, not a {type(source).__name__}")
+    return source if knowledge is None else _with_knowledge(source, knowledge)
+
+
+def _load_schema_file(source: Any, tables: Mapping[str, Any]) -> Data:
+    is_path = not isinstance(source, Mapping)
     file = read_schema_file(source)
     schema, folder = file.to_schema(), Path(source).parent if is_path else Path()
     with located(source if is_path else ""):
         validate(schema)
-    store = Folder(folder) if file.database is None else open_database(file.database, folder)
-    data = _load(file, schema, store, tables or {})
+    store = Folder(folder, guess_dialect) if file.database is None else open_database(file.database, folder)
+    data = _load(file, schema, store, tables, [])
     with located(source if is_path else ""):
         return replace(data, knowledge=_knowledge(file, data.schema, folder))
 
 
-def _schema_file_in(folder: FilePath) -> Path:
-    if not (path := Path(folder, SCHEMA_FILE)).exists():
+def _in_folder(folder: Path) -> Path:
+    """Its schema file, or itself if it is one Parquet table."""
+    if (path := folder / SCHEMA_FILE).exists():
+        return path
+    if not table_kind(folder):
         raise InputError(f"{folder}: this folder has no {SCHEMA_FILE}; `trcd-asp init` drafts one")
-    return path
+    return folder
 
 
-def _flat_schema(sheet: Sheet, time: Any, key: Any, period: Any) -> SchemaFile:
-    """One entity. Its attributes are sorted, so that the order of the columns is immaterial."""
-    if time is None:
-        _refuse_index_of_times(sheet)
-    time, key = (
-        [] if names is None or names is False else list(names) if isinstance(names, list | tuple) else [names]
-        for names in (time, key)
-    )
-    reserved = {sheet.cells(str(name)).name for name in time + key}
-    entity: dict[str, Any] = {"attributes": sorted(set(sheet.columns) - reserved - set(sheet.index))}
-    if key:
-        entity["key"] = list(map(str, key))
-    return read_schema_file(
-        {"time": list(map(str, time)), "period": period, "entities": {PLAIN_ENTITY: entity}}
-    )
-
-
-def _refuse_index_of_times(sheet: Sheet) -> None:
-    """An index of dates or years, or of several levels of which one may count time, is not static data."""
-    index = {
-        name: sheet.columns[name]
-        for name in sheet.index
-        if name != "index" or not is_numeric(sheet.columns[name])
-    }
-    survey = Survey("", "", replace(sheet, columns=index), Constraints())
-    levels = [name for name in sheet.index if name in survey.discrete]
-    times = [name for name in levels if survey.dates(name) or survey.years(name)]
-    if len(sheet.index) > 1:
-        times = times or [name for name in levels if matching(survey.discrete[name].names, r"\D*\d+").all()]
-    if times:
-        others = [name for name in sheet.index if name != times[-1]]
-        key = f", key={others[0] if len(others) == 1 else others!r}" if others else ""
-        raise InputError(
-            f"{sheet.name}: its index may hold a time; load it with time={times[-1]!r}{key}, "
-            "or with time=False if the rows are static"
+def _with_knowledge(data: Data, source: FilePath | Mapping[str, Any]) -> Data:
+    path = source if isinstance(source, str | os.PathLike) else ""
+    statements: Any = read_toml(path) if path else source
+    with located(path):
+        if path and len(statements) == 1 and match_name("knowledge", statements):
+            (statements,) = statements.values()
+        return replace(
+            data,
+            knowledge=read_knowledge(data.schema, statements, Path(path).parent, adding_to=data.knowledge),
         )
 
 
-def _load(file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any]) -> Data:
-    findings: list[Finding] = []
+def _load(
+    file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
+) -> Data:
     temporal = bool(file.time)
     parts = open_parts(file, schema, store, frames, findings)
     keys = identify(file, schema, parts, findings)
+    if temporal:
+        date_by_events(parts, findings)
     rows: dict[str, list[Rows]] = {name: [] for name in schema.items}
     for part in parts:
         if not len(part.sheet):

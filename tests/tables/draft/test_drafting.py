@@ -117,3 +117,104 @@ def test_a_wrong_source_is_refused(tmp_path):
         trcd.draft_schema(tmp_path)
     with pytest.raises(trcd.InputError, match="neither a folder nor a database URL"):
         trcd.draft_schema(tmp_path / "absent")
+
+
+def links(content):
+    """Each relationship's entities."""
+    return {
+        name: [
+            form.get("entity", role) if isinstance(form, dict) else role
+            for role, form in section["participants"].items()
+        ]
+        for name, section in content.get("relationships", {}).items()
+    }
+
+
+@pytest.mark.parametrize("number", ["id", "rownames", "Unnamed: 0", "obs"])
+@pytest.mark.parametrize("firms", [list("abcde"), [3, 14, 15, 92, 65]])
+def test_a_row_number_is_neither_the_key_of_a_panel_nor_an_attribute(tmp_path, number, firms):
+    table = panel("firm", firms, "year", range(2000, 2004)).rename_axis(number).reset_index()
+    content, _ = draft(tmp_path, {"t": table})
+    assert (content["time"], content["entities"]["t"]) == (
+        "year",
+        {"table": "t.csv", "key": "firm", "attributes": ["x"]},
+    )
+
+
+def test_a_row_number_is_not_the_key_of_a_series(tmp_path):
+    content, _ = draft(tmp_path, {"t": {"id": range(12), "year": range(2000, 2012), "x": np.arange(12) / 7}})
+    assert content["entities"]["t"] == {"table": "t.csv", "attributes": ["x"]}
+
+
+@pytest.mark.parametrize("ends", [("ego", "alter"), ("Source", "Target"), ("person_id", "friend_id")])
+@pytest.mark.parametrize("timed", [False, True])
+@pytest.mark.parametrize("nodes", [False, True])
+def test_an_edge_list_is_a_relationship_with_two_roles(tmp_path, ends, timed, nodes):
+    random = np.random.default_rng(0)
+    ties = pd.DataFrame(random.integers(0, (3, 30, 30), (400, 3)), columns=["wave", *ends])
+    ties = ties[ties[ends[0]] != ties[ends[1]]].drop(columns=[] if timed else "wave").drop_duplicates()
+    people = panel("id", range(30), "wave", range(3)) if timed else {"id": range(30), "x": random.random(30)}
+    content, _ = draft(tmp_path, {"ties": ties} | ({"people": people} if nodes else {}))
+    assert links(content) == {"ties": ["people" if nodes else "ties_node"] * 2}
+    assert content.get("time") == ("wave" if timed else None)
+    assert content["relationships"]["ties"]["attributes"] == []
+
+
+def shop():
+    random = np.random.default_rng(0)
+    days = pd.to_datetime("2020-01-01") + pd.to_timedelta(random.integers(0, 720, 200), "D")
+    return {
+        "Employees": {
+            "EmployeeID": range(1, 10),
+            "HireDate": [f"199{n}-05-01" for n in (1, 2, 3, 4, 5, 5, 6, 7, 8)],
+            "Country": ["UK", "US"] * 4 + ["UK"],
+            "Extension": range(5001, 5100, 11),
+        },
+        "Orders": {
+            "OrderID": range(1, 201),
+            "EmployeeID": random.integers(1, 10, 200),
+            "RequiredDate": days + pd.Timedelta(days=9),
+            "OrderDate": days,
+            "box_number": random.integers(1, 5, 200),
+            "carrier_id": random.integers(1, 4, 200),
+        },
+        "Products": {"ProductID": range(1, 21), "price": random.random(20)},
+        "Lines": {
+            "OrderID": np.arange(400) // 2 + 1,
+            "ProductID": np.arange(400) % 20 + 1,
+            "n": random.integers(1, 9, 400),
+        },
+    }
+
+
+def test_events_give_the_time_and_small_numbers_give_no_link(tmp_path):
+    content, _ = draft(tmp_path, shop())
+    assert (content["time"], content["period"]) == ("OrderDate", "month")
+    assert links(content) == {"Lines": ["Orders", "Products"], "Orders_Employee": ["Orders", "Employees"]}
+    assert list(map(str, trcd.load_data(tmp_path).schema.attributes)) == [
+        "[Employees].Country",
+        "[Products].price",
+        "[Lines].n",
+    ]
+    assert not trcd.load_data(tmp_path).schema["Lines"].timeless
+    assert draft(tmp_path, {}, period="year")[0]["period"] == "year"
+
+
+def test_each_skipped_file_is_named(tmp_path):
+    (tmp_path / "notes.pdf").write_text("x")
+    (tmp_path / "README.txt").write_text("Some words\nabout the tables\n")
+    (tmp_path / "torn.csv").write_text("a,b\n1,2\n3\n4,5\n")
+    (tmp_path / "bare.csv").write_text("a,b\n")
+    pd.DataFrame({"x": [1.5, 2]}).to_parquet(tmp_path / "t.parquet")
+    content, text = draft(tmp_path, {"t": {"x": [1.5, 2]}})
+    assert list(content["entities"]) == ["t"]
+    for name in ("notes.pdf", "README.txt", "torn.csv", "bare.csv", "t.parquet"):
+        assert f"GUESS: {name!r} is skipped" in text
+
+
+def test_guesses_at_the_dialect_and_the_dates_are_written_down(tmp_path):
+    (tmp_path / "t.csv").write_text("Sales\nday;x\n01/02/2024;987\n02/02/2024;1.617\n03/02/2024;5\n")
+    content, _ = draft(tmp_path, {})
+    assert content["dialect"] == {"separator": ";", "header": 2, "quoted": True}
+    assert (content["time_format"], content["entities"]["t"]["dialect"]) == ("%d/%m/%Y", {"decimal": ","})
+    assert trcd.load_data(tmp_path).tables["t"].columns["x"].values.tolist() == [987, 1617, 5]

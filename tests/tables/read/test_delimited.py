@@ -113,7 +113,64 @@ def test_a_flat_file_needs_no_name_for_every_column(tmp_path, text):
     assert (data.schema["Unit"].attributes, len(data.tables["Unit"])) == (("a", "b"), 2)
 
 
-def test_a_flat_file_needs_a_header(tmp_path):
-    (tmp_path / "flat.csv").write_text("1.5,2\n2.5,3\n")
-    with pytest.raises(trcd.InputError, match="add a row of column names"):
-        trcd.load_data(tmp_path / "flat.csv")
+def flat(folder, text, name="flat.csv", **options):
+    (folder / name).write_text(text, encoding="utf-8")
+    return trcd.load_data(folder / name, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5,2\n2.5,3\n",
+        "12,7,31\n5,9,2\n",
+        "ann,3.5\nbob,2.5\n",
+        "1,2\n3,4\n",
+        "7\n8\n",
+        "tags\na|b\nc|d\na|b\n",
+    ],
+)
+def test_a_row_of_data_is_never_taken_for_the_header(tmp_path, text):
+    with pytest.raises(trcd.InputError, match=r"flat.csv, row \d: .* add a row of column names"):
+        flat(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("size,tags\nbig,a|b|c\nsmall,d|e|f\nbig,a|e|c\n", ("size", "tags"), 3),
+        ("city\tx\nParis, Texas, US\t1\nRome, Georgia, US\t2\n", ("city", "x"), 2),
+        ("a,b\nx;y;z,1\nu;v;w,2\n", ("a", "b"), 2),
+        ("a,,b\nx,y,z\nu,v,w\n", ("a", "b"), 2),
+        ("Year:,2020,\n\na,b,c\n1,2,3\n4,5,6\n", ("a", "b", "c"), 2),
+        ("0,1\n0.5,1.5\n2.5,3\n", ("0", "1"), 2),
+        ("a   b\n 1  2.5\n10  3\n", ("a", "b"), 2),
+        ('name\tx\n"Weird Al\t1\nbob\t2\n12" single\t3\n', ("name", "x"), 3),
+        ("name\tx\n" + "bob\t2\n" * 5000 + '"Weird Al\t1\nbob\t2\n12"\t3\n', ("name", "x"), 5003),
+        ('name,x\n"two\nlines",1\nbob,2\n', ("name", "x"), 2),
+    ],
+    ids=range(10),
+)
+def test_the_real_header_and_every_row_are_found(tmp_path, text, names, rows):
+    data = flat(tmp_path, text)
+    assert (data.schema["Unit"].attributes, len(data.tables["Unit"])) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("rank,a,b\n#2,1,2\n#1,3\n#3,4,5\n", "row 3: 2 cells under a header of 3"),
+        ('a,b\n"x,y",1\n"Weird Al,2\nz,3\n12" single,4\n', "row 3: a quote is left open"),
+        ("a;b\n987;1\n1.617;2\n", "row 3, column 'a': '1.617' may hold a decimal point or a thousands"),
+        ("a\tb\n987\t1\n1.617\t2\n", "row 3, column 'a': '1.617' may hold a decimal point or a thousands"),
+    ],
+)
+def test_a_doubtful_row_is_named(tmp_path, text, message):
+    with pytest.raises(trcd.InputError, match=message):
+        flat(tmp_path, text)
+
+
+def test_a_stated_dialect_is_obeyed(tmp_path):
+    (tmp_path / "a.csv").write_bytes("x,y\n1.5:\u0436\n1.617:a\n".encode("cp1251"))
+    dialect = {"separator": ":", "header": 2, "decimal": ",", "encoding": "cp1251"}
+    entity = {"table": str(tmp_path / "a.csv"), "dialect": dialect, "attributes": ["1.5", "\u0436"]}
+    assert values(trcd.load_data({"entities": {"A": entity}}), "A", "1.5") == [1617]

@@ -1,5 +1,6 @@
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -52,6 +53,18 @@ def periods(times, **options):
         (["01.02.2024", "02.02.2024"], {}, [0, 1]),
         (["2024/01/02", "2024/01/03"], {}, [0, 1]),
         (["31 Jan 2024", "1 FEB 2024"], {}, [0, 1]),
+        (["Dec-19", "Jan-20", "Mar-20"], {}, [0, 1, 3]),
+        (["2024-01-01 10:00:00 UTC", "2024-01-01 11:00:00 UTC"], {}, [0, 1]),
+        (["10:00:00 UTC", "10:15:00 UTC", "10:45:00 UTC"], {}, [0, 1, 3]),
+        (pd.date_range("2024-01-03", periods=4, freq="14D"), {}, [0, 1, 2, 3]),
+        (pd.date_range("2024-01-03", periods=4, freq="10D"), {}, [0, 1, 2, 3]),
+        (pd.date_range("2024-01-01", periods=12, freq="BME"), {}, list(range(12))),
+        (pd.date_range("2024-01-01", periods=6, freq="BQS"), {}, list(range(6))),
+        (["2023-01-01", "2023-07-01", "2024-01-01"], {}, [0, 1, 2]),
+        (pd.to_timedelta([0, 5, 15], unit="min"), {}, [0, 1, 3]),
+        (pd.to_timedelta([0, 4, 12], unit="ms"), {"period": 0.004}, [0, 1, 3]),
+        (["0 days 00:00:00", "1 days 00:00:00", "3 days"], {"period": "day"}, [0, 1, 3]),
+        (np.array([2000.1, 2000.2, 2000.4], np.float32), {"period": 0.1}, [0, 1, 3]),
         (["Dec 2023", "Jan 2024"], {}, [0, 1]),
         (["01/02/2024", "01/03/2024"], {"time_format": "%d/%m/%Y", "period": "day"}, [0, 29]),
         (["2024-01-05", "2024-01-08", "2024-01-10"], {"period": "weekday"}, [0, 1, 3]),
@@ -87,6 +100,9 @@ def test_times_become_periods_with_their_gaps(times, options, expected):
             {"period": ["fall", "spring"]},
             "row 2, column 't': 'sprnig' is not in the list",
         ),
+        (["2024-01-01", "today"], {"period": "day"}, "row 2, column 't': 'today' is not a date"),
+        (["01/31/2024", "now"], {"time_format": "%m/%d/%Y"}, "row 2, column 't': 'now' does not fit"),
+        (["Jan-30", "Jan-31", "Feb-01"], {}, "time_format"),
         ([1, 2, "soon"], {}, "row 3, column 't': 'soon'"),
         (["2024-01-01", "2024-02-30"], {}, "row 2, column 't': '2024-02-30' is not a date"),
         (["01/02/2024", "01/03/2024"], {}, "may have the day or the month first"),

@@ -21,6 +21,12 @@ BOOLEAN = ("false", "true")
         (["1.234,5", "1\u00a0000,25"], {}, [1234.5, 1000.25], ()),
         ([1, -999, 3], {"missing": -999}, [1, None, 3], ()),
         (["1", "?", "3"], {"missing": ["?"]}, [1, None, 3], ()),
+        (["$1,576.03", "$(12.50)", "($3)", "-$4", "$-5", "0"], {}, [1576.03, -12.5, -3, -4, -5, 0], ()),
+        (["CHF 1576", "CHF 1\u2019200.50"], {}, [1576, 1200.5], ()),
+        (["1.576,03 €", "2,50 €"], {}, [1576.03, 2.5], ()),
+        (["4.3%", "-12 %", "0"], {}, [4.3, -12, 0], ()),
+        (["1.5", ".", ".a", ".5"], {}, [1.5, None, None, 0.5], ()),
+        (np.array([0.1, -999.9], np.float32), {"missing": -999.9}, [0.1, None], ()),
         ([None, None], {}, [None, None], ()),
         ([True, False], {}, [1, 0], BOOLEAN),
         (pd.array([True, None], dtype="boolean"), {}, [1, None], BOOLEAN),
@@ -55,7 +61,16 @@ def test_a_column_is_read_as_what_it_is(cells, options, expected, labels):
         (["a", "b"], {"type": "number"}, "'a' is not a number"),
         ([1, np.inf], {}, "row 2, column 'x': 'inf' is infinite"),
         ([f"{n} kg" for n in range(20)], {}, "'0 kg' is not a plain number"),
-        (["$1.50", "$2.25", "$3.00"], {}, "is not a plain number"),
+        (["$1.50", "$2.25", "€3.00"], {}, "row 3, column 'x': '€3.00' is not a number"),
+        (["4%", "0.05", "0.06"], {}, "'4%' is not a number"),
+        *(
+            (
+                [form.format(n) for n in range(10, 40)] * times,
+                {},
+                f"row 1, column 'x': '{form.format(10)}' is not",
+            )
+            for form, times in [("26:{}", 1), ("1:{}.5", 5), ("XAU 15{}", 1), ("5 ft {} in", 1), ("<{}", 5)]
+        ),
         ([f"name{n}" for n in range(200)], {}, "200 different texts"),
         (["m", "M", "f"], {}, "only in letter case"),
         (pd.date_range("2024-01-01", periods=2), {}, "holds dates"),

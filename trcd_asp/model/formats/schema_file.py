@@ -5,7 +5,15 @@ import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from trcd_asp.errors import InputError, located, match_name, raise_problems, resolve_name
 from trcd_asp.model.schema import Item, Participant, Schema
@@ -78,8 +86,31 @@ class Condition(Section):
 Conditions = dict[str, Annotated[Condition, _short_form("only")]]
 
 
+def _codec(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding such as 'utf-8' or 'cp1251'") from None
+    return name
+
+
+class Dialect(Section):
+    """How a text table is written. What is left out is guessed."""
+
+    separator: Annotated[str, Field(pattern=r"^[\t !#-~]$")] | None = None
+    header: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    """The line that holds the names of the columns."""
+    quoted: bool | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: Annotated[str, AfterValidator(_codec)] | None = None
+
+    def over(self, other: "Dialect") -> "Dialect":
+        return other.model_copy(update=self.model_dump(exclude_none=True))
+
+
 class TableSection(Section):
     table: str | None = None
+    dialect: Dialect | None = None
     key: Columns | None = None
     time: Columns | None = None
     merge: Merge | None = None
@@ -98,8 +129,10 @@ class AttributeSection(TableSection):
     def _options_fit(self) -> Self:
         if self.type == "size" and self.model_fields_set != {"type"}:
             raise ValueError("a size takes no other option")
-        if self.table is None and self.model_fields_set & {"key", "time", "references"}:
-            raise ValueError("an attribute's `key`, `time` and `references` go with a `table` of its own")
+        if self.table is None and self.model_fields_set & {"key", "time", "references", "dialect"}:
+            raise ValueError(
+                "an attribute's `key`, `time`, `references` and `dialect` go with its own `table`"
+            )
         return self
 
 
@@ -116,6 +149,8 @@ class EntitySection(TableSection):
     ] = {}
     fixed: Columns = ()
     where: Conditions = {}
+    waves: dict[str, dict[str, str]] = {}
+    """For a table with a column for each time: by time, the column that stands for each name."""
 
 
 class RelationshipSection(EntitySection):
@@ -128,6 +163,7 @@ class SchemaFile(Section):
     time_format: str | None = None
     timezone: str | None = None
     database: str | None = Field(default=None, repr=False)
+    dialect: Dialect | None = None
     decimal: Literal[".", ","] | None = None
     missing: Annotated[tuple[Value, ...], LISTED] = ()
     dependencies: list[str] = []
@@ -159,10 +195,16 @@ def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:
     """Parse a TOML file, or a dict of the same form."""
     if isinstance(source, Mapping):
         return _parse(source)
-    text = read_text(source)
+    content = read_toml(source)
     with located(source):
+        return _parse(content)
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    text = read_text(path)
+    with located(path):
         try:
-            return _parse(tomllib.loads(text))
+            return tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"at line (\d+)", str(error))]
             raise InputError("\n    ".join([f"this is not valid TOML: {error}", *lines])) from None

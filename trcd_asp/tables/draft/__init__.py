@@ -1,21 +1,28 @@
-"""`draft_schema`: a commented schema file for a folder of tables or a SQL database."""
+"""`draft_schema`: a commented schema file for files of tables or a SQL database."""
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.support.files import FilePath
 from trcd_asp.support.toml import toml_comment, toml_line
-from trcd_asp.tables.draft.sections import GUESS, draft_sections
+from trcd_asp.tables.draft.sections import GUESS, common_dialect, draft_sections
+from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES, Skipped, survey_database, survey_files
 from trcd_asp.tables.draft.structure import Outline, find_structure
-from trcd_asp.tables.draft.survey import Survey, guess_time
-from trcd_asp.tables.read.filters import without_blank_rows
-from trcd_asp.tables.read.sources import Constraints, Folder, open_database
-from trcd_asp.tables.writing import unused_name
+from trcd_asp.tables.draft.survey import Survey
+from trcd_asp.tables.draft.timing import Clock, choose_clock, guess_time, own_date, periods
+from trcd_asp.tables.draft.waves import WAVE, find_waves, wave_columns
+from trcd_asp.tables.read.files import table_kind
+from trcd_asp.tables.read.sources import open_database
+
+_MEANINGS = {
+    "time": "it orders the rows; if it is not time, draft again with --time or --static",
+    "period": "the length of one step, or all periods in order",
+    "time_format": "the day or the month may come first",
+}
 
 
 @dataclass(frozen=True)
@@ -37,112 +44,108 @@ class Draft:
 
 
 def draft_schema(
-    source: FilePath, *, time: str | Literal[False] | None = None, folder: FilePath = "."
+    source: FilePath, *, time: str | Literal[False] | None = None, period: Any = None, folder: FilePath = "."
 ) -> Draft:
-    """Draft a schema file for a folder of tables, or for a database's URL, to be saved in `folder`.
+    """Draft a schema file for a folder of tables, one file or a database's URL, to be saved in `folder`.
 
-    `time` names the time column, or is False for static data. Otherwise it is guessed from the rows. Each
-    guess is marked in the text, which holds no password.
+    `time` names the time column, or is False for static data, and `period` is one step. Otherwise they are
+    guessed from the rows. Each guess is marked in the text, which holds no password.
     """
-    lines = [
-        "# A draft. Confirm each GUESS, keep only the attributes that you need, then run `trcd-asp check`."
-    ]
-    if os.path.isdir(source):
-        surveys, relative = _survey_folder(Path(source)), _relative(source, folder)
-        prefix = "" if relative == "." else f"{relative}/"
-    else:
-        surveys, address = _survey_database(str(source), folder)
-        lines, prefix = [*lines, address], ""
+    skipped: Skipped = {}
+    surveys, prefix, address = _survey(source, folder, skipped)
+    notes = [f"{name!r} is skipped: {reason}" for name, reason in skipped.items()]
     if not surveys:
-        raise InputError("found no table with rows there; a folder needs CSV, TSV or Parquet files")
-    column = guess_time(surveys) if time is None else time or None
-    period = _choose_period(surveys, column) if column else None
-    lines += _time_lines(surveys, column, period, guessed=time is None)
-    outlines = [
-        Outline(survey, column, survey.periods(column, period))
-        if column and survey.sheet.has([column])
-        else Outline(survey, None, None)
-        for survey in surveys
-    ]
+        raise InputError("\n    ".join(["found no table with rows there", *notes]))
+    column = None if time is False else time or guess_time(surveys)
+    if time is not False:
+        column, surveys = _with_waves(surveys, column, guessed=time is None)
+    if column is None and period is not None:
+        raise InputError("`period` needs `time`, the name of the time column")
+    timed = [survey for survey in surveys if column and survey.sheet.has([column])]
+    if column and not timed:
+        names = list(dict.fromkeys(name for survey in surveys for name in survey.sheet.header))
+        raise InputError(f"no table has the time column {column!r}{suggest(column, names)}")
+    clock = choose_clock(timed, column, period) if column else {}
+    outlines = [_outline(survey, column, clock) for survey in surveys]
     find_structure(outlines)
-    return Draft("\n".join([*lines, *draft_sections(outlines, prefix), ""]))
+    lines = [
+        "# A draft. Confirm each GUESS, keep only the attributes that you need, then run `trcd-asp check`.",
+        *address,
+        *_time_lines(surveys, column, guessed=time is None),
+        *(
+            toml_line(key, value, "" if value == period else GUESS + _MEANINGS[key])
+            for key, value in clock.items()
+        ),
+        *([toml_line("dialect", dialect)] if (dialect := common_dialect(outlines)) else []),
+        *(toml_comment(GUESS + note) for note in notes),
+    ]
+    return Draft("\n".join([*lines, *draft_sections(outlines, prefix, column), ""]))
 
 
 def _relative(path: FilePath, folder: FilePath) -> str:
     return Path(os.path.relpath(Path(path).resolve(), Path(folder).resolve())).as_posix()
 
 
-def _survey_folder(path: Path) -> list[Survey]:
-    store, surveys = Folder(path), list[Survey]()
-    for table in store.names():
-        if len(sheet := without_blank_rows(store.read(table, None))):
-            name = unused_name(Path(table).stem, [survey.name for survey in surveys])
-            surveys.append(Survey(name, table, sheet, Constraints()))
-    return surveys
-
-
-def _survey_database(address: str, folder: FilePath) -> tuple[list[Survey], str]:
-    """Its tables, and the schema file's line that leads to it."""
-    if os.path.isfile(address) and Path(address).suffix.lower() in (".db", ".sqlite", ".sqlite3"):
-        address = f"sqlite:///{address}"
+def _survey(source: FilePath, folder: FilePath, skipped: Skipped) -> tuple[list[Survey], str, list[str]]:
+    """The tables, what leads from the schema file to their files, and the line that leads to a database."""
+    path, address = Path(source), str(source)
+    if os.path.exists(source):
+        whole = path.is_dir() and not table_kind(path)
+        entries = [entry for entry in path.glob("[!.~]*") if entry.suffix != ".toml"] if whole else [path]
+        databases = [entry for entry in entries if entry.suffix.lower() in SQLITE_SUFFIXES]
+        if len(databases) != 1 or any(map(table_kind, entries)):
+            home = path if whole else path.parent
+            relative = _relative(home, folder)
+            return survey_files(home, entries, skipped), "" if relative == "." else f"{relative}/", []
+        address = f"sqlite:///{databases[0]}"
     if "://" not in address:
         shown = "the source" if set(address) & set("@=") else repr(address)  # it may hold a password
         raise InputError(
             f"{shown} is neither a folder nor a database URL such as postgresql://user@host/name"
         )
     database = open_database(address, Path())
-    sheets = {table: without_blank_rows(database.read(table, None)) for table in database.names()}
-    surveys = [
-        Survey(table, table, sheet, database.constraints(table))
-        for table, sheet in sheets.items()
-        if len(sheet)
-    ]
     url = database.public_url
     if url.get_backend_name() == "sqlite":
-        return surveys, toml_line("database", f"sqlite:///{_relative(url.database or '', folder)}")
-    return surveys, toml_line("database", str(url), database.password_advice)
-
-
-def _choose_period(surveys: Sequence[Survey], column: str) -> object:
-    """None if the time column can be read as it is, else the first likely period under which it can."""
-    timed = [survey for survey in surveys if survey.sheet.has([column])]
-    if not timed:
-        names = list(dict.fromkeys(name for survey in surveys for name in survey.sheet.header))
-        raise InputError(f"no table has the time column {column!r}{suggest(column, names)}")
-    sample = timed[0].sheet.find(column) or column
-    choices: list[object] = [None]
-    if sample in timed[0].discrete and timed[0].whole_numbers(sample):
-        digits = len(timed[0].discrete[sample].names[0].as_py())
-        choices += {5: ["quarter"], 6: ["month", "week"]}.get(digits, ["day"])
-    elif sample in timed[0].discrete and timed[0].dates(sample):
-        choices.append("day")
+        line = toml_line("database", f"sqlite:///{_relative(url.database or '', folder)}")
     else:
-        texts = (survey.discrete.get(survey.sheet.find(column) or column) for survey in timed)
-        choices.append(
-            list(dict.fromkeys(name for coded in texts if coded for name in coded.names.to_pylist()))
-        )
-    for period in choices[:-1]:
-        with suppress(InputError):
-            for survey in timed:
-                survey.periods(column, period)
-            return period
-    return choices[-1]
+        line = toml_line("database", str(url), database.password_advice)
+    return survey_database(database, skipped), "", [line]
 
 
-def _time_lines(surveys: Sequence[Survey], column: str | None, period: object, *, guessed: bool) -> list[str]:
+def _with_waves(
+    surveys: list[Survey], column: str | None, *, guessed: bool
+) -> tuple[str | None, list[Survey]]:
+    """Stack the wide tables that have no time column. Their waves go before a guess at a plain count."""
+    if guessed and not any(
+        column in survey.discrete and survey.calendar(column) for survey in surveys if column
+    ):
+        shared = column and sum(survey.sheet.has([column]) for survey in surveys) > 1
+        if not shared and any(find_waves(survey.sheet.columns) for survey in surveys):
+            column = WAVE
+    stacked = []
+    for survey in surveys:
+        if column and not survey.sheet.has([column]) and (waves := find_waves(survey.sheet.columns, column)):
+            sheet = survey.sheet.stack(waves, column)
+            columns = {
+                name: array for name, array in sheet.columns.items() if name not in wave_columns(waves)
+            }
+            survey = replace(survey, sheet=replace(sheet, columns=columns), waves=waves)
+        stacked.append(survey)
+    return column, stacked
+
+
+def _outline(survey: Survey, column: str | None, clock: Clock) -> Outline:
+    """Where the periods are lengths of the calendar, an event without the time column has its own date."""
+    if column and not survey.sheet.has([column]):
+        column = own_date(survey) if isinstance(clock.get("period"), str) else None
+    return Outline(survey, column, periods(survey, column, clock) if column else None)
+
+
+def _time_lines(surveys: Sequence[Survey], column: str | None, *, guessed: bool) -> list[str]:
     if column is None:
         dated = sorted({name for survey in surveys for name in survey.discrete if survey.dates(name)})
         hint = f" (these hold dates: {', '.join(dated)})" if dated else ""
         return [
             toml_comment(f"{GUESS}no time column; if there is one, draft again with --time{hint}")
         ] * guessed
-    grounds = (
-        f"{GUESS}it orders the rows of an instance; if it is not time, draft again with --time or --static"
-    )
-    lines = [toml_line("time", column, grounds if guessed else "")]
-    if period is not None:
-        meaning = (
-            "the periods in the order of the rows" if isinstance(period, list) else "the length of one step"
-        )
-        lines.append(toml_line("period", period, GUESS + meaning))
-    return lines
+    return [toml_line("time", column, GUESS + _MEANINGS["time"] if guessed else "")]

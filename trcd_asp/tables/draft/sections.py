@@ -1,14 +1,20 @@
 """The sections of a drafted schema file, as commented TOML."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
 from trcd_asp.support.toml import toml_comment, toml_key, toml_line, toml_value
 from trcd_asp.tables.draft.structure import Outline, Reference
 from trcd_asp.tables.draft.survey import key_like
+from trcd_asp.tables.read.files import WORKBOOKS, table_kind
+from trcd_asp.tables.read.sheet import fold
 from trcd_asp.tables.read.values import read_attribute
 from trcd_asp.tables.writing import unused_name
 
@@ -16,7 +22,47 @@ GUESS = "GUESS: "
 _MOST_LABELS = 12
 
 
-def draft_sections(outlines: Sequence[Outline], prefix: str) -> list[str]:
+def _dialect(outline: Outline) -> dict[str, Any]:
+    dialect = outline.survey.sheet.dialect.model_dump(exclude_none=True)
+    return {"header": dialect["header"]} if table_kind(Path(outline.survey.table)) in WORKBOOKS else dialect
+
+
+def common_dialect(outlines: Sequence[Outline]) -> dict[str, Any]:
+    """How most of the text files are written. A decimal mark is stated file by file."""
+    dialects = Counter(
+        tuple(item for item in _dialect(each).items() if item[0] != "decimal") for each in outlines
+    )
+    return dict(dialects.most_common(1)[0][0])
+
+
+def _places(outlines: Sequence[Outline], prefix: str, time: str | None) -> dict[Outline, dict[str, Any]]:
+    """Where each table is, and how it is read if that is not as for the others."""
+    common, places = common_dialect(outlines), {}
+    for outline in outlines:
+        place = {
+            "table": prefix + outline.survey.table,
+            "dialect": {key: value for key, value in _dialect(outline).items() if value != common.get(key)},
+            "time": outline.time_column != time and outline.time_column,
+            "waves": outline.survey.waves,
+        }
+        places[outline] = {key: value for key, value in place.items() if value}
+    return places
+
+
+def _place_lines(place: dict[str, Any]) -> list[str]:
+    grounds = {"time": "this table's own date", "dialect": "how this file is written"}
+    lines = [
+        toml_line(key, value, GUESS + grounds[key] if key in grounds else "")
+        for key, value in place.items()
+        if key != "waves"
+    ]
+    return lines + [
+        f"waves.{toml_line(label, columns, f'{GUESS}their names show the time')}"
+        for label, columns in place.get("waves", {}).items()
+    ]
+
+
+def draft_sections(outlines: Sequence[Outline], prefix: str, time: str | None) -> list[str]:
     """Entities, then relationships. `prefix` leads from the schema file to the tables."""
     referenced = {reference.entity for outline in outlines for reference in outline.references}
     by_name = {outline.survey.name: outline for outline in outlines}
@@ -24,25 +70,25 @@ def draft_sections(outlines: Sequence[Outline], prefix: str) -> list[str]:
     free = [outline for outline in outlines if outline.survey.name not in referenced]
     links = [outline for outline in free if len(outline.references) > 1]
     supplements = [outline for outline in free if _is_supplement(outline, by_name)]
-    entities, relationships = [], []
+    entities, relationships, places = [], [], _places(outlines, prefix, time)
     for outline in outlines:
-        name, table = outline.survey.name, toml_line("table", prefix + outline.survey.table)
+        name, table = outline.survey.name, _place_lines(places[outline])
         if outline in links:
-            relationships += ["", f"[relationships.{toml_key(name)}]", table, *_key(outline)]
-            relationships += _attributes(outline, [], prefix)
+            relationships += ["", f"[relationships.{toml_key(name)}]", *table, *_key(outline)]
+            relationships += _attributes(outline, [], places)
             relationships += _participants(name, outline, outline.references, by_name)
         elif outline not in supplements:
             own = [other for other in supplements if other.references[0].entity == name]
             entities += [
                 "",
                 f"[entities.{toml_key(name)}]",
-                table,
+                *table,
                 *_key(outline),
-                *_attributes(outline, own, prefix),
+                *_attributes(outline, own, places),
             ]
             for reference in outline.references:
                 names.append(unused_name(f"{name}_{_role(reference)}", names))
-                relationships += ["", f"[relationships.{toml_key(names[-1])}]", table]
+                relationships += ["", f"[relationships.{toml_key(names[-1])}]", *table]
                 relationships += _participants(
                     names[-1], outline, [Reference(outline.key, name), reference], by_name
                 )
@@ -53,10 +99,14 @@ def draft_sections(outlines: Sequence[Outline], prefix: str) -> list[str]:
 
 def _is_supplement(outline: Outline, by_name: dict[str, Outline]) -> bool:
     """Whether a table only holds more attributes of another's instances."""
-    if outline.key or len(outline.references) != 1:
+    if outline.key or outline.survey.waves or len(outline.references) != 1:
         return False
     reference = outline.references[0]
-    return reference.referred == by_name[reference.entity].key and outline.unique(reference.columns)
+    return (
+        reference.entity in by_name
+        and reference.referred == by_name[reference.entity].key
+        and outline.unique(reference.columns)
+    )
 
 
 def _one_or_list(columns: Sequence[str]) -> str | Sequence[str]:
@@ -70,13 +120,17 @@ def _key(outline: Outline) -> Iterator[str]:
         yield toml_line("key", _one_or_list(outline.key), grounds)
     elif len(outline.references) > 1 and outline.unique(outline.linking):
         return
+    elif outline.survey.waves and len(outline.references) < 2:
+        yield toml_comment(f"{GUESS}no key, so each row is one instance in all waves")
     elif outline.time is not None and not outline.references and outline.unique([]):
         yield toml_comment(f"{GUESS}no key, as one row in each period makes a single series")
     else:
         yield toml_line("key", False, f"{GUESS}no column tells the rows apart, so each is an instance")
 
 
-def _attributes(outline: Outline, supplements: Iterable[Outline], prefix: str) -> list[str]:
+def _attributes(
+    outline: Outline, supplements: Iterable[Outline], places: dict[Outline, dict[str, Any]]
+) -> list[str]:
     lines, forms = [], dict[str, dict[str, Any]]()
     for source in (outline, *supplements):
         for column in source.spare:
@@ -85,7 +139,7 @@ def _attributes(outline: Outline, supplements: Iterable[Outline], prefix: str) -
             elif source is outline:
                 forms[column] = {}
             else:
-                place = {"table": prefix + source.survey.table, "key": _one_or_list(source.linking)}
+                place = places[source] | {"key": _one_or_list(source.linking)}
                 forms[unused_name(column, forms)] = place | {"column": column}
         if source is not outline and (guess := source.references[0].guess):
             lines.append(toml_comment(f"{GUESS}{source.survey.name} holds more attributes, as {guess}"))
@@ -97,18 +151,22 @@ def _attributes(outline: Outline, supplements: Iterable[Outline], prefix: str) -
 def _objection(outline: Outline, column: str) -> str:
     """Why a column would make a poor attribute, if it would."""
     survey = outline.survey
-    if column in survey.discrete and (key_like(column) or column.startswith("Unnamed: ")):
+    if (column in survey.discrete and key_like(column)) or survey.numbers_the_rows(column):
         return "it looks like a key"
+    if column in (*survey.primary, *(name for key in survey.foreign for name in key.columns)):
+        return "it is a key"
+    if column in survey.discrete and survey.years(column) and fold(column) == "year" and outline.time_column:
+        return "it repeats the time"
     if column in survey.discrete and survey.dates(column):
         return "it holds dates"
     try:
-        labels = read_attribute(survey.sheet, column, AttributeSection(), SchemaFile(entities={})).labels
+        read = read_attribute(survey.sheet, column, AttributeSection(), SchemaFile(entities={}))
     except InputError as error:
         problem = str(error).removeprefix(f"{survey.sheet.name}, ").removeprefix(f"column {column!r}: ")
         return problem.partition("; ")[0]
-    if len(labels) > min(_MOST_LABELS, max(2, len(survey.sheet) / 2)):
-        return f"it has {len(labels)} different labels"
-    return ""
+    if len(read.labels) > min(_MOST_LABELS, max(2, np.count_nonzero(~np.isnan(read.values)) / 2)):
+        return f"it has {len(read.labels)} different labels"
+    return "it is empty" if np.isnan(read.values).all() else ""
 
 
 def _role(reference: Reference) -> str:

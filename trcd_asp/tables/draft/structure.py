@@ -1,13 +1,17 @@
 """Each table's key and its references to others: as a database declares them, else guessed from the rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from trcd_asp.tables.dataset import Integers
-from trcd_asp.tables.draft.survey import Survey, key_like
+from trcd_asp.tables.draft.survey import Survey, key_like, names_an_id
+from trcd_asp.tables.read.keys import ranks
+from trcd_asp.tables.read.numbers import scan_numbers
 from trcd_asp.tables.read.sheet import fold
 
 
@@ -57,16 +61,28 @@ def find_structure(outlines: Sequence[Outline]) -> None:
     """Fill in the keys and references."""
     by_table = {outline.survey.table: outline for outline in outlines}
     for outline in outlines:
-        for columns, table, referred in outline.survey.constraints.foreign:
+        for columns, table, referred in outline.survey.foreign:
             if table in by_table and (own := outline.timeless(columns)):
                 target = by_table[table]
-                outline.references.append(Reference(own, target.survey.name, target.timeless(referred)))
+                theirs = [
+                    target.survey.sheet.find(name) or name for name in referred or target.survey.primary
+                ]
+                outline.references.append(Reference(own, target.survey.name, target.timeless(theirs)))
     referenced = {reference.entity for outline in outlines for reference in outline.references}
     for outline in outlines:
-        primary = outline.timeless(outline.survey.constraints.primary)
-        if primary and (outline.survey.name in referenced or not set(primary) <= set(outline.linking)):
+        primary = outline.timeless(outline.survey.primary)
+        needed = outline.survey.name in referenced or any(
+            outline.survey.named_by(column)
+            for other in outlines
+            if other is not outline
+            for column in other.spare
+        )
+        panel = () if needed and outline.survey.has_own_key else _panel_key(outline, alone=len(outlines) == 1)
+        if panel and (len(outline.survey.primary) < 2 and outline.survey.name not in referenced):
+            outline.key = panel
+        elif primary and (outline.survey.name in referenced or not set(primary) <= set(outline.linking)):
             outline.key, outline.key_declared = primary, True
-        elif not outline.survey.constraints.primary:
+        elif not outline.survey.primary:
             outline.key = _guess_key(outline)
     for outline in [outline for outline in outlines if _borrows_key(outline, outlines)]:
         if outline.survey.name not in referenced:
@@ -77,25 +93,58 @@ def find_structure(outlines: Sequence[Outline]) -> None:
                 reference := _guess_reference(outline, column, outlines)
             ):
                 outline.references.append(reference)
+        outline.references += _edge_references(outline, outlines)
         if len(outline.references) == 1 and not outline.key and not outline.unique(outline.linking):
             outline.references += _unlisted_entity(outline)
 
 
-def _guess_key(outline: Outline) -> tuple[str, ...]:
-    survey, spare = outline.survey, outline.spare
+def _key_columns(outline: Outline) -> list[str]:
+    """The columns that could be a key, the likeliest first."""
+    survey = outline.survey
+    spare = [name for name in outline.spare if name not in survey.ends]
+    periods = 1 if outline.time is None else len(np.unique(outline.time))
     series = outline.time is not None and outline.unique([])
+    # A panel may have a number for each row in front of its key.
+    first = next((name for name in spare if periods == 1 or not survey.all_differ(name)), None)
 
     def merit(column: str) -> tuple[bool, ...]:
-        plausible = not series and (column == spare[0] or not survey.whole_numbers(column))
+        grid = periods > 1 and survey.distinct(column) * periods <= 1.2 * len(survey.sheet)
+        plausible = column == first or grid or not survey.whole_numbers(column)
+        numbering = survey.numbers_the_rows(column) and not survey.calendar(column)
         return (
             survey.named_by(column),
             fold(column) == "id",
             key_like(column),
-            plausible and not survey.dates(column),
+            plausible and not series and not survey.dates(column),
+            numbering and not series,
         )
 
     columns = [name for name in spare if name in survey.discrete and survey.filled(name) and any(merit(name))]
-    return tuple([name for name in sorted(columns, key=merit, reverse=True) if outline.unique([name])][:1])
+    if series and not survey.foreign:  # its rows are the periods of one instance, whatever numbers them
+        columns = [name for name in columns if survey.named_by(name) or not survey.all_differ(name)]
+    return sorted(columns, key=merit, reverse=True)
+
+
+def _guess_key(outline: Outline) -> tuple[str, ...]:
+    return tuple([name for name in _key_columns(outline) if outline.unique([name])][:1])
+
+
+def _panel_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
+    """One column or two that recur from period to period, and tell the rows of each apart.
+
+    Beside other tables, two such columns are more likely the participants of a relationship.
+    """
+    if outline.time is None or outline.survey.ends:
+        return ()
+    survey, rows = outline.survey, len(outline.survey.sheet)
+    recurring = [name for name in _key_columns(outline) if 1.5 * survey.distinct(name) <= rows]
+    pairs = combinations(recurring[:4], 2) if alone and not outline.unique([]) else []
+    for key in [*((name,) for name in recurring), *pairs]:
+        instances = ranks(*survey.codes(key)).max() + 1
+        sparse = survey.has_own_key and instances * len(np.unique(outline.time)) > 10 * rows
+        if 1.5 * instances <= rows and not sparse and outline.unique(key):
+            return key
+    return ()
 
 
 def _borrows_key(outline: Outline, outlines: Sequence[Outline]) -> bool:
@@ -130,10 +179,22 @@ def _share(outline: Outline, column: str, target: Outline) -> float:
 
 def _grounds(outline: Outline, column: str, target: Outline) -> int:
     """2 if the column's name points to the target, 1 if only its values may, else 0."""
-    key = target.key[0]
-    if target.survey.named_by(column) or fold(column) == fold(key) != "id":
+    key, survey = target.key[0], outline.survey
+    if fold(column) == "id":
+        return 0
+    # home_team_id ends in the name of teams.
+    endings = [column[word.start() :] for word in re.finditer(r"(?<=[\W_])\w|(?<=[a-z])[A-Z]", column)]
+    if (
+        target.survey.named_by(column)
+        or fold(column) == fold(key)
+        or (key_like(column) and any(map(target.survey.named_by, endings)))
+    ):
         return 2
-    return int(fold(column) != "id" and (key_like(column) or not outline.survey.whole_numbers(column)))
+    if not survey.whole_numbers(column):
+        return 1
+    # Counts and codes are among any run of small numbers. Only large or scattered keys are evidence.
+    keys = np.unique(scan_numbers(target.survey.sheet.cells(key)).values)
+    return int(names_an_id(column) and (keys[0] >= 1000 or keys[-1] - keys[0] > 10 * len(keys)))
 
 
 def _guess_reference(outline: Outline, column: str, outlines: Sequence[Outline]) -> Reference | None:
@@ -146,7 +207,6 @@ def _guess_reference(outline: Outline, column: str, outlines: Sequence[Outline])
         if grounds := _grounds(outline, column, target):
             share = _share(outline, column, target)
             if share > (0.3 if grounds == 2 else 0.8):
-                # Small numbers are among the keys of many tables: the tightest fit is the likeliest.
                 matches.append(
                     (grounds, share, -target.survey.distinct(target.key[0]), target.survey.name, target.key)
                 )
@@ -156,13 +216,37 @@ def _guess_reference(outline: Outline, column: str, outlines: Sequence[Outline])
     return Reference((column,), name, key, f"{share:.0%} of the values of {column!r} are keys of {name}")
 
 
+def _edge_references(outline: Outline, outlines: Sequence[Outline]) -> list[Reference]:
+    """The ends of an edge list name one entity: the table whose keys fit best, or one without a table."""
+    ends = outline.survey.ends
+    known = [reference for reference in outline.references if set(reference.columns) & set(ends)]
+    if not (free := [column for column in ends if column in outline.spare]):
+        return []
+    targets = [
+        target
+        for target in filter(_has_simple_key, outlines)
+        if target is not outline and all(_share(outline, column, target) > 0.8 for column in ends)
+        if not known or target.survey.name == known[0].entity
+    ]
+    grounds = f"{' and '.join(map(repr, ends))} are the ends of an edge list"
+    if target := min(targets, key=lambda target: target.survey.distinct(target.key[0]), default=None):
+        return [Reference((column,), target.survey.name, target.key, grounds) for column in free]
+    return [
+        Reference((column,), f"{outline.survey.name}_node", guess=grounds)
+        for column in free
+        if len(free) == 2
+    ]
+
+
 def _unlisted_entity(outline: Outline) -> list[Reference]:
     """An entity without a table, if a column of keys tells apart the rows about one instance."""
     survey = outline.survey
 
     def fits(column: str) -> bool:
         names = not (survey.whole_numbers(column) or survey.dates(column))
-        return key_like(column) or (names and outline.unique([*outline.linking, column]))
+        return names_an_id(column) or (
+            (names or key_like(column)) and outline.unique([*outline.linking, column])
+        )
 
     columns = [column for column in outline.spare if column in survey.discrete and fits(column)]
     return [

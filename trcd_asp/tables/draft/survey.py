@@ -1,26 +1,42 @@
-"""What can be measured of a table before there is a schema, and the time column that this suggests."""
+"""What can be measured of a table before there is a schema."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from trcd_asp.errors import InputError
-from trcd_asp.model.formats.schema_file import SchemaFile
 from trcd_asp.tables.dataset import Integers
+from trcd_asp.tables.draft.waves import Waves
 from trcd_asp.tables.read.dates import looks_like_date
 from trcd_asp.tables.read.keys import Coded, ranks, read_texts
-from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.numbers import matching, scan_numbers
-from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import Sheet, fold
-from trcd_asp.tables.read.sources import Constraints
 
-_KEY_WORD = re.compile(r"(?:^|[\W_])(?i:id|key|code|no|nr|number)$|[a-z](?:ID|Id)$")
-_FIRST_ROWS = 2000
+FIRST_ROWS = 2000
+
+_ID = re.compile(
+    r"(?:^|[\W_])(?i:id|key|uuid)$|[a-z](?:ID|Id|Key)$|^(?i:unnamed: \d+|row_?(?:names?|num\w*)?|index)$"
+)
+_CODE = re.compile(
+    r"(?:^|[\W_])(?i:code|no|nr|number|zip|fips|by|via|reports_to)$|[a-z](?:Code|No|Number|To|By|Via)$"
+    r"|(?i:(zip|post|postal)code|phone|^fax|^extension)$"
+)
+_ENDS = re.compile(
+    r"ego alter|source target|src dst|from to|sender (receiver|recipient)|follower followe[de]|i j|u v"
+    r"|(?P<node>node|id|actor|person|user)(1 (?P=node)2|a (?P=node)b)"
+)
+
+
+class ForeignKey(NamedTuple):
+    columns: tuple[str, ...]
+    table: str
+    referred: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +47,11 @@ class Survey:
     table: str
     """What the store calls it."""
     sheet: Sheet
-    constraints: Constraints
+    primary: tuple[str, ...] = ()
+    """As a database declares it, like the foreign keys."""
+    foreign: tuple[ForeignKey, ...] = ()
+    waves: Waves = field(default_factory=dict)
+    """If it has any, the sheet is stacked by them."""
 
     @cached_property
     def discrete(self) -> dict[str, Coded]:
@@ -40,7 +60,7 @@ class Survey:
         for name in self.sheet.columns:
             with suppress(InputError):
                 values, words = scan_numbers(self.sheet.cells(name))
-                if words is not None or not (np.nan_to_num(values) % 1).any():
+                if words is not None or (np.floor(values) == values)[~np.isnan(values)].all():
                     columns[name] = read_texts(self.sheet.cells(name))
         return {name: coded for name, coded in columns.items() if len(coded.names)}
 
@@ -48,7 +68,7 @@ class Survey:
         return len(self.discrete[column].names)
 
     def whole_numbers(self, column: str) -> bool:
-        return bool(matching(self.discrete[column].names, r"-?\d+").all())
+        return bool(matching(self.discrete[column].names, r"-?\d+|na|null|\\n").all())
 
     def dates(self, column: str) -> bool:
         names = self.discrete[column].names[:5].to_pylist()
@@ -56,6 +76,9 @@ class Survey:
 
     def years(self, column: str) -> bool:
         return bool(matching(self.discrete[column].names, r"(18|19|20)\d\d").all())
+
+    def calendar(self, column: str) -> bool:
+        return self.years(column) or self.dates(column)
 
     def codes(self, columns: Sequence[str]) -> list[Integers]:
         return [(self.discrete.get(name) or read_texts(self.sheet.cells(name))).codes for name in columns]
@@ -68,63 +91,57 @@ class Survey:
         filled = np.flatnonzero(np.min(codes, axis=0) >= 0)
         return all(
             ranks(*(column[rows] for column in codes)).max(initial=-1) + 1 == len(rows)
-            for rows in (filled[:_FIRST_ROWS], filled)
+            for rows in (filled[:FIRST_ROWS], filled)
         )
 
     def filled(self, column: str) -> bool:
         return bool((self.discrete[column].codes >= 0).all())
 
+    def all_differ(self, column: str) -> bool:
+        return column in self.discrete and self.distinct(column) == len(self.sheet)
+
+    def numbers_the_rows(self, column: str) -> bool:
+        if not (self.all_differ(column) and len(self.sheet) >= 10 and self.whole_numbers(column)):
+            return False
+        return bool((np.diff(scan_numbers(self.sheet.cells(column)).values) == 1).all())
+
     def named_by(self, column: str) -> bool:
         """Whether a column is named after this table, as student_id is after students."""
-        stem, table = fold(re.sub(r"(?i)[\W_]*(id|key|code)$", "", column)), fold(self.name)
+        stem, table = fold(without_id(column)), fold(self.name)
         return bool(stem) and table in (fold(column), stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies")
 
-    def periods(self, column: str, period: object = None) -> Integers:
-        """Each row's period, as `load_data` would count it."""
-        file = SchemaFile(entities={}, period=period)
-        return count_periods([read_moments(self.sheet, [column], file)], period, [])[0]
+    @cached_property
+    def has_own_key(self) -> bool:
+        """Whether each row is plainly a thing of its own."""
+        named = (name for name in self.discrete if self.named_by(name) or fold(name) == "id")
+        return len(self.primary) == 1 or any(map(self.all_differ, named))
+
+    @cached_property
+    def ends(self) -> tuple[str, ...]:
+        """The two columns of an edge list: they name the same kind of thing, and seldom the same one."""
+        columns = [name for name in self.discrete if not self.calendar(name)]
+        return next((pair for pair in pairwise(columns) if self._are_ends(*pair)), ())
+
+    def _are_ends(self, first: str, second: str) -> bool:
+        left, right = self.discrete[first], self.discrete[second]
+        shared = right.among(left.names)
+        if _ENDS.fullmatch(" ".join(fold(without_id(name) or name) for name in (first, second))):
+            return bool((shared >= 0).any())
+        if np.mean(shared >= 0) < 0.5 or (shared == left.codes)[shared >= 0].any() or len(left.names) <= 12:
+            return False
+        by_chance = np.bincount(left.codes[left.codes >= 0])[shared[shared >= 0]].sum() / len(shared)
+        return by_chance >= 5 and all(
+            names_an_id(name) or not self.whole_numbers(name) for name in (first, second)
+        )
+
+
+def without_id(column: str) -> str:
+    return re.sub(r"(?i)[\W_]*(id|key|code)$", "", column)
+
+
+def names_an_id(column: str) -> bool:
+    return bool(_ID.search(column))
 
 
 def key_like(column: str) -> bool:
-    return bool(_KEY_WORD.search(column))
-
-
-def guess_time(surveys: Sequence[Survey]) -> str | None:
-    """The column that best tells apart the rows of one instance. Its name plays no part in its favour."""
-    scores: dict[str, tuple[int, bool, int, int]] = {}
-    for survey in surveys:
-        for column in survey.discrete:
-            calendar = survey.dates(column) or survey.years(column)
-            if (calendar or _may_count_time(survey, column, surveys)) and _orders_instances(survey, column):
-                votes = scores.get(column, (0,))[0] + 1
-                tables = sum(other.sheet.has([column]) for other in surveys)
-                scores[column] = votes, calendar, tables, -survey.distinct(column)
-    return max(sorted(scores), key=scores.__getitem__, default=None)
-
-
-def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> bool:
-    """Whole numbers that are not some table's key."""
-    return (
-        survey.whole_numbers(column)
-        and not key_like(column)
-        and not any((column,) == key.columns for key in survey.constraints.foreign)
-        and not any(other.named_by(column) for other in surveys)
-    )
-
-
-def _orders_instances(survey: Survey, column: str) -> bool:
-    """Whether it is a regular series of dates, or completes a key in a way that chance would not."""
-    if not survey.filled(column) or survey.distinct(column) < 2:
-        return False
-    if survey.unique([column]):
-        with suppress(InputError):
-            regular = np.mean(np.diff(np.sort(survey.periods(column))) == 1) > 0.5
-            return bool(regular and (survey.dates(column) or survey.years(column)))
-        return False
-    primary, rows = survey.constraints.primary, len(survey.sheet)
-    return (column in primary and len(primary) > 1) or any(
-        rows <= survey.distinct(other) * survey.distinct(column) <= rows**2 / 4
-        and not survey.unique([other])
-        and survey.unique([other, column])
-        for other in survey.discrete
-    )
+    return names_an_id(column) or bool(_CODE.search(column))

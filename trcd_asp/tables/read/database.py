@@ -14,10 +14,11 @@ import sqlalchemy as sql
 from sqlalchemy.exc import SQLAlchemyError
 
 from trcd_asp.errors import InputError, match_name
+from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.passwords import PASSWORD_VARIABLE, without_passwords
 from trcd_asp.tables.read.sheet import Sheet, select, to_array
-from trcd_asp.tables.read.sources import Constraints, ForeignKey
 
+_Columns = tuple[str, ...]
 _SECRET_OPTION = re.compile(
     "pass|pwd|secret|token|credential|private|odbc_connect|conninfo|dsn", re.IGNORECASE
 )
@@ -31,7 +32,7 @@ class Database:
         hidden = list(filter(_SECRET_OPTION.search, url.query))
         self.public_url = url.difference_update_query(hidden)._replace(password=None)
         """The URL without anything secret."""
-        if url.password is None and url.username and PASSWORD_VARIABLE in os.environ:
+        if url.password is None and url.get_backend_name() != "sqlite" and PASSWORD_VARIABLE in os.environ:
             url = url.set(password=os.environ[PASSWORD_VARIABLE])
         self._address = address
         self.password_advice = f"the password goes in {PASSWORD_VARIABLE}" if url.password or hidden else ""
@@ -75,8 +76,13 @@ class Database:
                 views = views + self._inspector.get_materialized_view_names(schema)
         return self.names(schema) + views
 
-    def read(self, table: str, wanted: Collection[str] | None) -> Sheet:
-        schema, name = (None, table) if table in self._readable(None) else table.split(".", 1)
+    def locate(self, table: str) -> tuple[str | None, str]:
+        """Its schema, unless that is the default, and its name there."""
+        schema, dot, name = table.partition(".")
+        return (schema, name) if dot and table not in self._readable(None) else (None, table)
+
+    def read(self, table: str, wanted: Collection[str] | None, dialect: Dialect) -> Sheet:
+        schema, name = self.locate(table)
         with self._worded_errors():
             kinds = {column["name"]: column["type"] for column in self._inspector.get_columns(name, schema)}
             header = tuple(kinds)
@@ -92,17 +98,28 @@ class Database:
         }
         return Sheet(f"the table {table!r}", header, columns, np.arange(len(rows)))
 
-    def constraints(self, table: str) -> Constraints:
+    def keys(self, table: str) -> tuple[_Columns, list[tuple[_Columns, str, _Columns]]]:
+        """The primary key, and each foreign key with the table and the columns that it refers to."""
+        schema, name = self.locate(table)
         with self._worded_errors():
-            primary = self._inspector.get_pk_constraint(table)["constrained_columns"]
-            foreign = [
-                ForeignKey(
-                    tuple(key["constrained_columns"]), key["referred_table"], tuple(key["referred_columns"])
-                )
-                for key in self._inspector.get_foreign_keys(table)
-                if key["referred_schema"] is None
-            ]
-        return Constraints(tuple(primary), tuple(sorted(foreign)))
+            primary = self._inspector.get_pk_constraint(name, schema)["constrained_columns"]
+            foreign = self._inspector.get_foreign_keys(name, schema)
+        return tuple(primary), sorted(
+            (
+                tuple(key["constrained_columns"]),
+                ".".join(filter(None, [key["referred_schema"], key["referred_table"]])),
+                tuple(key["referred_columns"]),
+            )
+            for key in foreign
+        )
+
+    def pieces(self) -> set[str]:
+        """PostgreSQL's partitions and child tables, whose rows are read with their parent's."""
+        if self._engine.name != "postgresql":
+            return set()
+        query = "SELECT parse_ident(inhrelid::regclass::text) FROM pg_inherits"
+        with self._worded_errors(), self._engine.connect() as connection:
+            return set(map(".".join, connection.scalars(sql.text(query))))
 
 
 def _parse(address: str) -> sql.URL:
@@ -133,7 +150,7 @@ def _read_only_engine(url: sql.URL, folder: Path) -> sql.Engine:
 
 
 def _typed(array: pa.Array, kind: object) -> pa.Array:
-    if isinstance(kind, sql.Boolean) and pa.types.is_integer(array.type):
+    if isinstance(kind, sql.Boolean) and set(array.unique().to_pylist()) <= {0, 1, None}:  # SQLite takes any
         return array.cast(pa.bool_())
     if pa.types.is_timestamp(array.type) and array.type.tz:  # the session's zone is no part of the data
         return array.cast(pa.timestamp(array.type.unit, "UTC"))

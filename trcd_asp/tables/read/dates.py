@@ -18,9 +18,9 @@ _DAYS = (
     *("%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", "%d-%m-%Y", "%m-%d-%Y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y"),
     *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%d%b%Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y"),
-    *("%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%m/%Y", "%m.%Y", "%Y/%m", "%YM%m"),
+    *("%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%m/%Y", "%m.%Y", "%Y/%m", "%YM%m", "%b-%y", "%b %y"),
 )
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S%z")
 _OFFSET = r":\d\d(?:\.\d+)?\s?(?:Z|[-+]\d\d(?::?\d\d)?)$"
 _QUARTER = re.compile(
     r"(?P<year>\d{4})\W?Q(?P<n>[1-4])|Q(?P<n_first>[1-4])\W?(?P<year_last>\d{4})", re.IGNORECASE
@@ -77,8 +77,11 @@ def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -
     zoned = series.str.contains(_OFFSET).to_numpy(bool)
     if zoned.any() and not zoned.all():
         raise UnreadableDate(int(zoned.argmin()), "has no offset from UTC, while other rows have one")
-    readings = {}
-    for form in _formats(series[0], spelling):
+    forms = [spelling, "ISO8601"] if spelling else ["ISO8601", *usual_formats(series[0])]
+    if not spelling and "%b-%y" in forms and series.str.endswith(("-30", "-31")).any():
+        forms.append("%b-%d")  # Jan-31 is more likely a day than a month of 2031
+    series, readings = series.where(series.str.contains(r"\d")), {}  # pandas reads "today" in any format
+    for form in forms:
         try:
             readings[form] = pd.to_datetime(
                 series, format=form, errors="coerce", utc=zoned.any() or "%z" in form
@@ -100,14 +103,10 @@ def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -
 
 
 def looks_like_date(text: str) -> bool:
-    return bool(re.match(r"\d{4}-\d\d?(-|$)", _as_iso(text))) or any(True for _ in _usual_formats(text))
+    return bool(re.match(r"\d{4}-\d\d?(-|$)", _as_iso(text))) or any(True for _ in usual_formats(text))
 
 
-def _formats(sample: str, spelling: str | None) -> list[str]:
-    return [spelling, "ISO8601"] if spelling else ["ISO8601", *_usual_formats(sample)]
-
-
-def _usual_formats(sample: str) -> Iterator[str]:
+def usual_formats(sample: str) -> Iterator[str]:
     for day, clock in product(_DAYS, _CLOCKS[1:] if ":" in sample else _CLOCKS[:1]):
         with suppress(ValueError):
             datetime.strptime(sample, day + clock)
@@ -115,11 +114,11 @@ def _usual_formats(sample: str) -> Iterator[str]:
 
 
 def _as_iso(text: str) -> str:
-    """A quarter or an ISO week as its first day."""
+    """A quarter or an ISO week as its first day, and UTC as Z."""
     if quarter := _QUARTER.fullmatch(text):
         month = 3 * int(quarter["n"] or quarter["n_first"]) - 2
         return f"{quarter['year'] or quarter['year_last']}-{month:02}-01"
     if week := _WEEK.fullmatch(text):
         with suppress(ValueError):
             return date.fromisocalendar(int(week[1]), int(week[2]), 1).isoformat()
-    return text
+    return re.sub(r"(?<=\d) ?(UTC|GMT)$", "Z", text)

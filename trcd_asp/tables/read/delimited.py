@@ -1,136 +1,106 @@
-"""CSV and TSV files. The columns that the schema names show where the header is and what separates it."""
+"""The rows of a text table whose dialect is settled."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import islice, takewhile
-from pathlib import Path
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from trcd_asp.errors import InputError
-from trcd_asp.support.files import read_text
+from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.support.wording import counted
-from trcd_asp.tables.read.sheet import GUARDED_TEXT, Sheet, fold, select
+from trcd_asp.tables.read.sheet import GUARDED_TEXT, Sheet, select
 
-SEPARATORS = ",;\t|"
-HEADER_WITHIN_LINES = 100
-
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+Settle = Callable[[bytes, Dialect, Collection[str] | None], Dialect]
+"""Completes a stated dialect, given the text and the names that are sought in it."""
 
 
-class _Header(NamedTuple):
-    line: int
-    """Where it ends, as a name in quotes may wrap."""
-    separator: str
-    names: list[str]
+def records(text: bytes, dialect: Dialect, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line and its cells, from the header on."""
+    line = start = dialect.header or 1
+    reader = csv.reader(
+        islice(map(bytes.decode, io.BytesIO(text)), start - 1, None),
+        delimiter=dialect.separator or ",",
+        quoting=csv.QUOTE_NONE if dialect.quoted is False else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=strict,
+    )
+    try:
+        for cells in reader:
+            yield line, cells
+            line = start + reader.line_num
+    except csv.Error as error:
+        raise InputError(f"row {line}: a quote is left open or out of place ({error})") from None
 
 
-def read_delimited(path: Path, wanted: Collection[str] | None) -> Sheet:
-    """The wanted columns of a file, as text. None wants them all."""
-    text = read_text(path)
-    lines = text.split("\n", HEADER_WITHIN_LINES)
-    header = _find_header(lines[:HEADER_WITHIN_LINES], wanted)
-    if header is None:
-        raise InputError(f"{path}: the file is empty")
-    if wanted is None and all(map(_NUMBER.fullmatch, header.names)) and not "".join(header.names).isdecimal():
-        raise InputError(f"{path}: the first row holds numbers; add a row of column names above it")
-    body = "\n".join(lines[header.line + 1 :])
-    places = select(header.names, wanted)
-    table = None
-    if f'{header.separator} "' not in body and body.count('"') % 2 == 0:
+def is_comment(cells: list[str]) -> bool:
+    """`# a remark` is one, and `#1` is not."""
+    return bool(re.match(r"#+\s" if len(cells) > 1 else r"#(?!\d)", cells[0]))
+
+
+def read_delimited(
+    name: str, load: Callable[[], bytes], stated: Dialect, settle: Settle, wanted: Collection[str] | None
+) -> Sheet:
+    """The wanted columns as text. `load` gives the file in UTF-8, and again when an error needs a line."""
+    text = load()
+    dialect = settle(text, stated, wanted)
+    cells = next(records(text, dialect), (0, []))[1]
+    if not "".join(cells).strip():
+        raise InputError(f"row {dialect.header} should hold the names of the columns, but it is empty")
+    header = tuple(re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells)
+    places, table = select(header, wanted), None
+    if dialect.header == 1 and dialect.separator != " " and b' "' not in text:
         with suppress(pa.ArrowInvalid):
-            table = _parse(body, header, places)
-    if table is None:
-        table = _parse(_tidy(path, body, header), header, places)
+            table = _parse(text, dialect, len(header), places)
+    # The fast parser lets a stray quote swallow lines, so it is trusted only if each line gave a row.
+    if table is None or ((b'"' in text and len(table) != text.count(b"\n")) or text.count(b'"') % 2):
+        tidied = io.StringIO()
+        csv.writer(tidied).writerows(cells for _, cells in _rows(text, dialect, header))
+        table = _parse(tidied.getvalue().encode(), Dialect(), len(header), places)
+    del text
 
     def row_number(position: int) -> int:
-        return next(islice(_records(path, body, header), position, None))[0]
+        return next(islice(_rows(load(), dialect, header), position + 1, None))[0]
 
-    columns = {header.names[place]: table[str(place)].combine_chunks() for place in places}
-    last_line = body[-10_000:].rstrip(f'{SEPARATORS} "\n').rpartition("\n")[2]
-    last_label = last_line.partition(header.separator)[0].strip('"')
-    positions = np.arange(len(table))
-    return Sheet(str(path), tuple(header.names), columns, positions, row_number, header.separator, last_label)
-
-
-def _find_header(lines: list[str], wanted: Collection[str] | None) -> _Header | None:
-    """The first line that holds the most wanted names, else the first that looks like a header."""
-    splits = [list(_rows(lines, separator)) for separator in SEPARATORS]
-    if wanted:
-        folded = set(map(fold, wanted))
-
-        def matches(header: _Header) -> tuple[int, int, int]:
-            return len(folded.intersection(map(fold, header.names))), _named(header), -header.line
-
-        best = max((header for split in splits for header in split), key=matches, default=None)
-        if best and matches(best)[0]:
-            return best
-    return max(map(_likeliest, filter(None, splits)), key=_named, default=None)
+    last_label, positions, columns = table["0"][-1].as_py(), np.arange(len(table) - 1), {}
+    for place in places:  # one at a time, so that the file is never held twice
+        columns[header[place]] = table[str(place)][1:].combine_chunks()
+        table = table.drop_columns(str(place))
+    return Sheet(name, header, columns, positions, row_number, dialect, last_label)
 
 
-def _likeliest(rows: list[_Header]) -> _Header:
-    """Of the rows above the first number, the first that names the most columns."""
-    wordy = list(takewhile(lambda row: not any(map(_NUMBER.fullmatch, row.names)), rows)) or rows[:1]
-    width = len(rows[len(rows) // 2].names)  # a title may hold more separators than the table
-    return max(wordy, key=lambda row: (_named(row) < width, _named(row)))
-
-
-def _named(header: _Header) -> int:
-    """How many columns a row names, but for the first, which may be an index without a name."""
-    return sum(map(bool, header.names[1:]))
-
-
-def _rows(lines: list[str], separator: str) -> Iterator[_Header]:
-    reader = csv.reader((f"{line} " for line in lines), delimiter=separator, skipinitialspace=True)
-    with suppress(csv.Error):
-        for cells in reader:
-            if "".join(cells).strip(f'{SEPARATORS} "'):
-                names = [re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells]
-                yield _Header(reader.line_num - 1, separator, names)
-
-
-def _parse(body: str, header: _Header, places: list[int]) -> pa.Table:
-    names = [str(place) for place in range(len(header.names))]
+def _parse(text: bytes, dialect: Dialect, width: int, places: list[int]) -> pa.Table:
+    """The header and the rows."""
+    names = [str(place) for place in range(width)]
     return pyarrow.csv.read_csv(
-        pa.BufferReader(f"{body}\n".encode()),
+        pa.BufferReader(text),
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
-        pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator or ",",
+            quote_char=dialect.quoted is not False and '"',
+            newlines_in_values=True,
+        ),
         pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), include_columns=[names[place] for place in places]
+            column_types=dict.fromkeys(names, pa.string()), include_columns=[names[at] for at in {0, *places}]
         ),
     )
 
 
-def _records(path: Path, body: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and cells, without blank lines and comments. A ragged row is an error."""
-    reader = csv.reader(io.StringIO(body), delimiter=header.separator, skipinitialspace=True, strict=True)
-    width, line = len(header.names), header.line + 2
-    named = max(select(header.names, None), default=0) + 1
-    try:
-        for cells in reader:
-            if len(cells) >= named and not any(map(str.strip, cells[width:])):
-                yield line, (cells + [""] * width)[:width]
-            elif any(map(str.strip, cells)) and not cells[0].startswith("#"):
-                raise InputError(
-                    f"{path}, row {line}: {counted(len(cells), 'cell')} under a header of {width}: "
-                    f"{header.separator.join(cells)[:80]!r}; every row needs a cell for each column, "
-                    f"and a value that holds {header.separator!r} needs quotes"
-                )
-            line = header.line + 2 + reader.line_num
-    except csv.Error as error:
-        raise InputError(f"{path}, row {line}: a quote is left open or out of place ({error})") from None
-
-
-def _tidy(path: Path, body: str, header: _Header) -> str:
-    """The same rows, written as strictly as the fast parser wants them."""
-    tidied = io.StringIO()
-    csv.writer(tidied, delimiter=header.separator).writerows(
-        cells for _, cells in _records(path, body, header)
-    )
-    return tidied.getvalue()
+def _rows(text: bytes, dialect: Dialect, header: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
+    """The header and the rows, without empty lines and comments. A ragged row is an error."""
+    width, named = len(header), max(select(header, None), default=0) + 1
+    yield 0, list(header)
+    for line, cells in islice(records(text, dialect, strict=True), 1, None):
+        if len(cells) >= named and not any(map(str.strip, cells[width:])):
+            yield line, (cells + [""] * width)[:width]
+        elif any(map(str.strip, cells)) and not is_comment(cells):
+            raise InputError(
+                f"row {line}: {counted(len(cells), 'cell')} under a header of {width}: "
+                f"{str(dialect.separator).join(cells)[:80]!r}; every row needs a cell for each column, "
+                f"and a value that holds {dialect.separator!r} needs quotes"
+            )

@@ -20,8 +20,9 @@ _TOTALS = ("total", "totals", "grand total", "sum")
 
 
 def without_blank_rows(sheet: Sheet) -> Sheet:
-    filled = np.full(len(sheet), set(sheet.columns) <= set(sheet.index))
-    for array in (array for name, array in sheet.columns.items() if name not in sheet.index):
+    columns = [array for name, array in sheet.columns.items() if (name,) != sheet.index or name != "index"]
+    filled = np.full(len(sheet), not columns)
+    for array in columns:
         if is_text(array):
             array = pc.not_equal(pc.utf8_trim_whitespace(array.cast(pa.string())), "").fill_null(False)
         else:
@@ -34,10 +35,10 @@ def without_blank_rows(sheet: Sheet) -> Sheet:
 
 def ends_in_totals(sheet: Sheet) -> bool:
     """Whether the last row of a file says that it is a total, and holds the sum of a column."""
-    if not sheet.separator or len(sheet) < 3:
+    if not sheet.dialect.separator or len(sheet) < 3:
         return False
     labels = [*(array[-1].as_py() for array in sheet.columns.values()), sheet.last_label]
-    if not any(label.strip(" :").casefold() in _TOTALS for label in labels):
+    if not any(str(label).strip(" :").casefold() in _TOTALS for label in labels):
         return False
     columns = (scan_numbers(sheet.cells(name)).values for name in sheet.columns)
     return any(values[-1] and np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-3) for values in columns)
@@ -66,7 +67,7 @@ def meets(cells: Cells, condition: Condition, file: SchemaFile) -> Mask:
 def _past(cells: Cells, bound: object, file: SchemaFile) -> Floats:
     """How far each cell is past a number, a moment, or the whole of a day."""
     if isinstance(bound, Real):
-        return read_numbers(cells, file.decimal) - float(bound)
+        return read_numbers(cells) - float(bound)
     try:
         limit = parse_dates([str(bound)], file.time_format, read_zone(file.timezone)).wall[0]
     except UnreadableDate:

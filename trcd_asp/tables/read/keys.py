@@ -1,5 +1,6 @@
 """Keys: text kept as written, and matched across tables as a person would match it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -83,6 +84,10 @@ def _written(values: pa.Array) -> pa.Array:
     if pa.types.is_integer(values.type):
         return values.cast(pa.string())
     text = values.cast(pa.string())
+    if pa.types.is_decimal(values.type):
+        text = pa.array(
+            [re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", f"{value:f}") for value in values.to_pylist()], pa.string()
+        )
     if pa.types.is_floating(values.type):  # Arrow writes a large whole number with an exponent
         whole = pc.and_(pc.equal(values, pc.floor(values)), pc.less(pc.abs(values), 2.0**63))
         text = pc.if_else(whole, values.cast(pa.int64(), safe=False).cast(pa.string()), text)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from trcd_asp.model.formats.schema_file import SchemaFile
@@ -19,13 +20,14 @@ from trcd_asp.tables.read.dates import (
     to_stamps,
 )
 from trcd_asp.tables.read.keys import JOINT, Coded, decoded, read_keys, read_texts
-from trcd_asp.tables.read.numbers import MISSING_WORDS, read_numbers, scan_numbers
+from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, read_numbers, scan_numbers
 from trcd_asp.tables.read.sheet import Cells, Sheet, fold
 
 _PART_FORMATS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
 _DIGIT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d"}
 _PACKED_LETTERS = {(5, "quarter"): "Q", (6, "week"): "W"}
 _NUMBERED = re.compile(r"([^\W\d][^\d]*)(\d+)")
+_DURATION = r"(-?\d+ days?,? \+?)?\d+:\d\d(:\d\d(\.\d+)?)?( UTC)?|-?\d+ days?"
 _SEASON = re.compile(r"(\d{4}) ?[-/\u2013] ?(\d{2}|\d{4})")
 
 
@@ -45,7 +47,10 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
         return _spread_over_columns(sheet, columns, file)
     if pa.types.is_timestamp(decoded(cells.array).type) or pa.types.is_date(decoded(cells.array).type):
         return read_dates(cells, file)
-    numbers, words = scan_numbers(cells, file.decimal)
+    if pa.types.is_duration(cells.array.type):
+        coded = Coded.of(cells.array)
+        return _durations(cells, coded.codes, coded.names.to_pandas())
+    numbers, words = scan_numbers(cells)
     if words is not None and words.sum() <= np.count_nonzero(~np.isnan(numbers)):
         raise cells.error("is not a number like the other times", words)
     if words is None and not file.time_format and not isinstance(file.period, str):
@@ -55,6 +60,8 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
     if not file.time_format and _are_seasons(names):
         years = pa.array([name[:4] for name in names]).take(pa.array(texts.codes, mask=texts.codes < 0))
         return read_dates(replace(cells, array=years), file)
+    if not file.time_format and matching(texts.names, _DURATION).all():
+        return _durations(cells, texts.codes, names)
     if words is None or file.time_format or any(map(looks_like_date, names[:20])):
         return read_dates(cells, file)
     if pa.types.is_dictionary(cells.array.type) and cells.array.type.ordered:
@@ -67,6 +74,17 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
         'as in period = ["spring", "summer", "fall"]',
         words,
     )
+
+
+def _durations(cells: Cells, codes: Integers, spans: Any) -> Moments:
+    """Times since a start, or times of one day. With parts of a second, they are numbers of seconds."""
+    if isinstance(spans, list):
+        spans = [re.sub(r"^(\d+:\d\d)$", r"\1:00", span.removesuffix(" UTC")) for span in spans]
+    seconds = np.asarray(pd.to_timedelta(spans, errors="coerce") / pd.Timedelta(seconds=1))
+    if np.isnan(seconds).any():
+        raise cells.error("is not a length of time", codes == np.isnan(seconds).argmax())
+    whole = seconds.astype(np.int64)
+    return Moments(cells, codes, Stamps(whole, whole * 0) if (whole == seconds).all() else seconds)
 
 
 def _are_seasons(names: Sequence[str]) -> bool:

@@ -1,7 +1,10 @@
 """Numbers, however they are spelt."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from contextlib import suppress
+from statistics import mode
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +15,10 @@ from trcd_asp.tables.dataset import Floats
 from trcd_asp.tables.read.keys import Coded, decoded
 from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
 
-MISSING_WORDS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", r"\n")
+MISSING_WORDS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", r"\n", ".")
+UNIT = r"[a-z]{0,2}\p{Sc}|%|chf|usd|eur|gbp|jpy|cny|inr|cad|aud|brl|sek|nok|dkk|pln|czk|kr\.?|fr\.|zł"
+"""What may stand before or after a number: a currency or a per cent sign."""
+_STATA_MISSING = tuple(f".{letter}" for letter in ascii_lowercase)
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -39,29 +45,29 @@ def matching(texts: pa.Array, pattern: str) -> Mask:
     return np.asarray(found.fill_null(False).to_numpy(zero_copy_only=False))
 
 
-def scan_numbers(cells: Cells, decimal: str | None = None, missing: Iterable[object] = ()) -> Numbers:
-    """The numbers of a column, and where it holds something else."""
+def scan_numbers(cells: Cells, missing: Sequence[object] = (), *, compared: bool = True) -> Numbers:
+    """The numbers of a column, and where it holds something else.
+
+    A direct cast of a decimal or a float32 is off in the last digits, which matters if they are `compared`.
+    """
     array = decoded(cells.array)
-    if pa.types.is_decimal(array.type):
-        array = array.cast(pa.string())  # the direct cast to a float may be off in the last digit
-        decimal = "."
+    if pa.types.is_decimal(array.type) or (compared and array.type == pa.float32()):
+        array = array.cast(pa.string()).cast(pa.float64())
     if is_numeric(array) or pa.types.is_null(array.type) or pa.types.is_boolean(array.type):
-        numbers = Numbers(_floats(array))
+        values, words = _floats(array), None
     elif is_text(array):
-        numbers = _scan_text(cells, array.cast(pa.string()), decimal, missing)
+        values, words = _scan_text(cells, array.cast(pa.string()), missing)
     else:
         return Numbers(np.full(len(array), np.nan), array.is_valid().to_numpy(zero_copy_only=False))
     for value in missing:
         with suppress(TypeError, ValueError):
-            numbers = numbers._replace(
-                values=np.where(numbers.values == float(str(value)), np.nan, numbers.values)
-            )
-    return numbers
+            values = np.where(values == float(str(value)), np.nan, values)
+    return Numbers(values, words)
 
 
-def read_numbers(cells: Cells, decimal: str | None = None) -> Floats:
+def read_numbers(cells: Cells) -> Floats:
     """The numbers of a column that must hold nothing else."""
-    values, words = scan_numbers(cells, decimal)
+    values, words = scan_numbers(cells)
     if words is not None:
         raise cells.error("is not a number", words)
     return values
@@ -72,11 +78,12 @@ def _floats(array: pa.Array) -> Floats:
     return np.asarray(array.to_numpy(zero_copy_only=False))
 
 
-def _scan_text(cells: Cells, text: pa.Array, decimal: str | None, missing: Iterable[object]) -> Numbers:
-    if decimal != ",":
+def _scan_text(cells: Cells, text: pa.Array, missing: Sequence[object]) -> Numbers:
+    if (decimal := cells.sheet.dialect.decimal) != ",":
         with suppress(pa.ArrowInvalid):
             plain = _floats(pc.if_else(pc.is_in(text, pa.array(["", "NA"])), None, text))
-            if decimal or _mark(_spellings(text[:100], ())) == "." or not _has_points(text):
+            pointed = pc.any(pc.match_substring(text, ".")).as_py()
+            if decimal or not pointed or _mark(_spellings(text[:100], ())) == ".":
                 return Numbers(plain)
     coded = Coded.of(text)
     names = _spellings(coded.names, missing)
@@ -88,15 +95,20 @@ def _scan_text(cells: Cells, text: pa.Array, decimal: str | None, missing: Itera
     return Numbers(values, words if words.any() else None)
 
 
-def _has_points(text: pa.Array) -> bool:
-    return bool(pc.any(pc.match_substring(text, ".")).as_py())
-
-
-def _spellings(text: pa.Array, missing: Iterable[object]) -> pa.Array:
-    """The texts in plain characters, with null for a missing value."""
+def _spellings(text: pa.Array, missing: Sequence[object]) -> pa.Array:
+    """The texts in plain characters and without their commonest unit, with null for a missing value."""
     text = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFKC")))
-    absent = pa.array([*MISSING_WORDS, *(str(value).lower() for value in missing)])
-    return pc.replace_substring(pc.if_else(pc.is_in(text, absent), None, text), "\u2212", "-")
+    absent = pa.array([*MISSING_WORDS, *_STATA_MISSING, *(str(value).lower() for value in missing)])
+    text = pc.if_else(pc.is_in(text, absent), None, text)
+    text = pc.replace_substring(pc.replace_substring(text, "\u2212", "-"), "\u2019", "'")
+    units = pc.extract_regex(text, rf"(?P<unit>{UNIT})").flatten()[0].drop_null().to_pylist()
+    bare = matching(text, r"[-+]?[\d.,]*[1-9][\d.,]*").any()  # beside 4%, 0.5 may mean 50%
+    if units and not ((unit := mode(sorted(units))) == "%" and bare):
+        sign = re.escape(unit)
+        text = pc.replace_substring_regex(
+            text, rf"^([-+(]?){sign} ?([-(.\d])|([\d)]) ?{sign}(\)?)$", r"\1\2\3\4"
+        )
+    return pc.replace_substring_regex(text, r"^\(([\d.,' ]+)\)$", r"-\1")
 
 
 def _pattern(mark: str) -> str:
@@ -114,19 +126,23 @@ def _mark_of_sheet(cells: Cells, coded: Coded, names: pa.Array) -> str:
     """Settle values such as 1,234 by the other columns, or refuse them."""
     if not matching(names, r"[-+]?\d+[.,]\d+").any():
         return "."
-    if len(marks := _marks(cells.sheet)) == 1:
+    if len(marks := decimal_marks(cells.sheet)) == 1:
         return marks.pop()
-    with_comma = matching(names, r"[-+]?\d+,\d+")
-    if not with_comma.any():
+    separator, with_comma = cells.sheet.dialect.separator, matching(names, r"[-+]?\d+,\d+")
+    # Semicolons go with decimal commas, and 987 beside 1.617 hints at thousands.
+    hinted = separator == ";" or (separator != "," and matching(names, r"[-+]?\d{3}").any())
+    if not with_comma.any() and not hinted:
         return "."
-    if cells.sheet.separator == ";" and with_comma.sum() > len(names) * 0.9:
+    if separator == ";" and with_comma.sum() > len(names) * 0.9:
         return ","
+    mark = "comma" if with_comma.any() else "point"
     raise cells.error(
-        'may hold a decimal comma or a thousands comma; set decimal = "," or "." in the schema file',
-        coded.spread(with_comma, False),
+        f'may hold a decimal {mark} or a thousands {mark}; set decimal = "," or "." in the schema file',
+        coded.spread(matching(names, r"[-+]?\d+[.,]\d+"), False),
     )
 
 
-def _marks(sheet: Sheet) -> set[str]:
+def decimal_marks(sheet: Sheet) -> set[str]:
+    """Those that the columns of a sheet plainly use."""
     texts = (array.cast(pa.string()).unique() for array in sheet.columns.values() if is_text(array))
     return {mark for text in texts if (mark := _mark(_spellings(text, ())))}

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from trcd_asp.errors import InputError, located, suggest
 from trcd_asp.model.formats.schema_file import (
     AttributeSection,
+    Dialect,
     EntitySection,
     RelationshipSection,
     SchemaFile,
@@ -21,6 +23,8 @@ from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import Mask, Sheet
 from trcd_asp.tables.read.sources import Catalogue, Source, Store
+
+_ROW = "(row)"
 
 
 @dataclass(eq=False)
@@ -59,6 +63,7 @@ class Part:
         self.time = None if self.time is None else self.time[~rows]
         self.instance = None if self.instance is None else self.instance[~rows]
         self.members = {role: codes[~rows] for role, codes in self.members.items()}
+        self.columns = {name: replace(own, values=own.values[~rows]) for name, own in self.columns.items()}
 
 
 def share_of_rows(count: int | np.integer, total: int) -> str:
@@ -81,17 +86,33 @@ def open_parts(
     for name, section in sections.items():
         with located(name):
             parts += _find_parts(schema[name], section, catalogue)
-    wanted: dict[Source, set[str]] = defaultdict(set)
+    for source in dict.fromkeys(part.source for part in parts):
+        _read([part for part in parts if part.source == source], file)
     for part in parts:
-        wanted[part.source] |= _named_columns(part, file)
-    sheets = {
-        source: without_blank_rows(source.store.read(source.table, names)) for source, names in wanted.items()
-    }
-    for part in parts:
-        part.sheet = sheets[part.source]
         _filter(part, file, findings)
     _set_times(parts, file, findings)
     return parts
+
+
+def _read(parts: list[Part], file: SchemaFile) -> None:
+    """Give their sheet to the parts that share a table."""
+    dialect = Dialect(decimal=file.decimal)
+    for stated in filter(None, [file.dialect, *(part.section.dialect for part in parts)]):
+        dialect = stated.over(dialect)
+    store, table = parts[0].source
+    sheet = store.read(table, {name for part in parts for name in _named_columns(part, file)}, dialect)
+    sheet = without_blank_rows(replace(sheet, dialect=dialect.over(sheet.dialect)))
+    for part in parts:
+        part.sheet = sheet
+        if part.section.waves:
+            if len(time := part.section.time or file.time) != 1:
+                raise InputError(
+                    f"{part.item.name} has `waves`, so `time` must give one name to their labels"
+                )
+            if not part.key and not part.item.participants:  # each row is one instance in all waves
+                part.section = part.section.model_copy(update={"key": (_ROW,)})
+                part.sheet = replace(sheet, columns={**sheet.columns, _ROW: pa.array(sheet.positions)})
+            part.sheet = part.sheet.stack(part.section.waves, time[0])
 
 
 def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> list[Part]:
@@ -110,8 +131,9 @@ def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> lis
     for (table, key, time, references), attributes in elsewhere.items():
         if (source := catalogue.named(table)) is None:
             raise catalogue.missing(table)
-        other = section.model_copy(
-            update={"key": key or references or section.key, "time": time, "where": {}}
+        dialect = next((form.dialect for form in attributes.values() if form.dialect), None)
+        other = EntitySection(
+            key=key or references or section.key, time=time, merge=section.merge, dialect=dialect
         )
         parts.append(Part(item, other, source, attributes, references))
     return parts
@@ -121,6 +143,7 @@ def _named_columns(part: Part, file: SchemaFile) -> set[str]:
     """Every name under which the schema file may mean a column of this table."""
     item, section = part.item, part.section
     names = {item.name, *(section.key or ()), *(section.time or file.time), *section.where}
+    names |= {column for wave in section.waves.values() for column in wave.values()}
     names |= {form.column or name for name, form in part.attributes.items()}
     if isinstance(section, RelationshipSection):
         for (role, entity, _), form in zip(item.participants, section.participants.values(), strict=True):
@@ -172,7 +195,3 @@ def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> 
     for part, time in zip(timed, count_periods(moments, file.period, findings), strict=True):
         part.time = time
         part.drop(time < 0, "their time is blank", findings)
-    for part in parts:
-        if part.time is None and part.section.time is None:
-            message = f"a table has no column {file.time[0]!r}, so what it holds is the same at all times"
-            findings.append(Finding("fixed", part.item.name, message))

@@ -91,15 +91,15 @@ def _evident(sheet: Moments, stamps: Stamps, findings: list[Finding]) -> Period:
     months = days.astype("datetime64[M]")
     # A day may be an hour short, where the clocks change.
     daily = len(np.unique(days)) == len(wall) and len(np.unique(wall % DAY)) <= 2
-    bounds = months, months + np.timedelta64(1, "M")
-    if daily and len(wall) > 1 and any(len(np.unique(days - bound)) == 1 for bound in bounds):
-        span = int(np.gcd.reduce(np.diff(months).astype(np.int64)))
-        period = Period(1, next(unit for unit in reversed(_MONTHS) if span % _MONTHS[unit] == 0))
-    elif daily:
-        period = Period(1, "week" if step and step % _SECONDS["week"] == 0 else "day")
+    # One date a month, at about the same place in it: its last working day, say.
+    places = ((days - bound).astype(np.int64) for bound in (months, months + np.timedelta64(1, "M")))
+    if daily and len(np.unique(months)) == len(wall) > 1 and any(np.ptp(place) < 7 for place in places):
+        units, step = _MONTHS, int(np.gcd.reduce(np.diff(months).astype(np.int64)))
     else:
-        unit = next(unit for unit in ("hour", "minute", "second") if step % _SECONDS[unit] == 0)
-        period = Period(step // _SECONDS[unit], unit)
+        units = _SECONDS
+        step = DAY * int(np.gcd.reduce(np.diff(days).astype(np.int64), initial=0) or 1) if daily else step
+    unit = next(unit for unit in reversed(units) if step % units[unit] == 0)
+    period = Period(step // units[unit], unit)
     steps = np.diff(np.unique(_count_dates(sheet, stamps, period)))
     if len(steps) and np.mean(steps == 1) < 0.5:
         raise sheet.cells.error(

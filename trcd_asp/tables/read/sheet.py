@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError, suggest
+from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.tables.dataset import Integers
 
 Mask = NDArray[np.bool_]
@@ -48,7 +49,7 @@ class Sheet:
     positions: Integers
     """Each row's place in the source, which outlasts filtering."""
     row_number: Callable[[int], int] = lambda position: position + 1
-    separator: str = ""
+    dialect: Dialect = field(default_factory=Dialect)
     last_label: str = ""
     """The first cell of a file's last row."""
     index: tuple[str, ...] = ()
@@ -79,6 +80,21 @@ class Sheet:
         mask = pa.array(rows)
         columns = {name: array.filter(mask) for name, array in self.columns.items()}
         return replace(self, columns=columns, positions=self.positions[rows])
+
+    def stack(self, waves: Mapping[str, Mapping[str, str]], time: str) -> "Sheet":
+        """Each row once for each wave, with the wave's label in the column `time`."""
+        tables = []
+        for label, named in waves.items():
+            columns = {name: self.cells(column).array for name, column in named.items()}
+            tables.append(pa.table({**self.columns, **columns, time: pa.repeat(label, len(self))}))
+        try:
+            table = pa.concat_tables(tables, promote_options="permissive")
+        except pa.ArrowException as error:
+            raise InputError(f"{self.name}: its waves hold different kinds of values: {error}") from None
+        columns = {name: table[name].combine_chunks() for name in table.column_names}
+        return replace(
+            self, header=tuple(columns), columns=columns, positions=np.tile(self.positions, len(waves))
+        )
 
     def place(self, row: int) -> str:
         return f"row {self.row_number(int(self.positions[row]))}"
@@ -126,10 +142,35 @@ def to_array(values: Any) -> pa.Array:
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
+def is_frame(source: object) -> bool:
+    """Whether it is a table of pandas, polars or Arrow, or an array."""
+    return any(hasattr(type(source), name) for name in ("__array__", "__arrow_c_stream__", "collect_schema"))
+
+
 def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
-    """A DataFrame's columns, and its index, which is called `index` unless it has a name."""
-    if not hasattr(frame, "iloc") or frame.ndim != 2:
-        raise InputError(f"{name} must be a pandas DataFrame, not a {type(frame).__name__}")
+    """A frame's columns, and its index, which is called `index` unless it has a name."""
+    import pandas as pd
+
+    try:
+        if isinstance(frame, np.ndarray | pd.Series):
+            frame = pd.DataFrame(frame)
+        if not isinstance(frame, pd.DataFrame):
+            frame = (
+                frame.collect()
+                if hasattr(frame, "collect_schema") and not hasattr(frame, "to_arrow")
+                else frame
+            )
+            table = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
+            if not table.schema.pandas_metadata:
+                header = tuple(table.column_names)
+                columns = {header[at]: table[at].combine_chunks() for at in select(header, wanted)}
+                return Sheet(name, header, columns, np.arange(len(table)))
+            frame = table.to_pandas(integer_object_nulls=True)
+    except (ValueError, TypeError, AttributeError):
+        kind = type(frame).__name__
+        raise InputError(
+            f"{name} must be a pandas DataFrame, a polars or Arrow table, or a 2-D array, not a {kind}"
+        ) from None
     named = [(str(label), series) for label, series in frame.items()]
     unnamed = ["index"] if frame.index.nlevels == 1 else [f"level_{n}" for n in range(frame.index.nlevels)]
     index = frame.index.set_names([own or name for own, name in zip(frame.index.names, unnamed, strict=True)])

@@ -11,7 +11,7 @@ from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
 from trcd_asp.tables.dataset import Column, Floats
 from trcd_asp.tables.read.dates import looks_like_date
 from trcd_asp.tables.read.keys import Coded, decoded, read_texts
-from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, scan_numbers
+from trcd_asp.tables.read.numbers import MISSING_WORDS, UNIT, matching, scan_numbers
 from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
 
 BOOLEAN_LABELS = ("false", "true")
@@ -19,7 +19,8 @@ MOST_LABELS = 100
 """A column with more is taken for names or free text, unless it is declared a category."""
 
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false", "f", "no", "n"), 0.0)
-_WITH_UNIT = r"[-(]?[$€£¥]? ?-?\d[\d.,]*\D{0,8}"
+_WITH_UNIT = rf"[-+(<>~≈]? ?(?:{UNIT})? ?[-(]?\d[\d.,:' ]*\D{{0,8}}"
+_MEASURED = r"(?:\D{1,8}[^\w-])?\d[\d.,:'/ ]*(?:\D{1,8}\d*){0,3}"
 _AMOUNT = r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[$€£¥%]|\([\d.,]+\)|-?\d+[.,]\d+ ?[^\d+-]{1,8}"
 _AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
 
@@ -27,15 +28,13 @@ _AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
 def read_attribute(sheet: Sheet, name: str, form: AttributeSection, file: SchemaFile) -> Column:
     """The attribute's value on each row of the sheet, before any merge or transform."""
     cells = sheet.cells(form.column or name)
-    values, labels = _read(cells, form, file.decimal, file.missing + form.missing)
+    values, labels = _read(cells, form, file.missing + form.missing)
     if labels and form.transform:
         raise cells.error(f"it holds labels, and {form.transform[0]!r} needs numbers")
     return Column(values, labels, form.aggregate)
 
 
-def _read(
-    cells: Cells, form: AttributeSection, decimal: str | None, missing: Sequence[object]
-) -> tuple[Floats, tuple[str, ...]]:
+def _read(cells: Cells, form: AttributeSection, missing: Sequence[object]) -> tuple[Floats, tuple[str, ...]]:
     kind = form.type or ("category" if pa.types.is_dictionary(cells.array.type) else None)
     if form.label:
         texts = _present_texts(cells, missing)
@@ -46,7 +45,7 @@ def _read(
         return _labels(_present_texts(cells, missing))
     if kind == "boolean" or (kind is None and pa.types.is_boolean(cells.array.type)):
         return _booleans(cells, _present_texts(cells, missing)), BOOLEAN_LABELS
-    values, words = scan_numbers(cells, decimal, missing)
+    values, words = scan_numbers(cells, missing, compared=bool(missing))
     if words is None:
         if (infinite := np.isinf(values)).any():
             raise cells.error(
@@ -66,7 +65,13 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
         raise cells.error(
             "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
         )
-    if matching(texts.names, _WITH_UNIT if len(texts.names) > 10 else _AMOUNT).mean() > 0.5:
+    # The more different texts there are, the less it takes to suspect that they are numbers.
+    pattern = (
+        _AMOUNT
+        if len(texts.names) <= 10
+        else _WITH_UNIT + f"|{_MEASURED}" * (2 * len(texts.names) > len(words))
+    )
+    if matching(texts.names, pattern).mean() > 0.5:
         raise cells.error(
             f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words
         )

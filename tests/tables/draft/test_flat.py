@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import trcd_asp as trcd
+from tests.frames import contents, reported, values
+
+LONG = pd.DataFrame(
+    {"id": [1, 2] * 3, "wave": [1, 1, 2, 2, 3, 3], "x": [1, 2, 3, 4, 5, 6], "y": [6, 5, 4, 3, 1, 2]}
+)
+
+
+def wide(name):
+    frame = LONG.pivot(index="id", columns="wave")
+    return frame.set_axis([name(*column) for column in frame.columns], axis=1).reset_index()
+
+
+MARKED = [
+    lambda name, wave: f"{name}_{2018 + wave}",
+    lambda name, wave: f"{name}{2010 + 2 * wave}",
+    lambda name, wave: f"{2000 + wave**2} {name}",
+    lambda name, wave: f"{name}.t{wave}",
+    lambda name, wave: f"W{wave}_{name}",
+]
+
+
+@pytest.mark.parametrize("name", [*MARKED, lambda name, wave: f"{name}{wave}"])
+def test_waves_as_columns_read_as_the_long_panel(name, tmp_path):
+    expected = contents(trcd.load_data(LONG, time="wave", key="id"))
+    assert contents(trcd.load_data(wide(name), time="wave", key="id")) == expected
+    assert contents(trcd.load_data(wide(name).drop(columns="id"), time="wave")) == expected
+    wide(name).to_csv(tmp_path / "Unit.csv", index=False)
+    draft = trcd.draft_schema(tmp_path, time=None if name in MARKED else "wave", folder=tmp_path)
+    (tmp_path / "schema.toml").write_text(draft.text)
+    assert contents(trcd.load_data(tmp_path)) == expected
+
+
+@pytest.mark.parametrize("frame", [*map(wide, MARKED), pd.DataFrame({"x_2019": [1, 2], "y_2020": [3, 4]})])
+def test_waves_are_never_taken_as_static_in_silence(frame):
+    with pytest.raises(trcd.InputError, match='waves of a panel; read them so with time="wave"'):
+        trcd.load_data(frame)
+    assert len(trcd.load_data(frame, time=False).schema.attributes) == frame.shape[1]
+
+
+def test_numbered_variables_are_not_waves():
+    frame = pd.DataFrame({"x1": [1, 2], "x2": [3, 4], "gdp_1990": [5, 6]})
+    assert len(trcd.load_data(frame).schema.attributes) == 3
+    with pytest.raises(trcd.InputError, match="no column 'tiem'"):
+        trcd.load_data(frame, time="tiem")
+
+
+def test_columns_choose_the_attributes():
+    frame = LONG.assign(unit=list("abcdef"), note=pd.Timestamp("2024"))
+    data = trcd.load_data(frame[frame.id == 1], time="wave", columns=["X"])
+    assert contents(data) == {"Unit": ([0, 0, 0], [0, 1, 2], {}, {"x": ([1, 3, 5], (), "mean")})}
+    assert values(trcd.load_data(wide(MARKED[0]), time="year", columns="y"), "Unit", "y") == list(LONG.y)
+    with pytest.raises(trcd.InputError, match="no column 'notes'; did you mean 'note'"):
+        trcd.load_data(frame, columns="notes")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"rownames": range(30)},
+        {"Unnamed: 0": range(30)},
+        {"patient_id": np.arange(30) ** 2},
+        {"patient": [f"P{n:03}" for n in range(30)]},
+        {"name": [first + second for first in "abcde" for second in "uvwxyz"]},
+    ],
+)
+def test_a_column_that_names_the_rows_is_left_out_and_reported(column):
+    frame = pd.DataFrame(column | {"rank": range(30)})
+    data = trcd.load_data(frame)
+    assert data.schema["Unit"].attributes == ("rank",)
+    assert repr(next(iter(column))) in reported(data, "dropped")["Unit"]
+    assert len(trcd.load_data(frame, columns=list(frame)).schema.attributes) == 2
+
+
+@pytest.mark.parametrize("heading", ["", "[knowledge]\n"])
+def test_a_file_of_knowledge(tmp_path, heading):
+    (tmp_path / "known.toml").write_text(f'{heading}no_causes = ["x"]\n')
+    data = trcd.load_data(LONG, knowledge=tmp_path / "known.toml")
+    assert list(map(str, data.knowledge.no_causes)) == ["[Unit].x"]
+    with pytest.raises(trcd.InputError, match=r"known\.toml: .*unknown attribute 'x'"):
+        trcd.load_data(LONG, columns="y", knowledge=tmp_path / "known.toml")

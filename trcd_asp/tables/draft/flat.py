@@ -1,0 +1,100 @@
+"""The schema of one flat table: a draft that the user does not see."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from trcd_asp.errors import InputError
+from trcd_asp.model.formats.schema_file import SchemaFile, read_schema_file
+from trcd_asp.model.paths import PLAIN_ENTITY
+from trcd_asp.tables.dataset import Finding
+from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey, names_an_id
+from trcd_asp.tables.draft.waves import find_waves, wave_columns, wave_period
+from trcd_asp.tables.read.numbers import is_numeric, matching
+from trcd_asp.tables.read.sheet import Sheet
+
+_LEAST_ROWS = 20
+"""With fewer, a column may have no value twice by chance."""
+_NAME = r"\pL[\pL\pM .,'()&-]*|\pL{1,8}[_-]?\d+|(?:\PL*\pL){12}.*"
+"""Words, a code such as P017, or a long text. `26:16` and `5 ft 3 in` are none of these."""
+
+
+def flat_schema(
+    sheet: Sheet, time: Any, key: Any, period: Any, columns: Any, findings: list[Finding]
+) -> tuple[SchemaFile, Sheet]:
+    """One entity, and the part of the sheet that it uses."""
+    times, keys = _names(time), [sheet.cells(name).name for name in _names(key)]
+    if time is None:
+        _refuse_index_of_times(sheet)
+    chosen = [name for name in sheet.columns if name not in (*sheet.index, *keys)]
+    waves = {}
+    if len(times) == 1 and not sheet.has(times):
+        waves = find_waves(chosen, times[0])
+    if waves:
+        stems = [name for wave in waves.values() for name in wave]
+        chosen = [name for name in chosen if name not in wave_columns(waves)]
+        period = period or wave_period(waves)
+    else:
+        stems, times = [], [sheet.cells(name).name for name in times]
+        chosen = [name for name in chosen if name not in times]
+    if columns is None:
+        chosen = [name for name in chosen if not _is_identifier(sheet, name, findings)] + stems
+    else:
+        chosen = [name if name in stems else sheet.cells(name).name for name in _names(columns)]
+        chosen = [name for name in chosen if name not in (*times, *keys)]
+    if time is None and (found := find_waves(chosen)):
+        first, second, *_ = (next(iter(wave.values())) for wave in found.values())
+        raise InputError(
+            f"{sheet.name}: columns such as {first!r} and {second!r} look like the waves of a panel; "
+            'read them so with time="wave" (--time wave), or as they are with time=False (--static)'
+        )
+    entity = {"attributes": sorted(set(chosen)), "key": keys or None, "waves": waves}
+    file = read_schema_file({"time": times, "period": period, "entities": {PLAIN_ENTITY: entity}})
+    used = {*chosen, *times, *keys, *wave_columns(waves)}
+    header = tuple(name for name in sheet.header if name in used)
+    return file, replace(sheet, header=header, columns={name: sheet.columns[name] for name in header})
+
+
+def _names(given: Any) -> list[str]:
+    several = hasattr(given, "__iter__") and not isinstance(given, str)
+    return [] if given is None or given is False else list(map(str, given if several else [given]))
+
+
+def _survey(sheet: Sheet, columns: list[str], rows: int | None = None) -> Survey:
+    arrays = {name: sheet.columns[name][:rows] for name in columns}
+    return Survey("", "", replace(sheet, columns=arrays, positions=sheet.positions[:rows]))
+
+
+def _is_identifier(sheet: Sheet, column: str, findings: list[Finding]) -> bool:
+    """Whether each row has a value of its own, which is a name or is called an id."""
+    if len(sheet) < _LEAST_ROWS:
+        return False
+    for rows in (FIRST_ROWS, None):
+        survey = _survey(sheet, [column], rows)
+        if not survey.all_differ(column) or survey.dates(column):
+            return False
+        if not names_an_id(column) and np.mean(matching(survey.discrete[column].names, _NAME)) < 0.9:
+            return False
+    message = f"the column {column!r} was left out, as it names the rows; list it in `columns` to use it"
+    findings.append(Finding("dropped", PLAIN_ENTITY, message))
+    return True
+
+
+def _refuse_index_of_times(sheet: Sheet) -> None:
+    """An index of dates or years, or of several levels of which one may count time, is not static data."""
+    survey = _survey(
+        sheet, [name for name in sheet.index if name != "index" or not is_numeric(sheet.columns[name])]
+    )
+    times = [name for name in survey.discrete if survey.calendar(name)]
+    if len(sheet.index) > 1:
+        times = times or [
+            name for name, coded in survey.discrete.items() if matching(coded.names, r"\D*\d+").all()
+        ]
+    if times:
+        others = [name for name in sheet.index if name != times[-1]]
+        key = f", key={others[0] if len(others) == 1 else others!r}" if others else ""
+        raise InputError(
+            f"{sheet.name}: its index may hold a time; load it with time={times[-1]!r}{key}, "
+            "or with time=False if the rows are static"
+        )

@@ -1,0 +1,112 @@
+"""A survey of each table in a folder or a database, and the name of whatever is skipped."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from trcd_asp.errors import InputError, TrcdError, match_name
+from trcd_asp.model.formats.schema_file import Dialect
+from trcd_asp.tables.draft.dialect import guess_dialect
+from trcd_asp.tables.draft.survey import ForeignKey, Survey
+from trcd_asp.tables.read.files import WORKBOOKS, Folder, sheets, table_kind, table_stem
+from trcd_asp.tables.read.filters import ends_in_totals, without_blank_rows
+from trcd_asp.tables.read.numbers import decimal_marks, is_numeric
+from trcd_asp.tables.read.sheet import Sheet
+from trcd_asp.tables.read.sources import Store
+from trcd_asp.tables.writing import unused_name
+
+if TYPE_CHECKING:
+    from trcd_asp.tables.read.database import Database
+
+SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+
+Skipped = dict[str, str]
+"""For each file or table, why."""
+
+
+@contextmanager
+def _skipping(table: str, skipped: Skipped) -> Iterator[None]:
+    try:
+        yield
+    except TrcdError as error:
+        skipped[table] = str(error)
+
+
+def _read(store: Store, table: str) -> Sheet:
+    sheet = without_blank_rows(store.read(table, None, Dialect()))
+    with suppress(InputError):  # a column that cannot be read is named later
+        sheet = sheet.keep(np.arange(len(sheet)) < len(sheet) - ends_in_totals(sheet))
+    if not len(sheet):
+        raise InputError("it has no rows")
+    for name in sheet.columns:
+        sheet.find(name)  # two columns of one name cannot be told apart
+    if sheet.index == ("index",) and is_numeric(sheet.columns["index"]):  # pandas numbers the rows
+        return replace(
+            sheet, columns={name: array for name, array in sheet.columns.items() if name != "index"}
+        )
+    return sheet
+
+
+def survey_files(folder: Path, entries: list[Path], skipped: Skipped) -> list[Survey]:
+    """Each sheet of a workbook is a table. A CSV file goes before a copy in another format."""
+    store, tables, surveys = Folder(folder, guess_dialect), list[str](), list[Survey]()
+    for entry in sorted(
+        entries, key=lambda entry: (table_stem(entry.name), table_kind(entry) != ".csv", entry.name)
+    ):
+        with _skipping(entry.name, skipped):
+            if entry.suffix.lower() in SQLITE_SUFFIXES:
+                raise InputError("it is a database; give it to `init` by itself")
+            if (kind := table_kind(entry)) is None:
+                raise InputError("it is not a table of a known format")
+            names = list(sheets(entry)) if kind in WORKBOOKS else []
+            tables += [f"{entry.name}/{name}" for name in names] if len(names) > 1 else [entry.name]
+    for table in tables:
+        with _skipping(table, skipped):
+            sheet, stem = _read(store, table), table_stem(table)
+            if table.lower().endswith(".txt") and len(sheet.header) < 2:
+                raise InputError("it has no columns")
+            for other in surveys:
+                if other.name == stem and (set(other.sheet.columns), len(other.sheet)) == (
+                    set(sheet.columns),
+                    len(sheet),
+                ):
+                    raise InputError(f"it looks like a copy of {other.table}")
+            surveys.append(
+                Survey(unused_name(stem, [other.name for other in surveys]), table, _with_decimal(sheet))
+            )
+    return surveys
+
+
+def _with_decimal(sheet: Sheet) -> Sheet:
+    """Semicolons go with decimal commas, unless the numbers show otherwise."""
+    if sheet.dialect.separator and (
+        decimal_marks(sheet) or {"," if sheet.dialect.separator == ";" else "."}
+    ) == {","}:
+        return replace(sheet, dialect=Dialect(decimal=",").over(sheet.dialect))
+    return sheet
+
+
+def survey_database(database: "Database", skipped: Skipped) -> list[Survey]:
+    """The tables of the default schema, and those of other schemas that they refer to."""
+    surveys, pieces = list[Survey](), database.pieces()
+    tables = [table for table in database.names() if table not in pieces]
+    for table in tables:  # which grow
+        with _skipping(table, skipped):
+            sheet = _read(database, table)
+            primary, declared = database.keys(table)
+            foreign = [
+                ForeignKey(
+                    tuple(match_name(name, sheet.header) or name for name in columns),
+                    database.find(target) or target,
+                    referred,
+                )
+                for columns, target, referred in declared
+            ]
+            tables += sorted({key.table for key in foreign} - {*tables, *pieces})
+            name = unused_name(database.locate(table)[1], [survey.name for survey in surveys])
+            surveys.append(Survey(name, table, sheet, primary, tuple(foreign)))
+    return surveys

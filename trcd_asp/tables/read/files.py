@@ -1,0 +1,194 @@
+"""Tables in files: text, perhaps compressed, the sheets of workbooks, Parquet and Stata."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import pyarrow as pa
+
+from trcd_asp.errors import InputError, TrcdError, resolve_name
+from trcd_asp.model.formats.schema_file import Dialect
+from trcd_asp.support.extras import require_extra
+from trcd_asp.tables.read.delimited import Settle, read_delimited
+from trcd_asp.tables.read.sheet import Sheet, frame_sheet, select
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_PARQUET = (".parquet", ".pq")
+_FIRST_CHOICE = (".csv", ".tsv", *_PARQUET)
+_SUFFIXES = (*_FIRST_CHOICE, ".txt", ".tab", ".dat", ".dta", *WORKBOOKS)
+
+
+def _unzip(packed: bytes) -> bytes:
+    with ZipFile(io.BytesIO(packed)) as archive:
+        names = [name for name in archive.namelist() if name[-1] != "/" and Path(name).name[0] != "."]
+        if len(names) != 1:
+            raise ValueError(f"it holds {len(names)} files; unpack it into a folder")
+        return archive.read(names[0])
+
+
+_UNPACK: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.decompress,
+    ".bz2": bz2.decompress,
+    ".xz": lzma.decompress,
+    ".zst": lambda packed: pa.input_stream(pa.py_buffer(packed), compression="zstd").read(),
+    ".zip": _unzip,
+}
+
+
+def table_kind(path: Path) -> str | None:
+    """The suffix that says how a path is read, if it is a table."""
+    if path.is_dir():
+        suffixes = (entry.suffix if "=" not in entry.name else ".parquet" for entry in path.glob("[!._]*"))
+        return ".parquet" if set(suffixes) == {".parquet"} and _are_pieces(path) else None
+    if path.parent.suffix.lower() in WORKBOOKS:
+        return path.parent.suffix.lower()
+    suffix = path.suffix.lower()
+    suffix = (Path(path.stem).suffix.lower() or ".csv") if suffix in _UNPACK else suffix
+    return suffix if suffix in _SUFFIXES else None
+
+
+def _are_pieces(folder: Path) -> bool:
+    """Whether Parquet files are named as the pieces of one table, and not as tables."""
+    names = [entry.stem for entry in folder.glob("[!._]*")]
+    return folder.suffix in _PARQUET or all(
+        "=" in name or name[-1].isdecimal() or "part" in name for name in names
+    )
+
+
+def table_stem(table: str) -> str:
+    """A table's name without its folder and suffixes."""
+    name = Path(table)
+    for suffixes in (_UNPACK, _SUFFIXES):
+        name = Path(name.stem) if name.suffix.lower() in suffixes else name
+    return name.name
+
+
+@dataclass(frozen=True, eq=False)
+class Folder:
+    """Files, by their paths from a folder. A suffix may be left out, and a sheet is `book.xlsx/Sheet`."""
+
+    path: Path
+    settle: Settle
+
+    def names(self) -> list[str]:
+        return sorted(entry.name for entry in self.path.glob("[!.~]*") if table_kind(entry))
+
+    def find(self, table: str) -> str | None:
+        if any(path.is_file() for path in (self.path / table, (self.path / table).parent)):
+            return str(Path(table))
+        names = self.names()
+        found = [name for name in names if table.casefold() in (name.casefold(), table_stem(name).casefold())]
+        found = [name for name in found if name.lower().endswith(_FIRST_CHOICE)] or found
+        found = [name for name in found if table_stem(name) == table] or found
+        if len(found) > 1:
+            raise InputError(f"{table!r} may mean any of the files {found}; say which with `table`")
+        return (
+            found[0]
+            if found
+            else table
+            if table_kind(self.path / table) and (self.path / table).is_dir()
+            else None
+        )
+
+    def read(self, table: str, wanted: Collection[str] | None, dialect: Dialect) -> Sheet:
+        path = self.path / table
+        kind = table_kind(path)
+        with _reading(path, kind):
+            if kind in _PARQUET:
+                return _parquet(path, wanted)
+            if kind == ".dta":
+                return frame_sheet(str(path), _stata(path), wanted)
+            load = partial(_text, path, dialect.encoding)
+            if kind in WORKBOOKS:
+                load, dialect = partial(_sheet_text, path), Dialect(separator=",", header=dialect.header)
+            return read_delimited(str(path), load, dialect, self.settle, wanted)
+
+
+@contextmanager
+def _reading(path: Path, kind: str | None) -> Iterator[None]:
+    """Name the file in any error. Each library has errors of its own for a damaged one."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}{',' if str(error).startswith('row ') else ':'} {error}") from None
+    except (TrcdError, MemoryError):
+        raise
+    except Exception as error:
+        form = " as Parquet" * (kind in _PARQUET)
+        raise InputError(
+            f"{path}: cannot read it{form}: {getattr(error, 'strerror', None) or error}"
+        ) from None
+
+
+def _text(path: Path, encoding: str | None) -> bytes:
+    """A file as UTF-8, in which every line ends alike."""
+    text = _UNPACK.get(path.suffix.lower(), bytes)(path.read_bytes())
+    if encoding or not text.isascii():
+        from bs4 import UnicodeDammit
+
+        decoded = UnicodeDammit(text, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
+        text = str(decoded.unicode_markup).encode()
+    if b"\0" in text:
+        raise InputError("it is not text; save it as CSV in UTF-8, or give it the suffix of its format")
+    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text if text.endswith(b"\n") else text + b"\n"
+
+
+def sheets(path: Path) -> dict[str, list[list[Any]]]:
+    """The cells of each sheet of a workbook that has any."""
+    require_extra("python_calamine", "formats")
+    from python_calamine import CalamineWorkbook
+
+    with _reading(Path(path.name), None), CalamineWorkbook.from_path(path) as book:
+        cells = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+    return {name: rows for name, rows in cells.items() if rows}
+
+
+def _sheet_text(path: Path) -> bytes:
+    book = sheets(path if path.suffix.lower() in WORKBOOKS else path.parent)
+    if path.suffix.lower() in WORKBOOKS and len(book) != 1:
+        raise InputError(
+            f"it has the sheets {list(book)}; name one, as in {path.name}/{next(iter(book), '')}"
+        )
+    name = next(iter(book)) if path.suffix.lower() in WORKBOOKS else resolve_name(path.name, book, "sheet")
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row)
+        for row in book[name]
+    )
+    return text.getvalue().encode()
+
+
+def _parquet(path: Path, wanted: Collection[str] | None) -> Sheet:
+    import pandas as pd
+    from pyarrow import dataset
+
+    partitioning = dataset.partitioning(flavor="hive")
+    files = dataset.dataset(path, partitioning=partitioning)
+    names = files.schema.names
+    columns = [names[place] for place in select(names, wanted)]
+    if files.schema.pandas_metadata:  # only pandas restores its index and its periods
+        frame = pd.read_parquet(path, columns=columns, partitioning=partitioning)
+    else:
+        frame = files.to_table(columns)
+    sheet = frame_sheet(str(path), frame, wanted)
+    return replace(sheet, header=(*sheet.header, *(name for name in names if name not in sheet.header)))
+
+
+def _stata(path: Path) -> Any:
+    """A column of numbers of which only some have labels is not taken for categories."""
+    import pandas as pd
+
+    frame = pd.read_stata(path)
+    labelled = frame.select_dtypes("category")
+    mixed = [name for name in labelled if frame[name].cat.categories.inferred_type != "string"]
+    return frame.astype(dict.fromkeys(mixed, object))
