@@ -24,7 +24,7 @@ def guess_dialect(text: bytes, stated: Dialect, wanted: Collection[str] | None) 
     """What is stated stays. The line that holds the most of the wanted names is the header."""
     if stated.separator and stated.header and stated.quoted is not None:
         return stated
-    if text.isspace():
+    if not text or text.isspace():
         raise InputError("the file is empty")
     names = set(map(fold, wanted or ()))
 

@@ -12,7 +12,7 @@ from trcd_asp.errors import InputError, TrcdError, match_name
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.survey import ForeignKey, Survey
-from trcd_asp.tables.read.files import WORKBOOKS, Folder, sheets, table_kind, table_stem
+from trcd_asp.tables.read.files import WORKBOOKS, Folder, reading, sheets, table_kind, table_stem
 from trcd_asp.tables.read.filters import ends_in_totals, without_blank_rows
 from trcd_asp.tables.read.numbers import decimal_marks, is_numeric
 from trcd_asp.tables.read.sheet import Sheet
@@ -62,13 +62,14 @@ def survey_files(folder: Path, entries: list[Path], skipped: Skipped) -> list[Su
                 raise InputError("it is a database; give it to `init` by itself")
             if (kind := table_kind(entry)) is None:
                 raise InputError("it is not a table of a known format")
-            names = list(sheets(entry)) if kind in WORKBOOKS else []
+            with reading(entry):
+                names = list(sheets(entry)) if kind in WORKBOOKS else []
             tables += [f"{entry.name}/{name}" for name in names] if len(names) > 1 else [entry.name]
     for table in tables:
         with _skipping(table, skipped):
             sheet, stem = _read(store, table), table_stem(table)
-            if table.lower().endswith(".txt") and len(sheet.header) < 2:
-                raise InputError("it has no columns")
+            if table_kind(folder / table) in (".txt", *WORKBOOKS) and len(sheet.header) < 2:
+                raise InputError("with one column, it looks like notes")
             for other in surveys:
                 if other.name == stem and (set(other.sheet.columns), len(other.sheet)) == (
                     set(sheet.columns),

@@ -54,15 +54,16 @@ def read_delimited(
         raise InputError(f"row {dialect.header} should hold the names of the columns, but it is empty")
     header = tuple(re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells)
     places, table = select(header, wanted), None
-    if dialect.header == 1 and dialect.separator != " " and b' "' not in text:
+    body = text.split(b"\n", (dialect.header or 1) - 1)[-1]
+    if dialect.separator != " " and f'{dialect.separator} "'.encode() not in body:
         with suppress(pa.ArrowInvalid):
-            table = _parse(text, dialect, len(header), places)
+            table = _parse(body, dialect, len(header), places)
     # The fast parser lets a stray quote swallow lines, so it is trusted only if each line gave a row.
-    if table is None or ((b'"' in text and len(table) != text.count(b"\n")) or text.count(b'"') % 2):
+    if table is None or (b'"' in body and (len(table) != body.count(b"\n") or body.count(b'"') % 2)):
         tidied = io.StringIO()
         csv.writer(tidied).writerows(cells for _, cells in _rows(text, dialect, header))
         table = _parse(tidied.getvalue().encode(), Dialect(), len(header), places)
-    del text
+    del text, body
 
     def row_number(position: int) -> int:
         return next(islice(_rows(load(), dialect, header), position + 1, None))[0]

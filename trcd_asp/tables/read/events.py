@@ -11,15 +11,16 @@ from trcd_asp.tables.read.parts import Part
 def date_by_events(parts: Sequence[Part], findings: list[Finding]) -> None:
     """An event is an entity whose instances each have one period. What takes its period may be one too."""
     undated = [part for part in parts if part.time is None and part.section.time is None]
-    while found := next(
-        ((part, time) for part in undated if (time := _inherited(part, parts)) is not None), None
-    ):
-        part, part.time = found
-        undated.remove(part)
-        part.drop(found[1] < 0, "they belong to no dated event", findings)
-        findings.append(
-            Finding("time", part.item.name, "each row takes the period of the event that it belongs to")
-        )
+    waiting = list(undated)
+    while waiting:
+        part = waiting.pop(0)
+        if (time := _inherited(part, parts)) is not None:
+            part.time = time
+            part.drop(time < 0, "they belong to no dated event", findings)
+            message = "each row takes the period of the event that it belongs to"
+            findings.append(Finding("time", part.item.name, message))
+            undated.remove(part)
+            waiting = list(undated)
     for part in undated:
         message = "a table has no time column, so what it holds is the same at all times"
         findings.append(Finding("fixed", part.item.name, message))

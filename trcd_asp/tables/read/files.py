@@ -102,7 +102,7 @@ class Folder:
     def read(self, table: str, wanted: Collection[str] | None, dialect: Dialect) -> Sheet:
         path = self.path / table
         kind = table_kind(path)
-        with _reading(path, kind):
+        with reading(path):
             if kind in _PARQUET:
                 return _parquet(path, wanted)
             if kind == ".dta":
@@ -114,7 +114,7 @@ class Folder:
 
 
 @contextmanager
-def _reading(path: Path, kind: str | None) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     """Name the file in any error. Each library has errors of its own for a damaged one."""
     try:
         yield
@@ -123,7 +123,7 @@ def _reading(path: Path, kind: str | None) -> Iterator[None]:
     except (TrcdError, MemoryError):
         raise
     except Exception as error:
-        form = " as Parquet" * (kind in _PARQUET)
+        form = " as Parquet" * (table_kind(path) in _PARQUET)
         raise InputError(
             f"{path}: cannot read it{form}: {getattr(error, 'strerror', None) or error}"
         ) from None
@@ -137,10 +137,9 @@ def _text(path: Path, encoding: str | None) -> bytes:
 
         decoded = UnicodeDammit(text, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
         text = str(decoded.unicode_markup).encode()
-    if b"\0" in text:
+    if text.count(b"\0", 0, 1000) > 5:
         raise InputError("it is not text; save it as CSV in UTF-8, or give it the suffix of its format")
-    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text if text.endswith(b"\n") else text + b"\n"
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\n") + b"\n"
 
 
 def sheets(path: Path) -> dict[str, list[list[Any]]]:
@@ -148,21 +147,25 @@ def sheets(path: Path) -> dict[str, list[list[Any]]]:
     require_extra("python_calamine", "formats")
     from python_calamine import CalamineWorkbook
 
-    with _reading(Path(path.name), None), CalamineWorkbook.from_path(path) as book:
+    with CalamineWorkbook.from_path(path) as book:
         cells = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
     return {name: rows for name, rows in cells.items() if rows}
 
 
 def _sheet_text(path: Path) -> bytes:
-    book = sheets(path if path.suffix.lower() in WORKBOOKS else path.parent)
-    if path.suffix.lower() in WORKBOOKS and len(book) != 1:
-        raise InputError(
-            f"it has the sheets {list(book)}; name one, as in {path.name}/{next(iter(book), '')}"
-        )
-    name = next(iter(book)) if path.suffix.lower() in WORKBOOKS else resolve_name(path.name, book, "sheet")
+    """The sheet that a path names, else the workbook's only table, as CSV."""
+    if path.suffix.lower() not in WORKBOOKS:
+        book = sheets(path.parent)
+        names = [resolve_name(path.name, book, "sheet")]
+    else:
+        book = sheets(path)
+        names = [name for name, rows in book.items() if len(rows) > 1 and len(rows[0]) > 1] or list(book)
+    if len(names) > 1:
+        raise InputError(f"it has the sheets {names}; name one, as in {path.name}/{names[0]}")
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row)
+        for name in names
         for row in book[name]
     )
     return text.getvalue().encode()
