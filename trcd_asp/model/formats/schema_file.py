@@ -130,9 +130,7 @@ class AttributeSection(TableSection):
         if self.type == "size" and self.model_fields_set != {"type"}:
             raise ValueError("a size takes no other option")
         if self.table is None and self.model_fields_set & {"key", "time", "references", "dialect"}:
-            raise ValueError(
-                "an attribute's `key`, `time`, `references` and `dialect` go with its own `table`"
-            )
+            raise ValueError("`key`, `time`, `references` and `dialect` go with a `table` of its own")
         return self
 
 
