@@ -41,10 +41,11 @@ def test_none_within_the_bounds():
     assert (search.model, search.cleared, search.checked, search.timed_out) == (None, 1000, 7, False)
 
 
-def test_an_unsound_rule_that_names_attributes_is_tried_on_every_naming(tmp_path):
+@pytest.mark.parametrize("middle", "abc")
+def test_an_unsound_rule_that_names_attributes_is_tried_on_every_naming(tmp_path, middle):
     file = tmp_path / "mine.lp"
-    file.write_text('orients(A, B, mine, ()) :- edge(A, B), actual(A, B), A = (_, "b"), B = (_, "a").')
-    assert trcd.find_counterexample("a; b", rule_files=file, fault="unsound").verification.wrong
+    file.write_text(f'orients(M, A, mine, ()) :- collider(A, M, _), M = (_, "{middle}").')
+    assert trcd.find_counterexample("a; b; c", rule_files=file, fault="unsound").verification.wrong
     assert trcd.find_counterexample("a; b", rule_files=file, fault="incomplete").model is None
 
 

@@ -5,7 +5,7 @@ import pytest
 import trcd_asp as trcd
 from tests.conftest import EXAMPLES
 from trcd_asp.orientation.equivalence import brief
-from trcd_asp.solver import vetting
+from trcd_asp.solver import solve
 
 KITE = "a -> b -> c -> d; a -> c; a -> d"
 
@@ -79,7 +79,7 @@ def test_a_faulty_file_of_rules_is_named(tmp_path, text, message):
 
 
 def test_rules_that_never_finish_are_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(vetting, "TIME_LIMIT", 0.5)
+    monkeypatch.setattr(solve, "VETTING_SECONDS", 0.5)
     file = rules_file(tmp_path, "far(A, 0) :- edge(A, _). far(B, N + 1) :- far(A, N), edge(A, B).")
     with pytest.raises(trcd.LimitError, match=r"mine\.lp"):
         trcd.verify("A -> B", rule_files=file)

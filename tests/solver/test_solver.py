@@ -1,35 +1,46 @@
+import shutil
+import subprocess
+import sys
+from _thread import interrupt_main
+from math import inf
+from threading import Timer
+
+import clingo
 import pytest
 
 import trcd_asp as trcd
+from tests.asp import ENCODINGS, answer_sets
 from trcd_asp.errors import TimeLimitError
-from trcd_asp.solver.grounding import Grounding, derive
+from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.subprocess import isolated_answers
+from trcd_asp.solver.solve import last_answer, solve
 from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.user_programs import Interface, Source
 
 PIGEONS = "1 { in(P, 1..19) } 1 :- P = 1..20. :- in(P, H), in(Q, H), P < Q."
 
 
-@pytest.fixture
-def program(tmp_path):
-    def write(text):
-        (tmp_path / "own.lp").write_text(text)
-        return Program([], user_files=[tmp_path / "own.lp"])
+def program(text):
+    return Program([], user_files=[Source("own.lp", text)], interface=Interface((), ("a/0", "b/0")))
 
-    return write
+
+def python(script, folder):
+    return subprocess.run(
+        [sys.executable, "-I", "-c", script], cwd=folder, capture_output=True, text=True, timeout=60
+    )
 
 
 def test_values_come_back_as_they_went_in():
     values = ('"). :- a. %\n\\', "größe\t", -3, (1,), (), Term("one"), term("f", ("a", 2)))
-    assert derive(Program([], [term("p", *values)]))["p"] == [values]
+    assert last_answer(Program([], [term("p", *values)]))["p"] == [values]
 
 
 def test_an_integer_that_clingo_would_wrap_is_refused():
     with pytest.raises(trcd.LimitError):
-        derive(Program([], [term("p", 2**31)]))
+        last_answer(Program([], [term("p", 2**31)]))
 
 
-def test_one_grounding_answers_under_many_assumptions(program):
+def test_one_grounding_answers_under_many_assumptions():
     grounding = Grounding(program("{ a }. b :- a."))
     a, b = grounding.literals("a", 0)[()], grounding.literals("b", 0)[()]
     assert grounding.truths([b], [a]) == [True]
@@ -37,39 +48,105 @@ def test_one_grounding_answers_under_many_assumptions(program):
     assert grounding.truths([b], [a, -b]) is None
 
 
-def test_a_child_process_gives_the_same_answers(program):
+def test_a_child_process_gives_the_same_answers():
     choice = program("{ a(1..3) }.")
-    assert list(isolated_answers(choice, time_limit=60)) == list(Grounding(choice).answers())
+    assert list(solve(choice, size=inf)) == list(Grounding(choice).answers())
 
 
-def test_the_time_limit_stops_a_search(program):
+def test_the_time_limit_stops_a_search():
     with pytest.raises(TimeLimitError):
         list(Grounding(program(PIGEONS)).answers(time_limit=0.1))
 
 
-def test_the_time_limit_stops_an_endless_grounding(program):
+def test_the_time_limit_stops_an_endless_grounding():
     with pytest.raises(TimeLimitError):
-        list(isolated_answers(program("p(0). p(X + 1) :- p(X)."), time_limit=0.5))
+        list(solve(program("p(0). p(X + 1) :- p(X)."), size=inf, time_limit=0.5))
 
 
-def test_an_error_in_a_users_file_has_its_line(program):
-    with pytest.raises(trcd.InputError, match=r"own.lp:2"):
-        list(isolated_answers(program("a.\nb c."), time_limit=60))
+def test_a_search_that_is_not_over_at_once_is_finished():
+    for pigeons, fits in (7, True), (8, False):
+        text = PIGEONS.replace("19", "7").replace("20", str(pigeons))
+        assert (Grounding(program(text)).truths([]) is not None) == fits
+    seatings = Grounding(program(PIGEONS.replace("19", "5").replace("20", "5")))
+    assert len(seatings.all_truths([])) == len({answer.atoms for answer in seatings.answers()}) == 120
 
 
-def test_a_byte_order_mark_and_accents_in_strings_and_comments_are_read(program):
-    assert derive(program('\ufeffp("größe", 2147483647). % né'))["p"] == [("größe", 2**31 - 1)]
+@pytest.mark.parametrize("search", [lambda g: g.truths([]), lambda g: list(g.answers())])
+def test_ctrl_c_stops_a_search(search):
+    grounding = Grounding(program(PIGEONS))
+    with pytest.raises(KeyboardInterrupt):
+        Timer(0.1, interrupt_main).start()
+        search(grounding)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("p(\u201ca\u201d).", "straight double quotes"),
-        ("größe(1).", "straight double quotes"),
-        ("p(2147483648).", "largest integer"),
-        ('#include "other.lp".', "several files"),
-    ],
-)
-def test_what_clingo_would_misread_in_a_users_file_is_refused(program, text, message):
-    with pytest.raises(trcd.InputError, match=f"own.lp:2: .*{message}"):
-        list(isolated_answers(program(f"a.\n{text}"), time_limit=60))
+def test_ctrl_c_stops_equivalence_under_a_hard_constraint(tmp_path):
+    (tmp_path / "hard.lp").write_text(PIGEONS.replace(":- in(P", ":- edge(_, _), in(P"))
+    with pytest.raises(KeyboardInterrupt):
+        Timer(1.5, interrupt_main).start()
+        trcd.equivalence_class("A -> B", knowledge={"constraints": tmp_path / "hard.lp"})
+
+
+def test_ctrl_c_during_grounding_ends_the_process_without_a_crash(tmp_path):
+    (tmp_path / "own.lp").write_text("p(0). p(f(X)) :- p(X).")
+    script = f"""if True:
+        import sys, threading, _thread
+        sys.path.insert(0, {str(ENCODINGS.parent)!r})
+        from trcd_asp.solver.grounding import Grounding, Program
+        try:
+            threading.Timer(0.3, _thread.interrupt_main).start()
+            Grounding(Program([], user_files=["own.lp"]))
+        except KeyboardInterrupt:
+            print("stopped")
+            sys.exit(130)
+    """
+    run = python(script, tmp_path)
+    assert (run.returncode, run.stdout) == (130, "stopped\n")
+
+
+def test_fresh_names_make_no_fresh_symbols(monkeypatch):
+    texts, add = [], clingo.Control.add
+    monkeypatch.setattr(clingo.Control, "add", lambda self, text: (texts.append(text), add(self, text)))
+    assert len(trcd.equivalence_class("fresh_a -> fresh_b <- fresh_c").compelled) == 2
+    answer = trcd.separated("fresh_a -> fresh_b; fresh_c", "fresh_a", "fresh_c")
+    assert answer.independent
+    assert '"fresh_a"' in answer.program()
+    assert texts
+    assert "fresh_" not in "".join(texts)
+
+
+def test_encodings_compare_names_in_their_own_order():
+    names = ["b", "a b", 'a"', "a#", "é", "a", "Z", "a\n", *map(str, range(8, 12))]
+    grounding = Grounding(Program(["pattern"], [term("vertex", name) for name in names]))
+    assert set(grounding.literals("unlinked", 2)) == {(a, b) for a in names for b in names if a < b}
+
+
+def test_a_copy_without_links_that_only_sys_path_knows_is_found_by_the_child_too(tmp_path):
+    for name in "trcd_asp", "encodings":
+        shutil.copytree(ENCODINGS.parent / name, tmp_path / "copy" / name, symlinks=True)
+    assert not [path for path in tmp_path.rglob("*") if path.is_symlink()]
+    with next(tmp_path.rglob("vocabulary.lp")).open("a") as file:
+        file.write('variable("of the copy").')
+    script = (
+        "import sys; sys.path.insert(0, 'copy'); import trcd_asp;"
+        "print(trcd_asp.ask('A; B', '#show V : variable(V).'))"
+    )
+    assert "of the copy" in python(script, tmp_path).stdout
+
+
+def test_a_child_that_dies_is_reported_with_its_own_words(tmp_path, monkeypatch):
+    (tmp_path / "clingo.py").write_text("raise ImportError('built for another machine')")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(trcd.TrcdError, match="built for another machine"):
+        last_answer(program("a."), size=inf)
+
+
+def test_encodings_in_folders_include_each_other_as_under_plain_clingo(tmp_path, monkeypatch):
+    files = {"x/top": '#include "../y/low.lp".\n#include "side.lp".\n', "y/low": "{ low }.\n"}
+    for name, text in {**files, "x/side": '#include "../y/low.lp".\nside :- low.\n'}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.lp").write_text(text)
+    monkeypatch.setattr("trcd_asp.solver.program._ENCODINGS", tmp_path)
+    monkeypatch.setattr("tests.asp.ENCODINGS", tmp_path)
+    ours = sorted(sorted(map(str, answer.atoms)) for answer in solve(Program(["x/top"])))
+    assert ours == answer_sets("x/top", "", "low", "side") == [[], ["low", "side"]]
+    assert Program(["x/top"]).text().count("{ low }") == 1

@@ -15,8 +15,9 @@ from trcd_asp.model.facts import (
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.paths import Dependency, Path, Variable, canonical
 from trcd_asp.model.schema import Schema
-from trcd_asp.solver.grounding import Grounding, derive
+from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, term
 
 _SMALL_SCHEMA_ROLES, _SHORT_HOPS = 6, 4
@@ -47,7 +48,7 @@ def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Seq
     facts = schema_facts(schema) + dependency_facts(dependencies)
     facts += [term("named_path", path_term(path)) for path in paths]
     lag = max((path.depth for path in (*paths, *(cause.path for cause, _ in dependencies))), default=0)
-    answer = derive(Program(["validity"], facts, ["error/1", "cyclic/2"], idle=idle_encodings(schema, lag)))
+    (answer,) = solve(Program(["validity"], facts, ["error/1", "cyclic/2"], idle=idle_encodings(schema, lag)))
     problems = sorted(_describe(problem, schema) for (problem,) in answer["error"])
     if answer["cyclic"]:
         problems.append(f"the same-time dependencies form a cycle: {_cycle(answer['cyclic'])}")

@@ -21,8 +21,8 @@ from trcd_asp.orientation.rules import derivations, well_founded
 from trcd_asp.orientation.verification import Files, Names, RuleSet, Verification, verify
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import vet
 from trcd_asp.solver.terms import term
-from trcd_asp.solver.vetting import vet
 from trcd_asp.support.progress import track
 from trcd_asp.support.wording import section, stacked
 

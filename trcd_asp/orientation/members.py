@@ -16,6 +16,7 @@ from trcd_asp.orientation.arrows import Arrow, actual_facts, arrow_of, pattern_i
 from trcd_asp.orientation.triples import corners
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import vet
 
 COUNT_LIMIT = 100_000
 """How many orientations of all parts are counted before the size of a class is only bounded."""
@@ -31,6 +32,7 @@ def model_with_knowledge(source: object, knowledge: KnowledgeSource = None) -> M
     if model.knowledge:
         encodings, facts = pattern_input(model)
         facts += actual_facts(model.dependencies)
+        vet(Program(["orientations", *encodings], facts, user_files=model.knowledge.constraints))
         complaint = "knowledge: the model breaks these statements"
         require_consistent(model.knowledge, complaint, ["actual", *encodings], facts)
     return model
@@ -55,7 +57,8 @@ class Members:
         self._literals = self._grounding.literals("reversed", 2)
 
     def __iter__(self) -> Iterator[Turn]:
-        return self._turns(self.reversible)
+        stream = self._grounding.each_truths([self._literals[arrow] for arrow in self.reversible])
+        return (frozenset(compress(self.reversible, truths)) for truths in stream)
 
     @cached_property
     def _parts(self) -> list[list[Arrow]]:
@@ -82,7 +85,7 @@ class Members:
         counts, exact, budget = [], True, COUNT_LIMIT
         for part in self._parts:
             limit = max(budget, _LEAST_COUNT)
-            counts.append(sum(1 for _ in self._grounding.each_truths([], self._keep_others(part), limit + 1)))
+            counts.append(len(self._grounding.all_truths([], self._keep_others(part), limit + 1)))
             exact &= counts[-1] <= limit
             budget -= counts[-1]
         return prod(counts), exact
@@ -102,7 +105,7 @@ class Members:
         """Independent draws, which are uniform in each part that is small enough to list."""
         draws: list[Turn] = [frozenset()] * count
         for part in self._parts:
-            listed = list(self._turns(part, limit=COUNT_LIMIT + 1))
+            listed = self._turns(part, limit=COUNT_LIMIT + 1)
             whole = len(listed) <= COUNT_LIMIT
             draws = [draw | (rng.choice(listed) if whole else self._wander(part, rng)) for draw in draws]
         return draws
@@ -116,12 +119,10 @@ class Members:
         (turn,) = self._turns(part, chosen, limit=1)
         return turn
 
-    def _turns(
-        self, part: Sequence[Arrow], assumptions: Sequence[int] = (), limit: int = 0
-    ) -> Iterator[Turn]:
+    def _turns(self, part: Sequence[Arrow], assumptions: Sequence[int] = (), *, limit: int) -> list[Turn]:
         literals = [self._literals[arrow] for arrow in part]
-        for truths in self._grounding.each_truths(literals, [*self._keep_others(part), *assumptions], limit):
-            yield frozenset(compress(part, truths))
+        found = self._grounding.all_truths(literals, [*self._keep_others(part), *assumptions], limit)
+        return [frozenset(compress(part, truths)) for truths in found]
 
     def _keep_others(self, part: Sequence[Arrow]) -> list[int]:
         inside = set(part)

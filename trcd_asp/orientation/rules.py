@@ -11,12 +11,18 @@ from trcd_asp.orientation.arrows import Arrow, actual_facts, describe_node, patt
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, render, term
+from trcd_asp.solver.user_programs import Interface
 
 PAPER_RULES = ("temporal precedence", "collider", "RBO", "KNC", "CA", "MR3")
 ALL_RULES = (*PAPER_RULES, "MR4")
 GIVEN = ("fixed attribute", "knowledge")
 """Credited like rules, but always in force."""
 
+_RULE_FILES = Interface(
+    reads=("edge/2", "oriented/2", "collider/3", "non_collider/3"),
+    derives=("orients/4",),
+    functions=("past/1",),
+)
 _RANKS = {rule: rank for rank, rule in enumerate((*GIVEN, *ALL_RULES))}
 
 
@@ -39,7 +45,7 @@ def rules_program(
     encodings, facts = pattern_input(model)
     facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *corners]
     facts += [term("use", rule) for rule in (*GIVEN, *rules)]
-    return Program(["derivations", *encodings], facts, ["derivation/4"], files)
+    return Program(["derivations", *encodings], facts, ["derivation/4"], files, interface=_RULE_FILES)
 
 
 def derivations(program: Program) -> list[Derivation]:

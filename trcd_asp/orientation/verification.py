@@ -21,8 +21,8 @@ from trcd_asp.orientation.rules import (
 )
 from trcd_asp.orientation.triples import corners, describe_verdict
 from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import vet
 from trcd_asp.solver.terms import Term
-from trcd_asp.solver.vetting import vet
 from trcd_asp.support.files import FilePath
 from trcd_asp.support.wording import section, stacked
 

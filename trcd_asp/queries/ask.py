@@ -4,13 +4,14 @@ from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.loading import load_model
 from trcd_asp.queries.vocabulary import Question, joined, refuse_slips
 from trcd_asp.solver.grounding import AnswerSet
-from trcd_asp.solver.subprocess import isolated_answers
+from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, render
 
 MODES = {
@@ -88,21 +89,21 @@ def ask(
     require_count("limit", limit, least=1)
     require_seconds(time_limit)
     summary = mode in ("cautious", "brave")
-    with joined(load_model(model), question, base=base, hops=hops, lag=lag) as program:
-        stream = isolated_answers(
-            program,
-            MODES[mode],
-            limit=int(mode == "some"),
-            mode=mode if summary else "auto",
-            time_limit=time_limit,
-            inspect=refuse_slips,
-        )
-        wanted = (answer for answer in stream if mode != "optimal" or answer.optimal or not answer.cost)
-        try:
-            with closing(stream):
-                found = [*deque(wanted, maxlen=1)] if summary else [*islice(wanted, limit + 1)]
-        except TimeLimitError:
-            raise TimeLimitError(f"the question is undecided after {time_limit:g} s") from None
+    stream = solve(
+        joined(load_model(model), question, base=base, hops=hops, lag=lag),
+        MODES[mode],
+        size=inf,
+        limit=int(mode == "some"),
+        mode=mode if summary else "auto",
+        time_limit=time_limit,
+        inspect=refuse_slips,
+    )
+    wanted = (answer for answer in stream if mode != "optimal" or answer.optimal or not answer.cost)
+    try:
+        with closing(stream):
+            found = [*deque(wanted, maxlen=1)] if summary else [*islice(wanted, limit + 1)]
+    except TimeLimitError:
+        raise TimeLimitError(f"the question is undecided after {time_limit:g} s") from None
     answers = [
         Solution(tuple(sorted(set(answer.atoms), key=render)), answer.cost) for answer in found[:limit]
     ]
@@ -120,8 +121,8 @@ def export_question(
 ) -> str:
     """One program that plain clingo solves to the answers of `ask`. Its first line gives the command."""
     options = " ".join(MODES[resolve_name(mode, MODES, "mode")])
-    with joined(load_model(model), question, base=base, hops=hops, lag=lag) as program:
-        return f"% clingo {options}\n{program.text()}"
+    program = joined(load_model(model), question, base=base, hops=hops, lag=lag)
+    return f"% clingo {options}\n{program.text()}"
 
 
 def _plain(value: Any) -> Any:

@@ -3,16 +3,14 @@
 import difflib
 import os
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from trcd_asp.errors import InputError, located, match_name, resolve_name
 from trcd_asp.model.paths import Variable, quote
 from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import read_query
-from trcd_asp.solver.sealing import TOKEN
-from trcd_asp.solver.terms import render
-from trcd_asp.support.files import FilePath, read_text
+from trcd_asp.solver.user_programs import Interface, Source, read_program
+from trcd_asp.support.files import FilePath
 
 VOCABULARY = {
     "about": ("query", "variable"),
@@ -26,9 +24,10 @@ VOCABULARY = {
     "causes": ("variable", "variable"),
 }
 """The public predicates, and what each argument holds."""
+_STATED = ("about/2", "given/2")
+_SIGNATURES = (f"{name}/{len(arguments)}" for name, arguments in VOCABULARY.items())
+QUESTIONS = Interface(tuple(each for each in _SIGNATURES if each not in _STATED), _STATED, directives=True)
 
-_TOKEN = re.compile(rf"{TOKEN.pattern}|[(),;]")
-_ESCAPE = re.compile(r"\\(.)")
 _PATH = re.compile(r"\s*\[.*\]\s*\.")
 _LAG = re.compile(r".*\(\s*t\b.*\)\s*", re.IGNORECASE)
 _NEAR = 0.75
@@ -36,7 +35,7 @@ _NEAR = 0.75
 
 
 class _Argument(NamedTuple):
-    """Where a token stands. Outside every predicate, as in a comparison, `predicate` is empty."""
+    """Where a string stands. Outside every predicate, as in a comparison, `predicate` is empty."""
 
     predicate: str = ""
     position: int = 0
@@ -66,18 +65,21 @@ class QuestionReader:
             raise InputError("the question names no variable, so say which item is the base of its paths")
         return self._base or self._schema.entities[0].name
 
-    def read(self, source: FilePath) -> tuple[str, str]:
-        """What to call it in messages, and its text."""
-        title, text = ("question", str(source)) if _is_program(source) else (str(source), read_text(source))
-        pieces, done, line = [], 0, 1
-        for token, argument in _tokens(text):
-            gap = text[done : token.start()]
-            line += gap.count("\n")
-            place = f"{title}:{line}"
+    def read(self, source: FilePath) -> Source:
+        """The question, with the model's names as the facts spell them."""
+        program = read_program(Source("question", str(source)) if _is_program(source) else source)
+        self.shows |= program.shows
+        names = {}
+        for text, location, *where in program.strings():
+            argument, place = _Argument._make(where), program.place(location)
             with located(place):
-                pieces += [gap, self._token(token[0], argument, place)]
-            done, line = token.end(), line + token[0].count("\n")
-        return title, "".join([*pieces, text[done:]])
+                name = self._name(text, argument.holds)
+            if name is None:
+                self._labels.setdefault((argument, text), place)
+            else:
+                self._with_names.add(argument)
+                names[location] = name
+        return program.respelled(names)
 
     def refuse_misspellings(self) -> None:
         """Refuse a label that is nearly a name, if it is compared or stands in a column of names."""
@@ -88,17 +90,6 @@ class QuestionReader:
                         f"{place}: {label!r} is no name of the model; did you mean {name!r}? "
                         "If it is a label of your own, write it without quotes"
                     )
-
-    def _token(self, token: str, argument: _Argument, place: str) -> str:
-        self.shows |= token == "#show"
-        if not token.startswith('"'):
-            return token
-        text = _ESCAPE.sub(lambda escape: "\n" if escape[1] == "n" else escape[1], token[1:-1])
-        if (name := self._name(text, argument.holds)) is None:
-            self._labels.setdefault((argument, text), place)
-            return token
-        self._with_names.add(argument)
-        return render(name)
 
     def _name(self, text: str, kind: str | None) -> str | None:
         """The name that a string means, or None for a label."""
@@ -122,23 +113,6 @@ def spelling(schema: Schema, variable: Variable) -> str:
     if not schema.plain:
         return str(variable)
     return f"{quote(variable.attribute)}(t-{variable.path.lag})" if variable.path.lag else variable.attribute
-
-
-def _tokens(text: str) -> Iterator[tuple[re.Match[str], _Argument]]:
-    """Each token with its argument. Parentheses without a name belong to the argument around them."""
-    opened: list[_Argument | None] = []
-    previous = ""
-    for token in _TOKEN.finditer(text):
-        inner = opened[-1] if opened else None
-        if token[0] == "(":
-            named = previous.isidentifier() and text.endswith(previous, 0, token.start())
-            opened.append(_Argument(previous) if named else None)
-        elif token[0] == ")":
-            del opened[-1:]
-        elif inner and token[0] in ",;":
-            opened[-1] = inner._replace(position=inner.position + 1 if token[0] == "," else 0)
-        yield token, next(filter(None, reversed(opened)), _Argument())
-        previous = token[0]
 
 
 def _is_program(source: FilePath) -> bool:

@@ -1,10 +1,8 @@
 """A user's question and a model, joined into one program over vocabulary.lp."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.candidates import require_size
@@ -13,10 +11,10 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable
 from trcd_asp.queries.implications import usual_bounds
 from trcd_asp.queries.lifting import lift
-from trcd_asp.queries.question_text import VOCABULARY, QuestionReader, spelling
+from trcd_asp.queries.question_text import QUESTIONS, QuestionReader, spelling
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.sealing import PREFIX, SealedProgram
+from trcd_asp.solver.solve import refuse_remarks
 from trcd_asp.solver.terms import render, term
 from trcd_asp.support.files import FilePath
 
@@ -24,14 +22,13 @@ Question = FilePath | Sequence[FilePath]
 """The path of a file, the text of a program, or several of either."""
 
 
-@contextmanager
 def joined(
     model: Model, question: Question, *, base: str | None, hops: int | None, lag: int | None
-) -> Iterator[Program]:
-    """The program, whose user files last as long as the block. Errors inside name the user's own files."""
+) -> Program:
+    """The program that answers a question."""
     reader = QuestionReader(model.schema, base)
     parts = [question] if isinstance(question, str | os.PathLike) else question
-    texts = [reader.read(part) for part in parts]
+    sources = [reader.read(part) for part in parts]
     reader.refuse_misspellings()
     variables = _variables(model, reader.base, reader.variables, hops, lag)
     facts = [
@@ -40,26 +37,13 @@ def joined(
     ]
     show = [""] if reader.shows else ["given/2", "independent/2"]
     inner = lift(model, reader.base, variables).program(facts, encodings=["vocabulary"], show=show)
-    with TemporaryDirectory() as folder:
-        copies = [Path(folder, f"{number}.lp") for number in range(len(texts))]
-        for copy, (_, text) in zip(copies, texts, strict=True):
-            copy.write_text(text, encoding="utf-8")
-        try:
-            yield SealedProgram(
-                inner.encodings, inner.facts, inner.show, copies, public=frozenset(VOCABULARY)
-            )
-        except InputError as error:
-            message = str(error)
-            for copy, (label, _) in zip(copies, texts, strict=True):
-                message = message.replace(str(copy), label)
-            raise InputError(message) from None
+    return replace(inner, user_files=sources, interface=QUESTIONS)
 
 
 def refuse_slips(grounding: Grounding) -> None:
     """Raise what clingo would let pass, and then answer another question than was meant."""
-    if grounding.messages:
-        raise InputError("\n".join(grounding.messages).replace(" info: ", " error: "))
-    for (name,) in grounding.literals(f"{PREFIX}misnamed", 1):
+    refuse_remarks(grounding)
+    for (name,) in grounding.literals("misnamed", 1):
         raise InputError(
             f"{render(name)} is in about/2 or given/2, but is no variable; "
             "the query comes first, and a variable is a name of the model in double quotes"

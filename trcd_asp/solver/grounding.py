@@ -2,22 +2,28 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
+from math import inf
 from typing import Any, TypeVar
 
 import clingo
+from clingo.ast import ProgramBuilder
 
 from trcd_asp.errors import InputError, TimeLimitError
+from trcd_asp.solver.background import POLL_SECONDS, interruptibly
+from trcd_asp.solver.integers import Arithmetic, Costs
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Decoder, Term
-from trcd_asp.solver.user_files import load
+from trcd_asp.solver.terms import TOO_LARGE, Decoder, Term, numbered
+from trcd_asp.solver.user_programs import read_program
 
 T = TypeVar("T")
 Arguments = tuple[Any, ...]
 
-_POLL_SECONDS = 0.05
+_FEW_CONFLICTS, _FEW_ANSWERS = "50", 16
+"""A search that needs no more is over too soon to need stopping, or the thread that this takes."""
+_ANY_CONFLICTS = "umax"
 
 
 @dataclass(frozen=True)
@@ -43,70 +49,108 @@ class AnswerSet:
 class Grounding:
     """A program that is ground once, and then solved under any number of assumptions.
 
-    Nothing interrupts grounding, so a program of unknown size belongs in `isolation`.
+    Ctrl-C ends every wait, but nothing stops grounding itself: a program of unknown size belongs in `solve`.
+    A caller that knows the program to be `small` saves the cost of a thread.
     """
 
-    def __init__(self, program: Program, options: Sequence[str] = ()) -> None:
+    def __init__(self, program: Program, options: Sequence[str] = (), *, small: bool = False) -> None:
         self.messages: list[str] = []
         """What the grounder remarked. Our own encodings give it no cause."""
-        messages = self.messages
-        self._decoder = Decoder()
-        self._configured: tuple[int, str] | None = None
-        copies: dict[str, str] = {}
+        self._program, self._options, self._small = program, options, small
+        self._users = [*map(read_program, program.user_files)]
+        # A user's rules may mention any name, so beside them the names stay.
+        self._text, names = (program.own_text(), {}) if self._users else numbered(program.own_text())
+        self._decoder = Decoder(names)
+        self._ready: clingo.Control | None = self._ground()
+
+    def _ground(self) -> clingo.Control:
+        messages, users = self.messages, self._users
 
         def log(_: object, text: str) -> None:
-            for copy, path in copies.items():
-                text = text.replace(copy, path)
+            for user in users:
+                text = user.retitled(text)
             messages.append(text.strip())
 
-        self._control = clingo.Control(list(options), logger=log)
-        self._control.add(program.own_text())
+        control = clingo.Control(list(self._options), logger=log)
+        self._settings = {"solve_limit": _ANY_CONFLICTS, "enum_mode": "auto"}
+        self._costs, started = Costs(), time.monotonic()
+
+        def ground() -> None:
+            control.add(self._text)
+            control.ground(context=Arithmetic() if users else None)
+
         try:
-            for path in program.user_files:
-                load(self._control, path, copies)
-            self._control.ground()
+            if users:
+                control.register_observer(self._costs)
+                with ProgramBuilder(control) as builder:
+                    for user in users:
+                        for statement in user.statements(self._program.interface):
+                            builder.add(statement)
+            ground() if self._small else interruptibly(ground)
+        except ArithmeticError as error:
+            raise InputError(str(error)) from None
         except RuntimeError as error:
-            report = "\n".join(messages) or str(error)
-            raise (InputError if program.user_files else RuntimeError)(report) from None
+            raise self._failure(error) from None
+        self._slow_start = not self._small and time.monotonic() - started > POLL_SECONDS
+        return control
+
+    @property
+    def _control(self) -> clingo.Control:
+        self._ready = self._ready or self._ground()
+        return self._ready
+
+    def _failure(self, error: RuntimeError) -> Exception:
+        report = "\n".join(self.messages) or str(error)
+        if self._users and "too large" in str(error):
+            titles = ", ".join(user.title for user in self._users)
+            report = f"{titles}: a sum of weights {TOO_LARGE}"
+        return InputError(report) if self._users else RuntimeError(report)
 
     def facts(self, name: str, arity: int) -> list[Arguments]:
         """The atoms of one predicate that grounding alone proved."""
-        atoms = self._control.symbolic_atoms.by_signature(name, arity)
-        return [self._decoder.arguments(atom.symbol) for atom in atoms if atom.is_fact]
+        return [self._decoder.arguments(atom.symbol) for atom in self._atoms(name, arity) if atom.is_fact]
 
     def literals(self, name: str, arity: int) -> dict[Arguments, int]:
         """The solver's literal for each atom of one predicate that may hold."""
-        atoms = self._control.symbolic_atoms.by_signature(name, arity)
+        atoms = self._atoms(name, arity)
         return {self._decoder.arguments(atom.symbol): atom.literal for atom in atoms if atom.literal}
+
+    def _atoms(self, name: str, arity: int) -> Iterator[clingo.SymbolicAtom]:
+        return self._control.symbolic_atoms.by_signature(self._program.sealed(name), arity)
 
     def truths(self, literals: Sequence[int], assumptions: Sequence[int] = ()) -> list[bool] | None:
         """Which literals hold in the first answer set, or None if there is none. The fastest way to read."""
-        with closing(self.each_truths(literals, assumptions, limit=1)) as found:
-            return next(found, None)
+        return next(iter(self.all_truths(literals, assumptions, limit=1)), None)
+
+    def all_truths(
+        self, literals: Sequence[int], assumptions: Sequence[int] = (), limit: int = 0
+    ) -> list[list[bool]]:
+        """The same for up to `limit` answer sets (0 is all)."""
+        read = partial(_truths, literals)
+        if (at_once := self._at_once(read, assumptions, limit, "auto")) is not None:
+            return at_once
+        found: list[list[bool]] = []
+        with self._start(assumptions, limit, async_=True, on_model=lambda m: found.append(read(m))) as handle:
+            while not handle.wait(POLL_SECONDS):
+                pass
+        return found
 
     def each_truths(
         self, literals: Sequence[int], assumptions: Sequence[int] = (), limit: int = 0
     ) -> Generator[list[bool], None, None]:
-        """The same for up to `limit` answer sets (0 is all)."""
-        return self._search(lambda model: [*map(model.is_true, literals)], assumptions, limit, "auto", None)
+        """The same as a stream."""
+        return self._search(partial(_truths, literals), assumptions, limit, "auto", inf)
 
     def answers(
-        self,
-        assumptions: Sequence[int] = (),
-        *,
-        limit: int = 0,
-        mode: str = "auto",
-        time_limit: float | None = None,
+        self, assumptions: Sequence[int] = (), *, limit: int = 0, mode: str = "auto", time_limit: float = inf
     ) -> Generator[AnswerSet, None, None]:
-        """Stream up to `limit` answer sets (0 is all), under clingo's `--enum-mode`.
-
-        With a `time_limit`, which may be infinite, the search also stops at Ctrl-C.
-        """
+        """Stream up to `limit` answer sets (0 is all), under clingo's `--enum-mode`."""
         return self._search(self._answer_set, assumptions, limit, mode, time_limit)
 
     def _answer_set(self, model: clingo.Model) -> AnswerSet:
         atoms = tuple([self._decoder[symbol] for symbol in model.symbols(shown=True)])
-        return AnswerSet(atoms, tuple(model.cost), model.optimality_proven)
+        cost = self._costs.of(model) if self._users else tuple(model.cost)
+        return AnswerSet(atoms, cost, model.optimality_proven)
 
     def _search(
         self,
@@ -114,16 +158,54 @@ class Grounding:
         assumptions: Sequence[int],
         limit: int,
         mode: str,
-        time_limit: float | None,
+        time_limit: float,
     ) -> Generator[T, None, None]:
-        self._configure(limit, mode)
-        with self._control.solve(assumptions, yield_=True, async_=time_limit is not None) as handle:
-            yield from map(read, handle if time_limit is None else _models_within(handle, time_limit))
+        if time_limit > 0 and (found := self._at_once(read, assumptions, limit, mode)) is not None:
+            yield from found
+            return
+        with self._start(assumptions, limit, mode, yield_=True, async_=True) as handle:
+            yield from map(read, _models_within(handle, time_limit))
 
-    def _configure(self, limit: int, mode: str) -> None:
-        if self._configured != (limit, mode):
-            settings: Any = self._control.configuration.solve
-            settings.models, settings.enum_mode = self._configured = limit, mode
+    def _at_once(
+        self, read: Callable[[clingo.Model], T], assumptions: Sequence[int], limit: int, mode: str
+    ) -> list[T] | None:
+        """The whole result of a search, if it is a short one."""
+        with self._start(assumptions, limit, mode, _FEW_CONFLICTS, yield_=True) as handle:
+            found = [*map(read, islice(handle, _FEW_ANSWERS))]
+            ended = len(found) < _FEW_ANSWERS and (0 < limit == len(found) or handle.get().exhausted)
+        return found if ended else None
+
+    def _start(
+        self,
+        assumptions: Sequence[int],
+        limit: int,
+        mode: str = "auto",
+        conflicts: str = _ANY_CONFLICTS,
+        **manner: Any,
+    ) -> clingo.SolveHandle:
+        control = self._control
+        for key, value in ("models", str(limit)), ("enum_mode", mode), ("solve_limit", conflicts):
+            if self._settings.get(key) != value:
+                setattr(control.configuration.solve, key, value)
+                self._settings[key] = value
+        start: Callable[[], Any] = partial(control.solve, assumptions, **manner)
+        if self._slow_start:
+            # The first start preprocesses. After Ctrl-C that runs on, so the next use grounds anew.
+            self._ready, start = None, partial(interruptibly, start)
+        try:
+            handle: clingo.SolveHandle = start()
+        except RuntimeError as error:
+            raise self._failure(error) from None
+        self._ready, self._slow_start = control, False
+        return handle
+
+
+def _truths(literals: Sequence[int], model: clingo.Model) -> list[bool]:
+    return [*map(model.is_true, literals)]
+
+
+def out_of_time(seconds: float) -> TimeLimitError:
+    return TimeLimitError(f"the solver did not finish within {seconds:g} s")
 
 
 def _models_within(handle: clingo.SolveHandle, seconds: float) -> Iterator[clingo.Model]:
@@ -133,17 +215,11 @@ def _models_within(handle: clingo.SolveHandle, seconds: float) -> Iterator[cling
         deadline = time.monotonic() + remaining
         handle.resume()
         while time.monotonic() < deadline:
-            if handle.wait(_POLL_SECONDS):
+            if handle.wait(POLL_SECONDS):
                 break
         else:
-            raise TimeLimitError(f"the solver did not finish within {seconds:g} s")
+            raise out_of_time(seconds)
         if (model := handle.model()) is None:
             return
         remaining = deadline - time.monotonic()
         yield model
-
-
-def derive(program: Program) -> AnswerSet:
-    """The one answer set of a program that makes no choices."""
-    (answer,) = Grounding(program).answers(limit=1)
-    return answer

@@ -2,19 +2,23 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from trcd_asp.solver.terms import Term, render
-from trcd_asp.support.files import FilePath, read_text
+from trcd_asp.solver.terms import PREFIX, STRING, Term, render
+from trcd_asp.solver.user_programs import CONSTRAINTS, Interface, UserFile, read_source
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ENCODINGS = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent) / "encodings"
 """A wheel holds the folder inside the package, and a checkout beside it."""
 
+# These patterns read our own text only, which has no block comments and one include a line.
 _INCLUDE = re.compile(r'^#include "(.+)\.lp"\.\n', re.MULTILINE)
+_COMMENT = re.compile(rf"({STRING})|%.*")
+_KEYWORD = r"#program base|#\w+|not\b|(?:true|false|free|sign|level|init|factor)\]"
+_NAME = re.compile(rf"{STRING}|%.*|{_KEYWORD}|\b([a-z]\w*)")
 
 
 @dataclass(frozen=True)
@@ -26,21 +30,34 @@ class Program:
     facts: Sequence[Term] = ()
     show: Sequence[str] = ()
     """Signatures to report, such as `path/5`."""
-    user_files: Sequence[FilePath] = ()
+    user_files: Sequence[UserFile] = ()
     idle: Sequence[str] = ()
     """Included files that derive nothing from these facts, and so need not be compiled."""
+    interface: Interface = CONSTRAINTS
+    """What the user's files share with the rest."""
+
+    def sealed(self, name: str) -> str:
+        """Beside a user's files, our names get a prefix, so that only those of the interface meet theirs."""
+        return PREFIX + name if self.user_files and name not in self.interface.names else name
 
     def own_text(self) -> str:
-        """Everything but the user's files."""
-        parts = [_source(name) for name in _with_includes(tuple(self.encodings)) if name not in self.idle]
-        parts.append("#program base.")
-        parts += [f"{render(fact)}." for fact in self.facts]
-        parts += [f"#show {signature}." for signature in self.show]
-        return "\n".join(parts) + "\n"
+        """Everything but the user's files and the comments."""
+        return self._joined(_code)
 
     def text(self) -> str:
         """One self-contained program for plain clingo."""
-        return "\n#program base.\n".join([self.own_text(), *map(read_text, self.user_files)])
+        users = (read_source(file).text for file in self.user_files)
+        return "\n#program base.\n".join([self._joined(_source), *users])
+
+    def _joined(self, read: Callable[[str], str]) -> str:
+        parts = [read(name) for name in _with_includes(tuple(self.encodings)) if name not in self.idle]
+        parts.append("#program base.")
+        parts += [f"{render(fact)}." for fact in self.facts]
+        parts += [f"#show {signature}." for signature in self.show]
+        text = "\n".join(parts) + "\n"
+        if not self.user_files:
+            return text
+        return _NAME.sub(lambda token: self.sealed(token[1]) if token[1] else token[0], text)
 
 
 @cache
@@ -51,6 +68,11 @@ def _file(name: str) -> str:
 @cache
 def _source(name: str) -> str:
     return "#program base.\n" + _INCLUDE.sub("", _file(name))
+
+
+@cache
+def _code(name: str) -> str:
+    return _COMMENT.sub(r"\1", _source(name))
 
 
 @cache

@@ -1,40 +1,64 @@
-"""Solving under a time limit, without the cost of a child process where the program is small."""
+"""Solving a program once: in this process if it is small, else in a child."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from math import inf
 
+from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.subprocess import isolated_answers
+from trcd_asp.solver.subprocess import Job, run_in_child
 
 QUICK_SIZE = 30_000
-"""Up to about this many rules, grounding is over too soon to need stopping."""
+"""Up to about this many rules, grounding is over too soon to need a time limit."""
+VETTING_SECONDS = 20.0
 
 
 def solve(
     program: Program,
     options: Sequence[str] = (),
     *,
-    size: int,
+    size: float = 0,
     limit: int = 0,
     mode: str = "auto",
-    time_limit: float,
+    time_limit: float = inf,
+    inspect: Callable[[Grounding], None] | None = None,
 ) -> Generator[AnswerSet, None, None]:
-    """Stream the answer sets. `size` estimates the ground rules."""
-    if size <= QUICK_SIZE:
-        return Grounding(program, options).answers(limit=limit, mode=mode, time_limit=time_limit)
-    return isolated_answers(program, options, limit=limit, mode=mode, time_limit=time_limit)
+    """Stream up to `limit` answer sets (0 is all), under clingo's `--enum-mode`.
+
+    `size` estimates the ground rules. Only the time spent waiting for the solver counts against `time_limit`.
+    `inspect`, which must pickle, sees the grounding before it is solved.
+    """
+    job = Job(program, options, limit, mode, inspect)
+    return job.answers(time_limit) if size <= QUICK_SIZE else run_in_child(job, time_limit)
 
 
 def last_answer(
     program: Program,
     options: Sequence[str] = (),
     *,
-    size: int,
+    size: float = 0,
     limit: int = 0,
     mode: str = "auto",
-    time_limit: float,
+    time_limit: float = inf,
 ) -> AnswerSet | None:
     """The last answer set, which is the optimum or the consequences."""
     answers = solve(program, options, size=size, limit=limit, mode=mode, time_limit=time_limit)
     return next(iter(deque(answers, maxlen=1)), None)
+
+
+def vet(program: Program) -> None:
+    """Refuse users' files whose grounding does not finish, or that clingo remarks on."""
+    if not program.user_files:
+        return
+    try:
+        list(run_in_child(Job(program, (), None, "auto", refuse_remarks), VETTING_SECONDS))
+    except TimeLimitError as error:
+        files = ", ".join(map(str, program.user_files))
+        raise TimeLimitError(f"{files}: {error}; does a rule build ever larger terms?") from None
+
+
+def refuse_remarks(grounding: Grounding) -> None:
+    """To clingo, a misspelt predicate is merely false."""
+    if grounding.messages:
+        raise InputError("\n".join(grounding.messages).replace(" info: ", " error: "))

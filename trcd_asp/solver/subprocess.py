@@ -8,37 +8,69 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from math import inf
+from pathlib import Path
 from queue import Empty, Queue
-from typing import IO, Any
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
 
-from trcd_asp.errors import LimitError, TimeLimitError, TrcdError
-from trcd_asp.solver.grounding import AnswerSet, Grounding
+from trcd_asp.errors import LimitError, TrcdError
+from trcd_asp.solver.grounding import AnswerSet, Grounding, out_of_time
 from trcd_asp.solver.program import Program
 
+_KILLED = -9
 
-def isolated_answers(
-    program: Program,
-    options: Sequence[str] = (),
-    *,
-    limit: int = 0,
-    mode: str = "auto",
-    time_limit: float,
-    inspect: Callable[[Grounding], None] | None = None,
-) -> Generator[AnswerSet, None, None]:
-    """Like `Grounding.answers`, but Ctrl-C and the time limit stop grounding too.
 
-    Only the time spent waiting for the solver counts, so the caller may read at leisure.
-    The child calls `inspect`, which must pickle, on the grounding before it solves.
-    """
+class Job(NamedTuple):
+    """One search, which runs in this process only if it is small."""
+
+    program: Program
+    options: Sequence[str]
+    limit: int | None
+    """None grounds and inspects, but does not search."""
+    mode: str
+    inspect: Callable[[Grounding], None] | None
+
+    def answers(self, time_limit: float = inf) -> Generator[AnswerSet, None, None]:
+        grounding = Grounding(self.program, self.options, small=True)
+        if self.inspect:
+            self.inspect(grounding)
+        if self.limit is not None:
+            yield from grounding.answers(limit=self.limit, mode=self.mode, time_limit=time_limit)
+
+
+def run_in_child(job: Job, time_limit: float) -> Generator[AnswerSet, None, None]:
+    """The job's answers. The child imports from where this process does, the current folder aside."""
     command = [sys.executable, "-P", "-m", __name__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+    folders = (str(folder or Path(__file__).parents[2]) for folder in sys.path)
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
+    pipe = subprocess.PIPE
+    with (
+        TemporaryFile("w+", errors="replace") as log,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment) as child,
+    ):
         assert child.stdin and child.stdout
         try:
-            pickle.dump((program, options, limit, mode, inspect), child.stdin)
+            pickle.dump(job, child.stdin)
             child.stdin.flush()
             yield from _receive(child.stdout, time_limit)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(1)
+            log.seek(0)
+            raise _cause_of_death(child.returncode, log.read()) from None
         finally:
             child.kill()
+            with suppress(BrokenPipeError):
+                child.stdin.close()
+
+
+def _cause_of_death(code: int | None, log: str) -> TrcdError:
+    if code == _KILLED:
+        return LimitError("the solver's process was killed, as happens when memory runs out")
+    last_words = log.strip().rpartition("\n")[2]
+    return TrcdError(f"the solver's process failed: {last_words or f'exit code {code}'}")
 
 
 def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, None]:
@@ -50,7 +82,7 @@ def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, N
         try:
             message = inbox.get(timeout=min(max(remaining, 0), threading.TIMEOUT_MAX))
         except Empty:
-            raise TimeLimitError(f"the solver did not finish within {time_limit:g} s") from None
+            raise out_of_time(time_limit) from None
         remaining -= time.monotonic() - started
         if message is None:
             return
@@ -62,20 +94,17 @@ def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, N
 def _read_one(pipe: IO[bytes], inbox: Queue[Any]) -> None:
     try:
         inbox.put(pickle.load(pipe))
-    except (EOFError, ValueError, pickle.UnpicklingError):
-        inbox.put(LimitError("the solver stopped early, most likely for lack of memory"))
+    except Exception as error:
+        inbox.put(error)
 
 
 def _serve() -> None:
     """The child: send each answer set, then None or an error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    program, options, limit, mode, inspect = pickle.load(sys.stdin.buffer)
+    job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
-        grounding = Grounding(program, options)
-        if inspect:
-            inspect(grounding)
-        for answer in grounding.answers(limit=limit, mode=mode):
+        for answer in job.answers():
             _send(answer)
         _send(None)
     except MemoryError:

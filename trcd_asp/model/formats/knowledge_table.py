@@ -1,8 +1,6 @@
 """The `[knowledge]` table of a schema file, or the same dict in Python."""
 
-import json
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -17,16 +15,11 @@ from trcd_asp.model.paths import Dependency, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.vetting import vet
-from trcd_asp.support.files import FilePath, read_text
+from trcd_asp.solver.solve import vet
+from trcd_asp.solver.user_programs import read_program
+from trcd_asp.support.files import FilePath
 
 KnowledgeSource = Knowledge | Mapping[str, Any] | None
-
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_PAIR = re.compile(
-    rf"%\*(?s:.*?)\*%|%.*|(?<!\w)(?:arrow|edge)?\(\s*(?P<item>{_STRING})\s*,\s*(?P<name>{_STRING})\s*\)"
-)
-"""A comment, or two strings where an attribute is meant."""
 
 
 class _End(NamedTuple):
@@ -163,15 +156,11 @@ def _check(schema: Schema, knowledge: Knowledge) -> None:
 
 def _check_names(schema: Schema, file: str) -> None:
     """A constraint on a misspelt attribute would bind nothing."""
-    text = read_text(file)
-    for match in _PAIR.finditer(text):
-        if match["item"]:
-            item, name = (json.loads(match[part], strict=False) for part in ("item", "name"))
-            place = f"{file}:{len(text[: match.end()].splitlines())}"
-            if item not in schema.items:
-                raise InputError(
-                    f"{place}: an attribute is a pair (Item, Name), and {item!r} is no item"
-                    f"{suggest(item, schema.items)}"
-                )
-            if name not in (names := schema[item].attributes):
-                raise InputError(f"{place}: {item} has no attribute {name!r}{suggest(name, names)}")
+    for place, item, name in read_program(file).pairs("arrow", "edge"):
+        if item not in schema.items:
+            raise InputError(
+                f"{place}: an attribute is a pair (Item, Name), and {item!r} is no item"
+                f"{suggest(item, schema.items)}"
+            )
+        if name not in (names := schema[item].attributes):
+            raise InputError(f"{place}: {item} has no attribute {name!r}{suggest(name, names)}")
