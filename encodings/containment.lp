@@ -28,15 +28,16 @@ empty(Path) :- swaps(Path, _, _, _, _, _), not cover(Path, _).
 within(Path, Wider) :- cover(Path, Wider), tracked(Wider, _, _), Place = Wider : cover(Path, Place).
 
 % One more move from both paths keeps the narrower inside, unless the wider one lands in several places.
-within(step(Path, Item, Via), Next) :-
-    within(Path, Wider), tracked(step(Path, Item, Via), _, _),
-    lands(Wider, Item, Via, Next), tracked(Next, _, _), not before(Next, step(Path, Item, Via)),
-    before(Place, step(Path, Item, Via)) : lands(Wider, Item, Via, Place), Place != Next.
+grows(Path, Item, Via) :- tracked(step(Path, Item, Via), _, _).
+both_move(step(Path, Item, Via), Wider, Item, Via) :- within(Path, Wider), grows(Path, Item, Via).
+within(Path, Next) :-
+    both_move(Path, Wider, Item, Via), lands(Wider, Item, Via, Next), tracked(Next, _, _), not before(Next, Path),
+    before(Place, Path) : lands(Wider, Item, Via, Place), Place != Next.
 within(Path, Widest) :- within(Path, Wider), within(Wider, Widest).
 
-empty(step(Path, Item, Via)) :-
-    within(Path, Wider), tracked(step(Path, Item, Via), _, _), lands(Wider, Item, Via, _),
-    before(Place, step(Path, Item, Via)) : lands(Wider, Item, Via, Place).
+empty(Path) :-
+    both_move(Path, Wider, Item, Via), lands(Wider, Item, Via, _),
+    before(Place, Path) : lands(Wider, Item, Via, Place).
 empty(Path) :- within(Path, Wider), disjoint(Path, Wider).
 empty(Path) :- within(Path, Wider), empty(Wider).
 empty(Path) :- before(Prefix, Path), empty(Prefix).

@@ -5,7 +5,7 @@
 % Reads    lifted_edges.lp, turnover.lp
 %          aligned     count time exactly. Without it the work is linear, not quadratic, in the attributes,
 %                      and a walk may come back at any time.
-% Derives  more of edge/5, through places fork(Kind, Lag) and past(Kind)
+% Derives  more of edge/5, through places fork(Kind, Lag), fork(Kind) and past(Kind)
 
 #include "lifted_edges.lp".
 #include "turnover.lp".
@@ -44,8 +44,24 @@ related(Kind, Attribute, Below, Effect, Gap - Lag) :-
     related(Kind, Attribute, Above, Cause, Gap), varies(down, Above, Cause, Lag, Below, Effect),
     reach(Reach), Lag - Gap <= Reach.
 
+% Two heirs of an attribute that causes its own next value are related at every gap. Under a deep lag,
+% one fork for all their times saves an edge for each pair of times.
+always(Kind, Attribute, Kind, Attribute) :-
+    aligned, reach(Reach), Reach > 1, varies(up, Kind, Attribute, 1, Kind, Attribute).
+always(Below, Effect, Other, Second) :-
+    always(Above, Cause, Other, Second), varies(up, Above, Cause, _, Below, Effect).
+always(Kind, Attribute, Below, Effect) :-
+    always(Kind, Attribute, Above, Cause), varies(down, Above, Cause, _, Below, Effect).
+edge(far(Kind, Lag), Attribute, up, fork(Other), Second) :-
+    exit(Kind, Attribute, Lag), always(Kind, Attribute, Other, Second).
+edge(fork(Kind), Cause, down, Place, Effect) :-
+    always(_, _, Kind, Cause), entrance(Kind, Cause, _, Place, Effect).
+
+sometimes(Kind, Attribute, Other, Second, Gap) :-
+    related(Kind, Attribute, Other, Second, Gap), not always(Kind, Attribute, Other, Second),
+    entrance(Other, Second, _, _, _).
 edge(far(Kind, Lag), Attribute, up, fork(Other, Lag + Gap), Second) :-
-    exit(Kind, Attribute, Lag), related(Kind, Attribute, Other, Second, Gap),
+    exit(Kind, Attribute, Lag), sometimes(Kind, Attribute, Other, Second, Gap),
     entrance(Other, Second, Lag + Gap, _, _).
 edge(fork(Kind, Lag), Cause, down, Place, Effect) :- aligned, entrance(Kind, Cause, Lag, Place, Effect).
 

@@ -25,5 +25,9 @@ lacks(Path, link(Base, Other, member(Entity, Base, Other))) :-
     lacks(Path, self(Base)), kind_of(Path, link(Base, Role, member(_, Base, Role))),
     lasting(Base, Other, Entity), Other != Role, #count { Any : participant(Base, Any, _, _) } = 2.
 
-unlike(Place, Path; Path, Place) :- lacks(Path, Kind), place_kind(Place, Kind).
-disjoint(Place, Other) :- unlike(Place, Other), place(Place, Item, Lag), place(Other, Item, Lag).
+% Only a fixed attribute is compared across times.
+unlike(Place, Path; Path, Place) :-
+    lacks(Path, Kind), place_kind(Place, Kind), kind(Kind, Item), fixed(Item, _).
+lacks_at(Kind, Lag, Path) :- lacks(Path, Kind), tracked(Path, _, Lag).
+is_at(Kind, Lag, Place) :- place_kind(Place, Kind), place(Place, _, Lag).
+disjoint(Place, Path; Path, Place) :- lacks_at(Kind, Lag, Path), is_at(Kind, Lag, Place).

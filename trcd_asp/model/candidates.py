@@ -73,8 +73,13 @@ def require_size(schema: Schema, bases: Iterable[str], hops: int, lag: int) -> N
                 )
 
 
-def variables_by_length(schema: Schema, base: str, hops: int, lag: int, waypoints: int = 0) -> Iterator[int]:
-    """An upper estimate of what paths.lp explores, from counting walks, which needs no list of them."""
+def variables_by_length(
+    schema: Schema, base: str, hops: int, lag: int, waypoints: int = 0, *, present: bool = False
+) -> Iterator[int]:
+    """An upper estimate of what paths.lp explores, from counting walks, which needs no list of them.
+
+    With `present`, only the variables that end at the base item's time or at a waypoint count.
+    """
     links: dict[str, list[tuple[str, str, bool]]] = {item: [] for item in schema.items}
     for relationship in schema.relationships:
         for role, entity, many in relationship.participants:
@@ -86,7 +91,8 @@ def variables_by_length(schema: Schema, base: str, hops: int, lag: int, waypoint
             return
         if length > LONGEST_PATH:
             raise LimitError(f"a path may have at most {LONGEST_PATH} hops; lower hops")
-        yield sum(count * max(len(schema[walk.item].attributes), 1) for walk, count in walks.items())
+        counted = (walk for walk in walks if not (present and walk.there))
+        yield sum(walks[walk] * max(len(schema[walk.item].attributes), 1) for walk in counted)
         shorter, walks = walks, Counter()
         for walk, count in shorter.items():
             for target, role, many in links[walk.item]:

@@ -80,14 +80,18 @@ class Lifting:
     @cached_property
     def variables(self) -> int:
         """An upper estimate of the variables within the bounds."""
-        bounds = self.hops, self.lag, len(self._waypoints)
-        return sum(sum(variables_by_length(self.model.schema, base, *bounds)) for base in self.bases)
+        return self._count(present=False)
+
+    def _count(self, *, present: bool) -> int:
+        schema, bounds = self.model.schema, (self.hops, self.lag, len(self._waypoints))
+        return sum(sum(variables_by_length(schema, base, *bounds, present=present)) for base in self.bases)
 
     @property
     def overlaps(self) -> int:
         """An estimate of the ordered pairs of variables that end in the same attribute and time."""
-        kinds = len(self.bases) * len(self.model.schema.attributes) * (self.lag + 1)
-        return self.variables**2 // max(kinds, 1)
+        now, times = self._count(present=True), 1 + len(self._waypoints)
+        pairs = max(self.variables**2 // (self.lag + 1), now**2 // times * (self.lag > 1))
+        return pairs // max(len(self.bases) * len(self.model.schema.attributes), 1)
 
     @cached_property
     def size(self) -> int:
@@ -172,8 +176,11 @@ def _lifting(
 def _affordable_hops(schema: Schema, base: str, hops: int, lag: int, waypoints: int) -> int:
     """The most hops, up to `hops`, at which the sound walk stays quick."""
     totals = accumulate(variables_by_length(schema, base, hops, lag, waypoints))
-    affordable = _AFFORDABLE_VARIABLES * min(max(lag, 1), _MOST_AFFORDABLE_LAGS)
-    return max(len([*takewhile(lambda total: total <= affordable, totals)]) - 1, 0)
+    # Paths that go to the past and back all end now, where each may overlap every other.
+    present = accumulate(variables_by_length(schema, base, hops, lag, waypoints, present=True))
+    periods = min(max(lag, 1), _MOST_AFFORDABLE_LAGS)
+    loads = (max(total / periods, now / (1 + waypoints)) for total, now in zip(totals, present, strict=True))
+    return max(len([*takewhile(lambda load: load <= _AFFORDABLE_VARIABLES, loads)]) - 1, 0)
 
 
 def _aligned(model: Model) -> bool:
