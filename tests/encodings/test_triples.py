@@ -79,3 +79,10 @@ def test_closing_a_loop_escapes_a_shield_under_plain_clingo():
     assert answer_sets("paper_triples", facts + "longest(8).", "corner") == [[]]
     found = unshielded_triples(model.schema, model.dependencies, semantics="sound", hops=4)
     assert "[Desk].clutter - [Desk, Owns, Person].comfort - [Desk].height" in map(str, found)
+
+
+@pytest.mark.parametrize("semantics", ["sound", "paper"])
+def test_the_way_from_end_to_end_joins_two_jumps(semantics):
+    model = "[A, A(t-3), R(t-3), R].r -> [A].y", "[A, A(t-1)].x -> [A].y"
+    way = "[R, R(t-3), A(t-3), A(t-1)].x"
+    assert f"{way} - [R, R(t-3), A(t-3), A].y - [R].r" in triples(*model, a="many", semantics=semantics)

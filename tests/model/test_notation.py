@@ -65,3 +65,25 @@ def test_an_entity_in_two_roles_needs_one():
 def test_bad_queries_are_explained(university, variables, message):
     with pytest.raises(trcd.InputError, match=message):
         read_query(university.schema, *variables)
+
+
+def test_a_run_in_time_is_one_step_in_either_spelling(university):
+    long = "[Student, Student(t-1), Student(t-3), Takes(t-3), Takes(t-2), Takes(t-1), Course(t-1)].difficulty"
+    (variable,) = parse_variables(university.schema, [long])
+    assert str(variable) == "[Student, Student(t-3), Takes(t-3), Takes(t-1), Course(t-1)].difficulty"
+    assert variable.path.hops == 4
+    assert read_query(university.schema, str(variable)) == [(variable,)]
+    assert read_path(path_term(variable.path)) == variable.path
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[Student, Student(t-3), Student(t-1)].gpa", "turns straight back in time"),
+        ("[Student, Student(t-1), Takes(t-1), Takes(t+2), Course(t+2)].difficulty", "later than the base"),
+        ("[Student, Student(t-10001)].gpa", "between t-10000 and t"),
+    ],
+)
+def test_bad_runs_in_time_are_explained(university, text, message):
+    with pytest.raises(trcd.InputError, match=message):
+        read_query(university.schema, text)

@@ -153,3 +153,10 @@ def test_without_a_shortcut_memory_stays_bounded():
     tracemalloc.stop()
     assert (size == 1499).all()
     assert peak < 4 * size.sum()
+
+
+def test_a_jump_in_time_needs_only_its_ends():
+    table = Table(np.array([0, 0, 1, 0, 1]), np.array([0, 1, 1, 3, 3]), columns={"x": Column(np.arange(5.0))})
+    summary = TerminalSets(Data(Schema(SCHEMA.entities[:1]), {"A": table}, True)).summary(path("[A, A(t-3)]"))
+    assert_array_equal(summary.observed, [False, False, False, True, True])
+    assert_array_equal(summary.values["x"][:, 0], [NAN, NAN, NAN, 0, NAN])

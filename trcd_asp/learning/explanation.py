@@ -96,6 +96,8 @@ def _why_not_searched(result: Result, asked: Dependency) -> str:
         return f"its path has {path.hops} hops, and the search went to {settings.hops}"
     if path.depth > settings.lag:
         return f"its path goes back to lag {path.depth}, and the search went to {settings.lag}"
+    if len(path.past) > 1:
+        return f"its path visits {len(path.past)} past times, and the search took those that visit one"
     if not asked.lagged and asked.cause.owner == asked.effect:
         return "an attribute may depend on its own past only"
     return "background knowledge, or an attribute that is fixed for life, rules it out"

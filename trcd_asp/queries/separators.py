@@ -110,7 +110,7 @@ def independent_of(
     limit: int | None = None,
     time_limit: float = TIME_LIMIT,
 ) -> Independencies:
-    """Every variable within `hops` and `lag` that is proved independent of `y`. They are so jointly, too."""
+    """The variables within `hops` and `lag` that are proved independent of `y`. They are so jointly, too."""
     model = load_model(model)
     known = Query((), *read_query(model.schema, y, () if given is None else given))
     require_sides(y=known.y)
