@@ -129,3 +129,4 @@ def test_other_text_is_left_alone(text):
 
 def test_the_rest_of_the_message_stays():
     assert refusal(trcd.check, ADDRESSES[0]).count("postgresql://me:***@db/school: this is an address") == 2
+    assert without_passwords("x://a:b@c: no 'x://a:b@c'") == "x://a:***@c: no 'x://a:***@c'"

@@ -20,7 +20,8 @@ _VALUE = r"""
 """
 _PLACES = (
     # scheme://user:password@host, where the password may hold anything. `Path` leaves one slash of the two.
-    r"(?<=\w) :[/\\]{1,2} [^:/\\\[\n]* : (?! \d{1,5}[,:][ ] ) (?P<secret>.+) @",
+    r"(?<=\w) :[/\\]{1,2} [^:/\\\[\n]* : (?! \d{1,5}[,:][ ] )"
+    r"""(?P<secret> (?: (?! [ ]["']?[\w+]+:/ ) . )+ ) @""",  # up to the last @ before another address
     # the same with its @ left out, unless that is a port
     r"""(?<=\w\w) ://? [^:/\\\[\s@]* : (?! \d{1,5}\b | .*@ ) (?P<secret>\S*[^\s:;,'"])""",
     # user:password@host, with the scheme left out or mistyped

@@ -6,17 +6,24 @@ import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pygraphviz import AGraph
 
 import trcd_asp as trcd
 
 NAMES = st.text(st.sampled_from("aN2 ö\"\\'->{}[];=.#&\n\x01/"), min_size=1, max_size=5) | st.just("&amp;")
-EXPORTS = [trcd.to_dot, trcd.to_networkx]
+
+
+def through_graphviz(source):
+    return nx.nx_agraph.from_agraph(AGraph(string=trcd.to_dot(source)))
+
+
+EXPORTS = [trcd.to_dot, trcd.to_networkx, through_graphviz]
 
 
 @given(st.lists(NAMES.map(json.dumps), min_size=4, max_size=4, unique=True))
 def test_odd_names_lags_and_lone_variables(names):
     model = trcd.load_model("{3}; {1} -> {2}; {0}(t-2) -> {1}; {0} -> {1}; {2}(t-1) -> {2}".format(*names))
-    assert [trcd.load_model(export(model)) for export in EXPORTS] == [model, model]
+    assert [trcd.load_model(export(model)) for export in EXPORTS] == [model] * 3
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -3,8 +3,13 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from trcd_asp.model.formats.dagitty import OWN_ATTRIBUTE
-from trcd_asp.model.formats.graphs import Attributes, edge_attributes, graph_attributes, node_attributes
+from trcd_asp.model.formats.graphs import (
+    OWN_ATTRIBUTE,
+    Attributes,
+    edge_attributes,
+    graph_attributes,
+    node_attributes,
+)
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import short
 from trcd_asp.queries.witness_tables import Witness

@@ -1,17 +1,13 @@
 """Graphs as dagitty text, and as the DOT text from which it derives."""
 
-import json
 import re
 from itertools import product
 from typing import NoReturn
 
 from trcd_asp.errors import InputError
-from trcd_asp.model.formats.graphs import Attributes, Graph
+from trcd_asp.model.formats.graphs import OWN_ATTRIBUTE, Attributes, Graph
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
-
-OWN_ATTRIBUTE = "trcd"
-"""The attribute in which our DOT text holds, as JSON, what the labels only show."""
 
 # In dagitty's quoted names a backslash is itself, unless a quote or a line break follows it.
 _NAME = r'[\w.]+|"(?:\\"|[^"])*+"'
@@ -59,7 +55,9 @@ def _quote(name: str) -> str:
 
 def _named_by_labels(graph: Graph) -> Graph:
     """Programs that write DOT often number the nodes, and put the names in labels."""
-    if any("item" in data or not re.fullmatch(r"n?\d+", str(node)) for node, data in graph.nodes.items()):
+    if OWN_ATTRIBUTE in graph.attributes or any(
+        not re.fullmatch(r"n?\d+", str(node)) for node in graph.nodes
+    ):
         return graph
     if graph.attributes.get("fontname", "").startswith("DejaVu Sans,Verdana") and "pad" in graph.attributes:
         raise InputError("this drawing of trcd-asp holds no schema; export it again from its result or model")
@@ -134,8 +132,8 @@ class _Parser:
         return names
 
     def _add_edge(self, tail: str, head: str, attributes: Attributes) -> None:
-        """DOT's attributes may turn an arrow round, blunt it or hide it. Ours have their `order`."""
-        if self.dot and "order" not in attributes:
+        """DOT's attributes may turn an arrow round, blunt it or hide it. Ours run from tail to head."""
+        if self.dot and OWN_ATTRIBUTE not in attributes:
             if "invis" in attributes.get("style", ""):
                 return
             way = attributes.get("dir", "forward")
@@ -177,13 +175,7 @@ class _Parser:
         key = self._name(or_empty=True)
         if not self._accept("="):
             return {_SHORT_MARKS.get(key, key): "true"}
-        value = "-" * self._accept("-") + self._name(or_empty=True)
-        if key != OWN_ATTRIBUTE:
-            return {key: value}
-        try:
-            return dict(json.loads(value.replace("\\\\", "\\").replace("&amp;", "&")))
-        except (ValueError, TypeError):
-            self.fail(f"the attribute {key!r} before this is damaged; export the graph again")
+        return {key: "-" * self._accept("-") + self._name(or_empty=True)}
 
     def _name(self, *, or_empty: bool = False) -> str:
         token = self.token

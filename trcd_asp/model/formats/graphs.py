@@ -19,6 +19,9 @@ from trcd_asp.model.schema import Item, Schema, plain_schema
 
 Attributes = dict[str, Any]
 
+OWN_ATTRIBUTE = "trcd"
+"""The one attribute in which our DOT text holds the others, as JSON."""
+
 _SCHEMA = "trcd_schema"
 _HIDDEN_MARKS = ("latent", "unobserved", "selected")
 
@@ -59,11 +62,17 @@ def from_networkx(graph: Any) -> Graph:
                 data.pop("attribute", None)  # a plain variable follows its node, if that is relabelled
     for node in getattr(graph, "latents", ()):  # pgmpy's mark
         nodes[node] |= {"latent": True}
-    return Graph(graph.graph, nodes, list(graph.edges(data=True)))
+    inner = graph.graph.get("graph")  # where networkx puts the attributes of a DOT graph
+    return Graph(inner if isinstance(inner, dict) else graph.graph, nodes, list(graph.edges(data=True)))
 
 
 def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
     """The schema and the dependencies, not yet validated."""
+    graph = Graph(
+        _unpacked(graph.attributes),
+        {node: _unpacked(data) for node, data in graph.nodes.items()},
+        [(tail, head, _unpacked(data)) for tail, head, data in graph.edges],
+    )
     for node, data in graph.nodes.items():
         _refuse_hidden(node, data)
     ours = _SCHEMA in graph.attributes
@@ -94,6 +103,17 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
                 _dependency(schema, variables[tail], variables[head], path, data.get("lag", 0))
             )
     return schema, dependencies
+
+
+def _unpacked(data: Attributes) -> Attributes:
+    """Graphviz reads a backslash or an entity only when it draws, so both are still escaped."""
+    text = str(data.get(OWN_ATTRIBUTE) or "{}").replace("\\\\", "\\").replace("&amp;", "&")
+    try:
+        return data | dict(json.loads(text))
+    except (ValueError, TypeError):
+        raise InputError(
+            f"the attribute {OWN_ATTRIBUTE}={text!r} is damaged; export the graph again"
+        ) from None
 
 
 def _kinds(schema: Schema) -> tuple[tuple[Item, ...], ...]:
