@@ -5,6 +5,7 @@ import traceback
 from functools import wraps
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import trcd_asp as trcd
@@ -130,3 +131,19 @@ def test_other_text_is_left_alone(text):
 def test_the_rest_of_the_message_stays():
     assert refusal(trcd.check, ADDRESSES[0]).count("postgresql://me:***@db/school: this is an address") == 2
     assert without_passwords("x://a:b@c: no 'x://a:b@c'") == "x://a:***@c: no 'x://a:***@c'"
+
+
+def test_a_finding_that_quotes_a_cell():
+    schema = {
+        "entities": {"A": {"key": "A", "attributes": ["x"]}, "B": {"key": "B"}},
+        "relationships": {"R": {"participants": {"A": "many", "B": "many"}}},
+    }
+    tables = {
+        "A": {"A": ["a", "b"], "x": [1, 2]},
+        "B": {"B": ["c"]},
+        "R": {"A": ["a", "b", ADDRESSES[0]], "B": "c"},
+    }
+    findings = str(
+        trcd.load_data(schema, {name: pd.DataFrame(each) for name, each in tables.items()}).findings
+    )
+    assert ("me:***@db" in findings, leaks(findings)) == (True, False)

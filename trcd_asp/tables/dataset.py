@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.schema import Schema
+from trcd_asp.passwords import without_passwords
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -71,6 +72,11 @@ class Data:
     temporal: bool
     knowledge: Knowledge = field(default_factory=Knowledge)
     findings: tuple[Finding, ...] = ()
+
+    def __post_init__(self) -> None:
+        # A finding may quote a cell, and a cell may hold an address.
+        safe = tuple(each._replace(message=without_passwords(each.message)) for each in self.findings)
+        object.__setattr__(self, "findings", safe)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(table):,} rows" for name, table in self.tables.items())
