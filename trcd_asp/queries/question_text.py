@@ -1,7 +1,6 @@
 """The text of a user's question: which of its strings name parts of the model, and how they are spelt."""
 
 import difflib
-import os
 import re
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from trcd_asp.model.paths import Variable, quote
 from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import read_query
 from trcd_asp.solver.user_programs import Interface, Source, read_program
-from trcd_asp.support.files import FilePath
+from trcd_asp.support.files import FilePath, is_text
 
 VOCABULARY = {
     "about": ("query", "variable"),
@@ -67,7 +66,7 @@ class QuestionReader:
 
     def read(self, source: FilePath) -> Source:
         """The question, with the model's names as the facts spell them."""
-        program = read_program(Source("question", str(source)) if _is_program(source) else source)
+        program = read_program(Source("question", str(source)) if is_text(source, "[({#]") else source)
         self.shows |= program.shows
         names = {}
         for text, location, *where in program.strings():
@@ -113,10 +112,3 @@ def spelling(schema: Schema, variable: Variable) -> str:
     if not schema.plain:
         return str(variable)
     return f"{quote(variable.attribute)}(t-{variable.path.lag})" if variable.path.lag else variable.attribute
-
-
-def _is_program(source: FilePath) -> bool:
-    """Whether this is the text of a question, and not the name of a file, even of a missing one."""
-    if not isinstance(source, str) or source.endswith(".lp") or os.path.isfile(source):
-        return False
-    return any(sign in source for sign in "({#")
