@@ -119,9 +119,26 @@ def test_each_answer_set_is_an_independent_variable():
     assert answer_sets("walk independent_of", facts, "found") == [[f"found({A},u)"]]
 
 
-def test_screening_reports_descendants_but_not_the_source():
-    facts = f"{CHAIN} source(q, {A}, m). given(q, {A}, x)."
-    assert atoms("walk screening", facts, "reached") == ["reached(q,a,0,y)"]
+def test_each_answer_set_is_a_set_with_something_that_it_separates():
+    facts = f"""entity(a). attribute(a, (x; m; y)). explore(a, 0, 0). longest_given(0).
+        dependency({A}, x, m). dependency({A}, m, y). :- source(any, _, (x; m)). :- not source(any, _, y).
+        :- given(any, _, y)."""
+    for graph in ("walk", "tagg_walk"):
+        found = answer_sets(f"{graph} separable", facts, "given", "separated")
+        assert found == [[f"given(any,{A},m)", f"separated({A},x)"]]
+
+
+def test_an_untracked_variable_opens_a_collider_but_blocks_nothing():
+    def separable(cause, effect, given):
+        facts = f"""{pair()} attribute(a, (u; v)). explore(a, 0, 0). longest_given(0).
+            dependency({path("r", "a a")}, u, w). dependency({cause}, {effect}).
+            :- not source(any, {A}, u). :- given(any, {A}, u). :- not separated({A}, v).
+            :- {"not" if given else ""} given(any, untracked(r, 0), w)."""
+        return bool(answer_sets("untracked", facts, "separated"))
+
+    collider, chain = (path("r", "a a"), "v, w"), (A_R, "w, v")
+    assert separable(*collider, given=False) and not separable(*collider, given=True)
+    assert not separable(*chain, given=True)
 
 
 def test_extend_drops_any_number_of_retraced_steps():

@@ -1,20 +1,19 @@
-"""A test of independence that a known model answers by d-separation."""
+"""A test of independence that a known model answers by d-separation, and by nothing else."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 
-from trcd_asp.citests.protocol import Outcome, Trial
-from trcd_asp.errors import resolve_name
+from trcd_asp.citests.protocol import Certain, Outcome, Trial
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable
-from trcd_asp.queries.bayes_ball import proves, reach
-from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift
-from trcd_asp.queries.query import Query
+from trcd_asp.queries.lifting import Lifting, lift
+from trcd_asp.queries.separable import SeparationSearch
 
-INDEPENDENT, DEPENDENT = Outcome(1.0), Outcome(0.0)
+INDEPENDENT, DEPENDENT = Certain(1.0), Certain(0.0)
 
-Neighbours = Mapping[Variable, Sequence[Variable]]
+_FEW_VARIABLES = 1_000
+"""Up to this many, one grounding for all base items is quicker than one for each."""
 
 
 class Oracle:
@@ -24,44 +23,52 @@ class Oracle:
     """
 
     def __init__(self, model: Model, *, hops: int, lag: int, semantics: str = "sound") -> None:
-        semantics = resolve_name(semantics, SEMANTICS, "semantics")
+        self._searches_under = partial(_searches, model, hops, lag)
+        self._searches = self._searches_under(semantics)
         self._paper = semantics == "paper"
-        # To screen, the sound walk needs only the dependencies' own paths, and a window as deep as the lag.
-        bounds = (2 * hops if self._paper else min(lag, 1)), lag
-        self._graph = Lifting(model, semantics, (), *bounds, refined=False)
-        self._causes: dict[Variable, set[Variable]] = {y: set() for y in model.schema.attributes}
-        for cause, effect in model.dependencies:
-            self._causes[effect].add(cause)
-        self._current_causes = {cause.owner for cause, _ in model.dependencies if not cause.path.lag}
-        self._screens: dict[Variable, tuple[Variable, ...]] = {}
-        self._reached: dict[Variable, set[tuple[str, int, str]]] = {}
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
-        query, graph = Query((x,), (y,), tuple(given)), self._graph
-        hops = graph.hops if self._paper else None
-        lifting = lift(
-            graph.model, query.base, query.variables, semantics=graph.semantics, hops=hops, lag=graph.lag
-        )
-        return INDEPENDENT if proves(replace(lifting, refined=False), query, math.inf) else DEPENDENT
+        return INDEPENDENT if self._search_for(x).separates(x, y, given) else DEPENDENT
 
-    def screen(self, targets: Neighbours, neighbours: Neighbours) -> Iterator[Trial]:
-        """Settle many pairs in one grounding, by trying each y's causes among its neighbours as the set."""
-        screens = {y: tuple(sorted(self._causes[y].intersection(neighbours[y]))) for y in targets}
-        if new := {y: given for y, given in screens.items() if self._screens.get(y) != given}:
-            self._screens |= new
-            self._reached |= {y: set() for y in new}
-            if rolling := {y: given for y, given in new.items() if self._may_leave(y)}:
-                bases = tuple(sorted({y.path.base for y in rolling}))
-                self._reached |= reach(replace(self._graph, bases=bases).checked(), rolling)
-        for y, xs in targets.items():
-            causes, given, reached = self._causes[y], screens[y], self._reached[y]
-            for x in xs:
-                if x in causes:
-                    yield Trial(x, y, tuple(cause for cause in given if cause != x), DEPENDENT)
-                elif (x.path.item, x.path.lag, x.attribute) not in reached:
-                    yield Trial(x, y, given, INDEPENDENT)
+    def separating_trials(
+        self, xs: Sequence[Variable], y: Variable, pool: Sequence[Variable], /
+    ) -> list[Trial]:
+        """For each x, a subset of the pool that separates it from `y`, or else that it is dependent."""
+        groups: dict[SeparationSearch, list[Variable]] = {}
+        for x in xs:
+            groups.setdefault(self._search_for(x), []).append(x)
+        found: dict[Variable, tuple[Variable, ...]] = {}
+        for search, group in groups.items():
+            found |= search.separators(group, y, pool)
+        return [Trial(x, y, found[x], INDEPENDENT) if x in found else Trial(x, y, (), DEPENDENT) for x in xs]
 
-    def _may_leave(self, y: Variable) -> bool:
-        """Whether the ball has anywhere to go. If not, the graph of y's perspective need not be ground."""
-        lifelong = y.attribute in self._graph.model.schema[y.path.base].fixed
-        return lifelong or y in self._current_causes or len(self._screens[y]) < len(self._causes[y])
+    def _search_for(self, x: Variable) -> SeparationSearch:
+        """A triple may end on a path that Definition 1(3) bars. Only the sound walk can answer for that."""
+        search = self._searches[x.path.base]
+        return self._sound[x.path.base] if self._paper and not search.tracks(x) else search
+
+    @cached_property
+    def _sound(self) -> dict[str, SeparationSearch]:
+        return self._searches_under("sound")
+
+
+def _searches(model: Model, hops: int, lag: int, semantics: str) -> dict[str, SeparationSearch]:
+    searches: dict[str, SeparationSearch] = {}
+    for graph in _graphs(model, hops, lag, semantics):
+        searches |= dict.fromkeys(graph.bases, SeparationSearch(graph, hops))
+    return searches
+
+
+def _graphs(model: Model, hops: int, lag: int, semantics: str) -> list[Lifting]:
+    """Lifted graphs that between them have each item with attributes as a base."""
+    bases = tuple(sorted({y.path.base for y in model.schema.attributes}))
+    wanted = 2 * hops if semantics == "paper" else hops
+    graphs = []
+    for base in bases:
+        graph = lift(model, base, semantics=semantics, hops=wanted, lag=lag, economical=True)
+        # However few hops the walk can afford, its window must reach the oldest candidate.
+        graphs.append(replace(graph, hops=max(graph.hops, min(lag, 1)), refined=False))
+    if not graphs:
+        return []
+    whole = replace(min(graphs, key=lambda graph: graph.hops), bases=bases).checked()
+    return [whole] if sum(graph.variables for graph in graphs) <= _FEW_VARIABLES else graphs

@@ -11,7 +11,7 @@ from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.directions import TIME_LIMIT, Orientation, TripleFinding, orient
-from trcd_asp.learning.elimination import eliminate
+from trcd_asp.learning.pc import eliminate
 from trcd_asp.learning.records import ORACLE, Edge, Fact, Settings, Stability
 from trcd_asp.learning.result import Result
 from trcd_asp.learning.separation_evidence import weigh_by_separation
@@ -165,8 +165,8 @@ class _Search:
             adjacencies = select(regression, self.candidates, alpha=alpha, workers=workers)
             weigh = weigh_by_regression(regression, adjacencies)
         else:
-            adjacencies = eliminate(test, self.candidates, alpha=alpha)
-            weigh = weigh_by_separation(test, adjacencies, alpha=alpha)
+            adjacencies = eliminate(test, self.candidates, alpha, workers)
+            weigh = weigh_by_separation(test, adjacencies, alpha=alpha, workers=workers)
         return adjacencies, orient(
             self.schema,
             adjacencies,

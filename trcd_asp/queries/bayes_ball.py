@@ -1,18 +1,17 @@
 """Rolling the ball on a lifted graph: once for a list of queries, or again and again on one grounding."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from threading import Lock
 
-from trcd_asp.model.facts import path_term, read_variable
+from trcd_asp.model.facts import read_variable
 from trcd_asp.model.paths import Variable
 from trcd_asp.queries.lifting import Lifting
 from trcd_asp.queries.query import Query
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import Term
 
 _MOST_PREPARED_RULES = 250_000
 _ONE_QUERY_SHARE = 10
@@ -47,21 +46,6 @@ def question(
     """The program of question.lp, or of an encoding that includes it."""
     facts = [*query.facts(), *[Term("both_ways")] * (not lifting.symmetric), *facts]
     return lifting.program(facts, encodings=[encoding], show=show)
-
-
-def reach(lifting: Lifting, given: Mapping[Variable, Group]) -> dict[Variable, set[tuple[str, int, str]]]:
-    """For each canonical Y and its Z, the item, lag and attribute of all that may be connected to Y."""
-    facts = [
-        term(name, number, path_term(path), attribute)
-        for number, y in enumerate(given)
-        for name, group in (("source", [y]), ("given", given[y]))
-        for path, attribute in group
-    ]
-    program = lifting.program(facts, encodings=["screening"], show=["reached/4"])
-    reached: list[set[tuple[str, int, str]]] = [set() for _ in given]
-    for number, item, lag, attribute in solve_once(lifting, program, math.inf)["reached"]:
-        reached[number].add((item, lag, attribute))
-    return dict(zip(given, reached, strict=True))
 
 
 def solve_once(lifting: Lifting, program: Program, time_limit: float) -> AnswerSet:
