@@ -1,6 +1,7 @@
 """How many queries are decided, by a proof or by a witness that passes the independent check.
 
 python -m benchmarks.witnesses --models 200 --seed 0
+python -m benchmarks.witnesses --models 50 --rare
 python -m benchmarks.witnesses --cases separation.json
 """
 
@@ -13,7 +14,8 @@ from random import Random
 
 import trcd_asp as trcd
 from tests.reference.ground import random_grounds, refuted
-from tests.reference.models import random_model, random_query
+from tests.reference.models import random_model, random_query, restless_model
+from tests.reference.refutations import rarely_refuted
 from tests.reference.witnesses import check_witness
 from trcd_asp.model.validity import read_query
 
@@ -41,17 +43,25 @@ def random_cases(seeds: range) -> Iterator[Case]:
             yield f"seed {seed}", model, list(query), refuted(grounds, *query)
 
 
+def rare_cases(seeds: range) -> Iterator[Case]:
+    for seed in seeds:
+        rng = Random(seed)
+        model = restless_model(rng)
+        for refutation in rarely_refuted(rng, model, QUERIES_A_MODEL):
+            yield f"seed {seed}", model, list(refutation.query), True
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=Path, help="a JSON file of queries, in place of random ones")
+    parser.add_argument("--rare", action="store_true", help="only queries that ground graphs seldom refute")
     parser.add_argument("--models", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     seeds = range(arguments.seed, arguments.seed + arguments.models)
     counts: Counter[str] = Counter()
-    for name, model, query, connects in (
-        stored_cases(arguments.cases) if arguments.cases else random_cases(seeds)
-    ):
+    draw = rare_cases if arguments.rare else random_cases
+    for name, model, query, connects in stored_cases(arguments.cases) if arguments.cases else draw(seeds):
         answer = trcd.separated(model, *query)
         if witness := answer.witness():
             check_witness(model, *query, witness.to_dict())

@@ -99,6 +99,22 @@ def test_a_fixed_attribute_links_all_times():
     assert f"connected(q,{A_PAST},x)" not in atoms("walk", facts, "connected")
 
 
+def test_a_fixed_attribute_has_the_children_of_every_time_if_a_link_changes_hands():
+    facts = f"""{pair()} explore(a, 3, 0). fixed(a, x; r, w). dependency({path("r", "a a")}, x, w).
+        source(q, {A}, x). given(q, {A_R}, w)."""
+    assert f"connected(q,{A_B_R},w)" in atoms("walk strangers", facts + "keyed(r).", "connected")
+    assert f"connected(q,{A_B_R},w)" not in atoms("walk strangers", facts, "connected")
+
+
+def test_the_ball_descends_to_a_link_of_another_time_if_that_is_a_parent_for_life():
+    facts = f"""{pair()} explore(a, 3, 0). timeless(r). attribute(b, v). fixed(a, x; r, w; b, v).
+        dependency({path("r", "a a")}, x, w; {path("b", "r b")}, w, v).
+        source(q, {A}, x). given(q, {A_R}, w)."""
+    descent = "arrives(q,far(some(b),0),v,down)"
+    assert descent in atoms("walk", facts, "arrives")
+    assert descent not in atoms("walk", facts + "timeless(a).", "arrives")
+
+
 CHAIN = f"entity(a). attribute(a, (x; m; y; u)). explore(a, 0, 0). dependency({A}, x, m; {A}, m, y)."
 
 

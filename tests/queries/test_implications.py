@@ -7,7 +7,7 @@ import pytest
 
 import trcd_asp as trcd
 from tests.reference.ground import random_grounds, refuted
-from tests.reference.models import random_model
+from tests.reference.models import random_model, restless_model
 from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency
 
@@ -45,6 +45,15 @@ def test_no_ground_graph_refutes_one_and_no_missing_dependency_is_left_out(seed)
         assert any(
             not screened_off(model, *reading) for reading in missing.readings if is_fixed(model, reading)
         )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_none_is_refuted_where_links_change_hands_and_instances_come_and_go(seed):
+    rng = Random(seed)
+    model = restless_model(rng)
+    grounds = random_grounds(rng, model, 4, size=2, times=2 + model.lag, absence=0.2, handover=0.5, gaps=True)
+    for found in trcd.implications(model):
+        assert not refuted(grounds, found.x, (found.y,), found.given), found
 
 
 def test_a_complete_dag_has_none():

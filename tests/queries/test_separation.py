@@ -52,8 +52,10 @@ def test_the_examples_of_the_lecture(dag, x, y, given, independent):
 
 
 def test_no_refuted_query_is_called_independent():
-    counts = soundness(300, seed=0, queries_a_model=50)
-    assert (counts["refuted"], counts["refuted, yet called independent"]) == (300, 0)
+    counts = soundness(400, seed=10_010, queries_a_model=40)
+    assert (counts["refuted"], counts["refuted, yet called independent"]) == (400, 0)
+    assert counts["refuted, with a fixed attribute whose parents change"]
+    assert counts["refuted, with a keyed link that changes hands"]
 
 
 def test_one_entity_equals_networkx_on_a_deep_unrolling():

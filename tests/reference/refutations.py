@@ -76,7 +76,7 @@ def rarely_refuted(rng, model, count):
     """
     base = rng.choice([item.name for item in model.schema.items.values() if item.attributes])
     lag = min(model.lag + rng.choice((0, 0, 1)), 3)
-    variables = _variables(model.schema, base, lag)
+    variables = _variables(model.schema, base, lag, past_times=rng.choice((1, 1, 1, 3)))
     views = [View(*seen, variables) for seen in _viewpoints(rng, model, base, lag)]
     conditions = [_condition(rng, model, variables, views) for _ in range(count // 3 + 1) if views]
     ranked = []
@@ -96,10 +96,13 @@ def rarely_refuted(rng, model, count):
     return [refutation for _, refutation in sorted(ranked, key=lambda entry: entry[0])[:count]]
 
 
-def _variables(schema, base, lag):
-    """All within four hops, or within fewer where those are too many."""
-    pools = (all_variables(schema, base, hops, lag) for hops in (4, 3, 2, 1))
-    return next(pool for pool in pools if len(pool) <= MOST_VARIABLES)
+def _variables(schema, base, lag, past_times):
+    """All within four hops, or fewer where those are too many, that visit up to this many past times."""
+    for hops in (4, 3, 2, 1):
+        pool = [each for each in all_variables(schema, base, hops, lag) if len(each.path.past) <= past_times]
+        if len(pool) <= MOST_VARIABLES:
+            break
+    return pool
 
 
 def _viewpoints(rng, model, base, lag):

@@ -4,8 +4,9 @@ import pytest
 
 import trcd_asp as trcd
 from tests.reference.ground import GroundGraph, random_grounds
-from tests.reference.models import all_variables, random_model, random_query
-from tests.reference.skeletons import Skeleton
+from tests.reference.models import all_variables, random_model, random_query, restless_model
+from tests.reference.refutations import rarely_refuted
+from tests.reference.skeletons import Skeleton, random_skeleton
 from tests.reference.witnesses import check_witness
 from trcd_asp.model.candidates import candidates
 from trcd_asp.model.validity import read_query, validate
@@ -29,6 +30,15 @@ def test_random_input_is_valid_and_bayes_ball_agrees_with_networkx(seed):
         bases = ground.skeleton.of(y[0].path.base, 0)
         connecting = (base for base in bases if ground.connects(base, x, y, given))
         assert ground.connecting_base(x, y, given) == next(connecting, None)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_restless_input_is_valid_and_networkx_confirms_its_refutations(seed):
+    rng = Random(seed)
+    model = restless_model(rng)
+    validate(model.schema, model.dependencies)
+    assert not random_skeleton(rng, model.schema, absence=0.3, handover=0.5, gaps=True).problems()
+    assert all(found.confirmed() for found in rarely_refuted(rng, model, 5))
 
 
 @pytest.mark.parametrize("seed", range(10))
