@@ -32,12 +32,16 @@ def soundness(target: int, seed: int, queries_a_model: int = QUERIES_A_MODEL) ->
         model = restless_model(rng)
         found = rarely_refuted(rng, model, min(queries_a_model, target - counts["refuted"]))
         counts["models"] += bool(found)
+        # One graph that just holds the model's queries serves them all.
+        paths = [variable.path for each in found for part in each.query for variable in part]
+        hops = max([1, *(path.hops for path in paths)])
+        lag = max([model.lag, *(path.depth for path in paths)])
         for refutation in found:
             counts.update(["refuted", *(f"refuted, {feature}" for feature in refutation.features())])
-            if (answer := trcd.separated(model, *refutation.query)).independent:
+            if (answer := trcd.separated(model, *refutation.query, hops=hops, lag=lag)).independent:
                 assert refutation.confirmed()
                 counts[FALSE_PROOFS] += 1
-                print(f"seed {number}: {answer.query}", flush=True)
+                print(f"seed {number}, hops {hops}, lag {lag}: {answer.query}", flush=True)
         if counts["refuted"] >= target:
             break
     return counts
