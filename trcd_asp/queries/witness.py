@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from trcd_asp.errors import LimitError
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.schema import Item, Schema
 from trcd_asp.queries.query import Query
 from trcd_asp.queries.witness_tables import Instance, Node, Witness, key_columns
 from trcd_asp.solver.grounding import AnswerSet
@@ -20,8 +20,6 @@ from trcd_asp.support.walks import shortest_walk
 _POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
 _HISTORIES = (0, 1, 2, 4, 8, 16, 64)
 """How far the skeleton goes back beyond the query, in multiples of the model's lag."""
-_KEYED_LINKS = 2
-"""A keyed relationship has this many links for each instance of an entity."""
 _ODDITY_PENALTY = 30
 """Few domains link an instance to itself, or interrupt a timeless link. That waits until bounds this much
 larger have failed."""
@@ -89,9 +87,14 @@ def _oddities(schema: Schema) -> set[tuple[str, ...]]:
     return {one + other for one in ((), ("self_links",) * reflexive) for other in ((), ("gaps",) * timeless)}
 
 
+def _links(item: Item, population: int) -> int:
+    """How many links a keyed relationship gets. More than a "one" can hold would only slow the solver."""
+    return 2 * population if all(part.many for part in item.participants) else population
+
+
 def _size(model: Model, asked: Sequence[Path], population: int, history: int) -> int:
     rows = {
-        item.name: _KEYED_LINKS * population**2
+        item.name: _links(item, population) * population
         if item.keyed
         else population ** max(len(item.participants), 1)
         for item in model.schema.items.values()
@@ -107,8 +110,8 @@ def _size(model: Model, asked: Sequence[Path], population: int, history: int) ->
 
 def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float) -> AnswerSet | None:
     limits = [term("population", entity.name, bounds.population) for entity in schema.entities]
-    keyed = [item.name for item in schema.relationships if item.keyed]
-    limits += [term("population", name, _KEYED_LINKS * bounds.population) for name in keyed]
+    keyed = [item for item in schema.relationships if item.keyed]
+    limits += [term("population", item.name, _links(item, bounds.population)) for item in keyed]
     limits += [term("history", bounds.history), *map(Term, bounds.oddities)]
     program = Program(["witness"], facts + limits, _SHOW)
     return last_answer(program, _OPTIONS, size=bounds.size, limit=1, time_limit=time_limit)
