@@ -125,6 +125,7 @@ def _load(
                 raise InputError(f"{part.sheet.name}: it has no rows for {part.item.name}{causes}")
             findings.append(Finding("empty", part.item.name, "its table has no rows"))
         rows[part.item.name].append(merge_rows(part, temporal, findings))
+        part.columns.clear()  # a large table should not be held twice
 
     schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, rows, keys, findings)

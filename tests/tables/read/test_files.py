@@ -30,12 +30,13 @@ SAVED = {
     ),
     "unicode.txt": lambda frame, path: frame.to_csv(path, sep="\t", encoding="utf-16", index=False),
     "t.xlsx": lambda frame, path: frame.to_excel(path, index=False),
+    "merged.xlsx": lambda frame, path: frame.set_index(["year", "firm"]).to_excel(path),
     "title.xlsx": with_title,
     "t.dta": lambda frame, path: frame.astype({"town": "category"}).to_stata(
         path, write_index=False, version=118
     ),
     "indexed.parquet": lambda frame, path: frame.set_index(["firm", "year"]).to_parquet(path),
-    "periods.parquet": lambda frame, path: frame.assign(year=pd.PeriodIndex(frame.year, freq="Y")).to_parquet(
+    "periods.parquet": lambda frame, path: frame.assign(year=pd.PeriodIndex(frame.year.astype(str), freq="Y")).to_parquet(
         path
     ),
     "by_year": lambda frame, path: frame.to_parquet(path, partition_cols=["year"]),

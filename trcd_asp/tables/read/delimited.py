@@ -59,7 +59,7 @@ def read_delimited(
         with suppress(pa.ArrowInvalid):
             table = _parse(body, dialect, len(header), places)
     # The fast parser lets a stray quote swallow lines, so it is trusted only if each line gave a row.
-    if table is None or (b'"' in body and (len(table) != body.count(b"\n") or body.count(b'"') % 2)):
+    if table is None or (b'"' in body and (len(table) != _lines(body) or body.count(b'"') % 2)):
         tidied = io.StringIO()
         csv.writer(tidied).writerows(cells for _, cells in _rows(text, dialect, header))
         table = _parse(tidied.getvalue().encode(), Dialect(), len(header), places)
@@ -73,6 +73,12 @@ def read_delimited(
         columns[header[place]] = table[str(place)][1:].combine_chunks()
         table = table.drop_columns(str(place))
     return Sheet(name, header, columns, positions, row_number, dialect, last_label)
+
+
+def _lines(text: bytes) -> int:
+    """How many there are, but for empty ones at the end."""
+    end = text[-100:]
+    return text.count(b"\n") - (len(end) - len(end.rstrip(b"\n")) - 1)
 
 
 def _parse(text: bytes, dialect: Dialect, width: int, places: list[int]) -> pa.Table:

@@ -139,7 +139,8 @@ def _text(path: Path, encoding: str | None) -> bytes:
         text = str(decoded.unicode_markup).encode()
     if text.count(b"\0", 0, 1000) > 5:
         raise InputError("it is not text; save it as CSV in UTF-8, or give it the suffix of its format")
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\n") + b"\n"
+    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text if text.endswith(b"\n") else text + b"\n"
 
 
 def sheets(path: Path) -> dict[str, list[list[Any]]]:
@@ -147,9 +148,16 @@ def sheets(path: Path) -> dict[str, list[list[Any]]]:
     require_extra("python_calamine", "formats")
     from python_calamine import CalamineWorkbook
 
+    found = {}
     with CalamineWorkbook.from_path(path) as book:
-        cells = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
-    return {name: rows for name, rows in cells.items() if rows}
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            if rows := sheet.to_python(skip_empty_area=False):
+                found[name] = rows
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():  # a value holds for all its rows
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left : left + 1] = rows[top][left : left + 1]
+    return found
 
 
 def _sheet_text(path: Path) -> bytes:
