@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
+import pyarrow as pa
+
 from trcd_asp.errors import InputError, located, match_name
 from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.formats.schema_file import Dialect, SchemaFile, read_schema_file, read_toml
@@ -61,19 +63,24 @@ def load_data(
     if tables is not None and (flat or isinstance(source, Data) or not isinstance(tables, Mapping)):
         raise InputError('tables go with a schema, as in load_data(schema, {"Student": frame})')
     if flat:
-        folder, findings = Folder(Path(), guess_dialect), list[Finding]()
-        sheet = (
-            folder.read(str(source), None, Dialect())
-            if is_path
-            else frame_sheet("the DataFrame", source, None)
-        )
-        file, sheet = flat_schema(sheet, time, key, period, columns, findings)
-        source = _load(file, file.to_schema(), folder, {PLAIN_ENTITY: sheet}, findings)
+        source = _load_flat(source, time, key, period, columns)
     elif is_path or isinstance(source, Mapping):
         source = _load_schema_file(source, tables or {})
     if not isinstance(source, Data):
         raise InputError(f"expected a schema file, a dict or a DataFrame, not a {type(source).__name__}")
+    pa.default_memory_pool().release_unused()  # or the text of the files would stay with the process
     return source if knowledge is None else _with_knowledge(source, knowledge)
+
+
+def _load_flat(source: Any, time: Any, key: Any, period: Any, columns: Any) -> Data:
+    folder, findings = Folder(Path(), guess_dialect), list[Finding]()
+    sheet = (
+        frame_sheet("the DataFrame", source, None)
+        if is_frame(source)
+        else folder.read(str(source), None, Dialect())
+    )
+    file, sheet = flat_schema(sheet, time, key, period, columns, findings)
+    return _load(file, file.to_schema(), folder, {PLAIN_ENTITY: sheet}, findings)
 
 
 def _load_schema_file(source: Any, tables: Mapping[str, Any]) -> Data:

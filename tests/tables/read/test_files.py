@@ -36,9 +36,9 @@ SAVED = {
         path, write_index=False, version=118
     ),
     "indexed.parquet": lambda frame, path: frame.set_index(["firm", "year"]).to_parquet(path),
-    "periods.parquet": lambda frame, path: frame.assign(year=pd.PeriodIndex(frame.year.astype(str), freq="Y")).to_parquet(
-        path
-    ),
+    "periods.parquet": lambda frame, path: frame.assign(
+        year=pd.PeriodIndex(frame.year.astype(str), freq="Y")
+    ).to_parquet(path),
     "by_year": lambda frame, path: frame.to_parquet(path, partition_cols=["year"]),
     "arrow.parquet": lambda frame, path: pq.write_to_dataset(pa.table(frame.to_dict("list")), path, ["town"]),
 }
