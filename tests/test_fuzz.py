@@ -98,7 +98,7 @@ PARSERS = {
     "plain DAG": ('A(t-1) -> B <- "c d"; B -> E <- F', lambda _, text, __: trcd.load_model(text)),
     "statements": ("A _||_ B, D | C\nA not _||_ C\n", lambda _, text, __: read_statements(text)),
     "dagitty": (
-        'dag {\nbb="0,0,1,1"\nU [latent,pos="1,2"]\n"X y" [exposure]\nU -> { "X y" Y } <- Z\nZ -> W\n}',
+        'dag {\nbb="0,0,1,1"\nU [pos="1,2"]\n"X y" [exposure]\nU -> { "X y" Y } <- Z\nZ -> W\n}',
         lambda folder, text, _: trcd.load_model(saved(folder / "m.dagitty", text)),
     ),
 }

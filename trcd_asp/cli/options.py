@@ -1,7 +1,9 @@
 """Options and output that several subcommands share."""
 
+import csv
 import json
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Callable
 from inspect import signature
 from typing import Any, Protocol, get_args
@@ -46,22 +48,38 @@ def add_model(parser: ArgumentParser) -> None:
 
 def add_data(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "source", help="a schema file or its folder, or one flat .csv, .tsv or .parquet table"
+        "source", help="a schema file or its folder, or one flat table such as a .csv or .xlsx file"
     )
+    parser.add_argument("--knowledge", metavar="FILE", help="a TOML file of background knowledge")
     flat = parser.add_argument_group("for one flat table")
-    flat.add_argument("--time", action="append", metavar="COLUMN", help="its time column; repeat for several")
+    add_time(flat)
     flat.add_argument("--key", action="append", metavar="COLUMN", help="a column that tells its series apart")
     flat.add_argument(
+        "--columns",
+        action="extend",
+        type=_listed,
+        metavar="A,B",
+        help="the attributes (default: all other columns)",
+    )
+
+
+def add_time(parser: _ActionsContainer) -> None:
+    timing = parser.add_mutually_exclusive_group()
+    timing.add_argument(
+        "--time", action="append", metavar="COLUMN", help="the time column; repeat for several"
+    )
+    timing.add_argument("--static", dest="time", action="store_const", const=False, help="there is no time")
+    parser.add_argument(
         "--period", type=_period, help="one step in time, such as day, or labels in order: 1,2,3,4"
     )
 
 
 def read_data(arguments: Namespace) -> "trcd.Data | str":
-    """A flat table with its options applied. Any other source is left for the library to read."""
-    flat = {"time": arguments.time, "key": arguments.key, "period": arguments.period}
-    if all(option is None for option in flat.values()):
+    """Data with these options applied. Without any, the source is left for the library to read."""
+    given = {name: getattr(arguments, name) for name in ("time", "key", "period", "columns", "knowledge")}
+    if all(option is None for option in given.values()):
         return str(arguments.source)
-    return trcd.load_data(arguments.source, **flat)
+    return trcd.load_data(arguments.source, **given)
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -77,10 +95,15 @@ def add_workers(parser: ArgumentParser) -> None:
     )
 
 
-def _period(text: str) -> int | str | list[int | str]:
-    return (
-        [_count_or_text(label.strip()) for label in text.split(",")] if "," in text else _count_or_text(text)
-    )
+def _listed(text: str) -> list[str]:
+    """Names between commas. One that holds a comma goes in double quotes."""
+    return [name.strip() for name in next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])]
+
+
+def _period(text: str) -> float | str | list[int | str]:
+    if "," in text:
+        return [*map(_count_or_text, _listed(text))]
+    return float(text) if re.fullmatch(r"\d*\.\d+", text) else _count_or_text(text)
 
 
 def _count_or_text(text: str) -> int | str:

@@ -11,6 +11,7 @@ from tests.frames import contents
 
 def draft(folder, tables, **options):
     """The drafted file's content and text. It must load."""
+    folder.mkdir(exist_ok=True)
     for name, columns in tables.items():
         pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
     text = trcd.draft_schema(folder, folder=folder, **options).text
@@ -218,3 +219,35 @@ def test_guesses_at_the_dialect_and_the_dates_are_written_down(tmp_path):
     assert content["dialect"] == {"separator": ";", "header": 2, "quoted": True}
     assert (content["time_format"], content["entities"]["t"]["dialect"]) == ("%d/%m/%Y", {"decimal": ","})
     assert trcd.load_data(tmp_path).tables["t"].columns["x"].values.tolist() == [987, 1617, 5]
+
+
+def test_numbers_of_rows_and_counts_are_no_links(tmp_path):
+    tables = {
+        "shops": {"rownames": range(1, 13), "orders": [1, 2, 3] * 4, "x": np.arange(12) / 7},
+        "orders": {"rownames": range(1, 25), "y": np.arange(24) / 7},
+    }
+    assert links(draft(tmp_path, tables)[0]) == {}
+
+
+def test_a_panel_about_the_instances_of_another_table_joins_it(tmp_path):
+    tables = {
+        "people": {"id": range(12), "height": np.arange(12) / 7},
+        "visits": panel("id", range(12), "wave", [1, 2]),
+    }
+    assert list(draft(tmp_path, tables)[0]["entities"]["people"]["attributes"]) == ["height", "x"]
+
+
+@pytest.mark.parametrize(("firms", "key"), [(["a"], None), (["a", "b", "c"], "firm")])
+def test_a_year_and_a_month_make_one_time(tmp_path, firms, key):
+    rows = pd.MultiIndex.from_product([firms, [2020, 2021], range(1, 13)], names=["firm", "Year", "Month"])
+    content, _ = draft(tmp_path, {"t": rows.to_frame(index=False).assign(x=0.5)})
+    assert (content["time"], content["entities"]["t"].get("key")) == (["Year", "Month"], key)
+
+
+def test_a_measurement_that_happens_to_complete_a_key_is_not_the_time(tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"club": random.integers(0, 12, 60), "goals": random.integers(0, 40, 60)}
+    ).drop_duplicates()
+    assert "time" not in draft(tmp_path, {"t": table})[0]
+    assert draft(tmp_path / "steps", {"t": panel("club", range(12), "runde", range(5))})[0]["time"] == "runde"

@@ -1,6 +1,6 @@
-"""Draft a commented schema file from a folder of tables or a SQL database.
+"""Draft a commented schema file from files of tables or a SQL database.
 
-Cardinalities are measured, and each guess is marked. No existing file is changed, and no password is
+Each guess is marked, and each file that is skipped is named. No existing file is changed, and no password is
 written: later commands take it from the environment variable TRCD_DATABASE_PASSWORD.
 
 Example:
@@ -15,16 +15,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, print_result
+from trcd_asp.cli.options import add_json, add_time, print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", help="a folder of CSV, TSV or Parquet files, or a database's URL")
-    timing = parser.add_mutually_exclusive_group()
-    timing.add_argument("--time", metavar="COLUMN", help="the time column (default: a marked guess)")
-    timing.add_argument(
-        "--static", dest="time", action="store_const", const=False, help="the tables have no time column"
-    )
+    parser.add_argument("source", help="a folder of tables, one table or workbook, or a database's URL")
+    add_time(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -35,13 +31,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from trcd_asp.tables.read.files import table_kind
     from trcd_asp.tables.writing import SCHEMA_FILE, require_room, write_new_files
 
     source = arguments.source
-    output = Path(arguments.output or Path(source if os.path.isdir(source) else "", SCHEMA_FILE))
+    home = source if os.path.isdir(source) and not table_kind(Path(source)) else ""
+    output = Path(arguments.output or Path(home, SCHEMA_FILE))
     if arguments.output != "-":
         require_room(output, holding=["# A draft."])
-    draft = trcd.draft_schema(source, time=arguments.time, folder=output.parent)
+    draft = trcd.draft_schema(source, time=arguments.time, period=arguments.period, folder=output.parent)
     if arguments.output != "-":
         write_new_files(output.parent, {output.name: draft.text.encode()})
         lines = [f"Wrote {output}." + " Confirm its guesses:" * bool(draft.guesses)]

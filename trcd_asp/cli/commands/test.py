@@ -9,11 +9,11 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_options, options, print_result
+from trcd_asp.cli.options import add_data, add_json, add_options, options, print_result, read_data
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("data", help="a schema file, or one CSV, TSV or Parquet table")
+    add_data(parser)
     parser.add_argument("x")
     parser.add_argument("y")
     parser.add_argument("--given", nargs="+", action="extend", default=[], metavar="Z", help="held fixed")
@@ -22,5 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    verdict = trcd.ci_test(arguments.data, arguments.x, arguments.y, arguments.given, **options(arguments))
+    verdict = trcd.ci_test(
+        read_data(arguments), arguments.x, arguments.y, arguments.given, **options(arguments)
+    )
     print_result(verdict, arguments)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.support.files import FilePath
 from trcd_asp.support.toml import toml_comment, toml_line
-from trcd_asp.tables.draft.sections import GUESS, common_dialect, draft_sections
+from trcd_asp.tables.draft.sections import GUESS, common_dialect, draft_sections, one_or_list
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES, Skipped, survey_database, survey_files
 from trcd_asp.tables.draft.structure import Outline, find_structure
 from trcd_asp.tables.draft.survey import Survey
@@ -17,6 +17,8 @@ from trcd_asp.tables.draft.timing import Clock, choose_clock, guess_time, own_da
 from trcd_asp.tables.draft.waves import WAVE, find_waves, wave_columns
 from trcd_asp.tables.read.files import table_kind
 from trcd_asp.tables.read.sources import open_database
+
+Times = tuple[str, ...]
 
 _MEANINGS = {
     "time": "it orders the rows; if it is not time, draft again with --time or --static",
@@ -44,11 +46,15 @@ class Draft:
 
 
 def draft_schema(
-    source: FilePath, *, time: str | Literal[False] | None = None, period: Any = None, folder: FilePath = "."
+    source: FilePath,
+    *,
+    time: str | Sequence[str] | Literal[False] | None = None,
+    period: Any = None,
+    folder: FilePath = ".",
 ) -> Draft:
     """Draft a schema file for a folder of tables, one file or a database's URL, to be saved in `folder`.
 
-    `time` names the time column, or is False for static data, and `period` is one step. Otherwise they are
+    `time` names the time columns, or is False for static data, and `period` is one step. Otherwise they are
     guessed from the rows. Each guess is marked in the text, which holds no password.
     """
     skipped: Skipped = {}
@@ -56,22 +62,24 @@ def draft_schema(
     notes = [f"{name!r} is skipped: {reason}" for name, reason in skipped.items()]
     if not surveys:
         raise InputError("\n    ".join(["found no table with rows there", *notes]))
-    column = None if time is False else time or guess_time(surveys)
-    if time is not False:
-        column, surveys = _with_waves(surveys, column, guessed=time is None)
-    if column is None and period is not None:
+    times = guess_time(surveys) if time is None else (time,) if isinstance(time, str) else tuple(time or ())
+    if time is not False and len(times) < 2:
+        times, surveys = _with_waves(surveys, times, guessed=time is None)
+    if not times and period is not None:
         raise InputError("`period` needs `time`, the name of the time column")
-    timed = [survey for survey in surveys if column and survey.sheet.has([column])]
-    if column and not timed:
+    timed = [survey for survey in surveys if survey.sheet.has(times)]
+    if times and not timed:
         names = list(dict.fromkeys(name for survey in surveys for name in survey.sheet.header))
-        raise InputError(f"no table has the time column {column!r}{suggest(column, names)}")
-    clock = choose_clock(timed, column, period) if column else {}
-    outlines = [_outline(survey, column, clock) for survey in surveys]
+        raise InputError(
+            f"no table has the time column {' and '.join(map(repr, times))}{suggest(times[0], names)}"
+        )
+    clock = choose_clock(timed, times[0], period) if len(times) == 1 else {"period": period} if period else {}
+    outlines = [_outline(survey, times, clock) for survey in surveys]
     find_structure(outlines)
     lines = [
         "# A draft. Confirm each GUESS, keep only the attributes that you need, then run `trcd-asp check`.",
         *address,
-        *_time_lines(surveys, column, guessed=time is None),
+        *_time_lines(surveys, times, guessed=time is None),
         *(
             toml_line(key, value, "" if value == period else GUESS + _MEANINGS[key])
             for key, value in clock.items()
@@ -79,7 +87,7 @@ def draft_schema(
         *([toml_line("dialect", dialect)] if (dialect := common_dialect(outlines)) else []),
         *(toml_comment(GUESS + note) for note in notes),
     ]
-    return Draft("\n".join([*lines, *draft_sections(outlines, prefix, column), ""]))
+    return Draft("\n".join([*lines, *draft_sections(outlines, prefix, times), ""]))
 
 
 def _relative(path: FilePath, folder: FilePath) -> str:
@@ -112,40 +120,35 @@ def _survey(source: FilePath, folder: FilePath, skipped: Skipped) -> tuple[list[
     return survey_database(database, skipped), "", [line]
 
 
-def _with_waves(
-    surveys: list[Survey], column: str | None, *, guessed: bool
-) -> tuple[str | None, list[Survey]]:
-    """Stack the wide tables that have no time column. Their waves go before a guess at a plain count."""
-    if guessed and not any(
-        column in survey.discrete and survey.calendar(column) for survey in surveys if column
-    ):
-        shared = column and sum(survey.sheet.has([column]) for survey in surveys) > 1
-        if not shared and any(find_waves(survey.sheet.columns) for survey in surveys):
-            column = WAVE
+def _with_waves(surveys: list[Survey], times: Times, *, guessed: bool) -> tuple[Times, list[Survey]]:
+    """Stack the wide tables that have no time column. Their waves go before a guess at one table's count."""
+    timed = [survey for survey in surveys if survey.sheet.has(times)]
+    weak = len(timed) < 2 and not any(survey.calendar(times[0]) for survey in timed if guessed)
+    if guessed and weak and any(find_waves(survey.sheet.columns) for survey in surveys):
+        times = (WAVE,)
     stacked = []
     for survey in surveys:
-        if column and not survey.sheet.has([column]) and (waves := find_waves(survey.sheet.columns, column)):
-            sheet = survey.sheet.stack(waves, column)
-            columns = {
-                name: array for name, array in sheet.columns.items() if name not in wave_columns(waves)
-            }
+        if times and not survey.sheet.has(times) and (waves := find_waves(survey.sheet.columns, times[0])):
+            sheet, wide = survey.sheet.stack(waves, times[0]), wave_columns(waves)
+            columns = {name: array for name, array in sheet.columns.items() if name not in wide}
             survey = replace(survey, sheet=replace(sheet, columns=columns), waves=waves)
         stacked.append(survey)
-    return column, stacked
+    return times, stacked
 
 
-def _outline(survey: Survey, column: str | None, clock: Clock) -> Outline:
+def _outline(survey: Survey, times: Times, clock: Clock) -> Outline:
     """Where the periods are lengths of the calendar, an event without the time column has its own date."""
-    if column and not survey.sheet.has([column]):
-        column = own_date(survey) if isinstance(clock.get("period"), str) else None
-    return Outline(survey, column, periods(survey, column, clock) if column else None)
+    if not survey.sheet.has(times):
+        own = own_date(survey) if isinstance(clock.get("period"), str) else None
+        times = (own,) if own else ()
+    return Outline(survey, times, periods(survey, times, clock) if times else None)
 
 
-def _time_lines(surveys: Sequence[Survey], column: str | None, *, guessed: bool) -> list[str]:
-    if column is None:
+def _time_lines(surveys: Sequence[Survey], times: Times, *, guessed: bool) -> list[str]:
+    if not times:
         dated = sorted({name for survey in surveys for name in survey.discrete if survey.dates(name)})
         hint = f" (these hold dates: {', '.join(dated)})" if dated else ""
         return [
             toml_comment(f"{GUESS}no time column; if there is one, draft again with --time{hint}")
         ] * guessed
-    return [toml_line("time", column, GUESS + _MEANINGS["time"] if guessed else "")]
+    return [toml_line("time", one_or_list(times), GUESS + _MEANINGS["time"] if guessed else "")]

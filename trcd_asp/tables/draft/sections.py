@@ -35,14 +35,14 @@ def common_dialect(outlines: Sequence[Outline]) -> dict[str, Any]:
     return dict(dialects.most_common(1)[0][0])
 
 
-def _places(outlines: Sequence[Outline], prefix: str, time: str | None) -> dict[Outline, dict[str, Any]]:
+def _places(outlines: Sequence[Outline], prefix: str, time: tuple[str, ...]) -> dict[Outline, dict[str, Any]]:
     """Where each table is, and how it is read if that is not as for the others."""
     common, places = common_dialect(outlines), {}
     for outline in outlines:
         place = {
             "table": prefix + outline.survey.table,
             "dialect": {key: value for key, value in _dialect(outline).items() if value != common.get(key)},
-            "time": outline.time_column != time and outline.time_column,
+            "time": outline.time_columns != time and one_or_list(outline.time_columns),
             "waves": outline.survey.waves,
         }
         places[outline] = {key: value for key, value in place.items() if value}
@@ -62,7 +62,7 @@ def _place_lines(place: dict[str, Any]) -> list[str]:
     ]
 
 
-def draft_sections(outlines: Sequence[Outline], prefix: str, time: str | None) -> list[str]:
+def draft_sections(outlines: Sequence[Outline], prefix: str, time: tuple[str, ...]) -> list[str]:
     """Entities, then relationships. `prefix` leads from the schema file to the tables."""
     referenced = {reference.entity for outline in outlines for reference in outline.references}
     by_name = {outline.survey.name: outline for outline in outlines}
@@ -109,7 +109,7 @@ def _is_supplement(outline: Outline, by_name: dict[str, Outline]) -> bool:
     )
 
 
-def _one_or_list(columns: Sequence[str]) -> str | Sequence[str]:
+def one_or_list(columns: Sequence[str]) -> str | Sequence[str]:
     return columns[0] if len(columns) == 1 else columns
 
 
@@ -117,7 +117,7 @@ def _key(outline: Outline) -> Iterator[str]:
     period = "" if outline.time is None else " in a period"
     if outline.key:
         grounds = "the primary key" if outline.key_declared else f"{GUESS}no two rows share it{period}"
-        yield toml_line("key", _one_or_list(outline.key), grounds)
+        yield toml_line("key", one_or_list(outline.key), grounds)
     elif len(outline.references) > 1 and outline.unique(outline.linking):
         return
     elif outline.survey.waves and len(outline.references) < 2:
@@ -139,7 +139,7 @@ def _attributes(
             elif source is outline:
                 forms[column] = {}
             else:
-                place = places[source] | {"key": _one_or_list(source.linking)}
+                place = places[source] | {"key": one_or_list(source.linking)}
                 forms[unused_name(column, forms)] = place | {"column": column}
         if source is not outline and (guess := source.references[0].guess):
             lines.append(toml_comment(f"{GUESS}{source.survey.name} holds more attributes, as {guess}"))
@@ -155,7 +155,7 @@ def _objection(outline: Outline, column: str) -> str:
         return "it looks like a key"
     if column in (*survey.primary, *(name for key in survey.foreign for name in key.columns)):
         return "it is a key"
-    if column in survey.discrete and survey.years(column) and fold(column) == "year" and outline.time_column:
+    if column in survey.discrete and survey.years(column) and fold(column) == "year" and outline.time_columns:
         return "it repeats the time"
     if column in survey.discrete and survey.dates(column):
         return "it holds dates"
@@ -189,9 +189,9 @@ def _participants(
         form: dict[str, Any] = {"entity": entity} if roles[-1] != entity else {}
         form["cardinality"] = cardinality
         if not holder and not columns == (referred or columns) == (roles[-1],):
-            form["column"] = _one_or_list(columns)
+            form["column"] = one_or_list(columns)
         if referred and referred != by_name[entity].key:
-            form["references"] = _one_or_list(referred)
+            form["references"] = one_or_list(referred)
         comment = "each row names one" if holder else f'"{cardinality}" is measured'
         comment += f"; {GUESS}{guess}" if guess else ""
         yield toml_line(roles[-1], form if len(form) > 1 else cardinality, comment)

@@ -14,6 +14,8 @@ from trcd_asp.tables.read.keys import ranks
 from trcd_asp.tables.read.numbers import scan_numbers
 from trcd_asp.tables.read.sheet import fold
 
+_ANY_KEY = ("id", "key", "code", "no", "nr", "number", "index", "row", "obs", "rownames", "unnamed:0")
+
 
 class Reference(NamedTuple):
     """Columns that name an instance of an entity."""
@@ -31,7 +33,7 @@ class Outline:
     """A table's place in the schema."""
 
     survey: Survey
-    time_column: str | None
+    time_columns: tuple[str, ...]
     time: Integers | None
     key: tuple[str, ...] = ()
     key_declared: bool = False
@@ -41,7 +43,7 @@ class Outline:
         return self.survey.unique(columns, self.time)
 
     def timeless(self, columns: Sequence[str]) -> tuple[str, ...]:
-        return tuple(name for name in columns if fold(name) != fold(self.time_column or ""))
+        return tuple(name for name in columns if fold(name) not in map(fold, self.time_columns))
 
     @property
     def linking(self) -> list[str]:
@@ -149,7 +151,7 @@ def _panel_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
 
 def _borrows_key(outline: Outline, outlines: Sequence[Outline]) -> bool:
     """Whether its key is really that of another table, which has a better claim to it."""
-    if len(outline.key) != 1 or fold(outline.key[0]) == "id" or outline.key[0] not in outline.survey.discrete:
+    if not _has_simple_key(outline):
         return False
     column = outline.key[0]
 
@@ -180,17 +182,29 @@ def _share(outline: Outline, column: str, target: Outline) -> float:
 def _grounds(outline: Outline, column: str, target: Outline) -> int:
     """2 if the column's name points to the target, 1 if only its values may, else 0."""
     key, survey = target.key[0], outline.survey
-    if fold(column) == "id":
-        return 0
-    # home_team_id ends in the name of teams.
+    numbers = survey.whole_numbers(column) or target.survey.whole_numbers(key)
+    if fold(column) in _ANY_KEY and (numbers or fold(column) == "id"):
+        # Every table may number its own rows. A panel about just the instances of another is about them.
+        about = (
+            outline.time is not None
+            and outline.unique([column])
+            and not survey.all_differ(column)
+            and target.time is None
+            and key == column
+        )
+        return 2 * (
+            about
+            and survey.distinct(column) >= 10
+            and set(survey.discrete[column].names) == set(target.survey.discrete[key].names)
+        )
+    # home_team_id ends in the name of teams, while `orders` counts them.
     endings = [column[word.start() :] for word in re.finditer(r"(?<=[\W_])\w|(?<=[a-z])[A-Z]", column)]
-    if (
-        target.survey.named_by(column)
-        or fold(column) == fold(key)
-        or (key_like(column) and any(map(target.survey.named_by, endings)))
+    counts = numbers and re.search(r"(?i)[^us]s$", column)
+    if fold(column) == fold(key) or (
+        not counts and any(map(target.survey.named_by, [column, *endings * key_like(column)]))
     ):
         return 2
-    if not survey.whole_numbers(column):
+    if not numbers:
         return 1
     # Counts and codes are among any run of small numbers. Only large or scattered keys are evidence.
     keys = np.unique(scan_numbers(target.survey.sheet.cells(key)).values)

@@ -14,6 +14,7 @@ from trcd_asp.tables.draft.survey import Survey, key_like
 from trcd_asp.tables.draft.waves import wave_period
 from trcd_asp.tables.read.dates import usual_formats
 from trcd_asp.tables.read.moments import read_moments
+from trcd_asp.tables.read.numbers import scan_numbers
 from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import fold
 
@@ -21,19 +22,46 @@ Clock = dict[str, Any]
 """A schema file's `period` and `time_format`, where they are needed."""
 
 _ENOUGH_PERIODS = 20
+_COUNTS_TIME = re.compile(
+    r"t|.*(time|period|wave|term|round|visit|step|season|year|quarter|month|week|day).*"
+)
+_PARTS_OF_A_DATE = ("year", "month", "day")
 _OWN_DATE = re.compile(r"(?P<of>.*?)(date|datetime|timestamp|at|on)")
 
 
-def periods(survey: Survey, column: str, clock: Clock) -> Integers:
+def periods(survey: Survey, time: Sequence[str], clock: Clock) -> Integers:
     """Each row's period, as `load_data` would count it."""
     file = SchemaFile(entities={}, **clock)
-    return count_periods([read_moments(survey.sheet, [column], file)], file.period, [])[0]
+    return count_periods([read_moments(survey.sheet, time, file)], file.period, [])[0]
 
 
-def guess_time(surveys: Sequence[Survey]) -> str | None:
+def guess_time(surveys: Sequence[Survey]) -> tuple[str, ...]:
+    """The time's column, or its columns if the year goes with a month."""
+    column = _guess_column(surveys)
+    dated = [survey for survey in surveys if survey.sheet.has(["year"])]
+    for parts in (_PARTS_OF_A_DATE[:2], _PARTS_OF_A_DATE):
+        if dated and fold(column or "year") in parts and all(survey.sheet.has(parts) for survey in dated):
+            survey = dated[0]
+            with suppress(TrcdError):
+                time = periods(survey, parts, {})
+                keys = (name for name in survey.discrete if survey.unique([name], time))
+                if survey.unique([], time) or any(_is_grid(survey, key, time) for key in keys):
+                    return tuple(survey.sheet.cells(part).name for part in parts)
+    return (column,) if column else ()
+
+
+def _is_grid(survey: Survey, key: str, time: Integers) -> bool:
+    """Whether the rows of an instance mostly follow each other one step apart."""
+    instance = survey.discrete[key].codes
+    order = np.lexsort((time, instance))
+    steps = np.diff(time[order])[np.diff(instance[order]) == 0]
+    return bool(4 * len(steps) > len(time) and np.mean(steps == np.gcd.reduce(steps)) > 0.6)
+
+
+def _guess_column(surveys: Sequence[Survey]) -> str | None:
     """The column that best tells apart the rows of one instance, else the date of the commonest event."""
     events = [survey for survey in surveys if own_date(survey) and _is_linked(survey, surveys)]
-    scores: dict[str, tuple[int, bool, int, int]] = {}
+    scores: dict[str, tuple[int, bool, int, bool, int]] = {}
     for survey in surveys:
         # Within a dated event, a count such as a lap or a place is not the time.
         dated = any(_refers(survey, event) for event in events if event.has_own_key)
@@ -43,7 +71,7 @@ def guess_time(surveys: Sequence[Survey]) -> str | None:
             if (calendar or counts) and _orders_instances(survey, column):
                 votes = scores.get(column, (0,))[0] + 1
                 tables = sum(other.sheet.has([column]) for other in surveys)
-                scores[column] = votes, calendar, tables, -survey.distinct(column)
+                scores[column] = votes, calendar, tables, _is_called_time(column), -survey.distinct(column)
     best = max(sorted(scores), key=scores.__getitem__, default=None)
     if best and (scores[best][1] or scores[best][2] > 1):
         return best
@@ -70,6 +98,10 @@ def _is_linked(survey: Survey, surveys: Sequence[Survey]) -> bool:
     return any(_refers(survey, other) or _refers(other, survey) for other in surveys)
 
 
+def _is_called_time(column: str) -> bool:
+    return bool(_COUNTS_TIME.fullmatch(fold(column)))
+
+
 def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> bool:
     """Whole numbers that are not some table's key."""
     return (
@@ -78,6 +110,7 @@ def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> b
         and column not in survey.ends
         and not any((column,) == key.columns for key in survey.foreign)
         and not any(other.named_by(column) for other in surveys)
+        and (_is_called_time(column) or survey.distinct(column) > 2)
     )
 
 
@@ -89,7 +122,7 @@ def _orders_instances(survey: Survey, column: str) -> bool:
         with suppress(TrcdError):
             if survey.calendar(column):
                 steps = np.diff(
-                    np.sort(periods(survey, column, choose_clock([survey], column, events=False)))
+                    np.sort(periods(survey, [column], choose_clock([survey], column, events=False)))
                 )
                 return bool(np.mean(steps == 1) > 0.5)
         return False
@@ -104,8 +137,15 @@ def _orders_instances(survey: Survey, column: str) -> bool:
         rows <= survey.distinct(other) * times <= most
         and not survey.unique([other])
         and survey.unique([other, column])
+        and (survey.calendar(column) or _is_called_time(column) or _counts_steps(survey, column, other))
         for other in survey.discrete
     )
+
+
+def _counts_steps(survey: Survey, column: str, key: str) -> bool:
+    """A count with any other name must run on evenly within many instances, as a measurement would not."""
+    time = np.nan_to_num(scan_numbers(survey.sheet.cells(column)).values).clip(-1e15, 1e15).astype(np.int64)
+    return survey.distinct(key) >= 10 and _is_grid(survey, key, time)
 
 
 def choose_clock(
@@ -138,7 +178,7 @@ def choose_clock(
                 key: value for key, value in (("period", length), ("time_format", form)) if value is not None
             }
             with suppress(InputError):
-                counts = np.unique(np.concatenate([periods(each, column, clock) for each in timed]))
+                counts = np.unique(np.concatenate([periods(each, [column], clock) for each in timed]))
                 # Of day first and month first, the reading that leaves fewer gaps is the likelier.
                 readable.append((len(counts) / (np.ptp(counts) + 1), len(counts), clock))
                 if form is None:

@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -25,6 +26,8 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
 _FIRST_CHOICE = (".csv", ".tsv", *_PARQUET)
 _SUFFIXES = (*_FIRST_CHOICE, ".txt", ".tab", ".dat", ".dta", *WORKBOOKS)
+_PIECE = re.compile(r"[^=]+=.*|((part|data|chunk)?[-_.]?\d|[0-9a-f]{16}).*\.parquet")
+"""What the folder of one Parquet table holds."""
 
 
 def _unzip(packed: bytes) -> bytes:
@@ -47,21 +50,13 @@ _UNPACK: dict[str, Callable[[bytes], bytes]] = {
 def table_kind(path: Path) -> str | None:
     """The suffix that says how a path is read, if it is a table."""
     if path.is_dir():
-        suffixes = (entry.suffix if "=" not in entry.name else ".parquet" for entry in path.glob("[!._]*"))
-        return ".parquet" if set(suffixes) == {".parquet"} and _are_pieces(path) else None
+        pieces = [_PIECE.fullmatch(entry.name) or path.suffix in _PARQUET for entry in path.glob("[!._]*")]
+        return ".parquet" if pieces and all(pieces) else None
     if path.parent.suffix.lower() in WORKBOOKS:
         return path.parent.suffix.lower()
     suffix = path.suffix.lower()
     suffix = (Path(path.stem).suffix.lower() or ".csv") if suffix in _UNPACK else suffix
     return suffix if suffix in _SUFFIXES else None
-
-
-def _are_pieces(folder: Path) -> bool:
-    """Whether Parquet files are named as the pieces of one table, and not as tables."""
-    names = [entry.stem for entry in folder.glob("[!._]*")]
-    return folder.suffix in _PARQUET or all(
-        "=" in name or name[-1].isdecimal() or "part" in name for name in names
-    )
 
 
 def table_stem(table: str) -> str:
