@@ -19,6 +19,7 @@ from trcd_asp.support.files import FilePath
 from trcd_asp.tables.dataset import Data, Finding
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.flat import flat_schema
+from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES
 from trcd_asp.tables.read.events import date_by_events
 from trcd_asp.tables.read.files import Folder, table_kind
 from trcd_asp.tables.read.instances import identify
@@ -28,6 +29,8 @@ from trcd_asp.tables.read.parts import open_parts
 from trcd_asp.tables.read.sheet import frame_sheet, is_frame
 from trcd_asp.tables.read.sources import Store, open_database
 from trcd_asp.tables.writing import SCHEMA_FILE
+
+_UNREAD_SUFFIXES = (".sav", ".sas7bdat", ".rds", ".rda", ".rdata", ".feather", ".arrow", ".jsonl", ".npy")
 
 
 def load_data(
@@ -85,6 +88,10 @@ def _load_flat(source: Any, time: Any, key: Any, period: Any, columns: Any) -> D
 
 def _load_schema_file(source: Any, tables: Mapping[str, Any]) -> Data:
     is_path = not isinstance(source, Mapping)
+    if is_path and Path(source).suffix.lower() in SQLITE_SUFFIXES:
+        raise InputError(f"{source}: a database needs a schema file; `trcd-asp init` drafts one")
+    if is_path and Path(source).suffix.lower() in _UNREAD_SUFFIXES:
+        raise InputError(f"{source}: this format is not read; save it as CSV or Parquet, or pass a DataFrame")
     file = read_schema_file(source)
     schema, folder = file.to_schema(), Path(source).parent if is_path else Path()
     with located(source if is_path else ""):

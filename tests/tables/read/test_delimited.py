@@ -1,4 +1,5 @@
 import re
+from itertools import count
 
 import pytest
 
@@ -126,6 +127,11 @@ def flat(folder, text, name="flat.csv", **options):
         "ann,3.5\nbob,2.5\n",
         "1,2\n3,4\n",
         "7\n8\n",
+        ".5,.2\n.1,.3\n",
+        "2001,x\n2002,y\n",
+        "0,1\n1,1\n0,0\n",
+        "NA,2\n1,3\n",
+        "ann,red\nbob,red\nann,blue\n",
         "tags\na|b\nc|d\na|b\n",
     ],
 )
@@ -142,13 +148,16 @@ def test_a_row_of_data_is_never_taken_for_the_header(tmp_path, text):
         ("a,b\nx;y;z,1\nu;v;w,2\n", ("a", "b"), 2),
         ("a,,b\nx,y,z\nu,v,w\n", ("a", "b"), 2),
         ("Year:,2020,\n\na,b,c\n1,2,3\n4,5,6\n", ("a", "b", "c"), 2),
+        ("a, net;b, gross\n1,5;2,5\n3,5;4,5\n", ("a, net", "b, gross"), 2),
+        ("x,0.5\n1,2\n3,4\n", ("0.5", "x"), 2),
+        (",0,1,2\n0,0,1,2\n1,1,1,0\n", ("0", "1", "2"), 2),
         ("0,1\n0.5,1.5\n2.5,3\n", ("0", "1"), 2),
         ("a   b\n 1  2.5\n10  3\n", ("a", "b"), 2),
         ('name\tx\n"Weird Al\t1\nbob\t2\n12" single\t3\n', ("name", "x"), 3),
         ("name\tx\n" + "bob\t2\n" * 5000 + '"Weird Al\t1\nbob\t2\n12"\t3\n', ("name", "x"), 5003),
         ('name,x\n"two\nlines",1\nbob,2\n', ("name", "x"), 2),
     ],
-    ids=range(10),
+    ids=count(),
 )
 def test_the_real_header_and_every_row_are_found(tmp_path, text, names, rows):
     data = flat(tmp_path, text)
@@ -158,6 +167,8 @@ def test_the_real_header_and_every_row_are_found(tmp_path, text, names, rows):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("tag,a\n#x,1\n#y\n#z,4\n", "row 3: 1 cell under a header of 2"),
+        ("lap,a\n26:16,1\n25:59,4\n", "row 2, column 'lap': '26:16' is not a plain number"),
         ("rank,a,b\n#2,1,2\n#1,3\n#3,4,5\n", "row 3: 2 cells under a header of 3"),
         ('a,b\n"x,y",1\n"Weird Al,2\nz,3\n12" single,4\n', "row 3: a quote is left open"),
         ("a;b\n987;1\n1.617;2\n", "row 3, column 'a': '1.617' may hold a decimal point or a thousands"),

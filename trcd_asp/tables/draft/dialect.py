@@ -9,13 +9,15 @@ from statistics import median_high
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.tables.read.delimited import is_comment, records
+from trcd_asp.tables.read.numbers import MISSING_WORDS
 from trcd_asp.tables.read.sheet import fold
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
 
 _SAMPLE_CHARACTERS = 20_000
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
+_YEAR = re.compile(r"(19|20)\d\d")
 
 Row = tuple[int, list[str]]
 
@@ -69,6 +71,9 @@ def _separator(text: bytes, choices: list[str]) -> str:
             if spaced and len({len(line.split()) for line in lines[1:]}) == 1 and " " in lines[-1].strip()
             else ","
         )
+    for mark in ("\t", ";"):  # commas may line up by chance, in names and as decimal marks
+        if mark in choices and mark in lines[0] and len({line.count(mark) for line in lines}) == 1:
+            return mark
     from clevercsv import Detector
 
     found = Detector().detect("\n".join(lines), delimiters=choices, method="consistency")
@@ -92,23 +97,39 @@ def _header(rows: list[Row]) -> Row:
         for above, below in pairwise(full[:8])
         if below[0] > above[0] + 1 and _filled(below) > _filled(above)
     ]
-    line, cells = header = max([full[0], *full[:wordy], *spaced[:1]], key=_filled)
-    recurs = header != rows[0] and any(row[1] == cells for row in rows if row[0] > line)
-    if recurs or not _may_be_names([cell for cell in cells if _NUMBER.fullmatch(cell)]):
+    line, cells = max([full[0], *full[:wordy], *spaced[:1]], key=_filled)
+    below = [row[1] for row in rows if row[0] > line]
+    if _looks_like_data(cells, [[row[at] for row in below if at < len(row)] for at in range(len(cells))]):
         raise InputError(
             f"row {line}: {', '.join(cells)[:80]!r} looks like data; add a row of column names above it, "
             f"or if these are the names, set dialect = {{ header = {line} }} in a schema file"
         )
-    return header
+    return line, cells
 
 
-def _may_be_names(numbers: list[str]) -> bool:
-    """Numbers name columns if they are years or count in even steps."""
-    if not all(map(str.isdecimal, numbers)):
+def _looks_like_data(cells: list[str], columns: list[list[str]]) -> bool:
+    """A word above numbers is a name. Numbers are names if they are years or count in even steps."""
+    pairs = list(zip(cells, columns, strict=True))
+    words = [
+        column for cell, column in pairs if not _NUMBER.fullmatch(cell) and cell.lower() not in MISSING_WORDS
+    ]
+    if any(_NUMBER.fullmatch(cell) for column in words for cell in column[:3]):
         return False
-    steps = {int(later) - int(earlier) for earlier, later in pairwise(numbers)}
-    years = all(re.fullmatch(r"(19|20)\d\d", number) for number in numbers) and min(steps, default=1) > 0
-    return years or (len(steps) == 1 and min(steps) > 0 and (len(numbers) > 2 or numbers[0] == "0"))
+    numbers = {cell: column for cell, column in pairs if _NUMBER.fullmatch(cell)}
+    if len(cells) > 2 and cells[-3:] == [
+        str(len(numbers) - back) for back in (3, 2, 1)
+    ]:  # as pandas names them
+        return False
+    if all(cell in column for cell, column in pairs) or not all(map(str.isdecimal, numbers)):
+        return True
+    labels = [int(cell) for cell in cells if cell in numbers]
+    steps = {later - earlier for earlier, later in pairwise(labels)}
+    years = all(
+        _YEAR.fullmatch(cell) and not all(map(_YEAR.fullmatch, column[:3]))
+        for cell, column in numbers.items()
+    )
+    counts = len(steps) == 1 and (len(labels) > 4 or labels == [0, 1])
+    return not ((years or counts) and min(steps, default=1) > 0)
 
 
 def _has_quoted_cells(text: bytes, separator: str, header: int, width: int) -> bool:

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import SchemaFile, read_schema_file
 from trcd_asp.model.paths import PLAIN_ENTITY
 from trcd_asp.tables.dataset import Finding
 from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey, names_an_id
+from trcd_asp.tables.draft.timing import is_called_time
 from trcd_asp.tables.draft.waves import find_waves, wave_columns, wave_period
 from trcd_asp.tables.read.numbers import is_numeric, matching
 from trcd_asp.tables.read.sheet import Sheet
@@ -86,7 +88,11 @@ def _refuse_index_of_times(sheet: Sheet) -> None:
     survey = _survey(
         sheet, [name for name in sheet.index if name != "index" or not is_numeric(sheet.columns[name])]
     )
-    times = [name for name in survey.discrete if survey.calendar(name)]
+    times = [
+        name
+        for name in survey.discrete
+        if survey.calendar(name) or is_called_time(name) or pa.types.is_temporal(sheet.columns[name].type)
+    ]
     if len(sheet.index) > 1:
         times = times or [
             name for name, coded in survey.discrete.items() if matching(coded.names, r"\D*\d+").all()

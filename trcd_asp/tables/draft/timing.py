@@ -71,7 +71,7 @@ def _guess_column(surveys: Sequence[Survey]) -> str | None:
             if (calendar or counts) and _orders_instances(survey, column):
                 votes = scores.get(column, (0,))[0] + 1
                 tables = sum(other.sheet.has([column]) for other in surveys)
-                scores[column] = votes, calendar, tables, _is_called_time(column), -survey.distinct(column)
+                scores[column] = votes, calendar, tables, is_called_time(column), -survey.distinct(column)
     best = max(sorted(scores), key=scores.__getitem__, default=None)
     if best and (scores[best][1] or scores[best][2] > 1):
         return best
@@ -98,7 +98,7 @@ def _is_linked(survey: Survey, surveys: Sequence[Survey]) -> bool:
     return any(_refers(survey, other) or _refers(other, survey) for other in surveys)
 
 
-def _is_called_time(column: str) -> bool:
+def is_called_time(column: str) -> bool:
     return bool(_COUNTS_TIME.fullmatch(fold(column)))
 
 
@@ -110,7 +110,7 @@ def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> b
         and column not in survey.ends
         and not any((column,) == key.columns for key in survey.foreign)
         and not any(other.named_by(column) for other in surveys)
-        and (_is_called_time(column) or survey.distinct(column) > 2)
+        and (is_called_time(column) or survey.distinct(column) > 2)
     )
 
 
@@ -137,7 +137,7 @@ def _orders_instances(survey: Survey, column: str) -> bool:
         rows <= survey.distinct(other) * times <= most
         and not survey.unique([other])
         and survey.unique([other, column])
-        and (survey.calendar(column) or _is_called_time(column) or _counts_steps(survey, column, other))
+        and (survey.calendar(column) or is_called_time(column) or _counts_steps(survey, column, other))
         for other in survey.discrete
     )
 

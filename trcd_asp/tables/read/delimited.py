@@ -39,8 +39,8 @@ def records(text: bytes, dialect: Dialect, strict: bool = False) -> Iterator[tup
 
 
 def is_comment(cells: list[str]) -> bool:
-    """`# a remark` is one, and `#1` is not."""
-    return bool(re.match(r"#+\s" if len(cells) > 1 else r"#(?!\d)", cells[0]))
+    """`# a remark` is one, while `#1` and `#N/A` are cells."""
+    return bool(re.match(r"#+\s" if len(cells) > 1 else r"#+$|#\D\S*\s|#+\s", cells[0]))
 
 
 def read_delimited(

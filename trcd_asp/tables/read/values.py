@@ -22,6 +22,7 @@ _TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false",
 _WITH_UNIT = rf"[-+(<>~≈]? ?(?:{UNIT})? ?[-(]?\d[\d.,:' ]*\D{{0,8}}"
 _MEASURED = r"(?:\D{1,8}[^\w-])?\d[\d.,:'/ ]*(?:\D{1,8}\d*){0,3}"
 _AMOUNT = r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[$€£¥%]|\([\d.,]+\)|-?\d+[.,]\d+ ?[^\d+-]{1,8}"
+_CLOCK = r"\d+:\d\d[\d:.]*"
 _AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
 
 
@@ -66,11 +67,8 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
             "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
         )
     # The more different texts there are, the less it takes to suspect that they are numbers.
-    pattern = (
-        _AMOUNT
-        if len(texts.names) <= 10
-        else _WITH_UNIT + f"|{_MEASURED}" * (2 * len(texts.names) > len(words))
-    )
+    few, varied = len(texts.names) <= 10, 2 * len(texts.names) > len(words)
+    pattern = (_AMOUNT if few else _WITH_UNIT) + ("|" + (_CLOCK if few else _MEASURED)) * varied
     if matching(texts.names, pattern).mean() > 0.5:
         raise cells.error(
             f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words
