@@ -45,6 +45,7 @@ def test_every_command_takes_the_options_of_a_flat_table(cli, command):
 def test_learn_takes_a_file_of_knowledge(cli):
     (edge,) = json.loads(cli("learn", "t.parquet", *OPTIONS, "--json")[1])["dependencies"]
     assert (edge["cause"], edge["oriented"]) == ("[Unit].x", True)
+    assert "goes with data" in cli("learn", "x -> y", "--oracle", "--knowledge", "k.toml")[2]
 
 
 def test_init_takes_one_table_and_a_period(cli):

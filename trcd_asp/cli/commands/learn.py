@@ -18,7 +18,7 @@ from trcd_asp.cli.options import (
     print_result,
     read_data,
 )
-from trcd_asp.errors import TrcdError
+from trcd_asp.errors import InputError, TrcdError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,6 +47,8 @@ def run(arguments: Namespace) -> None:
     from trcd_asp.model.loading import is_plain_model
     from trcd_asp.report.exports import require_writable, save_all
 
+    if arguments.oracle and arguments.knowledge:
+        raise InputError("--knowledge goes with data; a model file states its own under [knowledge]")
     forms = [*map(require_writable, arguments.save)]
     source = trcd.load_model(arguments.source) if arguments.oracle else read_data(arguments)
     if ".dagitty" in forms:  # not every schema has that form
