@@ -1,11 +1,11 @@
 % What is wrong with a schema, a path or a model, as atoms that name the culprit.
 %
-% Reads    candidates.lp
+% Reads    model/candidates.lp
 %          dependency(Path, Cause, Effect)    Path.Cause -> [Base].Effect
 % Derives  error(Problem)
 %          cyclic(Cause, Effect)      same-time edges on or below a cycle, between (Item, Attribute) pairs
 
-#include "candidates.lp".
+#include "model/candidates.lp".
 #defined dependency/3.
 
 error(no_entities) :- not entity(_).

@@ -119,7 +119,7 @@ def test_the_variable_is_hidden_wherever_it_stands(monkeypatch):
     [
         "cannot reach a dask scheduler at tcp://host:8786: timed out",
         "a URL such as postgresql://user@host/name or sqlite:///file.db, with any @ written as %40",
-        "rules.lp:3:5-9: error: unsafe variables in #minimize { 1@2 : p(X) }",
+        "orientation/rules.lp:3:5-9: error: unsafe variables in #minimize { 1@2 : p(X) }",
         'password authentication failed for user "me"',
         r"C:\data\passengers=3.csv: line 2 has 'me@example.org'",
     ],

@@ -21,9 +21,9 @@ from tests.asp import atoms
 )
 def test_chains_forks_and_colliders(arcs, given, connected):
     facts = f"arc({arcs}). stands_for(q, x, x; q, y, y; q, given, {given})."
-    assert atoms("connection", facts, "d_connected") == ["d_connected(q)"] * connected
+    assert atoms("ground/d_connection", facts, "d_connected") == ["d_connected(q)"] * connected
 
 
 def test_a_shared_node_connects_unless_it_is_given():
     facts = "stands_for((1; 2), (x; y), n). stands_for(2, given, n)."
-    assert atoms("connection", facts, "d_connected") == ["d_connected(1)"]
+    assert atoms("ground/d_connection", facts, "d_connected") == ["d_connected(1)"]

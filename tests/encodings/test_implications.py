@@ -6,7 +6,9 @@ CHAIN = """entity(u). attribute(u, (a; b; c)). position(u, a, 1; u, b, 2; u, c, 
 
 
 def implication(facts, subject):
-    (answer,) = answer_sets("implications", f"{facts} :- not subject({subject}).", "screened", "screens")
+    (answer,) = answer_sets(
+        "queries/implications", f"{facts} :- not subject({subject}).", "screened", "screens"
+    )
     return answer
 
 

@@ -11,7 +11,7 @@ BOTH = [["arrow(a,b)"], ["arrow(b,a)"]]
 
 
 def test_no_orientation_is_a_cycle():
-    assert len(answer_sets("orientations", TRIANGLE, "arrow")) == 6
+    assert len(answer_sets("orientation/acyclic", TRIANGLE, "arrow")) == 6
 
 
 @pytest.mark.parametrize(
@@ -31,21 +31,23 @@ def test_no_orientation_is_a_cycle():
     ],
 )
 def test_knowledge_leaves_these_directions(statement, arrows):
-    assert answer_sets("orientations", EDGE + statement, "arrow") == arrows
+    assert answer_sets("orientation/acyclic", EDGE + statement, "arrow") == arrows
 
 
 def test_tiers_leave_the_past_alone_but_no_causes_does_not():
     facts = "attribute(i,(a;b)). lag(1). tier((i,a),1; (i,b),2)."
-    assert atoms("exclusions", facts, "excluded") == ["excluded((i,b),(i,a),0,any,tiers)"]
+    assert atoms("orientation/exclusions", facts, "excluded") == ["excluded((i,b),(i,a),0,any,tiers)"]
     assert "excluded((i,a),(i,a),1,any,no_causes)" in atoms(
-        "exclusions", facts + "no_causes((i,a)).", "excluded"
+        "orientation/exclusions", facts + "no_causes((i,a)).", "excluded"
     )
 
 
 def test_nothing_that_varies_points_into_a_fixed_attribute():
     facts = "entity(i). attribute(i,(a;b)). adjacent((i,a),(i,b),0,base(i); (i,b),(i,a),0,base(i))."
-    assert atoms("fixed", facts + "fixed(i,a).", "imposed") == ['imposed((i,a),(i,b),"fixed attribute",none)']
-    assert atoms("fixed", facts + "fixed(i,(a;b)).", "imposed") == []
+    assert atoms("orientation/fixed", facts + "fixed(i,a).", "imposed") == [
+        'imposed((i,a),(i,b),"fixed attribute",none)'
+    ]
+    assert atoms("orientation/fixed", facts + "fixed(i,(a;b)).", "imposed") == []
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_nothing_that_varies_points_into_a_fixed_attribute():
     ids=["chain", "collider", "no triple"],
 )
 def test_each_answer_set_is_an_equivalent_model(model, size):
-    assert len(answer_sets("equivalence", CHAIN + model, "arrow")) == size
+    assert len(answer_sets("orientation/equivalence", CHAIN + model, "arrow")) == size
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_each_answer_set_is_an_equivalent_model(model, size):
     ],
 )
 def test_a_model_must_obey_the_knowledge(statement, count):
-    assert len(answer_sets("actual", EDGE + "actual(a,b)." + statement)) == count
+    assert len(answer_sets("orientation/actual", EDGE + "actual(a,b)." + statement)) == count
 
 
 @pytest.mark.parametrize(
@@ -80,15 +82,15 @@ def test_a_model_must_obey_the_knowledge(statement, count):
 )
 def test_an_orientation_overrules_the_verdicts_that_it_breaks(forced, overruled):
     findings = "finding(1,collider,a,b,c,5; 2,non_collider,a,b,c,3)."
-    assert answer_sets("evidence", CHAIN + findings + forced, "overruled")[0] == [overruled]
+    assert answer_sets("orientation/weighted", CHAIN + findings + forced, "overruled")[0] == [overruled]
 
 
 def test_models_of_one_size_with_and_without_their_renamings():
     facts = "entity(i). attribute(i,(a;b;c)). explore(i,0,0). size(3)."
-    assert len(answer_sets("models", facts, "dependency")) == 6
-    assert len(answer_sets("models", facts + "local_rules.", "dependency")) == 1
+    assert len(answer_sets("model/all_models", facts, "dependency")) == 6
+    assert len(answer_sets("model/all_models", facts + "local_rules.", "dependency")) == 1
 
 
 def test_local_rules_need_only_connected_models():
     facts = "entity(i). attribute(i,(a;b;c;d)). explore(i,0,0). size(2). local_rules."
-    assert len(answer_sets("models", facts, "dependency")) == 12
+    assert len(answer_sets("model/all_models", facts, "dependency")) == 12

@@ -1,4 +1,4 @@
-"""schema.lp, paths.lp, candidates.lp and validity.lp under plain clingo."""
+"""model/schema.lp, model/paths.lp, model/candidates.lp and validity.lp under plain clingo."""
 
 import pytest
 
@@ -19,7 +19,7 @@ def path(base, *steps):
 
 
 def valid(schema, candidate, hops=6, lag=1):
-    found = atoms("paths", f"{schema} explore(a, {hops}, {lag}; r, {hops}, {lag}).", "path")
+    found = atoms("model/paths", f"{schema} explore(a, {hops}, {lag}; r, {hops}, {lag}).", "path")
     return any(atom.startswith(f"path({candidate},") for atom in found)
 
 
@@ -27,20 +27,20 @@ def errors(facts):
     return atoms("validity", facts, "error")
 
 
-@pytest.mark.parametrize("file", sorted(ENCODINGS.glob("*.lp")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted(ENCODINGS.rglob("*.lp")), ids=lambda file: file.stem)
 def test_each_encoding_opens_with_its_contract(file):
     header = file.read_text(encoding="utf-8").partition("\n\n")[0]
     assert "% Reads" in header
     assert "% Derives" in header
 
 
-@pytest.mark.parametrize("file", sorted(ENCODINGS.glob("*.lp")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted(ENCODINGS.rglob("*.lp")), ids=lambda file: file.stem)
 def test_each_encoding_runs_alone_and_declares_its_inputs(file):
-    assert not any(answer_sets(file.stem, "", "dependency", "arrow"))
+    assert not any(answer_sets(str(file.with_suffix("")), "", "dependency", "arrow"))
 
 
 def test_only_many_makes_a_move_reach_several():
-    singles = atoms("schema", pair("one", "many"), "single")
+    singles = atoms("model/schema", pair("one", "many"), "single")
     assert "single(a,r,a)" in singles
     assert "single(b,r,b)" not in singles
     assert "single(r,b,b)" in singles
@@ -82,7 +82,7 @@ def test_a_loop_of_the_schema_may_return():
 
 
 def test_an_attribute_may_depend_on_its_own_past_only():
-    found = atoms("candidates", pair() + "explore(a, 1, 1).", "potential_cause", "ruled_out")
+    found = atoms("model/candidates", pair() + "explore(a, 1, 1).", "potential_cause", "ruled_out")
     assert found == [
         "potential_cause(base(a),x)",
         "potential_cause(step(base(a),a,earlier),x)",

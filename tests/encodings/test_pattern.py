@@ -5,23 +5,25 @@ LINKED = THREE + "must_link(a, b; b, c). claims(1, independent)."
 
 
 def test_without_facts_every_dag_fits():
-    assert len(answer_sets("pattern", THREE, "arc")) == 25
+    assert len(answer_sets("ground/dags_from_facts", THREE, "arc")) == 25
 
 
 def test_marginal_independence_makes_a_collider():
-    assert answer_sets("pattern", LINKED, "arc", "unlinked") == [["arc(a,b)", "arc(c,b)", "unlinked(a,c)"]]
+    assert answer_sets("ground/dags_from_facts", LINKED, "arc", "unlinked") == [
+        ["arc(a,b)", "arc(c,b)", "unlinked(a,c)"]
+    ]
 
 
 def test_a_given_middle_leaves_the_chains_and_the_fork():
-    assert len(answer_sets("pattern", LINKED + "stands_for(1, given, b).", "arc")) == 3
+    assert len(answer_sets("ground/dags_from_facts", LINKED + "stands_for(1, given, b).", "arc")) == 3
 
 
 def test_a_claim_of_dependence():
-    verdicts = answer_sets("pattern", THREE + "claims(1, dependent).", "verdict")
+    verdicts = answer_sets("ground/dags_from_facts", THREE + "claims(1, dependent).", "verdict")
     assert verdicts == [["verdict(1,dependent)"]] * 19
 
 
 def test_only_a_lenient_search_gives_anything_up():
     clash = LINKED + "must_link(a, c)."
-    assert answer_sets("pattern", clash, "given_up") == []
-    assert min(map(len, answer_sets("pattern", clash + "lenient.", "given_up"))) == 1
+    assert answer_sets("ground/dags_from_facts", clash, "given_up") == []
+    assert min(map(len, answer_sets("ground/dags_from_facts", clash + "lenient.", "given_up"))) == 1

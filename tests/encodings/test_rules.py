@@ -35,22 +35,22 @@ def program(rule, edges, arrows="", colliders="", non_colliders=""):
     ],
 )
 def test_a_rule_fires_and_narrowly_does_not(rule, edges, known, colliders, non_colliders, drawn):
-    oriented = atoms("rules", program(rule, edges, known, colliders, non_colliders), "oriented")
+    oriented = atoms("orientation/rules", program(rule, edges, known, colliders, non_colliders), "oriented")
     assert oriented == sorted(f"oriented({a},{b})" for a, b in f"{known} {drawn}".split())
 
 
 def test_precedence_orients_only_a_lagged_dependency():
     facts = program("temporal precedence", "bc") + "adjacent(a,b,1,p)."
-    assert atoms("rules", facts, "oriented") == ["oriented(past(a),b)"]
+    assert atoms("orientation/rules", facts, "oriented") == ["oriented(past(a),b)"]
 
 
 def test_a_lagged_arrow_feeds_knc_which_names_its_premises():
     facts = program("KNC", "bc") + 'use("temporal precedence"). adjacent(a,b,1,p). non_collider(past(a),b,c).'
     derived = 'orients(b,c,"KNC",(oriented(past(a),b),non_collider(past(a),b,c)))'
-    assert derived in atoms("rules", facts, "orients")
+    assert derived in atoms("orientation/rules", facts, "orients")
 
 
 def test_one_collider_explains_an_arrow():
     facts = program("collider", "am bm cm") + "actual(a,m;b,m;c,m). corner(a,m,b;a,m,c;b,m,c)."
-    assert len(atoms("derivations", facts, "orients")) == 6
-    assert len(atoms("derivations", facts, "derivation")) == 3
+    assert len(atoms("orientation/derivations", facts, "orients")) == 6
+    assert len(atoms("orientation/derivations", facts, "derivation")) == 3

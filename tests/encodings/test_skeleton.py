@@ -11,7 +11,7 @@ def pairs(cardinality="many", size=2, history=0):
 
 
 def count(facts):
-    return len(answer_sets("skeleton", facts, "exists"))
+    return len(answer_sets("ground/skeleton", facts, "exists"))
 
 
 def test_a_link_needs_its_participants():
@@ -51,7 +51,7 @@ def test_self_links_only_on_request():
 def test_terminal_sets_burn_bridges():
     facts = f"""{pairs()} trace((a, 1, 0), {PEERS}). peer(Instance) :- reaches(_, {PEERS}, Instance).
         :- possible(Instance), not exists(Instance)."""
-    assert answer_sets("skeleton", facts, "peer") == [["peer((a,2,0))"]]
+    assert answer_sets("ground/skeleton", facts, "peer") == [["peer((a,2,0))"]]
 
 
 @pytest.mark.parametrize(("rule", "reached"), [("not", ["past((a,1,1))"]), ("", [])])
@@ -59,4 +59,4 @@ def test_a_time_step_needs_the_instance_at_both_times(rule, reached):
     facts = f"""entity(a). population(a, 1). history(1). trace((a, 1, 0), step(base(a), a, earlier)).
         past(Instance) :- reaches(_, step(_, _, _), Instance).
         :- not exists((a, 1, 0)). :- {rule} exists((a, 1, 1))."""
-    assert answer_sets("skeleton", facts, "past") == [reached]
+    assert answer_sets("ground/skeleton", facts, "past") == [reached]

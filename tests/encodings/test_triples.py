@@ -75,8 +75,8 @@ def test_a_fixed_end_is_shielded_at_any_time():
 def test_closing_a_loop_escapes_a_shield_under_plain_clingo():
     model = trcd.load_model(EXAMPLES / "loop.toml")
     facts = "".join(f"{fact}." for fact in schema_facts(model.schema) + adjacency_facts(model.dependencies))
-    assert max(map(len, answer_sets("triples", facts, "corner"))) == 1
-    assert answer_sets("paper_triples", facts + "longest(8).", "corner") == [[]]
+    assert max(map(len, answer_sets("orientation/triples", facts, "corner"))) == 1
+    assert answer_sets("tagg/triples", facts + "longest(8).", "corner") == [[]]
     found = unshielded_triples(model.schema, model.dependencies, semantics="sound", hops=4)
     assert "[Desk].clutter - [Desk, Owns, Person].comfort - [Desk].height" in map(str, found)
 

@@ -5,7 +5,7 @@ UNIT = "entity(a). attribute(a, (w; x; y)). population(a, 1)."
 
 
 def witnesses(facts):
-    return answer_sets("witness", UNIT + facts, "exists")
+    return answer_sets("ground/witness", UNIT + facts, "exists")
 
 
 def test_a_common_cause_needs_enough_history():
@@ -25,5 +25,5 @@ def test_the_base_instance_of_a_relationship_is_the_first():
     facts = """entity(a; b). relationship(ab). participant(ab, a, a, many; ab, b, b, many).
         population((a; b), 2). history(0). dependency(base(ab), x, y).
         asked(x, base(ab), x; y, base(ab), y)."""
-    views = {view for (view,) in answer_sets("witness", facts, "viewpoint")}
+    views = {view for (view,) in answer_sets("ground/witness", facts, "viewpoint")}
     assert views == {"viewpoint((ab,key(key(none,a,a,1),b,b,1),0))"}

@@ -116,7 +116,7 @@ def test_fresh_names_make_no_fresh_symbols(monkeypatch):
 
 def test_encodings_compare_names_in_their_own_order():
     names = ["b", "a b", 'a"', "a#", "é", "a", "Z", "a\n", *map(str, range(8, 12))]
-    grounding = Grounding(Program(["pattern"], [term("vertex", name) for name in names]))
+    grounding = Grounding(Program(["ground/dags_from_facts"], [term("vertex", name) for name in names]))
     assert set(grounding.literals("unlinked", 2)) == {(a, b) for a in names for b in names if a < b}
 
 

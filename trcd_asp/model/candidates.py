@@ -31,7 +31,7 @@ def candidates(schema: Schema, hops: int, lag: int, named: Iterable[Dependency] 
         for path in sorted(paths)
         if path.hops <= hops and path.depth <= lag
     ]
-    grounding = Grounding(Program(["candidates"], facts, idle=idle_encodings(schema, lag)))
+    grounding = Grounding(Program(["model/candidates"], facts, idle=idle_encodings(schema, lag)))
     ruled_out: dict[Variable, set[Variable]] = {}
     for *dependency, _ in grounding.facts("ruled_out", 4):
         cause, effect = read_dependency(*dependency)
@@ -76,7 +76,7 @@ def require_size(schema: Schema, bases: Iterable[str], hops: int, lag: int) -> N
 def variables_by_length(
     schema: Schema, base: str, hops: int, lag: int, waypoints: int = 0, *, present: bool = False
 ) -> Iterator[int]:
-    """An upper estimate of what paths.lp explores, from counting walks, which needs no list of them.
+    """An upper estimate of what model/paths.lp explores, from counting walks, which needs no list of them.
 
     With `present`, only the variables that end at the base item's time or at a waypoint count.
     """

@@ -18,7 +18,9 @@ def admitted(schema: Schema, candidates: Candidates, knowledge: Knowledge) -> Ca
     deepest = max((cause.path.lag for causes in candidates.values() for cause in causes), default=0)
     facts = [*schema_facts(schema), *knowledge.facts(), term("lag", deepest)]
     excluded: dict[tuple[str, str], set[object]] = defaultdict(set)
-    for cause, effect, lag, path, _ in Grounding(Program(["exclusions"], facts)).facts("excluded", 5):
+    for cause, effect, lag, path, _ in Grounding(Program(["orientation/exclusions"], facts)).facts(
+        "excluded", 5
+    ):
         excluded[effect].add((cause, lag) if path == ANY_PATH else read_variable(path, cause[1]))
     remaining = dict(candidates)
     for effect, causes in candidates.items():

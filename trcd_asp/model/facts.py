@@ -10,7 +10,7 @@ from trcd_asp.solver.terms import Term, term
 
 
 def schema_facts(schema: Schema) -> list[Term]:
-    """The input of schema.lp."""
+    """The input of model/schema.lp."""
     facts = [term("entity", item.name) for item in schema.entities]
     facts += [term("relationship", item.name) for item in schema.relationships]
     for item in schema.entities + schema.relationships:
@@ -30,7 +30,10 @@ def schema_facts(schema: Schema) -> list[Term]:
 def idle_encodings(schema: Schema, lag: int) -> list[str]:
     """The files that have nothing to say about this schema's paths, if none is deeper than `lag`."""
     one_to_one = any(not any(part.many for part in item.participants) for item in schema.relationships)
-    needed = {"returns": one_to_one and lag, "lifelong": any(item.fixed for item in schema.items.values())}
+    needed = {
+        "model/returns": one_to_one and lag,
+        "model/lifelong": any(item.fixed for item in schema.items.values()),
+    }
     return [name for name in needed if not needed[name]]
 
 

@@ -62,7 +62,7 @@ class Knowledge:
         return any(vars(self).values())
 
     def statements(self) -> list[Statement]:
-        """The input of knowledge.lp, line by line."""
+        """The input of orientation/knowledge.lp, line by line."""
         lines = [
             Statement(f"tier {rank}: {attribute}", (term("tier", attribute_term(attribute), rank),))
             for rank, tier in enumerate(self.tiers, 1)

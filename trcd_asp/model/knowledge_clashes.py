@@ -18,7 +18,7 @@ def require_consistent(
     def clash(statements: list[Statement]) -> bool:
         stated = [fact for statement in statements for fact in statement.facts]
         files = [file for statement in statements for file in statement.files]
-        program = Program(["orientations", *encodings], [*facts, *stated], user_files=files)
+        program = Program(["orientation/acyclic", *encodings], [*facts, *stated], user_files=files)
         return Grounding(program).truths([]) is None
 
     suspects = knowledge.statements()

@@ -82,7 +82,7 @@ def _short_paths(schema: Schema, base: str) -> frozenset[Path]:
     """On a small schema, one grounding settles the paths that most queries use."""
     if sum(len(item.participants) for item in schema.relationships) > _SMALL_SCHEMA_ROLES:
         return frozenset()
-    program = Program(["paths"], [*schema_facts(schema), term("explore", base, _SHORT_HOPS, 1)])
+    program = Program(["model/paths"], [*schema_facts(schema), term("explore", base, _SHORT_HOPS, 1)])
     return frozenset(read_path(path) for path, *_ in Grounding(program).facts("path", 5))
 
 

@@ -131,7 +131,9 @@ def _models(
         *(term("explore", item, hops, lag) for item in schema.items),
         term("size", size),
     ]
-    grounding = Grounding(Program(["models"], [*facts, term("local_rules")] if local_rules else facts))
+    grounding = Grounding(
+        Program(["model/all_models"], [*facts, term("local_rules")] if local_rules else facts)
+    )
     literals = grounding.literals("dependency", 3)
     choices = [read_dependency(*atom) for atom in literals]
     for truths in grounding.each_truths(list(literals.values())):

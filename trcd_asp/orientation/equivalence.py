@@ -154,4 +154,4 @@ def equivalent(first: object, second: object) -> Comparison:
 
 def _colliders(model: Model) -> set[Corner]:
     facts = [*corners(model).facts, *actual_facts(model.dependencies)]
-    return set(Grounding(Program(["verdicts"], facts)).facts("collider", 3))
+    return set(Grounding(Program(["orientation/colliders"], facts)).facts("collider", 3))

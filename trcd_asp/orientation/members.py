@@ -1,4 +1,4 @@
-"""The answer sets of equivalence.lp. A member of the class is known by the arrows that it reverses."""
+"""The answer sets of orientation/equivalence.lp. A member is known by the arrows that it reverses."""
 
 import random
 from collections import deque
@@ -32,9 +32,9 @@ def model_with_knowledge(source: object, knowledge: KnowledgeSource = None) -> M
     if model.knowledge:
         encodings, facts = pattern_input(model)
         facts += actual_facts(model.dependencies)
-        vet(Program(["orientations", *encodings], facts, user_files=model.knowledge.constraints))
+        vet(Program(["orientation/acyclic", *encodings], facts, user_files=model.knowledge.constraints))
         complaint = "knowledge: the model breaks these statements"
-        require_consistent(model.knowledge, complaint, ["actual", *encodings], facts)
+        require_consistent(model.knowledge, complaint, ["orientation/actual", *encodings], facts)
     return model
 
 
@@ -48,7 +48,7 @@ class Members:
         facts += [*actual_facts(model.dependencies), *model.knowledge.facts()]
         facts += corners(model).facts
         self._grounding = Grounding(
-            Program(["equivalence", *encodings], facts, ["reversed/2"], constraints),
+            Program(["orientation/equivalence", *encodings], facts, ["reversed/2"], constraints),
             ["--heuristic=Domain", *(["--project"] if constraints else [])],
         )
         (brave,) = deque(self._grounding.answers(mode="brave"), maxlen=1)

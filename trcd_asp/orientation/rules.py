@@ -27,7 +27,7 @@ _RANKS = {rule: rank for rank, rule in enumerate((*GIVEN, *ALL_RULES))}
 
 
 class Derivation(NamedTuple):
-    """One use of a rule, as rules.lp derives it."""
+    """One use of a rule, as orientation/rules.lp derives it."""
 
     arrow: Arrow
     rule: str
@@ -45,7 +45,9 @@ def rules_program(
     encodings, facts = pattern_input(model)
     facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *corners]
     facts += [term("use", rule) for rule in (*GIVEN, *rules)]
-    return Program(["derivations", *encodings], facts, ["derivation/4"], files, interface=_RULE_FILES)
+    return Program(
+        ["orientation/derivations", *encodings], facts, ["derivation/4"], files, interface=_RULE_FILES
+    )
 
 
 def derivations(program: Program) -> list[Derivation]:

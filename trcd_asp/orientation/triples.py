@@ -61,7 +61,7 @@ class Corners:
         shown = ["corner/3", "triple/4"] if model.hops else ["corner/3"]
         self._answer = _solve(model.schema, model.adjacencies, semantics, hops, shown)
         self.facts = [atom for atom in self._answer.atoms if atom.name == "corner"]
-        """The input of verdicts.lp."""
+        """The input of orientation/colliders.lp."""
 
     @cached_property
     def _triples(self) -> dict[Corner, Triple]:
@@ -96,7 +96,9 @@ def _solve(
         )
     facts = [*sorted_schema_facts(schema), *adjacency_facts(adjacencies), term("longest", 2 * hops)]
     idle = idle_encodings(schema, max(cause.path.depth for cause, _ in adjacencies))
-    program = Program(["paper_triples" if semantics == "paper" else "triples"], facts, shown, idle=idle)
+    program = Program(
+        ["tagg/triples" if semantics == "paper" else "orientation/triples"], facts, shown, idle=idle
+    )
     return deque(Grounding(program, ["--opt-strategy=usc"]).answers(), maxlen=1)[0]
 
 

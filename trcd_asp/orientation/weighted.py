@@ -1,4 +1,4 @@
-"""Weighted verdicts on triples, settled by evidence.lp."""
+"""Weighted verdicts on triples, settled by orientation/weighted.lp."""
 
 import time
 from collections import deque
@@ -77,7 +77,7 @@ class _Search:
         ]
         stated = [*facts, *knowledge.facts(), *findings, term("margin", self._margin)]
         program = Program(
-            ["evidence", *encodings], stated, ["overruled/1", "turned/2"], knowledge.constraints
+            ["orientation/weighted", *encodings], stated, ["overruled/1", "turned/2"], knowledge.constraints
         )
         self._grounding = Grounding(program, _OPTIONS)
         self._watched: dict[Arrow, int] = self._grounding.literals("watched", 2)

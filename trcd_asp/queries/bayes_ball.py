@@ -40,10 +40,10 @@ def question(
     query: Query,
     facts: Sequence[Term] = (),
     *,
-    encoding: str = "question",
+    encoding: str = "queries/query",
     show: Sequence[str],
 ) -> Program:
-    """The program of question.lp, or of an encoding that includes it."""
+    """The program of queries/query.lp, or of an encoding that includes it."""
     facts = [*query.facts(), *[Term("both_ways")] * (not lifting.symmetric), *facts]
     return lifting.program(facts, encodings=[encoding], show=show)
 
@@ -59,7 +59,7 @@ class _PreparedGraph:
     """Ground once; each query is then one call of the solver, under assumptions."""
 
     def __init__(self, lifting: Lifting) -> None:
-        self._grounding = Grounding(lifting.program(encodings=["any_query"]))
+        self._grounding = Grounding(lifting.program(encodings=["queries/any_query"]))
         self._source, self._given, self._connected = map(self._literals, ("source", "given", "connected"))
         self._lock = Lock()
 

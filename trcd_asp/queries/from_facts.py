@@ -103,7 +103,7 @@ def find_pattern(
 
 
 class _Search:
-    """Several calls of pattern.lp on one set of facts, under one time limit."""
+    """Several calls of ground/dags_from_facts.lp on one set of facts, under one time limit."""
 
     def __init__(self, names: Sequence[str], stated: Sequence[Statement], time_limit: float) -> None:
         self.names = names
@@ -149,7 +149,9 @@ class _Search:
         size = _RULES_A_PAIR * pairs_by_facts + len(facts)
         remaining = self._deadline - time.monotonic()
         try:
-            return last_answer(Program(["pattern"], facts, _SHOW), size=size, mode=mode, time_limit=remaining)
+            return last_answer(
+                Program(["ground/dags_from_facts"], facts, _SHOW), size=size, mode=mode, time_limit=remaining
+            )
         except TimeLimitError:
             raise TimeLimitError(f"the pattern is undecided after {self._time_limit:g} s") from None
 

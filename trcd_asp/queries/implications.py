@@ -63,7 +63,7 @@ def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
     order = _causal_order(model)
     facts = model.facts() + [term("explore", item, hops, lag) for item in model.schema.items]
     facts += [term("position", y.path.base, y.attribute, number) for number, y in enumerate(order, 1)]
-    grounding = Grounding(Program(["implications"], facts))
+    grounding = Grounding(Program(["queries/implications"], facts))
     subjects = grounding.literals("subject", 2)
     parts = [_by_variable(grounding, name) for name in ("screened", "doubtful", "screens")]
     for y in order:

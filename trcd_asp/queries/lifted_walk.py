@@ -54,7 +54,7 @@ class LiftedWalk:
 
 def connecting_walk(lifting: Lifting, query: Query, time_limit: float) -> LiftedWalk:
     """A shortest walk, for a query that the sound walk leaves connected."""
-    program = lifting.program(query.facts(), encodings=["trace"], show=["follows/2"])
+    program = lifting.program(query.facts(), encodings=["queries/trace"], show=["follows/2"])
     moves = sorted(solve_once(lifting, program, time_limit)["follows"], key=render)
     states = [state.arguments for state in shortest_walk(moves, Term("start"), Term("goal"))][::-1]
     nodes, links = [_node(*states[0][:2])], []

@@ -53,9 +53,12 @@ class Lifting:
     ) -> Program:
         """The program that derives `connected/3` from `source/3` and `given/3`."""
         if self.semantics == "paper":
-            graph, switches = ["tagg_walk"], []
+            graph, switches = ["tagg/separation"], []
         else:
-            graph = ["walk", *["containment", "strangers"] * self.refined]
+            graph = [
+                "separation/sound",
+                *["separation/containment", "separation/disjointness"] * self.refined,
+            ]
             switches = [Term("aligned")] * _aligned(self.model)
         idle = idle_encodings(
             self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
@@ -189,7 +192,7 @@ def _aligned(model: Model) -> bool:
 
 @lru_cache(maxsize=16)
 def _alignment_size(model: Model) -> int:
-    """The rules that history.lp may need to pair lines of descent, and its exits and entrances."""
+    """The rules that separation/history.lp may need to pair lines of descent, and its exits and entrances."""
     effects = len({effect for _, effect in model.dependencies})
     crossings = sum(cause.path.lag - 1 for cause, _ in model.dependencies if cause.path.lag)
     return 4 * model.lag * effects * len(model.dependencies) + crossings**2

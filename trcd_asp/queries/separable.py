@@ -15,10 +15,10 @@ _Key = Variable | tuple[str, int, str]
 
 
 class SeparationSearch:
-    """The program of separable.lp, for a canonical Y and a Z of at most `hops` hops."""
+    """The program of queries/separable.lp, for a canonical Y and a Z of at most `hops` hops."""
 
     def __init__(self, lifting: Lifting, hops: int) -> None:
-        encoding = "separable" if lifting.semantics == "paper" else "untracked"
+        encoding = "queries/separable" if lifting.semantics == "paper" else "queries/untracked"
         program = lifting.program([term("longest_given", hops)], encodings=[encoding])
         self._grounding = Grounding(program, ["--heuristic=Domain"])
         self._source = self._literals("source", 3)

@@ -27,9 +27,9 @@ TIME_LIMIT = 60.0
 _USUAL_HOPS = 3
 # For each search: its encoding, and clingo's --enum-mode and other options.
 _SEARCHES = {
-    "independent": ("independent_of", "auto", ("--heuristic=Domain",)),
-    "minimal": ("separating_sets", "domRec", ("--heuristic=Domain",)),
-    "smallest": ("separating_sets", "auto", ("--opt-strategy=usc",)),
+    "independent": ("queries/independent_of", "auto", ("--heuristic=Domain",)),
+    "minimal": ("queries/separating_sets", "domRec", ("--heuristic=Domain",)),
+    "smallest": ("queries/separating_sets", "auto", ("--opt-strategy=usc",)),
 }
 
 

@@ -44,7 +44,7 @@ def tagg(
             f"the graph would have about {pairs:,} intersections, past the limit of {MOST_INTERSECTIONS:,}; "
             "lower hops or lag, or leave the intersections out"
         )
-    encodings = ["tagg", "variables", *["intersections"] * intersections]
+    encodings = ["tagg/edges", "model/variables", *["tagg/intersections"] * intersections]
     show = ["variable/2", "tagg_edge/5", *["intersect/2"] * intersections]
     answer = last_answer(
         Program(encodings, [*lifting.facts(), Term("prepared")], show),

@@ -1,4 +1,4 @@
-"""A user's question and a model, joined into one program over vocabulary.lp."""
+"""A user's question and a model, joined into one program over queries/vocabulary.lp."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -36,7 +36,7 @@ def joined(
         for each in variables
     ]
     show = [""] if reader.shows else ["given/2", "independent/2"]
-    inner = lift(model, reader.base, variables).program(facts, encodings=["vocabulary"], show=show)
+    inner = lift(model, reader.base, variables).program(facts, encodings=["queries/vocabulary"], show=show)
     return replace(inner, user_files=sources, interface=QUESTIONS)
 
 
@@ -59,7 +59,7 @@ def _variables(
     schema = model.schema
     hops, lag = usual_bounds(model, hops, lag)
     require_size(schema, [base], hops, lag)
-    grounding = Grounding(Program(["paths"], [*schema_facts(schema), term("explore", base, hops, lag)]))
+    grounding = Grounding(Program(["model/paths"], [*schema_facts(schema), term("explore", base, hops, lag)]))
     paths = (read_path(path) for path, *_ in grounding.facts("path", 5))
     within = (Variable(path, name) for path in paths for name in schema[path.item].attributes)
     causes = (cause for cause, _ in model.dependencies if cause.path.base == base)

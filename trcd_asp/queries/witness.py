@@ -35,7 +35,7 @@ class _Bounds(NamedTuple):
     population: int
     history: int
     oddities: tuple[str, ...]
-    """The switches of skeleton.lp that are on."""
+    """The switches of ground/skeleton.lp that are on."""
 
 
 def find_witness(
@@ -113,7 +113,7 @@ def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float
     keyed = [item for item in schema.relationships if item.keyed]
     limits += [term("population", item.name, _links(item, bounds.population)) for item in keyed]
     limits += [term("history", bounds.history), *map(Term, bounds.oddities)]
-    program = Program(["witness"], facts + limits, _SHOW)
+    program = Program(["ground/witness"], facts + limits, _SHOW)
     return last_answer(program, _OPTIONS, size=bounds.size, limit=1, time_limit=time_limit)
 
 

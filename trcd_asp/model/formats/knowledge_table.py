@@ -149,7 +149,7 @@ def _check(schema: Schema, knowledge: Knowledge) -> None:
     # The user's constraints speak of adjacencies that are not known yet, so they cannot clash here.
     require_consistent(replace(knowledge, constraints=()), "these statements contradict each other")
     validate(schema, [claim for claim in knowledge.required if isinstance(claim, Dependency)])
-    vet(Program(["orientations"], user_files=knowledge.constraints))
+    vet(Program(["orientation/acyclic"], user_files=knowledge.constraints))
     for file in knowledge.constraints:
         _check_names(schema, file)
 

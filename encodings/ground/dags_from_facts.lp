@@ -1,0 +1,37 @@
+% The DAGs whose d-separations agree with stated facts, one an answer set (the problem of IC and PC).
+%
+% Reads    vertex(Node)
+%          stands_for(Fact, Part, Node)       as in d_connection.lp
+%          claims(Fact, independent), claims(Fact, dependent)   a fact without a claim is only a question
+%          must_link(First, Second)           First < Second, and they are adjacent
+%          lenient                            give up as few claims and links as possible
+% Derives  arc(Parent, Child)
+%          unlinked(First, Second)            First < Second
+%          verdict(Fact, independent), verdict(Fact, dependent)
+%          given_up(Fact), given_up(First, Second)
+%
+% The brave consequences say how each pair may be linked, and so give the pattern.
+
+#include "d_connection.lp".
+#defined vertex/1. #defined claims/2. #defined must_link/2. #defined lenient/0.
+
+% Adjacent nodes are never separated. Leaving those arcs out keeps the grounding sparse.
+apart(First, Second; Second, First) :-
+    claims(Fact, independent), stands_for(Fact, x, First), stands_for(Fact, y, Second), not lenient.
+
+{ arc(First, Second); arc(Second, First) } 1 :-
+    vertex(First), vertex(Second), First < Second, not apart(First, Second).
+#edge (Parent, Child) : arc(Parent, Child).
+
+unlinked(First, Second) :-
+    vertex(First), vertex(Second), First < Second, not arc(First, Second), not arc(Second, First).
+
+verdict(Fact, dependent) :- d_connected(Fact).
+verdict(Fact, independent) :- stands_for(Fact, y, _), not d_connected(Fact).
+
+given_up(Fact) :- claims(Fact, Verdict), not verdict(Fact, Verdict).
+given_up(First, Second) :- must_link(First, Second), unlinked(First, Second).
+
+:- given_up(_), not lenient.
+:- given_up(_, _), not lenient.
+#minimize { 1, Fact : given_up(Fact), lenient; 1, First, Second : given_up(First, Second), lenient }.

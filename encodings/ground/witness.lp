@@ -1,0 +1,52 @@
+% A skeleton whose ground graph d-connects a query, and so refutes its independence (Definition 6).
+% A node is (Instance, Attribute). A fixed attribute has one node for all times, written with lag 0.
+%
+% Reads    skeleton.lp
+%          dependency(Path, Cause, Effect)
+%          asked(Part, Path, Attribute)   Part is x, y or given
+% Derives  viewpoint(Instance)            the base instance, at lag 0
+%          the input of d_connection.lp, for the one query `asked`
+%
+% With --heuristic=Domain, the first answer set has no smaller witness among its rows.
+
+#include "skeleton.lp".
+#include "d_connection.lp".
+#defined dependency/3. #defined asked/3.
+
+named_path(Path) :- dependency(Path, _, _).
+named_path(Path) :- asked(_, Path, _).
+
+% A connecting path keeps to the ancestors of the query's variables.
+relevant(Item, Attribute) :- asked(_, Path, Attribute), path(Path, _, Item, _, _).
+relevant(Item, Cause) :-
+    relevant(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
+
+node((Item, Key, Lag), Attribute, ((Item, Key, Lag), Attribute)) :-
+    possible((Item, Key, Lag)), relevant(Item, Attribute), not fixed(Item, Attribute).
+node((Item, Key, Lag), Attribute, ((Item, Key, 0), Attribute)) :-
+    possible((Item, Key, Lag)), relevant(Item, Attribute), fixed(Item, Attribute).
+
+trace((Base, Key, Lag), Path) :-
+    dependency(Path, _, Effect), path(Path, Base, _, _, _), relevant(Base, Effect),
+    possible((Base, Key, Lag)).
+arc(Parent, Child) :-
+    dependency(Path, Cause, Effect), reaches(Start, Path, End),
+    node(Start, Effect, Child), node(End, Cause, Parent).
+
+% Instances are interchangeable, so the base instance uses the lowest numbers that it can.
+perspective(Base) :- asked(_, Path, _), path(Path, Base, _, _, _).
+skips_number(Key) :- lists(Key, _, Entity, Number), Number > 1, not lists(Key, _, Entity, Number - 1).
+may_view((Base, 1, 0)) :- perspective(Base), population(Base, _).
+may_view((Base, Key, 0)) :-
+    perspective(Base), not population(Base, _), possible((Base, Key, 0)), not skips_number(Key).
+1 { viewpoint(Instance) : may_view(Instance) } 1.
+
+trace(Start, Path) :- may_view(Start), asked(_, Path, _).
+stands_for(asked, Part, Node) :-
+    asked(Part, Path, Attribute), viewpoint(Start), reaches(Start, Path, End), node(End, Attribute, Node).
+
+:- not d_connected(asked).
+
+% A link changes hands only where these bounds hold no witness without that.
+#heuristic changes_hands(Relationship, Key) : possible((Relationship, Key, 0)), keyed(Relationship). [2, false]
+#heuristic exists(Instance) : possible(Instance). [1, false]

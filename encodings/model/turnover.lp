@@ -1,0 +1,30 @@
+% Fixed attributes whose causes change over time. Such an attribute is one ground node, and its parents are
+% all that its causes hold at any time of its life, later times included.
+%
+% Reads    schema.lp, dependencies.lp
+% Derives  turns_over(Path, Cause, Effect)   the effect is fixed, and has parents that Path does not hold now
+%          unsettled(Path, Cause, Effect, Direction)   a walk this way may need the edges of any time
+
+#include "schema.lp".
+#include "dependencies.lp".
+
+% The moves that reach the same instances for as long as they can be made. A link with a key of its own
+% may change hands. A timeless link never does, but holds only while all its participants exist.
+endures(Link, Entity, Role) :- participant(Link, Role, Entity, _), not keyed(Link).
+endures(Link, Entity, Role) :- participant(Link, Role, Entity, _), timeless(Link).
+endures(Entity, Link, Role) :-
+    participant(Link, Role, Entity, _), timeless(Link),
+    timeless(Partner) : participant(Link, Other, Partner, _), Other != Role.
+
+turns_over(Path, Cause, Effect) :-
+    dependency(Path, Cause, Effect), leg(Path, base(Base)), fixed(Base, Effect),
+    leg(Path, step(Done, Item, Via)), leg_end(Done, From, _), not endures(From, Item, Via).
+unsettled(Path, Cause, Effect, (up; down)) :- turns_over(Path, Cause, Effect).
+
+% Such a parent matters even if it exists only at another time, and so do the edges into it.
+remote(Item, Cause) :- turns_over(Path, Cause, _), leg_end(Path, Item, _).
+remote(Item, Cause) :-
+    remote(Base, Effect), dependency(Path, Cause, Effect), leg(Path, base(Base)), leg_end(Path, Item, _).
+unsettled(Path, Cause, Effect, down) :-
+    remote(Base, Effect), dependency(Path, Cause, Effect), leg(Path, base(Base)),
+    leg(Path, step(Done, Item, Via)), leg_end(Done, From, _), not endures(Item, From, Via).

@@ -1,0 +1,45 @@
+% The testable implications of a model, one an answer set: the ordered local Markov property.
+% Given its causes, an attribute is independent of whatever it cannot have caused. In every ground graph,
+% that holds of the past, of attributes earlier in a causal order, and of the same attribute of its peers.
+%
+% Reads    model/candidates.lp, model/turnover.lp
+%          dependency(Path, Cause, Effect)
+%          position(Item, Attribute, Number)   a causal order from 1 up, with fixed attributes first
+% Derives  subject(Item, Attribute)            chosen: the canonical variable Y
+%          screens(Path, Cause)                its causes, Z
+%          screened(Path, Attribute)           X, which is independent of Y given Z
+%          doubtful(Path, Attribute)           an X that is so only if separation/sound.lp proves it
+
+#include "../model/candidates.lp".
+#include "../model/turnover.lp".
+#defined dependency/3. #defined position/3.
+
+named_path(Path) :- dependency(Path, _, _).
+
+1 { subject(Item, Attribute) : position(Item, Attribute, _) } 1.
+perspective(Base) :- subject(Base, _).
+
+screens(Path, Cause) :- subject(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, _, _, _).
+
+% Counting down keeps the grounding linear in the number of attributes.
+not_later(Number) :- subject(Item, Attribute), position(Item, Attribute, Number).
+not_later(Number - 1) :- not_later(Number), Number > 1.
+
+uncaused(Path, Attribute) :-
+    perspective(Base), potential_cause(Path, Attribute), path(Path, Base, _, Lag, _), Lag > 0.
+uncaused(Path, Attribute) :-
+    perspective(Base), potential_cause(Path, Attribute), path(Path, Base, Item, 0, _),
+    position(Item, Attribute, Number), not_later(Number).
+
+% A fixed attribute was there before anything that varies, and may have caused even the past.
+exempt(Path, Attribute) :-
+    subject(Base, Effect), ruled_out(Path, Attribute, Effect, fixed_effect), path(Path, Base, _, _, _).
+exempt(base(Base), Effect) :- subject(Base, Effect).
+
+unlinked(Path, Attribute) :-
+    uncaused(Path, Attribute), not screens(Path, Attribute), not exempt(Path, Attribute).
+
+% Where causes turn over, Z lacks the parents of other times, and the Markov property says nothing.
+unscreened :- subject(Base, Effect), turns_over(Path, _, Effect), path(Path, Base, _, _, _).
+screened(Path, Attribute) :- unlinked(Path, Attribute), not unscreened.
+doubtful(Path, Attribute) :- unlinked(Path, Attribute), unscreened.

@@ -1,0 +1,18 @@
+% One question, X independent of Y given Z, for separation/sound.lp or tagg/separation.lp.
+%
+% Reads    asked(Part, Path, Attribute)   Part is x, y or given
+%          connected(Query, Path, Attribute)
+%          both_ways    roll a second ball from X. Independence is symmetric, so either ball may prove it.
+% Derives  source/3 and given/3 of the queries y and x
+%          independent
+
+#defined asked/3. #defined connected/3. #defined both_ways/0.
+
+rolls(y, x).
+rolls(x, y) :- both_ways.
+
+source(From, Path, Attribute) :- rolls(From, _), asked(From, Path, Attribute).
+given(From, Path, Attribute) :- rolls(From, _), asked(given, Path, Attribute).
+
+hits(From) :- rolls(From, To), asked(To, Path, Attribute), connected(From, Path, Attribute).
+independent :- rolls(From, _), not hits(From).

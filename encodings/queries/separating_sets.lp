@@ -1,0 +1,21 @@
+% Each answer set is a Z that separates X from Y. Run it with separation/sound.lp or tagg/separation.lp.
+%
+% Reads    search.lp, where asked(given, Path, Attribute) are the variables required in Z
+%          smallest                  minimise the size of Z
+% Derives  found(Path, Attribute)    the rest of Z
+%
+% For just the inclusion-minimal sets, run with --heuristic=Domain --enum-mode=domRec.
+
+#include "search.lp".
+#defined smallest/0.
+
+{ found(Path, Attribute) } :- eligible(Path, Attribute).
+asked(given, Path, Attribute) :- found(Path, Attribute).
+
+#heuristic found(Path, Attribute). [1, false]
+
+% Of two sets of one size, the one with shorter paths is the easier to measure.
+#minimize {
+    1@2, Path, Attribute : smallest, found(Path, Attribute);
+    Hops@1, Path, Attribute : smallest, found(Path, Attribute), path(Path, _, _, _, Hops)
+}.
