@@ -185,8 +185,13 @@ class SchemaFile(Section):
                     Participant(role if form.entity else entity, entity, form.cardinality == "many")
                 )
         fixed = tuple(match_name(given, section.attributes) or given for given in section.fixed)
+        tables = [section, *(form for form in section.attributes.values() if form.table)]
+        undated = all(table.time == () for table in tables)
+        if undated and self.time:
+            fixed = tuple(dict.fromkeys([*fixed, *section.attributes]))
+        timeless = undated and set(fixed) >= set(section.attributes)
         keyed = bool(participants) and section.key is not None
-        return Item(name, tuple(section.attributes), tuple(participants), fixed, keyed=keyed)
+        return Item(name, tuple(section.attributes), tuple(participants), fixed, timeless, keyed)
 
 
 def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:

@@ -1,0 +1,42 @@
+"""`time = false` means the same to a model as to its tables."""
+
+import tomllib
+
+import pytest
+
+import trcd_asp as trcd
+
+LOANS = """
+dependencies = ["[Firm, Loan, Bank].size -> [Firm].age"]
+[entities.Bank]
+time = false
+attributes = ["size"]
+fixed = ["size"]
+[entities.Firm]
+time = false
+attributes = ["age"]
+fixed = ["age"]
+[relationships.Loan]
+time = false
+participants = { Firm = "many", Bank = "many" }
+"""
+
+
+def test_an_export_with_timeless_items_loads_again():
+    model = trcd.load_model(tomllib.loads(LOANS))
+    assert all(item.timeless for item in model.schema.items.values())
+    assert trcd.load_model(tomllib.loads(trcd.to_toml(model))) == model
+
+
+@pytest.mark.parametrize(
+    ("top", "x", "timeless"),
+    [
+        ({"time": "year"}, {}, True),
+        ({"time": "year"}, {"table": "more", "time": False}, True),
+        ({"time": "year"}, {"table": "more"}, False),
+        ({}, {}, False),
+    ],
+)
+def test_attributes_are_fixed_only_where_no_table_can_date_them(top, x, timeless):
+    item = trcd.load_model({**top, "entities": {"A": {"time": False, "attributes": {"x": x}}}}).schema["A"]
+    assert (item.timeless, item.fixed) == (timeless, ("x",) * timeless)
