@@ -15,13 +15,13 @@ from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer, solve
 from trcd_asp.solver.terms import Term, term
-from trcd_asp.solver.user_programs import Interface, Source
+from trcd_asp.solver.user_programs import Interface, ProgramText
 
 PIGEONS = "1 { in(P, 1..19) } 1 :- P = 1..20. :- in(P, H), in(Q, H), P < Q."
 
 
 def program(text):
-    return Program([], user_files=[Source("own.lp", text)], interface=Interface((), ("a/0", "b/0")))
+    return Program([], user_files=[ProgramText("own.lp", text)], interface=Interface((), ("a/0", "b/0")))
 
 
 def python(script, folder):

@@ -35,7 +35,7 @@ class Case(NamedTuple):
         return np.random.default_rng(self)
 
 
-class Table(NamedTuple):
+class SummaryTable(NamedTuple):
     """A summary, which is also in the file `name`.csv."""
 
     name: str
@@ -64,11 +64,11 @@ class Plan:
         write_text(self.folder / f"{name}_runs.csv", runs.to_csv(index=False, lineterminator="\n"))
         return runs
 
-    def table(self, name: str, title: str, frame: pd.DataFrame) -> Table:
+    def table(self, name: str, title: str, frame: pd.DataFrame) -> SummaryTable:
         """Save a summary, with its index as the first columns."""
         frame = frame.round(4).reset_index()
         write_text(self.folder / f"{name}.csv", frame.to_csv(index=False, lineterminator="\n"))
-        return Table(name, title, frame.astype(object).where(frame.notna(), None).to_dict("records"))
+        return SummaryTable(name, title, frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
 
 def measures(scores: Evaluation) -> Record:

@@ -12,7 +12,7 @@ from trcd_asp.errors import InputError, require_count, resolve_name
 from trcd_asp.experiments.expressiveness import run_expressiveness
 from trcd_asp.experiments.flattened import run_flattened
 from trcd_asp.experiments.oracle import run_oracle
-from trcd_asp.experiments.plan import Plan, Table
+from trcd_asp.experiments.plan import Plan, SummaryTable
 from trcd_asp.experiments.synthetic import run_synthetic
 from trcd_asp.support.extras import require_extra
 from trcd_asp.support.files import FilePath, require_folder
@@ -32,7 +32,7 @@ class Reproduction:
     """The summaries of the experiments. The folder also holds their plots, and every single run."""
 
     folder: str
-    tables: tuple[Table, ...]
+    tables: tuple[SummaryTable, ...]
 
     def to_dict(self) -> dict[str, Any]:
         return {"folder": self.folder, "tables": {table.name: table.rows for table in self.tables}}

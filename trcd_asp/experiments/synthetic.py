@@ -1,13 +1,22 @@
 """Section 8.2: learning from simulated data (Figure 9)."""
 
-from trcd_asp.experiments.plan import DEPENDENCIES, MEASURES, TESTS, Case, Plan, Record, Table, measures
+from trcd_asp.experiments.plan import (
+    DEPENDENCIES,
+    MEASURES,
+    TESTS,
+    Case,
+    Plan,
+    Record,
+    SummaryTable,
+    measures,
+)
 from trcd_asp.experiments.plots import plot_accuracy
 from trcd_asp.learning.learn import learn
 from trcd_asp.simulation.values import random_case
 from trcd_asp.validation.evaluation import evaluate
 
 
-def run_synthetic(plan: Plan) -> list[Table]:
+def run_synthetic(plan: Plan) -> list[SummaryTable]:
     runs = plan.run("synthetic", _learn_one, plan.cases((2, 3), DEPENDENCIES, 15))
     plot_accuracy(
         {name.capitalize(): runs[runs["test"] == name] for name in TESTS}, plan.folder / "figure9.png"

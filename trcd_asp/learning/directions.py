@@ -14,7 +14,7 @@ from trcd_asp.model.knowledge import Influence, Knowledge
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
-from trcd_asp.orientation.arrows import Node, arrow_of, turned
+from trcd_asp.orientation.arrows import Vertex, arrow_of, turned
 from trcd_asp.orientation.rules import (
     ALL_RULES,
     GIVEN,
@@ -26,7 +26,7 @@ from trcd_asp.orientation.rules import (
     well_founded,
 )
 from trcd_asp.orientation.triples import Triple, describe_verdict, unshielded_triples
-from trcd_asp.orientation.weighted import LIGHTEST, Settlement, Status, Verdict, settle
+from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, Settlement, Status, settle
 from trcd_asp.solver.terms import Term
 
 TIME_LIMIT = 60.0
@@ -92,7 +92,7 @@ def orient(
     pattern = Model(schema, tuple(sorted({*adjacencies.kept, *assumed})), knowledge)
     triples = _triples(schema, adjacencies, semantics, hops)
     findings = _findings(triples, weigh)
-    verdicts = [Verdict(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
+    verdicts = [ColliderStatus(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
     settled = partial(settle, verdicts=verdicts, margin=margin, deadline=time.monotonic() + time_limit)
     settlement = _with_doubts(settled(pattern), triples, findings)
     best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
@@ -178,8 +178,8 @@ class _Reasons:
     ) -> None:
         self._statuses = settlement.arrows
         self._complete = semantics != "paper" or bool(best.knowledge.constraints)
-        self._bearing: dict[frozenset[Node], list[TripleFinding]] = defaultdict(list)
-        self._upheld: dict[tuple[Node, ...], TripleFinding] = {}
+        self._bearing: dict[frozenset[Vertex], list[TripleFinding]] = defaultdict(list)
+        self._upheld: dict[tuple[Vertex, ...], TripleFinding] = {}
         corners = []
         for index, finding in enumerate(findings):
             one, middle, other = corner = finding.triple.corner
@@ -214,6 +214,6 @@ class _Reasons:
         return Direction(dependency, status, "compelled", (premise,), bearing)
 
 
-def _subject(corner: tuple[Node, ...], collider: bool) -> tuple[Node, ...]:
+def _subject(corner: tuple[Vertex, ...], collider: bool) -> tuple[Vertex, ...]:
     """What a verdict is cited for. A collider orients its first arm, whatever the other is."""
     return corner[:2] if collider and corner[0] != corner[2] else corner

@@ -35,7 +35,7 @@ class Influence(NamedTuple):
 Claim = Dependency | Influence
 
 
-class Statement(NamedTuple):
+class KnowledgeLine(NamedTuple):
     """One line of knowledge: its wording, and what it adds to a program."""
 
     text: str
@@ -61,24 +61,28 @@ class Knowledge:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[KnowledgeLine]:
         """The input of orientation/knowledge.lp, line by line."""
         lines = [
-            Statement(f"tier {rank}: {attribute}", (term("tier", attribute_term(attribute), rank),))
+            KnowledgeLine(f"tier {rank}: {attribute}", (term("tier", attribute_term(attribute), rank),))
             for rank, tier in enumerate(self.tiers, 1)
             for attribute in tier
         ]
         for kind, claims in (("required", self.required), ("forbidden", self.forbidden)):
-            lines += [Statement(f"{kind}: {claim}", (Term(kind, claim_terms(claim)),)) for claim in claims]
+            lines += [
+                KnowledgeLine(f"{kind}: {claim}", (Term(kind, claim_terms(claim)),)) for claim in claims
+            ]
         lines += [
-            Statement(f"not_adjacent: {claim}", tuple(adjacency_facts([claim], "not_adjacent")))
+            KnowledgeLine(f"not_adjacent: {claim}", tuple(adjacency_facts([claim], "not_adjacent")))
             for claim in self.not_adjacent
         ]
         lines += [
-            Statement(f"no_causes: {attribute}", (term("no_causes", attribute_term(attribute)),))
+            KnowledgeLine(f"no_causes: {attribute}", (term("no_causes", attribute_term(attribute)),))
             for attribute in self.no_causes
         ]
-        return sorted(lines + [Statement(f"constraints: {file}", (), (file,)) for file in self.constraints])
+        return sorted(
+            lines + [KnowledgeLine(f"constraints: {file}", (), (file,)) for file in self.constraints]
+        )
 
     def facts(self) -> list[Term]:
         return [fact for statement in self.statements() for fact in statement.facts]

@@ -10,14 +10,14 @@ from trcd_asp.model.paths import Dependency, Variable, canonical, short
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.terms import Term, term
 
-Node = tuple[str, str] | Term
+Vertex = tuple[str, str] | Term
 """An attribute (Item, Name), or past(Attribute)."""
-Arrow = tuple[Node, Node]
-Corner = tuple[Node, Node, Node]
+Arrow = tuple[Vertex, Vertex]
+Corner = tuple[Vertex, Vertex, Vertex]
 """The attributes of an unshielded triple, with the middle in the middle."""
 
 
-def node_of(variable: Variable) -> Node:
+def node_of(variable: Variable) -> Vertex:
     return term("past", attribute_term(variable)) if variable.path.lag else attribute_term(variable)
 
 
@@ -25,7 +25,7 @@ def arrow_of(dependency: Dependency) -> Arrow:
     return node_of(dependency.cause), attribute_term(dependency.effect)
 
 
-def describe_node(node: Node) -> str:
+def describe_node(node: Vertex) -> str:
     return f"past {describe_node(node.arguments[0])}" if isinstance(node, Term) else short(canonical(*node))
 
 

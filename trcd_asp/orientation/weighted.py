@@ -22,7 +22,7 @@ _HEAVIEST = 100_000.0
 _OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 
 
-class Verdict(NamedTuple):
+class ColliderStatus(NamedTuple):
     collider: bool
     corner: Corner
     weight: float
@@ -37,7 +37,9 @@ class Settlement(NamedTuple):
     """The indices of the verdicts that it gives up."""
 
 
-def settle(pattern: Model, verdicts: Sequence[Verdict], *, margin: float, deadline: float) -> Settlement:
+def settle(
+    pattern: Model, verdicts: Sequence[ColliderStatus], *, margin: float, deadline: float
+) -> Settlement:
     """Direct a model's adjacencies anew, under its knowledge, so as to give up the least weight.
 
     What is still open at the deadline, a time on the monotonic clock, is undecided.
@@ -45,9 +47,9 @@ def settle(pattern: Model, verdicts: Sequence[Verdict], *, margin: float, deadli
     if not pattern.knowledge and all(dependency.lagged for dependency in pattern.dependencies):
         return Settlement({})
     try:
-        search = _Search(pattern, verdicts, margin, deadline)
+        search = _OrientationSearch(pattern, verdicts, margin, deadline)
     except TimeLimitError:
-        return _Search(pattern, [], margin, float("inf")).settlement
+        return _OrientationSearch(pattern, [], margin, float("inf")).settlement
     with suppress(TimeLimitError):
         search.grade()
     return search.settlement
@@ -57,10 +59,12 @@ def _whole(weight: float) -> int:
     return round(min(weight, _HEAVIEST) / LIGHTEST)
 
 
-class _Search:
+class _OrientationSearch:
     """Finds a best orientation at once, with every arrow undecided until it is graded."""
 
-    def __init__(self, pattern: Model, verdicts: Sequence[Verdict], margin: float, deadline: float) -> None:
+    def __init__(
+        self, pattern: Model, verdicts: Sequence[ColliderStatus], margin: float, deadline: float
+    ) -> None:
         self._verdicts, self._deadline = verdicts, deadline
         self._weights, self._margin = [_whole(verdict.weight) for verdict in verdicts], max(_whole(margin), 1)
         knowledge = pattern.knowledge

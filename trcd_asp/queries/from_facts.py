@@ -92,7 +92,7 @@ def find_pattern(
         raise LimitError(f"the facts name {len(names):,} variables; the limit is {MOST_VARIABLES}")
     asked = [_with_known_names(question, names) for question in asked]
 
-    search = _Search(names, stated, time_limit)
+    search = _PatternSearch(names, stated, time_limit)
     links = search.unseparated if closed else set()
     found = search.possibilities(stated, links, asked)
     if not found and closed and (follow := search.inferred_gaps()):
@@ -102,7 +102,7 @@ def find_pattern(
     return _read_pattern(found, search, asked)
 
 
-class _Search:
+class _PatternSearch:
     """Several calls of ground/dags_from_facts.lp on one set of facts, under one time limit."""
 
     def __init__(self, names: Sequence[str], stated: Sequence[Statement], time_limit: float) -> None:
@@ -203,7 +203,7 @@ def _with_known_names(question: Statement, names: Sequence[str]) -> Statement:
     return read_statements([(x, y, given, question.independent)])[0]
 
 
-def _read_pattern(found: AnswerSet, search: _Search, questions: Sequence[Statement]) -> Pattern:
+def _read_pattern(found: AnswerSet, search: _PatternSearch, questions: Sequence[Statement]) -> Pattern:
     arcs = sorted(found["arc"])
     possible, gaps = set(arcs), set(found["unlinked"])
     certain = [arc for arc in arcs if (min(arc), max(arc)) not in gaps]

@@ -8,7 +8,7 @@ from trcd_asp.errors import InputError, located, match_name, resolve_name
 from trcd_asp.model.paths import Variable, quote
 from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import read_query
-from trcd_asp.solver.user_programs import Interface, Source, read_program
+from trcd_asp.solver.user_programs import Interface, ProgramText, read_program
 from trcd_asp.support.files import FilePath, is_text
 
 VOCABULARY = {
@@ -64,9 +64,9 @@ class QuestionReader:
             raise InputError("the question names no variable, so say which item is the base of its paths")
         return self._base or self._schema.entities[0].name
 
-    def read(self, source: FilePath) -> Source:
+    def read(self, source: FilePath) -> ProgramText:
         """The question, with the model's names as the facts spell them."""
-        program = read_program(Source("question", str(source)) if is_text(source, "[({#]") else source)
+        program = read_program(ProgramText("question", str(source)) if is_text(source, "[({#]") else source)
         self.shows |= program.shows
         names = {}
         for text, location, *where in program.strings():

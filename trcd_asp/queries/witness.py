@@ -10,7 +10,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.queries.query import Query
-from trcd_asp.queries.witness_tables import Instance, Node, Witness, key_columns
+from trcd_asp.queries.witness_tables import Instance, Witness, WitnessNode, key_columns
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
@@ -128,13 +128,13 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
 
     latest = {(item, key): lag for item, key, lag in rows}
 
-    def node(row: tuple[str, Any, int], attribute: str) -> Node:
+    def node(row: tuple[str, Any, int], attribute: str) -> WitnessNode:
         item, key, lag = row
-        return Node(
+        return WitnessNode(
             instance(item, key, latest[item, key] if attribute in schema[item].fixed else lag), attribute
         )
 
-    def part(name: str) -> tuple[Node, ...]:
+    def part(name: str) -> tuple[WitnessNode, ...]:
         return tuple(sorted(node(*found) for _, kind, found in answer["stands_for"] if kind.name == name))
 
     states: list[Any] = shortest_walk(

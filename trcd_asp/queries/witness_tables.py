@@ -27,7 +27,7 @@ class Instance(NamedTuple):
         return f"{quote(self.item)}({', '.join(self.key)}{f', t{self.time}' if self.time else ''})"
 
 
-class Node(NamedTuple):
+class WitnessNode(NamedTuple):
     """A node of the ground graph. An attribute that is fixed for life stands at its instance's last row."""
 
     instance: Instance
@@ -44,13 +44,13 @@ class Witness:
     schema: Schema
     instances: tuple[Instance, ...]
     base: Instance
-    path: tuple[Node, ...]
+    path: tuple[WitnessNode, ...]
     """From x to y. It opens a collider by going down to a given descendant and back."""
-    edges: tuple[tuple[Node, Node], ...]
+    edges: tuple[tuple[WitnessNode, WitnessNode], ...]
     """The (cause, effect) pairs along the path."""
-    x: tuple[Node, ...]
-    y: tuple[Node, ...]
-    given: tuple[Node, ...]
+    x: tuple[WitnessNode, ...]
+    y: tuple[WitnessNode, ...]
+    given: tuple[WitnessNode, ...]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -75,7 +75,7 @@ class Witness:
         ]
         return {"time": instance.time, **dict(zip(columns, instance.key, strict=True))}
 
-    def _node(self, node: Node) -> dict[str, Any]:
+    def _node(self, node: WitnessNode) -> dict[str, Any]:
         return {"item": node.instance.item, "row": self._row(node.instance), "attribute": node.attribute}
 
     def __str__(self) -> str:
@@ -85,7 +85,7 @@ class Witness:
             lines.append(f"  {'->' if (left, right) in self.edges else '<-'} {self._label(right)}")
         return "\n\n".join([*tables, "\n".join(lines)])
 
-    def _label(self, node: Node) -> str:
+    def _label(self, node: WitnessNode) -> str:
         if node in self.given:
             return f"{node}  (given)"
         parts = [name for name, nodes in (("x", self.x), ("y", self.y)) if node in nodes]

@@ -42,14 +42,14 @@ class Interface:
 CONSTRAINTS = Interface(reads=("edge/2", "arrow/2"), functions=("past/1",))
 
 
-class Source(NamedTuple):
+class ProgramText(NamedTuple):
     """The text of a program, and what messages call it."""
 
     title: str
     text: str
 
 
-UserFile = FilePath | Source
+UserFile = FilePath | ProgramText
 
 
 class Quoted(NamedTuple):
@@ -66,7 +66,7 @@ class Quoted(NamedTuple):
 class UserProgram:
     """A parsed file that is safe, includes nothing and runs no script."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ProgramText) -> None:
         self.title, self.text = source
         self._statements: list[AST] = []
         _refuse_misreadings(source)
@@ -101,13 +101,13 @@ class UserProgram:
                     case [str(first), str(second)]:
                         yield self.place(node.location), first, second
 
-    def respelled(self, values: Mapping[ast.Location, str]) -> Source:
+    def respelled(self, values: Mapping[ast.Location, str]) -> ProgramText:
         """The same text, with other strings in these places."""
         lines = self.text.encode().split(b"\n")
         for (begin, end), value in sorted(values.items(), reverse=True):
             line = lines[begin.line - 1]
             lines[begin.line - 1] = line[: begin.column - 1] + render(value).encode() + line[end.column - 1 :]
-        return Source(self.title, b"\n".join(lines).decode())
+        return ProgramText(self.title, b"\n".join(lines).decode())
 
     def statements(self, interface: Interface) -> list[AST]:
         """What to ground, if the program keeps to the interface."""
@@ -124,8 +124,8 @@ class UserProgram:
         return (found for each in self._statements if '"' in str(each) for found in _walk(each))
 
 
-def read_source(file: UserFile) -> Source:
-    return file if isinstance(file, Source) else Source(str(file), read_text(file))
+def read_source(file: UserFile) -> ProgramText:
+    return file if isinstance(file, ProgramText) else ProgramText(str(file), read_text(file))
 
 
 def read_program(file: UserFile) -> UserProgram:
@@ -135,7 +135,7 @@ def read_program(file: UserFile) -> UserProgram:
 _parsed = lru_cache(maxsize=16)(UserProgram)
 
 
-def _refuse_misreadings(source: Source) -> None:
+def _refuse_misreadings(source: ProgramText) -> None:
     """Parse a copy in which each hazard is a lexical error, unless clingo finds it in a string or comment."""
     title, text = source
     if "\0" in text:

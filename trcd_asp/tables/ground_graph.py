@@ -16,7 +16,7 @@ from trcd_asp.tables.terminal_sets import TerminalSets
 MOST_ELEMENTS = 5_000_000
 
 
-class Node(NamedTuple):
+class GroundNode(NamedTuple):
     """One attribute of one instance at one time."""
 
     item: str
@@ -27,7 +27,7 @@ class Node(NamedTuple):
     attribute: str
 
 
-def ground_graph(model: Any, data: Any) -> "nx.DiGraph[Node]":
+def ground_graph(model: Any, data: Any) -> "nx.DiGraph[GroundNode]":
     """The model's ground graph on the skeleton of `data`. Each edge lists its `dependencies` as text.
 
     Each node has the `key` of its row in the user's tables; that of a link is its participants', by role.
@@ -43,7 +43,7 @@ def ground_graph(model: Any, data: Any) -> "nx.DiGraph[Node]":
             "use fewer rows or periods"
         )
     nodes = {attribute: _nodes(model.schema, data, attribute) for attribute in model.schema.attributes}
-    graph: nx.DiGraph[Node] = nx.DiGraph()
+    graph: nx.DiGraph[GroundNode] = nx.DiGraph()
     for attribute, listed in nodes.items():
         keys = _keys(data, attribute.path.base)
         graph.add_nodes_from((node, {"key": key}) for node, key in zip(listed, keys, strict=True))
@@ -56,11 +56,11 @@ def ground_graph(model: Any, data: Any) -> "nx.DiGraph[Node]":
     return graph
 
 
-def _nodes(schema: Schema, data: Data, variable: Variable) -> list[Node]:
+def _nodes(schema: Schema, data: Data, variable: Variable) -> list[GroundNode]:
     item, table = schema[variable.path.base], data.tables[variable.path.base]
     fixed = item.timeless or variable.attribute in item.fixed
     return [
-        Node(item.name, instance, None if fixed else time, variable.attribute)
+        GroundNode(item.name, instance, None if fixed else time, variable.attribute)
         for instance, time in zip(table.instance.tolist(), table.time.tolist(), strict=True)
     ]
 

@@ -18,7 +18,7 @@ from trcd_asp.support.wording import section, stacked
 
 
 @dataclass(frozen=True)
-class _Listing:
+class _ClassListing:
     found: EquivalenceClass
     models: list[Model]
 
@@ -50,4 +50,4 @@ def run(arguments: Namespace) -> None:
         models = trcd.sample_equivalent_models(found.model, arguments.sample, seed=arguments.seed)
     else:
         models = list(trcd.equivalent_models(found.model, limit=arguments.list)) if arguments.list else []
-    print_result(_Listing(found, models), arguments)
+    print_result(_ClassListing(found, models), arguments)

@@ -37,11 +37,11 @@ def run(arguments: Namespace) -> None:
     if arguments.picture:
         trcd.draw(graph).save(arguments.picture)
     else:
-        print_result(_Listing(graph), arguments)
+        print_result(_GraphListing(graph), arguments)
 
 
 @dataclass(frozen=True)
-class _Listing:
+class _GraphListing:
     graph: "nx.DiGraph[str]"
 
     def to_dict(self) -> dict[str, Any]:

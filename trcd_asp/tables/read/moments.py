@@ -31,7 +31,7 @@ _DURATION = r"(-?\d+ days?,? \+?)?\d+:\d\d(:\d\d(\.\d+)?)?( UTC)?|-?\d+ days?"
 _SEASON = re.compile(r"(\d{4}) ?[-/\u2013] ?(\d{2}|\d{4})")
 
 
-class Moments(NamedTuple):
+class Times(NamedTuple):
     """The different times in a sheet, and each row's position among them; -1 where it has none."""
 
     cells: Cells
@@ -39,7 +39,7 @@ class Moments(NamedTuple):
     values: Floats | Stamps
 
 
-def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Moments:
+def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Times:
     cells = sheet.cells(columns[-1])
     if isinstance(file.period, list | tuple):
         return _numbered(cells, _listed(sheet, columns, file.period))
@@ -76,7 +76,7 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Mome
     )
 
 
-def _durations(cells: Cells, codes: Integers, spans: Any) -> Moments:
+def _durations(cells: Cells, codes: Integers, spans: Any) -> Times:
     """Times since a start, or times of one day. With parts of a second, they are numbers of seconds."""
     if isinstance(spans, list):
         spans = [re.sub(r"^(\d+:\d\d)$", r"\1:00", span.removesuffix(" UTC")) for span in spans]
@@ -84,7 +84,7 @@ def _durations(cells: Cells, codes: Integers, spans: Any) -> Moments:
     if np.isnan(seconds).any():
         raise cells.error("is not a length of time", codes == np.isnan(seconds).argmax())
     whole = seconds.astype(np.int64)
-    return Moments(cells, codes, Stamps(whole, whole * 0) if (whole == seconds).all() else seconds)
+    return Times(cells, codes, Stamps(whole, whole * 0) if (whole == seconds).all() else seconds)
 
 
 def _are_seasons(names: Sequence[str]) -> bool:
@@ -93,12 +93,12 @@ def _are_seasons(names: Sequence[str]) -> bool:
     return len(names) > 1 and all(span and str(int(span[1]) + 1).endswith(span[2]) for span in spans)
 
 
-def read_dates(cells: Cells, file: SchemaFile) -> Moments:
+def read_dates(cells: Cells, file: SchemaFile) -> Times:
     array = decoded(cells.array)
     if pa.types.is_timestamp(array.type) or pa.types.is_date(array.type):
         coded = Coded.of(array)
         moments = coded.names.to_pandas(date_as_object=False)
-        return Moments(cells, coded.codes, to_stamps(moments, read_zone(file.timezone)))
+        return Times(cells, coded.codes, to_stamps(moments, read_zone(file.timezone)))
     texts = _texts(read_texts(cells))
     names, spelling = texts.names.to_pylist(), file.time_format
     if not spelling and names and all(name.isdecimal() for name in names):
@@ -116,17 +116,17 @@ def _texts(texts: Coded) -> Coded:
     return texts.rename(pa.array(names, pa.string()))
 
 
-def _parsed(cells: Cells, texts: Coded, spelling: str | None, file: SchemaFile) -> Moments:
+def _parsed(cells: Cells, texts: Coded, spelling: str | None, file: SchemaFile) -> Times:
     names = [name.replace(JOINT, " ") for name in texts.names.to_pylist()]
     try:
         stamps = parse_dates(names, spelling, read_zone(file.timezone)) if names else to_stamps([], None)
     except UnreadableDate as error:
         whole = f"(in {names[error.position]!r}) " if JOINT in texts.names[error.position].as_py() else ""
         raise cells.error(whole + error.problem, texts.codes == error.position) from None
-    return Moments(cells, texts.codes, stamps)
+    return Times(cells, texts.codes, stamps)
 
 
-def _spread_over_columns(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Moments:
+def _spread_over_columns(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Times:
     cells, texts = sheet.cells(columns[-1]), read_keys(sheet, columns)
     parts = [fold(column) for column in columns]
     spelling = file.time_format
@@ -157,8 +157,8 @@ def _listed(sheet: Sheet, columns: Sequence[str], periods: Sequence[object]) -> 
     return places if len(columns) == 1 else read_numbers(sheet.cells(columns[0])) * len(periods) + places
 
 
-def _numbered(cells: Cells, numbers: Floats) -> Moments:
+def _numbered(cells: Cells, numbers: Floats) -> Times:
     if np.isinf(numbers).any():
         raise cells.error("is not a time", np.isinf(numbers))
     coded = Coded.of(pa.array(numbers, from_pandas=True))
-    return Moments(cells, coded.codes, coded.names.to_numpy())
+    return Times(cells, coded.codes, coded.names.to_numpy())

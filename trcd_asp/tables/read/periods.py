@@ -10,7 +10,7 @@ import numpy as np
 from trcd_asp.errors import InputError, LimitError, resolve_name
 from trcd_asp.tables.dataset import Finding, Floats, Integers
 from trcd_asp.tables.read.dates import Stamps
-from trcd_asp.tables.read.moments import Moments
+from trcd_asp.tables.read.moments import Times
 
 MOST_PERIODS = 2_000_000_000
 
@@ -30,7 +30,7 @@ class Period(NamedTuple):
         return self.unit if self.length == 1 else f"{self.length} {self.unit}s"
 
 
-def count_periods(sheets: Sequence[Moments], period: object, findings: list[Finding]) -> list[Integers]:
+def count_periods(sheets: Sequence[Times], period: object, findings: list[Finding]) -> list[Integers]:
     """For each sheet, each row's periods since the first of all; -1 where it has no time."""
     dated = [sheet.values for sheet in sheets if isinstance(sheet.values, Stamps)]
     numbered = [sheet.values for sheet in sheets if not isinstance(sheet.values, Stamps)]
@@ -53,7 +53,7 @@ def count_periods(sheets: Sequence[Moments], period: object, findings: list[Find
     return [np.append(piece, -1)[sheet.codes] for sheet, piece in zip(sheets, pieces, strict=True)]
 
 
-def _count_numbers(sheet: Moments, numbers: Floats, period: object) -> Floats:
+def _count_numbers(sheet: Times, numbers: Floats, period: object) -> Floats:
     if period is None:
         _refuse_unclear_numbers(sheet, np.unique(numbers))
     step = 1 if period is None or isinstance(period, list | tuple) else period
@@ -62,7 +62,7 @@ def _count_numbers(sheet: Moments, numbers: Floats, period: object) -> Floats:
     return np.floor(numbers / float(step) + 1e-6)  # 0.3 / 0.1 falls just short of 3
 
 
-def _refuse_unclear_numbers(sheet: Moments, numbers: Floats) -> None:
+def _refuse_unclear_numbers(sheet: Times, numbers: Floats) -> None:
     if len(fractions := numbers[numbers != np.floor(numbers)]):
         raise sheet.cells.error(
             f"the time {fractions[0]} is not whole; give the length of a step, as in period = 0.25"
@@ -83,7 +83,7 @@ def _declared(period: object) -> Period:
     return Period(int(match[1] or 1), resolve_name(match[2], [*_SECONDS, _WEEKDAY, *_MONTHS], "period"))
 
 
-def _evident(sheet: Moments, stamps: Stamps, findings: list[Finding]) -> Period:
+def _evident(sheet: Times, stamps: Stamps, findings: list[Finding]) -> Period:
     """The period that the dates plainly keep to. Irregular timestamps have none."""
     wall = np.unique(stamps.wall)
     step = int(np.gcd.reduce(np.diff(wall), initial=0))
@@ -109,7 +109,7 @@ def _evident(sheet: Moments, stamps: Stamps, findings: list[Finding]) -> Period:
     return period
 
 
-def _count_dates(sheet: Moments, stamps: Stamps, period: Period) -> Integers:
+def _count_dates(sheet: Times, stamps: Stamps, period: Period) -> Integers:
     moments = stamps.wall.astype("datetime64[s]")
     if period.unit in _MONTHS:
         months = moments.astype("datetime64[M]").astype(np.int64) + 1970 * 12
