@@ -8,6 +8,8 @@ from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, canonical, short
 from trcd_asp.model.schema import Schema
+from trcd_asp.solver.program import Program
+from trcd_asp.solver.solve import vet
 from trcd_asp.solver.terms import Term, term
 
 Vertex = tuple[str, str] | Term
@@ -46,6 +48,13 @@ def pattern_input(model: Model) -> tuple[list[str], list[Term]]:
     if any(item.fixed for item in schema.items.values()):
         return ["orientation/fixed"], [*sorted_schema_facts(schema), *adjacency_facts(adjacencies)]
     return [], adjacency_facts(adjacencies)
+
+
+def vet_constraints(model: Model) -> None:
+    """Refuse a user's constraints that, on these adjacencies, would never finish grounding."""
+    if files := model.knowledge.constraints:
+        encodings, facts = pattern_input(model)
+        vet(Program(["orientation/acyclic", *encodings], facts, user_files=files))
 
 
 def sorted_schema_facts(schema: Schema) -> list[Term]:

@@ -12,11 +12,10 @@ from trcd_asp.model.formats.knowledge_table import KnowledgeSource, read_knowled
 from trcd_asp.model.knowledge_clashes import require_consistent
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
-from trcd_asp.orientation.arrows import Arrow, actual_facts, arrow_of, pattern_input
+from trcd_asp.orientation.arrows import Arrow, actual_facts, arrow_of, pattern_input, vet_constraints
 from trcd_asp.orientation.triples import corners
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.solve import vet
 
 COUNT_LIMIT = 100_000
 """How many orientations of all parts are counted before the size of a class is only bounded."""
@@ -30,9 +29,9 @@ def model_with_knowledge(source: object, knowledge: KnowledgeSource = None) -> M
     model = load_model(source)
     model = replace(model, knowledge=read_knowledge(model.schema, knowledge, adding_to=model.knowledge))
     if model.knowledge:
+        vet_constraints(model)
         encodings, facts = pattern_input(model)
         facts += actual_facts(model.dependencies)
-        vet(Program(["orientation/acyclic", *encodings], facts, user_files=model.knowledge.constraints))
         complaint = "knowledge: the model breaks these statements"
         require_consistent(model.knowledge, complaint, ["orientation/actual", *encodings], facts)
     return model

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.model.knowledge_clashes import require_consistent
 from trcd_asp.model.model import Model
-from trcd_asp.orientation.arrows import Arrow, Corner, pattern_input
+from trcd_asp.orientation.arrows import Arrow, Corner, pattern_input, vet_constraints
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
@@ -46,6 +46,7 @@ def settle(
     """
     if not pattern.knowledge and all(dependency.lagged for dependency in pattern.dependencies):
         return Settlement({})
+    vet_constraints(pattern)
     try:
         search = _OrientationSearch(pattern, verdicts, margin, deadline)
     except TimeLimitError:
