@@ -1,11 +1,13 @@
-"""Waiting for a call into clingo that ignores Ctrl-C."""
+"""Waiting for a call that ignores Ctrl-C and the clock."""
 
 import atexit
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Lock, Thread
+from math import inf
+from threading import Event, Thread
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,29 +18,39 @@ _INTERRUPTED = 130
 _running: set[object] = set()
 
 
-def interruptibly(call: Callable[[], T]) -> T:
-    """The result of a call in another thread. After Ctrl-C, the call runs to its end unheeded."""
+def wait_for(call: Callable[[], T], seconds: float = inf) -> T:
+    """The result of a call in another thread. After Ctrl-C or a `TimeoutError`, the call runs on unheeded."""
     results: list[T] = []
     errors: list[Exception] = []
-    busy = Lock()
 
     def run() -> None:
-        _running.add(busy)
         try:
             results.append(call())
         except Exception as error:
             errors.append(error)
-        finally:
-            _running.remove(busy)
-            busy.release()
+        done.set()
 
-    busy.acquire()
+    done, deadline = Event(), time.monotonic() + seconds
     Thread(target=run, daemon=True).start()
-    while not busy.acquire(timeout=POLL_SECONDS):
-        pass
+    while not done.wait(min(POLL_SECONDS, deadline - time.monotonic())):
+        if time.monotonic() >= deadline:
+            raise TimeoutError
     if errors:
         raise errors.pop()
     return results.pop()
+
+
+def interruptibly(call: Callable[[], T]) -> T:
+    """Wait for a call into clingo, which must not see the interpreter shut down."""
+
+    def run() -> T:
+        _running.add(run)
+        try:
+            return call()
+        finally:
+            _running.remove(run)
+
+    return wait_for(run)
 
 
 @atexit.register

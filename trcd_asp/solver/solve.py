@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from math import inf
+from typing import Any
 
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.grounding import AnswerSet, Grounding
@@ -33,18 +34,9 @@ def solve(
     return job.answers(time_limit) if size <= QUICK_SIZE else run_in_child(job, time_limit)
 
 
-def last_answer(
-    program: Program,
-    options: Sequence[str] = (),
-    *,
-    size: float = 0,
-    limit: int = 0,
-    mode: str = "auto",
-    time_limit: float = inf,
-) -> AnswerSet | None:
-    """The last answer set, which is the optimum or the consequences."""
-    answers = solve(program, options, size=size, limit=limit, mode=mode, time_limit=time_limit)
-    return next(iter(deque(answers, maxlen=1)), None)
+def last_answer(program: Program, options: Sequence[str] = (), **manner: Any) -> AnswerSet | None:
+    """The last answer set that `solve` streams, which is the optimum or the consequences."""
+    return next(iter(deque(solve(program, options, **manner), maxlen=1)), None)
 
 
 def vet(program: Program) -> None:

@@ -11,11 +11,11 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from math import inf
 from pathlib import Path
-from queue import Empty, Queue
 from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from trcd_asp.errors import LimitError, TrcdError
+from trcd_asp.solver.background import wait_for
 from trcd_asp.solver.grounding import AnswerSet, Grounding, out_of_time
 from trcd_asp.solver.program import Program
 
@@ -77,11 +77,9 @@ def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, N
     remaining = time_limit
     while True:
         started = time.monotonic()
-        inbox: Queue[Any] = Queue()
-        threading.Thread(target=_read_one, args=(pipe, inbox), daemon=True).start()
         try:
-            message = inbox.get(timeout=min(max(remaining, 0), threading.TIMEOUT_MAX))
-        except Empty:
+            message = wait_for(lambda: pickle.load(pipe), remaining)
+        except TimeoutError:
             raise out_of_time(time_limit) from None
         remaining -= time.monotonic() - started
         if message is None:
@@ -89,13 +87,6 @@ def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, N
         if isinstance(message, Exception):
             raise message
         yield message
-
-
-def _read_one(pipe: IO[bytes], inbox: Queue[Any]) -> None:
-    try:
-        inbox.put(pickle.load(pipe))
-    except Exception as error:
-        inbox.put(error)
 
 
 def _serve() -> None:
