@@ -7,7 +7,7 @@
 %          lenient                            give up as few claims and links as possible
 % Derives  arc(Parent, Child)
 %          unlinked(First, Second)            First < Second
-%          verdict(Fact, independent), verdict(Fact, dependent)
+%          entails(Fact, independent), entails(Fact, dependent)
 %          given_up(Fact), given_up(First, Second)
 %
 % The brave consequences say how each pair may be linked, and so give the pattern.
@@ -26,10 +26,10 @@ apart(First, Second; Second, First) :-
 unlinked(First, Second) :-
     vertex(First), vertex(Second), First < Second, not arc(First, Second), not arc(Second, First).
 
-verdict(Fact, dependent) :- d_connected(Fact).
-verdict(Fact, independent) :- stands_for(Fact, y, _), not d_connected(Fact).
+entails(Fact, dependent) :- d_connected(Fact).
+entails(Fact, independent) :- stands_for(Fact, y, _), not d_connected(Fact).
 
-given_up(Fact) :- claims(Fact, Verdict), not verdict(Fact, Verdict).
+given_up(Fact) :- claims(Fact, Verdict), not entails(Fact, Verdict).
 given_up(First, Second) :- must_link(First, Second), unlinked(First, Second).
 
 :- given_up(_), not lenient.

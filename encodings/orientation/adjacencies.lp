@@ -3,7 +3,7 @@
 % Reads    model/schema.lp, adjacent/4 of knowledge.lp
 %          unshielded(Middle, Left, Right)   a pair that triples.lp or tagg/triples.lp accepts
 % Derives  meet(Middle, Left, Right)   each arm is arm(Lag, Path, End), seen from Middle; Left is same-time
-%          corner(One, Middle, Other)  the attributes of an unshielded pair; One may be past(Attribute)
+%          unshielded_triple(One, Middle, Other)  the attributes of an unshielded pair; One may be past(Attribute)
 %          ends(Path, Item, Lag)       for the paths of adjacencies, and their prefixes
 %          back(Path, Way, Prefix)     Way leads from the end of a same-time Path back to its Prefix
 
@@ -20,8 +20,8 @@ arm(Middle, arm(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), lifelong(E
 meet(Middle, arm(0, Path, End), Right) :-
     arm(Middle, arm(0, Path, End)), arm(Middle, Right), arm(0, Path, End) <= Right.
 
-corner(Other, Middle, One) :- unshielded(Middle, arm(_, _, One), arm(0, _, Other)).
-corner(past(Other), Middle, One) :- unshielded(Middle, arm(_, _, One), arm(Lag, _, Other)), Lag > 0.
+unshielded_triple(Other, Middle, One) :- unshielded(Middle, arm(_, _, One), arm(0, _, Other)).
+unshielded_triple(past(Other), Middle, One) :- unshielded(Middle, arm(_, _, One), arm(Lag, _, Other)), Lag > 0.
 
 prefix(Path) :- adjacent(_, _, _, Path).
 prefix(Path) :- prefix(step(Path, _, _)).

@@ -1,12 +1,12 @@
 % Which unshielded triples of a model are colliders.
 %
-% Reads    corner(One, Middle, Other)   an unshielded triple; One may be past(Attribute)
+% Reads    unshielded_triple(One, Middle, Other)   an unshielded triple; One may be past(Attribute)
 %          actual(From, To)             the model's arrows, in the same terms
 % Derives  collider(One, Middle, Other), non_collider(One, Middle, Other)   from both ends
 
-#defined corner/3. #defined actual/2.
+#defined unshielded_triple/3. #defined actual/2.
 
 collider(One, Middle, Other; Other, Middle, One) :-
-    corner(One, Middle, Other), actual(One, Middle), actual(Other, Middle).
+    unshielded_triple(One, Middle, Other), actual(One, Middle), actual(Other, Middle).
 non_collider(One, Middle, Other; Other, Middle, One) :-
-    corner(One, Middle, Other), actual(Middle, (One; Other)).
+    unshielded_triple(One, Middle, Other), actual(Middle, (One; Other)).

@@ -53,8 +53,8 @@ def test_nothing_that_varies_points_into_a_fixed_attribute():
 @pytest.mark.parametrize(
     ("model", "size"),
     [
-        ("actual(a,b; b,c). corner(a,b,c).", 3),
-        ("actual(a,b; c,b). corner(a,b,c).", 1),
+        ("actual(a,b; b,c). unshielded_triple(a,b,c).", 3),
+        ("actual(a,b; c,b). unshielded_triple(a,b,c).", 1),
         ("actual(a,b; c,b).", 4),
     ],
     ids=["chain", "collider", "no triple"],
@@ -80,7 +80,7 @@ def test_a_model_must_obey_the_knowledge(statement, count):
     ("forced", "overruled"),
     [("required(a,b,0,p; c,b,0,q).", "overruled(2)"), ("required(a,b,0,p; b,c,0,p).", "overruled(1)")],
 )
-def test_an_orientation_overrules_the_verdicts_that_it_breaks(forced, overruled):
+def test_an_orientation_overrules_the_collider_statuses_that_it_breaks(forced, overruled):
     findings = "finding(1,collider,a,b,c,5; 2,non_collider,a,b,c,3)."
     assert answer_sets("orientation/weighted", CHAIN + findings + forced, "overruled")[0] == [overruled]
 

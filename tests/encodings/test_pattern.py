@@ -19,8 +19,8 @@ def test_a_given_middle_leaves_the_chains_and_the_fork():
 
 
 def test_a_claim_of_dependence():
-    verdicts = answer_sets("ground/dags_from_facts", THREE + "claims(1, dependent).", "verdict")
-    assert verdicts == [["verdict(1,dependent)"]] * 19
+    entailed = answer_sets("ground/dags_from_facts", THREE + "claims(1, dependent).", "entails")
+    assert entailed == [["entails(1,dependent)"]] * 19
 
 
 def test_only_a_lenient_search_gives_anything_up():

@@ -51,6 +51,6 @@ def test_a_lagged_arrow_feeds_knc_which_names_its_premises():
 
 
 def test_one_collider_explains_an_arrow():
-    facts = program("collider", "am bm cm") + "actual(a,m;b,m;c,m). corner(a,m,b;a,m,c;b,m,c)."
+    facts = program("collider", "am bm cm") + "actual(a,m;b,m;c,m). unshielded_triple(a,m,b;a,m,c;b,m,c)."
     assert len(atoms("orientation/derivations", facts, "orients")) == 6
     assert len(atoms("orientation/derivations", facts, "derivation")) == 3

@@ -28,13 +28,13 @@ class TestBothSemantics:
         assert triples(*chain, semantics=semantics) == ["[A].x - [A].y - [A].z", "[A].z - [A].y - [A].x"]
         assert triples(*chain, "[A].x -> [A].z", semantics=semantics) == []
 
-    def test_an_arm_meets_itself_only_where_it_reaches_many(self, semantics):
+    def test_an_adjacency_meets_itself_only_where_it_reaches_many(self, semantics):
         assert triples("[A, R, B].v -> [A].x", semantics=semantics) == []
         assert triples("[A, R, B].v -> [A].x", b="many", semantics=semantics) == [
             "[A, R, B, R, A].x - [A, R, B].v - [A].x"
         ]
 
-    def test_a_lagged_arm_is_seen_from_the_present_end(self, semantics):
+    def test_a_lagged_adjacency_is_seen_from_the_present_end(self, semantics):
         lagged = "[A, A(t-1)].x -> [A].y"
         assert triples(lagged, "[A].y -> [A].z", semantics=semantics) == ["[A, A(t-1)].x - [A].y - [A].z"]
         assert triples(lagged, "[A, A(t-1)].z -> [A].y", semantics=semantics) == []
@@ -43,7 +43,7 @@ class TestBothSemantics:
         chain = "[A].x -> [A].y", "[A].y -> [A].z", "[A, R, B, R, A].x -> [A].z"
         assert "[A].x - [A].y - [A].z" in triples(*chain, b="many", semantics=semantics)
 
-    def test_arms_that_must_leave_a_fixed_middle_tell_nothing(self, semantics):
+    def test_adjacencies_that_must_leave_a_fixed_middle_tell_nothing(self, semantics):
         assert triples("[A].x -> [A].y", "[A].x -> [A].z", fixed=["x"], semantics=semantics) == []
 
 
@@ -75,8 +75,8 @@ def test_a_fixed_end_is_shielded_at_any_time():
 def test_closing_a_loop_escapes_a_shield_under_plain_clingo():
     model = trcd.load_model(EXAMPLES / "loop.toml")
     facts = "".join(f"{fact}." for fact in schema_facts(model.schema) + adjacency_facts(model.dependencies))
-    assert max(map(len, answer_sets("orientation/triples", facts, "corner"))) == 1
-    assert answer_sets("tagg/triples", facts + "longest(8).", "corner") == [[]]
+    assert max(map(len, answer_sets("orientation/triples", facts, "unshielded_triple"))) == 1
+    assert answer_sets("tagg/triples", facts + "longest(8).", "unshielded_triple") == [[]]
     found = unshielded_triples(model.schema, model.dependencies, semantics="sound", hops=4)
     assert "[Desk].clutter - [Desk, Owns, Person].comfort - [Desk].height" in map(str, found)
 

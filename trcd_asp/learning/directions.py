@@ -25,7 +25,7 @@ from trcd_asp.orientation.rules import (
     rules_program,
     well_founded,
 )
-from trcd_asp.orientation.triples import Triple, describe_verdict, unshielded_triples
+from trcd_asp.orientation.triples import Triple, describe_status, unshielded_triples
 from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, Settlement, Status, settle
 from trcd_asp.solver.terms import Term
 
@@ -41,7 +41,7 @@ class TripleFinding(NamedTuple):
     def __str__(self) -> str:
         collider, weight, _ = self.evidence
         weighed = "" if weight == float("inf") else f" (weight {weight:.1f})"
-        return describe_verdict(self.triple, collider=bool(collider)) + weighed
+        return describe_status(self.triple, collider=bool(collider)) + weighed
 
 
 class Direction(NamedTuple):
@@ -92,8 +92,10 @@ def orient(
     pattern = Model(schema, tuple(sorted({*adjacencies.kept, *assumed})), knowledge)
     triples = _triples(schema, adjacencies, semantics, hops)
     findings = _findings(triples, weigh)
-    verdicts = [ColliderStatus(bool(said.collider), triple.corner, said.weight) for triple, said in findings]
-    settled = partial(settle, verdicts=verdicts, margin=margin, deadline=time.monotonic() + time_limit)
+    statuses = [
+        ColliderStatus(bool(said.collider), triple.attributes, said.weight) for triple, said in findings
+    ]
+    settled = partial(settle, statuses=statuses, margin=margin, deadline=time.monotonic() + time_limit)
     settlement = _with_doubts(settled(pattern), triples, findings)
     best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
     reasons = _Reasons(best, settlement, findings, semantics)
@@ -139,7 +141,7 @@ def _triples(schema: Schema, adjacencies: Adjacencies, semantics: str, hops: int
 
 
 def _findings(triples: Sequence[Triple], weigh: Weigh) -> list[TripleFinding]:
-    """For each pair of arms and each verdict on it, the heaviest evidence. The heaviest come first."""
+    """For each pair of adjacencies and each collider status, the heaviest evidence, heaviest first."""
     found = [
         TripleFinding(triple, evidence)
         for triple, evidence in zip(triples, weigh(triples) if triples else (), strict=True)
@@ -147,21 +149,21 @@ def _findings(triples: Sequence[Triple], weigh: Weigh) -> list[TripleFinding]:
     ]
     heaviest: dict[object, TripleFinding] = {}
     for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):
-        heaviest.setdefault((finding.triple.arms, finding.evidence.collider), finding)
+        heaviest.setdefault((finding.triple.adjacencies, finding.evidence.collider), finding)
     return list(heaviest.values())
 
 
 def _with_doubts(
     settlement: Settlement, triples: Sequence[Triple], findings: Sequence[TripleFinding]
 ) -> Settlement:
-    """A triple without a verdict might orient its arms, and the open edges beyond them, given more data."""
+    """A triple without a verdict might orient its edges, and the open edges beyond them, given more data."""
     statuses = dict(settlement.arrows)
     open_arrows = defaultdict(list)
     for arrow, status in statuses.items():
         for end in arrow if status == "unidentifiable" else ():
             open_arrows[end].append(arrow)
-    judged = {finding.triple.arms for finding in findings}
-    unjudged = (triple.corner for triple in triples if triple.arms not in judged)
+    judged = {finding.triple.adjacencies for finding in findings}
+    unjudged = (triple.attributes for triple in triples if triple.adjacencies not in judged)
     doubted = [middle for _, middle, end in unjudged if any(end in arrow for arrow in open_arrows[middle])]
     while doubted:
         for arrow in open_arrows.pop(doubted.pop(), ()):
@@ -180,16 +182,18 @@ class _Reasons:
         self._complete = semantics != "paper" or bool(best.knowledge.constraints)
         self._bearing: dict[frozenset[Vertex], list[TripleFinding]] = defaultdict(list)
         self._upheld: dict[tuple[Vertex, ...], TripleFinding] = {}
-        corners = []
+        unshielded = []
         for index, finding in enumerate(findings):
-            one, middle, other = corner = finding.triple.corner
+            one, middle, other = attributes = finding.triple.attributes
             for end in {one, other}:
                 self._bearing[frozenset((end, middle))].append(finding)
             if index not in settlement.overruled:
-                corners.append(Term("corner", corner))
-                for ends in (corner, corner[::-1]):
+                unshielded.append(Term("unshielded_triple", attributes))
+                for ends in (attributes, attributes[::-1]):
                     self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding)
-        steps = derivations(rules_program(best, corners, PAPER_RULES if semantics == "paper" else ALL_RULES))
+        steps = derivations(
+            rules_program(best, unshielded, PAPER_RULES if semantics == "paper" else ALL_RULES)
+        )
         self._derivations = well_founded([step for step in steps if self._drawn(step)])
 
     def _drawn(self, step: Derivation) -> bool:
@@ -214,6 +218,6 @@ class _Reasons:
         return Direction(dependency, status, "compelled", (premise,), bearing)
 
 
-def _subject(corner: tuple[Vertex, ...], collider: bool) -> tuple[Vertex, ...]:
-    """What a verdict is cited for. A collider orients its first arm, whatever the other is."""
-    return corner[:2] if collider and corner[0] != corner[2] else corner
+def _subject(attributes: tuple[Vertex, ...], collider: bool) -> tuple[Vertex, ...]:
+    """What a verdict is cited for. A collider orients its first edge, whatever the other is."""
+    return attributes[:2] if collider and attributes[0] != attributes[2] else attributes

@@ -28,8 +28,12 @@ def weigh_by_separation(
             for trial in adjacencies.rejected.values()
             if not trial.outcome.certain or all(z in neighbours.get(trial.y, ()) for z in trial.given)
         }
-        settled = {triple.arms for triple in triples if (triple.x, triple.y) in known}
-        pairs = {Dependency(triple.x, triple.y).adjacency for triple in triples if triple.arms not in settled}
+        settled = {triple.adjacencies for triple in triples if (triple.x, triple.y) in known}
+        pairs = {
+            Dependency(triple.x, triple.y).adjacency
+            for triple in triples
+            if triple.adjacencies not in settled
+        }
         if pairs:
             found = find_separators(test, sorted(pairs), neighbours, alpha, workers)
             known |= {

@@ -15,7 +15,7 @@ from trcd_asp.solver.terms import Term, term
 Vertex = tuple[str, str] | Term
 """An attribute (Item, Name), or past(Attribute)."""
 Arrow = tuple[Vertex, Vertex]
-Corner = tuple[Vertex, Vertex, Vertex]
+AttributeTriple = tuple[Vertex, Vertex, Vertex]
 """The attributes of an unshielded triple, with the middle in the middle."""
 
 

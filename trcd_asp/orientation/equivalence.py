@@ -13,9 +13,9 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
 from trcd_asp.model.paths import Dependency, brief, short
-from trcd_asp.orientation.arrows import Corner, actual_facts, arrow_of, turned
+from trcd_asp.orientation.arrows import AttributeTriple, actual_facts, arrow_of, turned
 from trcd_asp.orientation.members import Members, model_with_knowledge
-from trcd_asp.orientation.triples import corners
+from trcd_asp.orientation.triples import attribute_triples
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import render
@@ -146,12 +146,12 @@ def equivalent(first: object, second: object) -> Comparison:
             return Comparison(adjacency=extra[0], only_in=name)
     colliders = {name: _colliders(model) for name, model in models.items()}
     if differing := colliders["first"] ^ colliders["second"]:
-        corner = min(differing, key=repr)
-        text = corners(one).name(corner)
-        return Comparison(triple=text, only_in="first" if corner in colliders["first"] else "second")
+        attributes = min(differing, key=repr)
+        text = attribute_triples(one).name(attributes)
+        return Comparison(triple=text, only_in="first" if attributes in colliders["first"] else "second")
     return Comparison()
 
 
-def _colliders(model: Model) -> set[Corner]:
-    facts = [*corners(model).facts, *actual_facts(model.dependencies)]
+def _colliders(model: Model) -> set[AttributeTriple]:
+    facts = [*attribute_triples(model).facts, *actual_facts(model.dependencies)]
     return set(Grounding(Program(["orientation/colliders"], facts)).facts("collider", 3))

@@ -13,7 +13,7 @@ from trcd_asp.model.knowledge_clashes import require_consistent
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.orientation.arrows import Arrow, actual_facts, arrow_of, pattern_input, vet_constraints
-from trcd_asp.orientation.triples import corners
+from trcd_asp.orientation.triples import attribute_triples
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 
@@ -45,7 +45,7 @@ class Members:
         constraints = model.knowledge.constraints
         encodings, facts = pattern_input(model)
         facts += [*actual_facts(model.dependencies), *model.knowledge.facts()]
-        facts += corners(model).facts
+        facts += attribute_triples(model).facts
         self._grounding = Grounding(
             Program(["orientation/equivalence", *encodings], facts, ["reversed/2"], constraints),
             ["--heuristic=Domain", *(["--project"] if constraints else [])],

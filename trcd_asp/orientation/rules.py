@@ -39,11 +39,11 @@ class Derivation(NamedTuple):
 
 
 def rules_program(
-    model: Model, corners: Iterable[Term], rules: Iterable[str], files: Sequence[str] = ()
+    model: Model, triples: Iterable[Term], rules: Iterable[str], files: Sequence[str] = ()
 ) -> Program:
-    """The rules at work, when each of these corners is a collider or not as in the model."""
+    """The rules at work, when each of these triples is a collider or not as in the model."""
     encodings, facts = pattern_input(model)
-    facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *corners]
+    facts += [*actual_facts(model.dependencies), *model.knowledge.facts(), *triples]
     facts += [term("use", rule) for rule in (*GIVEN, *rules)]
     return Program(
         ["orientation/derivations", *encodings], facts, ["derivation/4"], files, interface=_RULE_FILES
@@ -87,7 +87,7 @@ def well_founded(steps: Sequence[Derivation]) -> dict[Arrow, Derivation]:
 
 
 def describe_premises(derivation: Derivation, describe_triple: Callable[[Term], str]) -> tuple[str, ...]:
-    """The premises as readable lines. The caller knows which triple stands behind a verdict."""
+    """The premises as readable lines. The caller knows which triple stands behind a collider status."""
     lines = []
     for premise in derivation.premises:
         match premise:

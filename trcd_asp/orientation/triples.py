@@ -12,7 +12,7 @@ from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.schema import Schema
-from trcd_asp.orientation.arrows import Corner, describe_node, node_of, sorted_schema_facts
+from trcd_asp.orientation.arrows import AttributeTriple, describe_node, node_of, sorted_schema_facts
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
@@ -31,19 +31,19 @@ class Triple(NamedTuple):
     """The adjacency of `x` and `middle`, seen from the item of `middle`. It may be lagged."""
 
     @property
-    def arms(self) -> frozenset[Dependency]:
+    def adjacencies(self) -> frozenset[Dependency]:
         """Its adjacencies, seen from the middle: the same from either end."""
         return frozenset((self.onward, Dependency(self.middle, self.y).reverse()))
 
     @property
-    def corner(self) -> Corner:
+    def attributes(self) -> AttributeTriple:
         return node_of(self.x), attribute_term(self.middle), attribute_term(self.y)
 
     def __str__(self) -> str:
         return " - ".join(map(short, (self.x, self.middle, self.y)))
 
 
-def describe_verdict(triple: object, *, collider: bool) -> str:
+def describe_status(triple: object, *, collider: bool) -> str:
     return f"{triple} is {'a' if collider else 'no'} collider"
 
 
@@ -54,32 +54,32 @@ def unshielded_triples(
     return _read_triples(_solve(schema, adjacencies, semantics, hops, ["triple/4"]))
 
 
-class Corners:
+class AttributeTriples:
     """The same triples of a model, reduced to their attributes."""
 
     def __init__(self, model: Model, semantics: str, hops: int) -> None:
-        shown = ["corner/3", "triple/4"] if model.hops else ["corner/3"]
+        shown = ["unshielded_triple/3", "triple/4"] if model.hops else ["unshielded_triple/3"]
         self._answer = _solve(model.schema, model.adjacencies, semantics, hops, shown)
-        self.facts = [atom for atom in self._answer.atoms if atom.name == "corner"]
+        self.facts = [atom for atom in self._answer.atoms if atom.name == "unshielded_triple"]
         """The input of orientation/colliders.lp."""
 
     @cached_property
-    def _triples(self) -> dict[Corner, Triple]:
-        return {triple.corner: triple for triple in reversed(_read_triples(self._answer))}
+    def _triples(self) -> dict[AttributeTriple, Triple]:
+        return {triple.attributes: triple for triple in reversed(_read_triples(self._answer))}
 
-    def name(self, corner: Corner) -> str:
-        """One of the triples behind a corner, with its paths."""
-        triple = self._triples.get(corner) or self._triples.get(corner[::-1])
-        return str(triple or " - ".join(map(describe_node, corner)))
-
-
-_recent: BoundedCache[object, Corners] = BoundedCache(20_000, lambda found: 10 + len(found.facts))
+    def name(self, attributes: AttributeTriple) -> str:
+        """One of the triples behind these attributes, with its paths."""
+        triple = self._triples.get(attributes) or self._triples.get(attributes[::-1])
+        return str(triple or " - ".join(map(describe_node, attributes)))
 
 
-def corners(model: Model, semantics: str = "sound", hops: int = 0) -> Corners:
-    """Models with the same adjacencies share their corners, and without paths so do both semantics."""
+_recent: BoundedCache[object, AttributeTriples] = BoundedCache(20_000, lambda found: 10 + len(found.facts))
+
+
+def attribute_triples(model: Model, semantics: str = "sound", hops: int = 0) -> AttributeTriples:
+    """Models with the same adjacencies share their triples, and without paths so do both semantics."""
     setting = (semantics, hops) if model.hops and semantics == "paper" else ("sound", 0)
-    return _recent.get((model.schema, model.adjacencies, setting), lambda: Corners(model, *setting))
+    return _recent.get((model.schema, model.adjacencies, setting), lambda: AttributeTriples(model, *setting))
 
 
 def _solve(
@@ -104,16 +104,16 @@ def _solve(
 
 def _read_triples(answer: AnswerSet) -> list[Triple]:
     @cache
-    def read_arm(middle: tuple[str, str], arm: Term) -> Dependency:
-        _, path, (_, end) = arm.arguments
+    def read_adjacency(middle: tuple[str, str], adjacency: Term) -> Dependency:
+        _, path, (_, end) = adjacency.arguments
         return read_dependency(path, end, middle[1])
 
     @cache
-    def read_near(middle: tuple[str, str], arm: Term) -> Dependency:
-        return read_arm(middle, arm).reverse()
+    def read_near(middle: tuple[str, str], adjacency: Term) -> Dependency:
+        return read_adjacency(middle, adjacency).reverse()
 
     triples = []
     for middle, near, far, way in answer["triple"]:
-        onward = read_arm(middle, far)
+        onward = read_adjacency(middle, far)
         triples.append(Triple(read_variable(way, onward.cause.attribute), *read_near(middle, near), onward))
     return sorted(triples)

@@ -19,7 +19,7 @@ from trcd_asp.orientation.rules import (
     rules_program,
     well_founded,
 )
-from trcd_asp.orientation.triples import corners, describe_verdict
+from trcd_asp.orientation.triples import attribute_triples, describe_status
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
 from trcd_asp.solver.terms import Term
@@ -51,7 +51,9 @@ class RuleSet(NamedTuple):
 
     def program(self, model: Model, hops: int) -> Program:
         """The rules on a model, given the truth about each triple."""
-        return rules_program(model, corners(model, self.semantics, hops).facts, self.names, self.files)
+        return rules_program(
+            model, attribute_triples(model, self.semantics, hops).facts, self.names, self.files
+        )
 
     def __str__(self) -> str:
         triples = (
@@ -151,10 +153,13 @@ def verify(
     hops = found.model.hops if hops is None else hops
     program = chosen.program(found.model, hops)
     vet(program)
-    derived, name = well_founded(derivations(program)), corners(found.model, chosen.semantics, hops).name
+    derived, name = (
+        well_founded(derivations(program)),
+        attribute_triples(found.model, chosen.semantics, hops).name,
+    )
 
     def describe(premise: Term) -> str:
-        return describe_verdict(name(premise.arguments), collider=premise.name == "collider")
+        return describe_status(name(premise.arguments), collider=premise.name == "collider")
 
     proofs = tuple(
         Proof(reading, step.rule, describe_premises(step, describe))

@@ -1,4 +1,4 @@
-"""Weighted verdicts on triples, settled by orientation/weighted.lp."""
+"""Weighted collider statuses of triples, settled by orientation/weighted.lp."""
 
 import time
 from collections import deque
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.model.knowledge_clashes import require_consistent
 from trcd_asp.model.model import Model
-from trcd_asp.orientation.arrows import Arrow, Corner, pattern_input, vet_constraints
+from trcd_asp.orientation.arrows import Arrow, AttributeTriple, pattern_input, vet_constraints
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
@@ -24,7 +24,7 @@ _OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 
 class ColliderStatus(NamedTuple):
     collider: bool
-    corner: Corner
+    attributes: AttributeTriple
     weight: float
 
 
@@ -34,11 +34,11 @@ class Settlement(NamedTuple):
     arrows: dict[Arrow, Status]
     """Its same-time arrows, and how firm each is."""
     overruled: frozenset[int] = frozenset()
-    """The indices of the verdicts that it gives up."""
+    """The indices of the statuses that it gives up."""
 
 
 def settle(
-    pattern: Model, verdicts: Sequence[ColliderStatus], *, margin: float, deadline: float
+    pattern: Model, statuses: Sequence[ColliderStatus], *, margin: float, deadline: float
 ) -> Settlement:
     """Direct a model's adjacencies anew, under its knowledge, so as to give up the least weight.
 
@@ -48,7 +48,7 @@ def settle(
         return Settlement({})
     vet_constraints(pattern)
     try:
-        search = _OrientationSearch(pattern, verdicts, margin, deadline)
+        search = _OrientationSearch(pattern, statuses, margin, deadline)
     except TimeLimitError:
         return _OrientationSearch(pattern, [], margin, float("inf")).settlement
     with suppress(TimeLimitError):
@@ -64,10 +64,10 @@ class _OrientationSearch:
     """Finds a best orientation at once, with every arrow undecided until it is graded."""
 
     def __init__(
-        self, pattern: Model, verdicts: Sequence[ColliderStatus], margin: float, deadline: float
+        self, pattern: Model, statuses: Sequence[ColliderStatus], margin: float, deadline: float
     ) -> None:
-        self._verdicts, self._deadline = verdicts, deadline
-        self._weights, self._margin = [_whole(verdict.weight) for verdict in verdicts], max(_whole(margin), 1)
+        self._statuses, self._deadline = statuses, deadline
+        self._weights, self._margin = [_whole(status.weight) for status in statuses], max(_whole(margin), 1)
         knowledge = pattern.knowledge
         encodings, facts = pattern_input(pattern)
         findings = [
@@ -75,10 +75,10 @@ class _OrientationSearch:
                 "finding",
                 index,
                 Term("collider" if collider else "non_collider"),
-                *corner,
+                *attributes,
                 self._weights[index],
             )
-            for index, (collider, corner, _) in enumerate(verdicts)
+            for index, (collider, attributes, _) in enumerate(statuses)
         ]
         stated = [*facts, *knowledge.facts(), *findings, term("margin", self._margin)]
         program = Program(
@@ -100,28 +100,28 @@ class _OrientationSearch:
 
     def grade(self) -> None:
         """Look for rivals within the margin. An arrow that none of them turns is oriented."""
-        statuses, lost = self.settlement
+        grades, lost = self.settlement
         overruled = self._grounding.literals("overruled", 1)
         still_lost = [literal for (index,), literal in overruled.items() if index in lost]
         upheld = {index: -literal for (index,), literal in overruled.items() if index not in lost}
-        corners = [self._verdicts[index].corner for index in lost]
-        disputed = {frozenset((end, middle)) for one, middle, other in corners for end in (one, other)}
+        triples = [self._statuses[index].attributes for index in lost]
+        disputed = {frozenset((end, middle)) for one, middle, other in triples for end in (one, other)}
 
-        # A rival may keep the same verdicts, give up more, or revive one that was overruled.
+        # A rival may keep the same statuses, give up more, or revive one that was overruled.
         stages: list[tuple[Status, list[int]]] = [("unidentifiable", [*still_lost, *upheld.values()])]
         if any(weight < self._margin for weight in self._weights):
             stages.append(("weak", still_lost))
         if lost:
-            # Most rivals trade light verdicts only, and are found far sooner with the heavy ones held.
+            # Most rivals trade light statuses only, and are found far sooner with the heavy ones held.
             heavy = [literal for index, literal in upheld.items() if self._weights[index] > 2 * self._margin]
             stages += [("conflict", heavy), ("conflict", [])]
-        firm = set(statuses)
-        for status, assumptions in stages:
+        firm = set(grades)
+        for grade, assumptions in stages:
             while firm and (turned := self._rival(firm, assumptions)):
                 firm.difference_update(turned)
                 for arrow in turned:
-                    statuses[arrow] = "conflict" if frozenset(arrow) in disputed else status
-        statuses.update(dict.fromkeys(firm, "oriented"))
+                    grades[arrow] = "conflict" if frozenset(arrow) in disputed else grade
+        grades.update(dict.fromkeys(firm, "oriented"))
 
     def _rival(self, firm: Collection[Arrow], assumptions: Sequence[int]) -> list[Arrow]:
         """The firm arrows that one orientation within the margin turns, if any does."""

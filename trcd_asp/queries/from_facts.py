@@ -21,7 +21,7 @@ MOST_VARIABLES = 500
 
 Pair = tuple[str, str]
 _RULES_A_PAIR = 6
-_SHOW = ("arc/2", "unlinked/2", "verdict/2", "given_up/1", "given_up/2")
+_SHOW = ("arc/2", "unlinked/2", "entails/2", "given_up/1", "given_up/2")
 
 
 @dataclass(frozen=True)
@@ -210,7 +210,7 @@ def _read_pattern(found: AnswerSet, search: _PatternSearch, questions: Sequence[
     absent = [pair for pair in sorted(gaps) if pair not in possible and pair[::-1] not in possible]
     answers = []
     for place, question in enumerate(questions, 1):
-        verdicts = [verdict.name for number, verdict in found["verdict"] if number == -place]
+        verdicts = [verdict.name for number, verdict in found["entails"] if number == -place]
         holds = (verdicts == ["independent"]) == question.independent
         answers.append((question, holds if len(verdicts) == 1 else None))
     return Pattern(

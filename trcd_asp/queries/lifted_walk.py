@@ -1,4 +1,4 @@
-"""The walk between places that keeps a query from being proved independent."""
+"""The walk between abstract nodes that keeps a query from being proved independent."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -58,16 +58,18 @@ def connecting_walk(lifting: Lifting, query: Query, time_limit: float) -> Lifted
     moves = sorted(solve_once(lifting, program, time_limit)["follows"], key=render)
     states = [state.arguments for state in shortest_walk(moves, Term("start"), Term("goal"))][::-1]
     nodes, links = [_node(*states[0][:2])], []
-    for (left, _, how), (place, attribute, _) in pairwise(states):
-        node = _node(place, attribute)
-        if node != nodes[-1] or (how.name != "same" and left.name == place.name):
+    for (left, _, how), (abstract, attribute, _) in pairwise(states):
+        node = _node(abstract, attribute)
+        if node != nodes[-1] or (how.name != "same" and left.name == abstract.name):
             nodes.append(node)
             links.append(_COMMON_ANCESTOR if left.name == "fork" else _LINKS[how.name])
     return LiftedWalk(tuple(nodes), tuple(links))
 
 
-def _node(place: Term, attribute: str) -> Variable | Someone:
-    if place.name in ("base", "step"):
-        return read_variable(place, attribute)
-    kind, *lag = place.arguments
-    return Someone(kind.arguments[0], attribute, lag[0] if lag else None, own=kind.name == "self")
+def _node(abstract: Term, attribute: str) -> Variable | Someone:
+    if abstract.name in ("base", "step"):
+        return read_variable(abstract, attribute)
+    instance_type, *lag = abstract.arguments
+    return Someone(
+        instance_type.arguments[0], attribute, lag[0] if lag else None, own=instance_type.name == "self"
+    )

@@ -41,7 +41,7 @@ class Lifting:
     waypoints: tuple[int, ...] = ()
     """The sound walk's paths visit these past times and one more. The published graph's visit any."""
     refined: bool = True
-    """Whether the sound walk uses that one path lies inside another, or lacks a kind of instance."""
+    """Whether the sound walk uses that one path lies inside another, or lacks a type of instance."""
 
     def program(
         self,
