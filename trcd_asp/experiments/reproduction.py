@@ -17,6 +17,7 @@ from trcd_asp.experiments.synthetic import run_synthetic
 from trcd_asp.support.extras import require_extra
 from trcd_asp.support.files import FilePath, require_folder
 from trcd_asp.support.parallel import Workers, require_workers
+from trcd_asp.support.printing import readable
 
 # The quickest come first. Each has the module that it needs, and that module's extra.
 _EXPERIMENTS = {
@@ -27,6 +28,7 @@ _EXPERIMENTS = {
 }
 
 
+@readable
 @dataclass(frozen=True)
 class Reproduction:
     """The summaries of the experiments. The folder also holds their plots, and every single run."""

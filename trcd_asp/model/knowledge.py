@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 from trcd_asp.model.facts import path_term
 from trcd_asp.model.paths import Dependency, Variable, quote
 from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.printing import readable
+from trcd_asp.support.wording import section
 
 ANY_PATH = Term("any")
 
 
+@readable
 class Influence(NamedTuple):
     """A dependency between two attributes at one lag, along whichever path."""
 
@@ -43,6 +46,7 @@ class KnowledgeLine(NamedTuple):
     files: tuple[str, ...] = ()
 
 
+@readable
 @dataclass(frozen=True)
 class Knowledge:
     """Statements that every learned or equivalent model obeys. A canonical variable names an attribute."""
@@ -94,6 +98,9 @@ class Knowledge:
             for key, lines in vars(self).items()
             if lines
         }
+
+    def __str__(self) -> str:
+        return section("Knowledge", (line.text for line in self.statements())) or "No knowledge."
 
 
 def attribute_term(variable: Variable) -> tuple[str, str]:

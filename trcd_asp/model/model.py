@@ -5,11 +5,14 @@ from functools import cached_property
 
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.knowledge import Knowledge
-from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.paths import Dependency, brief, short
+from trcd_asp.model.schema import Schema, plain_schema
 from trcd_asp.solver.terms import Term
+from trcd_asp.support.printing import readable
+from trcd_asp.support.wording import section, stacked
 
 
+@readable
 @dataclass(frozen=True)
 class Model:
     """The structure of a causal model. `load_model` builds and validates one."""
@@ -40,3 +43,15 @@ class Model:
     def facts(self) -> list[Term]:
         """The schema and its `dependency/3` atoms."""
         return schema_facts(self.schema) + dependency_facts(self.dependencies)
+
+    def __str__(self) -> str:
+        """A plain DAG in the notation that `load_model` reads, and any other model below its schema."""
+        arrows = [*map(brief, self.dependencies)]
+        if self.schema == plain_schema(each.attribute for each in self.schema.attributes):
+            linked = {end.owner for dependency in self.dependencies for end in dependency}
+            text = "; ".join(
+                [*arrows, *(short(each) for each in self.schema.attributes if each not in linked)]
+            )
+        else:
+            text = stacked(str(self.schema), section("Dependencies", arrows) or "No dependencies.")
+        return stacked(text, str(self.knowledge) if self.knowledge else "")

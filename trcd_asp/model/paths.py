@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from trcd_asp.support.printing import readable
+
 PLAIN_ENTITY = "Unit"
 """The one entity of a plain DAG or a flat table."""
 
@@ -27,6 +29,7 @@ class Step(NamedTuple):
     """The role crossed to get here; empty for the base item and for a step in time."""
 
 
+@readable
 class Path(NamedTuple):
     """A temporal relational path, from its base item on."""
 
@@ -83,6 +86,7 @@ def _spell(path: Path) -> str:
     return f"[{', '.join(parts)}]"
 
 
+@readable
 class Variable(NamedTuple):
     """An attribute of the instances that a path reaches."""
 
@@ -103,6 +107,7 @@ class Variable(NamedTuple):
         return f"{self.path}.{quote(self.attribute)}"
 
 
+@readable
 class Dependency(NamedTuple):
     """A cause, and a canonical effect with the same base item."""
 

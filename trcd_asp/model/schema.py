@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical
+from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical, quote
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 
 
+@readable
 class Participant(NamedTuple):
     """One place in a relationship. Its role is the entity's name unless the user gave another."""
 
@@ -16,7 +19,15 @@ class Participant(NamedTuple):
     many: bool
     """Whether one instance of the entity may fill this role in many links at one time."""
 
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
 
+    def __str__(self) -> str:
+        role = "" if self.role == self.entity else f":{quote(self.role)}"
+        return f"{'many' if self.many else 'one'} {quote(self.entity)}{role}"
+
+
+@readable
 @dataclass(frozen=True)
 class Item:
     """An entity, or a relationship between its participants."""
@@ -31,7 +42,18 @@ class Item:
     keyed: bool = False
     """Whether a relationship has a key of its own, so that several links may join the same participants."""
 
+    def to_dict(self) -> dict[str, Any]:
+        return plain_fields(self, "name", "attributes", "participants", "fixed", "timeless", "keyed")
 
+    def __str__(self) -> str:
+        traits = ", ".join(
+            [*map(str, self.participants), *["timeless"] * self.timeless, *["keyed"] * self.keyed]
+        )
+        attributes = ", ".join(quote(name) + " (fixed)" * (name in self.fixed) for name in self.attributes)
+        return quote(self.name) + (traits and f" ({traits})") + (attributes and f": {attributes}")
+
+
+@readable
 @dataclass(frozen=True)
 class Schema:
     """The items of a domain. `schema["Student"]` is the item of that name."""
@@ -67,20 +89,10 @@ class Schema:
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            kind: [
-                {
-                    "name": item.name,
-                    "attributes": [*item.attributes],
-                    "participants": [participant._asdict() for participant in item.participants],
-                    "fixed": [*item.fixed],
-                    "timeless": item.timeless,
-                    "keyed": item.keyed,
-                }
-                for item in items
-            ]
-            for kind, items in (("entities", self.entities), ("relationships", self.relationships))
-        }
+        return plain_fields(self, "entities", "relationships")
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.items.values()))
 
 
 def plain_schema(names: Iterable[str]) -> Schema:

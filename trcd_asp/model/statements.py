@@ -1,33 +1,66 @@
-"""Statements of independence among plain variables, such as `A _||_ C | B`."""
+"""Statements of independence, such as `A _||_ C | B`."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from trcd_asp.errors import InputError, located
+from trcd_asp.errors import InputError, located, raise_problems
+from trcd_asp.model.facts import path_term
 from trcd_asp.model.notation import Reader
-from trcd_asp.model.paths import quote
+from trcd_asp.model.paths import Variable, quote, short
+from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.files import FilePath, is_text, read_text
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 
 _SIGNS = ("_||_", "\u22a5\u22a5", "\u22a5", "\u2aeb", "\u27c2")
 _TIGHT_SIGN = re.compile(r"""("(?:[^"\\]|\\.)+"|'[^']+')|(?<=\w)(?=_\|\|_)""")
 
 
-class Statement(NamedTuple):
-    """That x and y are, or are not, independent given some other variables."""
+Name = TypeVar("Name", str, Variable)
 
-    x: tuple[str, ...]
-    y: tuple[str, ...]
-    given: tuple[str, ...] = ()
+
+@readable
+class Statement(NamedTuple, Generic[Name]):
+    """That x and y are, or are not, independent given some others: all bare names, or all variables."""
+
+    x: tuple[Name, ...]
+    y: tuple[Name, ...]
+    given: tuple[Name, ...] = ()
     independent: bool = True
 
+    @property
+    def variables(self) -> tuple[Name, ...]:
+        return self.x + self.y + self.given
+
+    @property
+    def base(self: "Query") -> str:
+        return self.y[0].path.base
+
+    def facts(self: "Query") -> list[Term]:
+        """The `asked/3` atoms."""
+        parts = {"x": self.x, "y": self.y, "given": self.given}.items()
+        return [
+            term("asked", Term(part), path_term(path), name) for part, group in parts for path, name in group
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain_fields(self, "x", "y", "given")
+
     def __str__(self) -> str:
-        return statement_text(*(map(quote, names) for names in self[:3]), independent=self.independent)
+        parts = (map(_spell, part) for part in (self.x, self.y, self.given))
+        return statement_text(*parts, independent=self.independent)
 
 
+Query = Statement[Variable]
+"""Its variables share one base item."""
 Statements = FilePath | Iterable[FilePath | Sequence[Any]]
 """Text or a file of it, or a list of those and of tuples (x, y, given, independent); x and y suffice."""
+
+
+def _spell(name: str | Variable) -> str:
+    return quote(name) if isinstance(name, str) else short(name)
 
 
 def statement_text(
@@ -38,9 +71,14 @@ def statement_text(
     return f"{', '.join(x)} {sign} {', '.join(y)}{f' | {condition}' if condition else ''}"
 
 
-def read_statements(source: Statements) -> list[Statement]:
+def require_sides(**sides: tuple[Variable, ...]) -> None:
+    """Refuse a side of a query that is empty."""
+    raise_problems([f"{name} needs at least one variable" for name, side in sides.items() if not side])
+
+
+def read_statements(source: Statements) -> list[Statement[str]]:
     """Parse and check statements. In text, they stand apart by semicolons, new lines or parentheses."""
-    statements: list[Statement] = []
+    statements: list[Statement[str]] = []
     for entry in [source] if isinstance(source, str | os.PathLike) else source:
         if not isinstance(entry, str | os.PathLike):
             statements.append(_checked(_from_tuple(entry)))
@@ -53,8 +91,8 @@ def read_statements(source: Statements) -> list[Statement]:
     return list(dict.fromkeys(statements))
 
 
-def _from_text(text: str) -> list[Statement]:
-    statements: list[Statement] = []
+def _from_text(text: str) -> list[Statement[str]]:
+    statements: list[Statement[str]] = []
     lines = text.splitlines()
     for number, line in enumerate(lines, 1):
         with located(f"line {number}" if len(lines) > 1 else ""):
@@ -62,7 +100,7 @@ def _from_text(text: str) -> list[Statement]:
     return statements
 
 
-def _from_tuple(entry: Any) -> Statement:
+def _from_tuple(entry: Any) -> Statement[str]:
     if isinstance(entry, tuple | list) and 2 <= len(entry) <= 4:
         x, y, given, independent = list(entry) + [(), True][len(entry) - 2 :]
         if independent in (True, False) and not isinstance(given, bool):
@@ -78,7 +116,7 @@ def _names(part: Any) -> tuple[str, ...]:
     return () if part is None else (str(part),)
 
 
-def _checked(statement: Statement) -> Statement:
+def _checked(statement: Statement[str]) -> Statement[str]:
     x, y, given = (tuple(sorted(set(names))) for names in statement[:3])
     if not x or not y:
         raise InputError(f"{statement}: each side needs a variable")
@@ -87,7 +125,7 @@ def _checked(statement: Statement) -> Statement:
     return Statement(x, y, given, statement.independent)
 
 
-def _parse_line(line: str) -> Iterator[Statement]:
+def _parse_line(line: str) -> Iterator[Statement[str]]:
     reader = Reader(_TIGHT_SIGN.sub(lambda match: match[1] or " ", line))  # `A_||_B` names no `A_`
     while not reader.at_end() and not reader.accept("#"):
         enclosed = reader.accept("(")

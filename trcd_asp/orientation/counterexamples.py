@@ -23,6 +23,8 @@ from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
 from trcd_asp.solver.terms import term
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 from trcd_asp.support.progress import track
 from trcd_asp.support.wording import section, stacked
 
@@ -31,6 +33,7 @@ MOST_CANDIDATES = 20_000
 FAULTS = ("either", "incomplete", "unsound")
 
 
+@readable
 @dataclass(frozen=True)
 class CounterexampleSearch:
     """A smallest counterexample, or how far there is none."""
@@ -51,10 +54,7 @@ class CounterexampleSearch:
             "found": self.verification is not None,
             "dependencies": self.model and [*map(str, self.model.dependencies)],
             "knowledge": self.model and self.model.knowledge.to_dict(),
-            "verification": self.verification and self.verification.to_dict(),
-            "cleared": self.cleared,
-            "checked": self.checked,
-            "timed_out": self.timed_out,
+            **plain_fields(self, "verification", "cleared", "checked", "timed_out"),
         }
 
     def __str__(self) -> str:

@@ -19,9 +19,12 @@ from trcd_asp.orientation.triples import attribute_triples
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import render
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import Stream, readable
 from trcd_asp.support.wording import section, stacked
 
 
+@readable
 @dataclass(frozen=True)
 class EquivalenceClass:
     """What the models that are equivalent to `model` share, and how many they are."""
@@ -45,10 +48,7 @@ class EquivalenceClass:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "compelled": [*map(str, self.compelled)],
-            "reversible": [*map(str, self.reversible)],
-            "class_size": self.class_size,
-            "class_size_exact": self.class_size_exact,
+            **plain_fields(self, "compelled", "reversible", "class_size", "class_size_exact"),
             "rivals": [{"reverses": [*map(str, rival)]} for rival in self.rivals],
         }
 
@@ -60,6 +60,7 @@ class EquivalenceClass:
         )
 
 
+@readable
 @dataclass(frozen=True)
 class Comparison:
     """Whether two models are equivalent and, if not, one thing that tells them apart."""
@@ -79,13 +80,7 @@ class Comparison:
         return self.equivalent
 
     def to_dict(self) -> dict[str, Any]:
-        adjacency = self.adjacency and str(self.adjacency)
-        return {
-            "equivalent": self.equivalent,
-            "adjacency": adjacency,
-            "triple": self.triple,
-            "only_in": self.only_in,
-        }
+        return plain_fields(self, "equivalent", "adjacency", "triple", "only_in")
 
     def __str__(self) -> str:
         if self.adjacency:
@@ -118,7 +113,7 @@ def equivalent_models(
     if limit is not None:
         require_count("limit", limit)
     known = model_with_knowledge(model, knowledge)
-    return (turned(known, turn) for turn in islice(Members(known), limit))
+    return Stream(turned(known, turn) for turn in islice(Members(known), limit))
 
 
 def sample_equivalent_models(

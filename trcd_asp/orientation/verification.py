@@ -24,6 +24,8 @@ from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
 from trcd_asp.solver.terms import Term
 from trcd_asp.support.files import FilePath
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 
 Names = str | Iterable[str]
@@ -32,6 +34,7 @@ Files = FilePath | Iterable[FilePath]
 _GROUPS = {"paper": PAPER_RULES, "all": ALL_RULES, **{rule: (rule,) for rule in ALL_RULES}}
 
 
+@readable
 class RuleSet(NamedTuple):
     """Rules, and the triples that they work on."""
 
@@ -67,6 +70,7 @@ def _expand(names: Names) -> set[str]:
     return {rule for name in listed for rule in _GROUPS[resolve_name(str(name), _GROUPS, "rule")]}
 
 
+@readable
 class Proof(NamedTuple):
     """How the rules oriented a dependency."""
 
@@ -80,6 +84,7 @@ class Proof(NamedTuple):
         )
 
 
+@readable
 @dataclass(frozen=True)
 class Verification(EquivalenceClass):
     """The class of a model, and how a set of rules fares against it."""
@@ -101,17 +106,11 @@ class Verification(EquivalenceClass):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "sound": self.sound,
-            "complete": self.complete,
-            "missed": [*map(str, self.missed)],
-            "wrong": [*map(str, self.wrong)],
+            **plain_fields(self, "sound", "complete", "missed", "wrong"),
             **super().to_dict(),
             "rules": [*self.rules.names, *self.rules.files],
             "semantics": self.rules.semantics,
-            "derivations": [
-                {"dependency": str(dependency), "rule": rule, "premises": list(premises)}
-                for dependency, rule, premises in self.derivations
-            ],
+            "derivations": [plain_fields(proof, *Proof._fields) for proof in self.derivations],
         }
 
     def __str__(self) -> str:

@@ -13,6 +13,8 @@ from trcd_asp.queries.vocabulary import Question, joined, refuse_slips
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, render
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 
 MODES = {
     "all": ("--models=0", "--opt-mode=ignore"),
@@ -24,6 +26,7 @@ MODES = {
 """The options under which plain clingo gives each kind of answer."""
 
 
+@readable
 class Solution(NamedTuple):
     """What one answer set shows. `solution.rows("given")` lists the arguments of its `given` atoms."""
 
@@ -41,7 +44,11 @@ class Solution(NamedTuple):
             "cost": list(self.cost),
         }
 
+    def __str__(self) -> str:
+        return "\n".join(map(render, self.atoms)) or "(nothing to show)"
 
+
+@readable
 @dataclass(frozen=True)
 class Reply:
     """The answers to a question. In the cautious and the brave mode, one answer sums them all up."""
@@ -53,8 +60,7 @@ class Reply:
     """Whether there are more than the limit."""
 
     def to_dict(self) -> dict[str, Any]:
-        answers = [answer.to_dict() for answer in self.answers]
-        return {"mode": self.mode, "answers": answers, "truncated": self.truncated}
+        return plain_fields(self, "mode", "answers", "truncated")
 
     def __str__(self) -> str:
         lines = []

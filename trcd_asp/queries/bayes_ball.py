@@ -6,8 +6,8 @@ from threading import Lock
 
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.paths import Variable
+from trcd_asp.model.statements import Query
 from trcd_asp.queries.lifting import Lifting
-from trcd_asp.queries.query import Query
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer

@@ -15,6 +15,8 @@ from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
 from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 
 MOST_VARIABLES = 500
@@ -24,6 +26,7 @@ _RULES_A_PAIR = 6
 _SHOW = ("arc/2", "unlinked/2", "entails/2", "given_up/1", "given_up/2")
 
 
+@readable
 @dataclass(frozen=True)
 class Pattern:
     """What holds in every DAG that fits the facts, and what stays open."""
@@ -39,14 +42,12 @@ class Pattern:
     """(cause, effect) in some DAG, while in another the two are not adjacent."""
     inferred: tuple[Pair, ...]
     """The absent pairs that no fact calls independent."""
-    answers: tuple[tuple[Statement, bool | None], ...]
+    answers: tuple[tuple[Statement[str], bool | None], ...]
     """For each question, whether it holds in every DAG or in none; None if it stays open."""
 
     def to_dict(self) -> dict[str, Any]:
-        pairs = ("directed", "undirected", "absent", "open", "inferred")
         return {
-            "variables": list(self.variables),
-            **{name: [*map(list, getattr(self, name))] for name in pairs},
+            **plain_fields(self, "variables", "directed", "undirected", "absent", "open", "inferred"),
             "answers": [{"question": str(question), "holds": holds} for question, holds in self.answers],
         }
 
@@ -105,7 +106,7 @@ def find_pattern(
 class _PatternSearch:
     """Several calls of ground/dags_from_facts.lp on one set of facts, under one time limit."""
 
-    def __init__(self, names: Sequence[str], stated: Sequence[Statement], time_limit: float) -> None:
+    def __init__(self, names: Sequence[str], stated: Sequence[Statement[str]], time_limit: float) -> None:
         self.names = names
         self.stated = stated
         self.unseparated = set(combinations(names, 2)) - {
@@ -115,7 +116,10 @@ class _PatternSearch:
         self._deadline = time.monotonic() + time_limit
 
     def possibilities(
-        self, claims: Sequence[Statement], links: Collection[Pair], questions: Sequence[Statement] = ()
+        self,
+        claims: Sequence[Statement[str]],
+        links: Collection[Pair],
+        questions: Sequence[Statement[str]] = (),
     ) -> AnswerSet | None:
         """All that holds in at least one fitting DAG."""
         claims = _merged(claims)
@@ -158,9 +162,9 @@ class _PatternSearch:
 
 def _input(
     names: Sequence[str],
-    claims: Sequence[Statement],
+    claims: Sequence[Statement[str]],
     links: Collection[Pair],
-    questions: Sequence[Statement] = (),
+    questions: Sequence[Statement[str]] = (),
 ) -> list[Term]:
     """Claims are numbered from 0 up, and questions from -1 down."""
     facts = [term("vertex", name) for name in names] + [term("must_link", *pair) for pair in sorted(links)]
@@ -172,7 +176,7 @@ def _input(
     return facts
 
 
-def _merged(claims: Sequence[Statement]) -> list[Statement]:
+def _merged(claims: Sequence[Statement[str]]) -> list[Statement[str]]:
     """The same claims, with one statement for all that is independent of one side given one set."""
     uses = Counter((side, claim.given) for claim in claims for side in claim[:2])
     groups: dict[tuple[tuple[str, ...], ...], list[str]] = {}
@@ -184,7 +188,7 @@ def _merged(claims: Sequence[Statement]) -> list[Statement]:
     return merged + [claim for claim in claims if not claim.independent]
 
 
-def _needed_members(stated: Sequence[Statement]) -> list[Statement]:
+def _needed_members(stated: Sequence[Statement[str]]) -> list[Statement[str]]:
     """That an independence fails once any one variable is no longer given, unless a smaller set is stated."""
     sets: dict[frozenset[tuple[str, ...]], list[set[str]]] = {}
     independences = [fact for fact in stated if fact.independent]
@@ -198,12 +202,12 @@ def _needed_members(stated: Sequence[Statement]) -> list[Statement]:
     ]
 
 
-def _with_known_names(question: Statement, names: Sequence[str]) -> Statement:
+def _with_known_names(question: Statement[str], names: Sequence[str]) -> Statement[str]:
     x, y, given = (tuple(resolve_name(name, names, "variable") for name in part) for part in question[:3])
     return read_statements([(x, y, given, question.independent)])[0]
 
 
-def _read_pattern(found: AnswerSet, search: _PatternSearch, questions: Sequence[Statement]) -> Pattern:
+def _read_pattern(found: AnswerSet, search: _PatternSearch, questions: Sequence[Statement[str]]) -> Pattern:
     arcs = sorted(found["arc"])
     possible, gaps = set(arcs), set(found["unlinked"])
     certain = [arc for arc in arcs if (min(arc), max(arc)) not in gaps]

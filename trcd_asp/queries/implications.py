@@ -11,16 +11,19 @@ from trcd_asp.model.candidates import require_size
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Variable, short
-from trcd_asp.model.statements import statement_text
+from trcd_asp.model.paths import Variable
+from trcd_asp.model.statements import Statement
 from trcd_asp.queries.separation import separated
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import term
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import Stream, readable
 
 USUAL_HOPS = 3
 
 
+@readable
 @dataclass(frozen=True)
 class Implication:
     """That every variable of `x`, and all of them together, are independent of `y` given its causes."""
@@ -30,10 +33,10 @@ class Implication:
     given: tuple[Variable, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"x": [*map(str, self.x)], "y": str(self.y), "given": [*map(str, self.given)]}
+        return plain_fields(self, "x", "y", "given")
 
     def __str__(self) -> str:
-        return statement_text([short(self.y)], map(short, self.x), map(short, self.given))
+        return str(Statement((self.y,), self.x, self.given))
 
 
 def implications(
@@ -50,7 +53,7 @@ def implications(
     require_size(model.schema, model.schema.items, hops, lag)
     if limit is not None:
         require_count("limit", limit, least=1)
-    return islice(_implications(model, hops, lag), limit)
+    return Stream(islice(_implications(model, hops, lag), limit))
 
 
 def usual_bounds(model: Model, hops: int | None, lag: int | None) -> tuple[int, int]:

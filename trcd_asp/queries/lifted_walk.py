@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.paths import PLAIN_ENTITY, Variable, quote, short
+from trcd_asp.model.statements import Query
 from trcd_asp.queries.bayes_ball import solve_once
 from trcd_asp.queries.lifting import Lifting
-from trcd_asp.queries.query import Query
 from trcd_asp.solver.terms import Term, render
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 from trcd_asp.support.walks import shortest_walk
 
 # The ball rolls from Y, and the walk is read from X.
@@ -17,6 +19,7 @@ _LINKS = {"up": "->", "down": "<-", "same": "="}
 _COMMON_ANCESTOR = "<- ... ->"
 
 
+@readable
 class Someone(NamedTuple):
     """An attribute of an instance whose path is not tracked."""
 
@@ -34,6 +37,7 @@ class Someone(NamedTuple):
         return f"{'this' if self.own else 'some'} {quote(self.item)}{time}.{quote(self.attribute)}"
 
 
+@readable
 @dataclass(frozen=True)
 class LiftedWalk:
     """Nodes from X to Y, and the link between each and the next.
@@ -45,7 +49,7 @@ class LiftedWalk:
     links: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"nodes": [*map(str, self.nodes)], "links": [*self.links]}
+        return plain_fields(self, "nodes", "links")
 
     def __str__(self) -> str:
         first, *rest = (short(node) if isinstance(node, Variable) else str(node) for node in self.nodes)

@@ -1,35 +1,38 @@
 """`separated`: does a model entail that X is independent of Y given Z?"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from trcd_asp.errors import TimeLimitError, require_seconds
 from trcd_asp.model.loading import load_model
+from trcd_asp.model.statements import Query, Statement, require_sides
 from trcd_asp.model.validity import Variables, read_query
 from trcd_asp.queries.bayes_ball import proves, question
 from trcd_asp.queries.lifted_walk import LiftedWalk, connecting_walk
 from trcd_asp.queries.lifting import Lifting, lift
-from trcd_asp.queries.query import Query, require_sides
 from trcd_asp.queries.witness import find_witness
 from trcd_asp.queries.witness_tables import Witness
+from trcd_asp.support.plain import plain_fields
+from trcd_asp.support.printing import readable
 
 TIME_LIMIT = 10.0
 
 
+@readable
 @dataclass(frozen=True)
 class Answer:
     """Whether a query is independent, and the evidence if it is not.
 
-    `witness()`, `verdict`, `to_dict()` and `str` search for a witness, once, if they need one.
+    `witness()`, `verdict`, `to_dict()` and printing search for a witness, once, if they need one.
     """
 
     query: Query
     independent: bool
     """True only when proved, or under `semantics="paper"` when the published graph separates."""
     timed_out: bool
-    _lifting: Lifting = field(repr=False)
-    _time_limit: float = field(repr=False)
+    _lifting: Lifting
+    _time_limit: float
 
     def __bool__(self) -> bool:
         return self.independent
@@ -73,13 +76,10 @@ class Answer:
         witness = None if self.independent else self.witness()
         return {
             **self.query.to_dict(),
-            "independent": self.independent,
-            "verdict": self.verdict,
-            "semantics": self.semantics,
+            **plain_fields(self, "independent", "verdict", "semantics"),
             "hops": self._lifting.hops,
             "lag": self._lifting.lag,
-            "timed_out": self.timed_out,
-            "walk": self.walk.to_dict() if self.walk else None,
+            **plain_fields(self, "timed_out", "walk"),
             "witness": witness.to_dict() if witness else None,
         }
 
@@ -127,7 +127,8 @@ def separated(
     """
     model = load_model(model)
     require_seconds(time_limit)
-    query = Query(*read_query(model.schema, x, y, () if given is None else given))
+    xs, ys, others = read_query(model.schema, x, y, () if given is None else given)
+    query = Statement(xs, ys, others)
     require_sides(x=query.x, y=query.y)
     lifting = lift(model, query.base, query.variables, semantics=semantics, hops=hops, lag=lag)
     try:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,14 +13,15 @@ from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable
+from trcd_asp.model.statements import Query, Statement, require_sides
 from trcd_asp.model.validity import Variables, read_query
 from trcd_asp.queries.bayes_ball import question
 from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift
-from trcd_asp.queries.query import Query, require_sides
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.printing import abridged
 
 TIME_LIMIT = 60.0
 
@@ -44,10 +45,10 @@ class Independencies:
     hops: int
     lag: int
     limit: int | None
-    _known: Query = field(repr=False)
-    _program: Program = field(repr=False)
-    _size: int = field(repr=False)
-    _time_limit: float = field(repr=False)
+    _known: Query
+    _program: Program
+    _size: int
+    _time_limit: float
 
     def __iter__(self) -> Iterator[Query]:
         _, mode, options = _SEARCHES[self.kind]
@@ -67,9 +68,9 @@ class Independencies:
         found = tuple(sorted(read_variable(*atom) for atom in answer["found"]))
         known = self._known
         return (
-            replace(known, x=found)
+            known._replace(x=found)
             if self.kind == "independent"
-            else replace(known, given=known.given + found)
+            else known._replace(given=known.given + found)
         )
 
     def program(self) -> str:
@@ -98,6 +99,9 @@ class Independencies:
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
+    def __repr__(self) -> str:
+        return abridged(self.lines())
+
 
 def independent_of(
     model: Any,
@@ -112,7 +116,8 @@ def independent_of(
 ) -> Independencies:
     """The variables within `hops` and `lag` that are proved independent of `y`. They are so jointly, too."""
     model = load_model(model)
-    known = Query((), *read_query(model.schema, y, () if given is None else given))
+    ys, others = read_query(model.schema, y, () if given is None else given)
+    known = Statement((), ys, others)
     require_sides(y=known.y)
     return _search("independent", model, known, (), semantics, hops, lag, limit, time_limit)
 
@@ -137,8 +142,8 @@ def separating_sets(
     By default those bounds admit the causes of `x` and of `y`, unless that is too many variables.
     """
     model = load_model(model)
-    *parts, barred = read_query(model.schema, x, y, required, excluded)
-    known = Query(*parts)
+    xs, ys, given, barred = read_query(model.schema, x, y, required, excluded)
+    known = Statement(xs, ys, given)
     require_sides(x=known.x, y=known.y)
     kind = "smallest" if smallest else "minimal"
     return _search(kind, model, known, barred, semantics, hops, lag, limit, time_limit)

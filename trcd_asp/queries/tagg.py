@@ -33,7 +33,7 @@ def tagg(
     An edge has the `dependencies` behind it. By default `hops` is twice the model's longest dependency.
     d-separation on this graph claims some independencies that are false: ask `separated` instead.
     """
-    import networkx as nx  # a query must not pay for this import
+    from trcd_asp.support.graphs import ReadableGraph  # a query must not pay for this import
 
     model = load_model(model)
     perspective = resolve_name(str(perspective), model.schema.items, "item")
@@ -53,7 +53,7 @@ def tagg(
     )
     assert answer
 
-    graph: nx.DiGraph[str] = nx.DiGraph(perspective=perspective, hops=lifting.hops, lag=lifting.lag)
+    graph: nx.DiGraph[str] = ReadableGraph(perspective=perspective, hops=lifting.hops, lag=lifting.lag)
     variables = sorted((read_variable(*atom) for atom in answer["variable"]), key=lambda v: (v.path.hops, v))
     names = {variable: str(variable) for variable in variables}
     graph.add_nodes_from(names.values())

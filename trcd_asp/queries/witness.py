@@ -9,7 +9,7 @@ from trcd_asp.errors import LimitError
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.queries.query import Query
+from trcd_asp.model.statements import Statement
 from trcd_asp.queries.witness_tables import Instance, Witness, WitnessNode, key_columns
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
@@ -48,7 +48,7 @@ def find_witness(
 ) -> Witness | None:
     """A skeleton that d-connects x and y, or None if none was found within the bounds and the time."""
     deadline = time.monotonic() + time_limit
-    query = Query(tuple(x), tuple(y), tuple(given))
+    query = Statement(tuple(x), tuple(y), tuple(given))
     facts = model.facts() + query.facts()
     for bounds in _growing_bounds(model, [variable.path for variable in query.variables]):
         if (remaining := deadline - time.monotonic()) <= 0:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from trcd_asp.model.paths import quote
 from trcd_asp.model.schema import Item, Schema
+from trcd_asp.support.printing import readable
 
 
 def key_columns(item: Item) -> list[str]:
@@ -14,6 +15,7 @@ def key_columns(item: Item) -> list[str]:
     return [*roles, item.name] if item.keyed or not roles else roles
 
 
+@readable
 class Instance(NamedTuple):
     """One row of a skeleton."""
 
@@ -27,6 +29,7 @@ class Instance(NamedTuple):
         return f"{quote(self.item)}({', '.join(self.key)}{f', t{self.time}' if self.time else ''})"
 
 
+@readable
 class WitnessNode(NamedTuple):
     """A node of the ground graph. An attribute that is fixed for life stands at its instance's last row."""
 
@@ -37,6 +40,7 @@ class WitnessNode(NamedTuple):
         return f"{self.instance}.{quote(self.attribute)}"
 
 
+@readable
 @dataclass(frozen=True)
 class Witness:
     """A skeleton in whose ground graph a query is d-connected."""

@@ -37,6 +37,9 @@ class Picture:
         ending = require_drawable(path)
         write_export(path, self._render(ending[1:]), ending)
 
+    def __repr__(self) -> str:
+        return "A picture: a notebook shows it, and save() writes it as SVG, PNG or PDF."
+
     def _repr_svg_(self) -> str:
         return self._render("svg").decode()
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.schema import Schema
 from trcd_asp.passwords import without_passwords
+from trcd_asp.support.printing import readable
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -55,12 +56,16 @@ class Table:
         return np.where(keys[rows] == wanted, rows, -1)
 
 
+@readable
 class Finding(NamedTuple):
     """Something about the tables that the user should know."""
 
     kind: str
     place: str
     message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
 
 
 @dataclass(frozen=True, eq=False, repr=False)

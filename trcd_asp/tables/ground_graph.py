@@ -6,8 +6,10 @@ import networkx as nx
 
 from trcd_asp.errors import InputError, LimitError
 from trcd_asp.model.loading import load_model
-from trcd_asp.model.paths import Variable
+from trcd_asp.model.paths import Variable, quote
 from trcd_asp.model.schema import Schema
+from trcd_asp.support.graphs import ReadableGraph
+from trcd_asp.support.printing import readable
 from trcd_asp.tables.dataset import Data
 from trcd_asp.tables.loading import load_data
 from trcd_asp.tables.read.keys import JOINT
@@ -16,6 +18,7 @@ from trcd_asp.tables.terminal_sets import TerminalSets
 MOST_ELEMENTS = 5_000_000
 
 
+@readable
 class GroundNode(NamedTuple):
     """One attribute of one instance at one time."""
 
@@ -25,6 +28,10 @@ class GroundNode(NamedTuple):
     time: int | None
     """Periods since the first; None for an attribute that is fixed for life."""
     attribute: str
+
+    def __str__(self) -> str:
+        time = "" if self.time is None else f", t={self.time}"
+        return f"{quote(self.item)}({self.instance}{time}).{quote(self.attribute)}"
 
 
 def ground_graph(model: Any, data: Any) -> "nx.DiGraph[GroundNode]":
@@ -43,7 +50,7 @@ def ground_graph(model: Any, data: Any) -> "nx.DiGraph[GroundNode]":
             "use fewer rows or periods"
         )
     nodes = {attribute: _nodes(model.schema, data, attribute) for attribute in model.schema.attributes}
-    graph: nx.DiGraph[GroundNode] = nx.DiGraph()
+    graph: nx.DiGraph[GroundNode] = ReadableGraph()
     for attribute, listed in nodes.items():
         keys = _keys(data, attribute.path.base)
         graph.add_nodes_from((node, {"key": key}) for node, key in zip(listed, keys, strict=True))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.support.files import FilePath
+from trcd_asp.support.printing import readable
 from trcd_asp.support.toml import toml_comment, toml_line
 from trcd_asp.tables.draft.sections import GUESS, common_dialect, draft_sections, one_or_list
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES, Skipped, survey_database, survey_files
@@ -27,6 +28,7 @@ _MEANINGS = {
 }
 
 
+@readable
 @dataclass(frozen=True)
 class Draft:
     """A schema file's text."""
