@@ -1,9 +1,10 @@
-% What is wrong with a schema, a path or a model, as atoms that name the culprit.
+% What is wrong with a schema, a path or a model, as atoms that name the culprit (Definitions 1 to 3).
 %
 % Reads    model/candidates.lp
-%          dependency(Path, Cause, Effect)    Path.Cause -> [Base].Effect
+%          dependency/3 of model/prefixes.lp
 % Derives  error(Problem)
 %          cyclic(Cause, Effect)      same-time edges on or below a cycle, between (Item, Attribute) pairs
+% Adds to  named_path/1
 
 #include "model/candidates.lp".
 #defined dependency/3.

@@ -1,5 +1,5 @@
-% d-connection in an ordinary DAG, whose edges may themselves be chosen, for any number of queries.
-% It shares no rule with the lifted walk, whose verdicts a witness may then confirm or refute.
+% d-connection in an ordinary DAG (section 6), whose edges may themselves be chosen, for any number of queries.
+% It shares no rule with the lifted walk, whose answers a witness may then confirm or refute.
 %
 % Reads    arc(Parent, Child)
 %          stands_for(Query, Part, Node)   Part is x, y or given

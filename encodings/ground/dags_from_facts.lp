@@ -1,14 +1,15 @@
-% The DAGs whose d-separations agree with stated facts, one an answer set (the problem of IC and PC).
+% The DAGs whose d-separations agree with stated facts, one an answer set (the problem of IC and PC;
+% docs/patterns.md).
 %
 % Reads    vertex(Node)
-%          stands_for(Fact, Part, Node)       as in d_connection.lp
+%          d_connection.lp, with a query for each fact
 %          claims(Fact, independent), claims(Fact, dependent)   a fact without a claim is only a question
 %          must_link(First, Second)           First < Second, and they are adjacent
 %          lenient                            give up as few claims and links as possible
-% Derives  arc(Parent, Child)
-%          unlinked(First, Second)            First < Second
+% Derives  unlinked(First, Second)            First < Second
 %          entails(Fact, independent), entails(Fact, dependent)
 %          given_up(Fact), given_up(First, Second)
+% Adds to  arc/2
 %
 % The brave consequences say how each pair may be linked, and so give the pattern.
 
@@ -29,7 +30,7 @@ unlinked(First, Second) :-
 entails(Fact, dependent) :- d_connected(Fact).
 entails(Fact, independent) :- stands_for(Fact, y, _), not d_connected(Fact).
 
-given_up(Fact) :- claims(Fact, Verdict), not entails(Fact, Verdict).
+given_up(Fact) :- claims(Fact, Claim), not entails(Fact, Claim).
 given_up(First, Second) :- must_link(First, Second), unlinked(First, Second).
 
 :- given_up(_), not lenient.

@@ -1,8 +1,8 @@
-% Every temporal skeleton within bounds, one an answer set, and terminal sets on it.
+% Every temporal skeleton within bounds, one an answer set, and terminal sets on it (sections 2 and 3).
 % An instance is (Item, Key, Lag). The key of an entity or a keyed link is a number. That of any other link
 % lists the numbers of its participants, so it is the same one at two times if its participants are.
 %
-% Reads    model/paths.lp
+% Reads    model/paths.lp, model/levels.lp
 %          population(Item, Size)     at most this many instances of an entity or a keyed relationship
 %          history(Lag)               the oldest time point
 %          self_links                 one instance may fill several roles of one link
@@ -11,21 +11,24 @@
 % Derives  possible(Instance)
 %          exists(Instance)           chosen freely, as far as the schema allows
 %          takes_part(Member, Role, Link)   chosen for a keyed link, and a fact for every other possible one
+%          lists(Key, Role, Entity, Number)   the key of a link names this participant
 %          changes_hands(Relationship, Key)
 %          reaches(Start, Path, Instance)   Instance is in the terminal set
+% Adds to  levels_wanted/1, named_path/1, trace/2
 
 #include "../model/paths.lp".
+#include "../model/levels.lp".
 #defined population/2. #defined history/1. #defined self_links/0. #defined gaps/0. #defined trace/2.
 
 time_point(0..Lag) :- history(Lag).
 
 % Keys of links are built up one role at a time.
-place(Relationship, Role, Entity, Place) :-
+role_index(Relationship, Role, Entity, Index) :-
     participant(Relationship, Role, Entity, _),
-    Place = #count { Other : participant(Relationship, Other, _, _), Other < Role }.
+    Index = #count { Other : participant(Relationship, Other, _, _), Other < Role }.
 partial_key(Relationship, none, 0) :- relationship(Relationship), not keyed(Relationship).
-partial_key(Relationship, key(Key, Role, Entity, 1..Size), Place + 1) :-
-    partial_key(Relationship, Key, Place), place(Relationship, Role, Entity, Place), population(Entity, Size).
+partial_key(Relationship, key(Key, Role, Entity, 1..Size), Index + 1) :-
+    partial_key(Relationship, Key, Index), role_index(Relationship, Role, Entity, Index), population(Entity, Size).
 
 lists(key(Key, Role, Entity, Number), Role, Entity, Number) :-
     partial_key(_, key(Key, Role, Entity, Number), _).
@@ -36,7 +39,7 @@ barred_key(Key) :-
 
 possible((Item, 1..Size, Lag)) :- population(Item, Size), time_point(Lag).
 possible((Relationship, Key, Lag)) :-
-    partial_key(Relationship, Key, Place), not place(Relationship, _, _, Place), not barred_key(Key),
+    partial_key(Relationship, Key, Index), not role_index(Relationship, _, _, Index), not barred_key(Key),
     time_point(Lag).
 
 takes_part((Entity, Number, Lag), Role, (Relationship, Key, Lag)) :-
@@ -79,10 +82,9 @@ trace(Start, Path) :- trace(Start, step(Path, _, _)).
 named_path(Path) :- trace(_, Path).
 
 % Terminal sets burn bridges: what an earlier level of the path holds is not reached again.
-leads_to(Path, step(Path, Item, Via)) :- named_path(step(Path, Item, Via)).
-leads_to(Earlier, step(Path, Item, Via)) :- named_path(step(Path, Item, Via)), leads_to(Earlier, Path).
+levels_wanted(Path) :- named_path(Path).
 same_level(Earlier, Path) :-
-    leads_to(Earlier, Path), path(Earlier, _, Item, Lag, _), path(Path, _, Item, Lag, _).
+    before(Earlier, Path), path(Earlier, _, Item, Lag, _), path(Path, _, Item, Lag, _).
 burned(Start, Path, Instance) :-
     reaches(Start, Earlier, Instance), same_level(Earlier, Path), trace(Start, Path).
 

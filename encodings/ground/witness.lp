@@ -2,12 +2,13 @@
 % A node is (Instance, Attribute). A fixed attribute has one node for all times, written with lag 0.
 %
 % Reads    skeleton.lp
-%          dependency(Path, Cause, Effect)
-%          asked(Part, Path, Attribute)   Part is x, y or given
+%          dependency/3 of model/prefixes.lp
+%          asked/3 of queries/query.lp
 % Derives  viewpoint(Instance)            the base instance, at lag 0
-%          the input of d_connection.lp, for the one query `asked`
+% Adds to  arc/2, named_path/1, stands_for/3, trace/2
 %
-% With --heuristic=Domain, the first answer set has no smaller witness among its rows.
+% It gives d_connection.lp the one query `asked`. With --heuristic=Domain, the first answer set has no smaller
+% witness among its rows.
 
 #include "skeleton.lp".
 #include "d_connection.lp".
@@ -21,9 +22,9 @@ relevant(Item, Attribute) :- asked(_, Path, Attribute), path(Path, _, Item, _, _
 relevant(Item, Cause) :-
     relevant(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
 
-node((Item, Key, Lag), Attribute, ((Item, Key, Lag), Attribute)) :-
+ground_node((Item, Key, Lag), Attribute, ((Item, Key, Lag), Attribute)) :-
     possible((Item, Key, Lag)), relevant(Item, Attribute), not fixed(Item, Attribute).
-node((Item, Key, Lag), Attribute, ((Item, Key, 0), Attribute)) :-
+ground_node((Item, Key, Lag), Attribute, ((Item, Key, 0), Attribute)) :-
     possible((Item, Key, Lag)), relevant(Item, Attribute), fixed(Item, Attribute).
 
 trace((Base, Key, Lag), Path) :-
@@ -31,21 +32,21 @@ trace((Base, Key, Lag), Path) :-
     possible((Base, Key, Lag)).
 arc(Parent, Child) :-
     dependency(Path, Cause, Effect), reaches(Start, Path, End),
-    node(Start, Effect, Child), node(End, Cause, Parent).
+    ground_node(Start, Effect, Child), ground_node(End, Cause, Parent).
 
 % Instances are interchangeable, so the base instance uses the lowest numbers that it can.
-perspective(Base) :- asked(_, Path, _), path(Path, Base, _, _, _).
+asked_from(Base) :- asked(_, Path, _), path(Path, Base, _, _, _).
 skips_number(Key) :- lists(Key, _, Entity, Number), Number > 1, not lists(Key, _, Entity, Number - 1).
-may_view((Base, 1, 0)) :- perspective(Base), population(Base, _).
+may_view((Base, 1, 0)) :- asked_from(Base), population(Base, _).
 may_view((Base, Key, 0)) :-
-    perspective(Base), not population(Base, _), possible((Base, Key, 0)), not skips_number(Key).
-1 { viewpoint(Instance) : may_view(Instance) } 1.
+    asked_from(Base), not population(Base, _), possible((Base, Key, 0)), not skips_number(Key).
+1 { viewpoint(Instance) : may_view(Instance) } 1 :- asked(_, _, _).
 
 trace(Start, Path) :- may_view(Start), asked(_, Path, _).
 stands_for(asked, Part, Node) :-
-    asked(Part, Path, Attribute), viewpoint(Start), reaches(Start, Path, End), node(End, Attribute, Node).
+    asked(Part, Path, Attribute), viewpoint(Start), reaches(Start, Path, End), ground_node(End, Attribute, Node).
 
-:- not d_connected(asked).
+:- asked(_, _, _), not d_connected(asked).
 
 % A link changes hands only where these bounds hold no witness without that.
 #heuristic changes_hands(Relationship, Key) : possible((Relationship, Key, 0)), keyed(Relationship). [2, false]

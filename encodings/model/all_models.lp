@@ -1,9 +1,9 @@
-% Every model of a given size over a schema, one an answer set.
+% Every model of a given size over a schema (Definition 3), one an answer set.
 %
 % Reads    candidates.lp
 %          size(Count)
 %          local_rules   the rules under test name no attribute and look only along dependencies
-% Derives  dependency(Path, Cause, Effect)
+% Adds to  dependency/3
 
 #include "candidates.lp".
 #defined size/1. #defined local_rules/0.

@@ -1,8 +1,8 @@
-% What attributes that are fixed for life rule out.
+% What attributes that are fixed for life rule out. They narrow Definition 2, where every attribute varies.
 %
 % Reads    paths.lp
-% Derives  renames(Path, Cause)
-%          ruled_out(Path, Cause, Effect, fixed_effect)
+% Derives  renames(Path, Cause)   the last step of Path only renames this fixed attribute
+% Adds to  ruled_out/4
 
 #include "paths.lp".
 
@@ -17,7 +17,7 @@ steady(step(Path, Item, Role)) :-
     steady(Path), path(step(Path, Item, Role), _, _, _, _), shift(Role, 0), entity(Item).
 steady(step(Path, Item, Role)) :-
     steady(Path), path(step(Path, Item, Role), _, _, _, _), shift(Role, 0), timeless(Item).
-steady(Path, Cause) :- steady(Path), path(Path, _, Item, _, _), fixed(Item, Cause).
+steady_cause(Path, Cause) :- steady(Path), path(Path, _, Item, _, _), fixed(Item, Cause).
 
 ruled_out(Path, Cause, Effect, fixed_effect) :-
-    fixed(Base, Effect), path(Path, Base, Item, _, _), attribute(Item, Cause), not steady(Path, Cause).
+    fixed(Base, Effect), path(Path, Base, Item, _, _), attribute(Item, Cause), not steady_cause(Path, Cause).

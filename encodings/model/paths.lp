@@ -9,6 +9,8 @@
 % Derives  path(Path, Base, Item, Lag, Hops)   a valid path, which ends in Item at Lag
 %          route(Path, Base, From, Item, Via, Lag, Hops)   the same, though returns.lp may bar it
 %          may_follow(From, Item, Via, Next, Role)   the link may be crossed after the move From -Via-> Item
+%          turns_back(From, Item, Via, Role)         after that move, this step back is barred
+% Adds to  named_path/1, span/1
 
 #include "schema.lp".
 #include "returns.lp".

@@ -1,12 +1,11 @@
 % Fixed attributes whose causes change over time. Such an attribute is one ground node, and its parents are
-% all that its causes hold at any time of its life, later times included.
+% all that its causes hold at any time of its life, later times included (docs/soundness.md, step 6).
 %
-% Reads    schema.lp, dependencies.lp
+% Reads    prefixes.lp
 % Derives  turns_over(Path, Cause, Effect)   the effect is fixed, and has parents that Path does not hold now
 %          unsettled(Path, Cause, Effect, Direction)   a walk this way may need the edges of any time
 
-#include "schema.lp".
-#include "dependencies.lp".
+#include "prefixes.lp".
 
 % The moves that reach the same instances for as long as they can be made. A link with a key of its own
 % may change hands. A timeless link never does, but holds only while all its participants exist.
@@ -17,14 +16,14 @@ endures(Entity, Link, Role) :-
     timeless(Partner) : participant(Link, Other, Partner, _), Other != Role.
 
 turns_over(Path, Cause, Effect) :-
-    dependency(Path, Cause, Effect), leg(Path, base(Base)), fixed(Base, Effect),
-    leg(Path, step(Done, Item, Via)), leg_end(Done, From, _), not endures(From, Item, Via).
+    dependency(Path, Cause, Effect), prefix(base(Base), Path), fixed(Base, Effect),
+    prefix(step(Done, Item, Via), Path), ends(Done, From, _), not endures(From, Item, Via).
 unsettled(Path, Cause, Effect, (up; down)) :- turns_over(Path, Cause, Effect).
 
 % Such a parent matters even if it exists only at another time, and so do the edges into it.
-remote(Item, Cause) :- turns_over(Path, Cause, _), leg_end(Path, Item, _).
+remote(Item, Cause) :- turns_over(Path, Cause, _), ends(Path, Item, _).
 remote(Item, Cause) :-
-    remote(Base, Effect), dependency(Path, Cause, Effect), leg(Path, base(Base)), leg_end(Path, Item, _).
+    remote(Base, Effect), dependency(Path, Cause, Effect), prefix(base(Base), Path), ends(Path, Item, _).
 unsettled(Path, Cause, Effect, down) :-
-    remote(Base, Effect), dependency(Path, Cause, Effect), leg(Path, base(Base)),
-    leg(Path, step(Done, Item, Via)), leg_end(Done, From, _), not endures(Item, From, Via).
+    remote(Base, Effect), dependency(Path, Cause, Effect), prefix(base(Base), Path),
+    prefix(step(Done, Item, Via), Path), ends(Done, From, _), not endures(Item, From, Via).

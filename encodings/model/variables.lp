@@ -1,4 +1,4 @@
-% The variables on the valid paths in play.
+% The variables (section 3) on the valid paths in play.
 %
 % Reads    paths.lp
 % Derives  variable(Path, Attribute)

@@ -1,7 +1,8 @@
-% Keeps only a model's own orientation, so that there is no answer set if the model breaks the knowledge.
+% Keeps only a model's own orientation, so that there is no answer set if the model breaks the knowledge
+% (docs/knowledge.md).
 %
 % Reads    acyclic.lp
-%          actual(From, To)   the model's arrows
+%          actual/2 of colliders.lp
 % Derives  nothing; it only constrains
 
 #include "acyclic.lp".

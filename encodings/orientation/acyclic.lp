@@ -1,4 +1,4 @@
-% Every way to direct the same-time adjacencies without a cycle, one an answer set.
+% Every way to direct the same-time adjacencies without a cycle, one an answer set (docs/orientation.md).
 % A user's constraints are read beside this file.
 %
 % Reads    knowledge.lp

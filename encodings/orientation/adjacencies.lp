@@ -1,40 +1,33 @@
-% The pairs of adjacencies that could meet head to head at one attribute, and so tell a direction.
+% The pairs of adjacencies that could meet head to head at one attribute, and so tell a direction (section 7).
 %
-% Reads    model/schema.lp, adjacent/4 of knowledge.lp
+% Reads    model/reverse.lp, adjacent/4 of knowledge.lp
 %          unshielded(Middle, Left, Right)   a pair that triples.lp or tagg/triples.lp accepts
-% Derives  meet(Middle, Left, Right)   each arm is arm(Lag, Path, End), seen from Middle; Left is same-time
-%          unshielded_triple(One, Middle, Other)  the attributes of an unshielded pair; One may be past(Attribute)
-%          ends(Path, Item, Lag)       for the paths of adjacencies, and their prefixes
-%          back(Path, Way, Prefix)     Way leads from the end of a same-time Path back to its Prefix
+%          triple(Middle, Near, Far, Way)    the same, seen from the end of the same-time adjacency Near,
+%                                            from where Way leads to the end of Far
+% Derives  meet(Middle, Left, Right)   each is adjacency(Lag, Path, End), seen from Middle; Left is same-time
+%          unshielded_triple(One, Middle, Other)   its attributes; One may be past(Attribute)
+%          lifelong(Attribute)         it is fixed for life
+% Adds to  span/1, stated_path/1
 
-#include "../model/schema.lp".
+#include "../model/reverse.lp".
 #defined adjacent/4. #defined unshielded/3.
 
 lifelong((Item, Name)) :- fixed(Item, Name).
 
 % Nothing that varies points into a fixed attribute.
-arm(Middle, arm(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), not lifelong(Middle).
-arm(Middle, arm(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), lifelong(End).
+incident(Middle, adjacency(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), not lifelong(Middle).
+incident(Middle, adjacency(Lag, Path, End)) :- adjacent(End, Middle, Lag, Path), lifelong(End).
 
-% Time has already directed two lagged arms. An arm meets itself where it reaches several instances.
-meet(Middle, arm(0, Path, End), Right) :-
-    arm(Middle, arm(0, Path, End)), arm(Middle, Right), arm(0, Path, End) <= Right.
+% Time has already directed two lagged adjacencies. An adjacency meets itself where it reaches several instances.
+meet(Middle, adjacency(0, Path, End), Right) :-
+    incident(Middle, adjacency(0, Path, End)), incident(Middle, Right), adjacency(0, Path, End) <= Right.
 
-unshielded_triple(Other, Middle, One) :- unshielded(Middle, arm(_, _, One), arm(0, _, Other)).
-unshielded_triple(past(Other), Middle, One) :- unshielded(Middle, arm(_, _, One), arm(Lag, _, Other)), Lag > 0.
+unshielded_triple(Other, Middle, One) :- unshielded(Middle, adjacency(_, _, One), adjacency(0, _, Other)).
+unshielded_triple(past(Other), Middle, One) :-
+    unshielded(Middle, adjacency(_, _, One), adjacency(Lag, _, Other)), Lag > 0.
 
-prefix(Path) :- adjacent(_, _, _, Path).
-prefix(Path) :- prefix(step(Path, _, _)).
+stated_path(Path) :- adjacent(_, _, _, Path).
 
-% A way from the end of one arm to the end of another may jump between any two of their times.
-span(Periods) :- prefix(step(_, _, (earlier(Periods); later(Periods)))).
+% A way from the end of one adjacency to the end of another may jump between any two of their times.
 span(Lag - Other) :- visits(Lag), visits(Other), Lag > Other.
 visits(Lag) :- ends(_, _, Lag).
-
-ends(base(Item), Item, 0) :- prefix(base(Item)).
-ends(step(Path, Item, Via), Item, Lag + Change) :-
-    prefix(step(Path, Item, Via)), ends(Path, _, Lag), shift(Via, Change).
-
-back(Path, base(Item), Path) :- adjacent((Item, _), _, 0, Path).
-back(Path, step(Way, Item, Back), Prefix) :-
-    back(Path, Way, step(Prefix, _, Via)), ends(Prefix, Item, _), opposite(Via, Back).

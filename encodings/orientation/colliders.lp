@@ -1,6 +1,6 @@
-% Which unshielded triples of a model are colliders.
+% Which unshielded triples of a model are colliders (section 7).
 %
-% Reads    unshielded_triple(One, Middle, Other)   an unshielded triple; One may be past(Attribute)
+% Reads    unshielded_triple/3 of adjacencies.lp
 %          actual(From, To)             the model's arrows, in the same terms
 % Derives  collider(One, Middle, Other), non_collider(One, Middle, Other)   from both ends
 

@@ -1,4 +1,4 @@
-% The rules at work on the true verdicts of one model.
+% The rules of section 7 at work on the true collider statuses of one model.
 %
 % Reads    rules.lp, colliders.lp
 % Derives  derivation(From, To, Rule, Premises)   enough of orients/4 to explain every arrow

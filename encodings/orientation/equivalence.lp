@@ -1,8 +1,8 @@
 % The equivalence class of a model: each answer set is one model with the same adjacencies and, on every
 % skeleton, the same unshielded colliders. The cautious consequences are the compelled arrows.
-% This states the definition, and shares no orientation rule.
+% This states the definition, and shares no orientation rule (docs/verification.md).
 %
-% Reads    acyclic.lp, and colliders.lp on the corners of triples.lp
+% Reads    acyclic.lp, and colliders.lp on the triples of triples.lp
 % Derives  reversed(From, To)   this member turns an arrow of the model
 
 #include "acyclic.lp".

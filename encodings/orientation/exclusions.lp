@@ -1,8 +1,8 @@
-% What knowledge bars between any two attributes, so that those candidates need no test.
+% What knowledge bars between any two attributes, so that those candidates need no test (docs/knowledge.md).
 %
-% Reads    knowledge.lp, attribute(Item, Name)
+% Reads    knowledge.lp, attribute/2 of model/schema.lp
 %          lag(Lag)   the deepest lag of a candidate
-% Derives  excluded/5 of knowledge.lp, for every pair of attributes
+% Adds to  considered/3
 
 #include "knowledge.lp".
 #defined attribute/2. #defined lag/1.

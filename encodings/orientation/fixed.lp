@@ -1,7 +1,7 @@
-% The directions that attributes fixed for life impose.
+% The directions that attributes fixed for life impose (docs/orientation.md).
 %
 % Reads    model/candidates.lp, adjacent/4 of knowledge.lp
-% Derives  imposed/4 of knowledge.lp
+% Adds to  imposed/4, named_path/1
 
 #include "../model/candidates.lp".
 #defined adjacent/4.

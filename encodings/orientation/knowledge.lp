@@ -1,4 +1,4 @@
-% Background knowledge, and the directions that it and time impose.
+% Background knowledge, and the directions that it and time impose (section 7 for time; docs/knowledge.md).
 % An attribute is a pair (Item, Name). In a statement, the Path `any` stands for every path.
 %
 % Reads    adjacent(Cause, Effect, Lag, Path)   Path leads from Effect's item to Cause's;
@@ -8,9 +8,10 @@
 %          required(Cause, Effect, Lag, Path), forbidden(Cause, Effect, Lag, Path)
 %          not_adjacent(Cause, Effect, Lag, Path)   given from both ends, like adjacent
 %          considered(Cause, Effect, Lag)       judge these too, though they are not adjacent
-% Derives  excluded(Cause, Effect, Lag, Path, Kind)   a statement of this kind bars the dependency
+% Derives  excluded(Cause, Effect, Lag, Path, Statement)   this sort of statement bars the dependency
 %          edge(Attribute, Other)               adjacent at the same time, along some path
 %          imposed(From, To, Rule, Reason)      From is past(Attribute) for a lagged dependency
+% Adds to  considered/3
 
 #defined adjacent/4. #defined tier/2. #defined no_causes/1.
 #defined required/4. #defined forbidden/4. #defined not_adjacent/4.
@@ -31,8 +32,8 @@ imposed(past(Cause), Effect, "temporal precedence", none) :- held(Cause, Effect,
 imposed(Cause, Effect, "knowledge", required) :- required(Cause, Effect, 0, _).
 
 % All same-time dependencies between two attributes point the same way, so barring one turns them all.
-imposed(Effect, Cause, "knowledge", Kind) :-
-    held(Cause, Effect, 0, Path), excluded(Cause, Effect, 0, (Path; any), Kind).
+imposed(Effect, Cause, "knowledge", Statement) :-
+    held(Cause, Effect, 0, Path), excluded(Cause, Effect, 0, (Path; any), Statement).
 
 % A lagged dependency has no reverse to fall back on.
 :- held(Cause, Effect, Lag, Path), excluded(Cause, Effect, Lag, (Path; any), _), Lag > 0.

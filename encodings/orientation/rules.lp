@@ -1,10 +1,10 @@
-% The orientation rules. They work on attributes, since all same-time dependencies between two attributes
-% point the same way. A user's own rules are read beside this file, and derive orients/4 too.
+% The orientation rules of section 7, and Meek's fourth. They work on attributes, since all same-time
+% dependencies between two attributes point the same way. A user's own rules are read beside this file, and
+% derive orients/4 too.
 %
 % Reads    knowledge.lp
 %          use(Rule)
-%          collider(One, Middle, Other), non_collider(One, Middle, Other)
-%              unshielded triples, from both ends; an end is an attribute or past(Attribute)
+%          collider/3 and non_collider/3 of colliders.lp
 % Derives  orients(From, To, Rule, Premises)   Premises is a tuple of oriented, collider and non_collider terms
 %          oriented(From, To)
 
@@ -18,7 +18,7 @@ orients(From, To, Rule, (Reason,)) :- imposed(From, To, Rule, Reason), use(Rule)
 orients(One, Middle, "collider", (collider(One, Middle, Other),)) :-
     use("collider"), collider(One, Middle, Other), One != Other, edge(One, Middle).
 
-% Both ends are one attribute, so both arms point in or both point out.
+% Both ends are one attribute, so both adjacencies point in or both point out.
 orients(End, Middle, "RBO", (collider(End, Middle, End),)) :- use("RBO"), collider(End, Middle, End).
 orients(Middle, End, "RBO", (non_collider(End, Middle, End),)) :- use("RBO"), non_collider(End, Middle, End).
 

@@ -1,7 +1,8 @@
-% Conflicting evidence: an optimal answer set is an acyclic orientation that gives up the least weight.
+% Conflicting evidence: an optimal answer set is an acyclic orientation that gives up the least weight
+% (docs/orientation.md).
 %
 % Reads    acyclic.lp
-%          finding(Id, Verdict, One, Middle, Other, Weight)   Verdict is collider or non_collider
+%          finding(Id, Status, One, Middle, Other, Weight)   Status is collider or non_collider
 %          margin(Weight)
 %          watched(From, To)   chosen freely, and so set by assumptions
 % Derives  overruled(Id)

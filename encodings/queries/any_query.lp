@@ -1,7 +1,8 @@
-% Every query at once: ground this with separation/sound.lp or tagg/separation.lp, then pick Y and Z by assumptions.
+% Every query of Definition 6 at once: ground this with separation/sound.lp or tagg/separation.lp, then pick Y
+% and Z by assumptions. The query is called `any`.
 %
 % Reads    model/variables.lp
-% Derives  source(any, Path, Attribute), given(any, Path, Attribute), prepared
+% Adds to  given/3, prepared/0, source/3
 
 #include "../model/variables.lp".
 

@@ -1,14 +1,16 @@
-% The testable implications of a model, one an answer set: the ordered local Markov property.
-% Given its causes, an attribute is independent of whatever it cannot have caused. In every ground graph,
-% that holds of the past, of attributes earlier in a causal order, and of the same attribute of its peers.
+% The testable implications of a model, one an answer set: the ordered local Markov property (compare
+% Proposition 5). Given its causes, an attribute is independent of whatever it cannot have caused. In every
+% ground graph, that holds of the past, of attributes earlier in a causal order, and of the same attribute of
+% its peers.
 %
 % Reads    model/candidates.lp, model/turnover.lp
-%          dependency(Path, Cause, Effect)
+%          dependency/3 of model/prefixes.lp
 %          position(Item, Attribute, Number)   a causal order from 1 up, with fixed attributes first
 % Derives  subject(Item, Attribute)            chosen: the canonical variable Y
 %          screens(Path, Cause)                its causes, Z
 %          screened(Path, Attribute)           X, which is independent of Y given Z
 %          doubtful(Path, Attribute)           an X that is so only if separation/sound.lp proves it
+% Adds to  named_path/1
 
 #include "../model/candidates.lp".
 #include "../model/turnover.lp".
@@ -36,10 +38,10 @@ exempt(Path, Attribute) :-
     subject(Base, Effect), ruled_out(Path, Attribute, Effect, fixed_effect), path(Path, Base, _, _, _).
 exempt(base(Base), Effect) :- subject(Base, Effect).
 
-unlinked(Path, Attribute) :-
+non_descendant(Path, Attribute) :-
     uncaused(Path, Attribute), not screens(Path, Attribute), not exempt(Path, Attribute).
 
 % Where causes turn over, Z lacks the parents of other times, and the Markov property says nothing.
 unscreened :- subject(Base, Effect), turns_over(Path, _, Effect), path(Path, Base, _, _, _).
-screened(Path, Attribute) :- unlinked(Path, Attribute), not unscreened.
-doubtful(Path, Attribute) :- unlinked(Path, Attribute), unscreened.
+screened(Path, Attribute) :- non_descendant(Path, Attribute), not unscreened.
+doubtful(Path, Attribute) :- non_descendant(Path, Attribute), unscreened.

@@ -1,7 +1,8 @@
-% Each answer set is an X that is independent of Y given Z. Run it with separation/sound.lp or tagg/separation.lp.
+% Each answer set is an X that is independent of Y given Z (Definition 6). Run it with separation/sound.lp or
+% tagg/separation.lp. With --heuristic=Domain the shortest paths come first.
 %
 % Reads    search.lp
-% Derives  found(Path, Attribute)    that variable; with --heuristic=Domain the shortest paths come first
+% Adds to  asked/3, found/2
 
 #include "search.lp".
 

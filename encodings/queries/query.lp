@@ -1,10 +1,10 @@
-% One question, X independent of Y given Z, for separation/sound.lp or tagg/separation.lp.
+% One question, X independent of Y given Z (Definition 6), for separation/sound.lp or tagg/separation.lp.
 %
 % Reads    asked(Part, Path, Attribute)   Part is x, y or given
-%          connected(Query, Path, Attribute)
+%          connected/3 of separation/sound.lp
 %          both_ways    roll a second ball from X. Independence is symmetric, so either ball may prove it.
-% Derives  source/3 and given/3 of the queries y and x
-%          independent
+% Derives  independent   the ball of query y, or that of query x, misses the other side
+% Adds to  given/3, source/3
 
 #defined asked/3. #defined connected/3. #defined both_ways/0.
 

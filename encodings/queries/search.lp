@@ -1,17 +1,19 @@
-% What a question with an unknown part may fill it with.
+% What a question with an unknown part may fill it with (docs/queries.md).
 %
 % Reads    query.lp, model/variables.lp
-%          bounds(Hops, Lag), excluded(Path, Attribute)
-% Derives  eligible(Path, Attribute), prepared
+%          bounds(Hops, Lag), ineligible(Path, Attribute)
+%          found(Path, Attribute)   the chosen X, or the chosen part of Z
+% Derives  eligible(Path, Attribute)
+% Adds to  prepared/0
 
 #include "query.lp".
 #include "../model/variables.lp".
-#defined bounds/2. #defined excluded/2.
+#defined bounds/2. #defined ineligible/2.
 
 prepared.
 
 eligible(Path, Attribute) :-
-    variable(Path, Attribute), path(Path, _, _, Lag, Hops), not excluded(Path, Attribute),
+    variable(Path, Attribute), path(Path, _, _, Lag, Hops), not ineligible(Path, Attribute),
     bounds(MostHops, MostLag), Hops <= MostHops, Lag <= MostLag.
 
 :- not independent.

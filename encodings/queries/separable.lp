@@ -1,11 +1,12 @@
-% Which variables some Z separates from a canonical Y. Ground this once with separation/sound.lp or tagg/separation.lp.
-% Assumptions then pick Y, and rule out all that is not in the pool for Z or not sought as X.
-% Each answer set is a Z with at least one X that it separates; if there is none, no Z separates any.
+% Which variables some Z separates from a canonical Y, as phase I of TRCD asks (section 7). Ground this once
+% with separation/sound.lp or tagg/separation.lp. Assumptions then pick Y, and rule out all that is not in the
+% pool for Z or not sought as X. Each answer set is a Z with at least one X that it separates; if there is none,
+% no Z separates any.
 %
-% Reads    model/variables.lp, arrives/4 of separation/bayes_ball.lp, connected(Query, Path, Attribute)
+% Reads    model/variables.lp, arrives/4 of separation/bayes_ball.lp, connected/3 of separation/sound.lp
 %          longest_given(Hops)   a bound on the paths in Z
-% Derives  source(any, Path, Attribute), given(any, Path, Attribute), prepared
-%          separated(Path, Attribute)   this X is outside Z, and independent of Y given Z
+% Derives  separated(Path, Attribute)   this X is outside Z, and independent of Y given Z
+% Adds to  given/3, prepared/0, source/3
 %
 % The search is quickest with --heuristic=Domain: first as many X as possible, then as small a Z.
 

@@ -1,8 +1,9 @@
-% Each answer set is a Z that separates X from Y. Run it with separation/sound.lp or tagg/separation.lp.
+% Each answer set is a Z that separates X from Y (Definition 6). Run it with separation/sound.lp or
+% tagg/separation.lp.
 %
 % Reads    search.lp, where asked(given, Path, Attribute) are the variables required in Z
 %          smallest                  minimise the size of Z
-% Derives  found(Path, Attribute)    the rest of Z
+% Adds to  asked/3, found/2
 %
 % For just the inclusion-minimal sets, run with --heuristic=Domain --enum-mode=domRec.
 

@@ -1,25 +1,26 @@
-% The moves of the ball that separation/sound.lp rolls from Y, so that a way to X can be read off.
+% The moves of the ball that separation/sound.lp rolls from Y, so that a way to X can be read off
+% (docs/queries.md).
 %
 % Reads    separation/sound.lp, query.lp
 % Derives  follows(State, Next)
-%              A state is start, goal or at(Place, Attribute, How). The ball got there by going up or
+%              A state is start, goal or at(Node, Attribute, How). The ball got there by going up or
 %              down, or because it may be the same node as the one before.
 
 #include "../separation/sound.lp".
 #include "query.lp".
 
-state(Place, Attribute, Direction) :- arrives(y, Place, Attribute, Direction).
-open(Place, Attribute, Direction) :- state(Place, Attribute, Direction), not blocked(y, Place, Attribute).
+state(Node, Attribute, Direction) :- arrives(y, Node, Attribute, Direction).
+open(Node, Attribute, Direction) :- state(Node, Attribute, Direction), not blocked(y, Node, Attribute).
 
 follows(start, at(Path, Attribute, up)) :- asked(y, Path, Attribute).
-follows(at(Place, Attribute, In), at(Next, Neighbour, Out)) :-
-    open(Place, Attribute, In), edge(Place, Attribute, Out, Next, Neighbour), (In, Out) != (down, up).
+follows(at(Node, Attribute, In), at(Next, Neighbour, Out)) :-
+    open(Node, Attribute, In), lifted_edge(Node, Attribute, Out, Next, Neighbour), (In, Out) != (down, up).
 
-follows(at(Place, Attribute, down), at(Path, Attribute, same);
+follows(at(Node, Attribute, down), at(Path, Attribute, same);
         at(Path, Attribute, same), at(Above, Cause, up)) :-
-    state(Place, Attribute, down), overlap(Place, Attribute, Path), given(y, Path, Attribute),
-    edge(Path, Attribute, up, Above, Cause).
+    state(Node, Attribute, down), overlap(Node, Attribute, Path), given(y, Path, Attribute),
+    lifted_edge(Path, Attribute, up, Above, Cause).
 
-follows(at(Place, Attribute, In), at(Path, Attribute, same); at(Path, Attribute, same), goal) :-
-    open(Place, Attribute, In), overlap(Place, Attribute, Path),
+follows(at(Node, Attribute, In), at(Path, Attribute, same); at(Path, Attribute, same), goal) :-
+    open(Node, Attribute, In), overlap(Node, Attribute, Path),
     asked(x, Path, Attribute), not blocked(y, Path, Attribute).

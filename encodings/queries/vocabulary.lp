@@ -10,6 +10,7 @@
 %          causes(Cause, Effect)          a dependency of the model
 %          independent(Query, Variable)   proved independent of Y given Z
 %          misnamed(Term)                 in Y or Z, yet no variable
+% Adds to  given/3, prepared/0, source/3
 
 #include "../separation/sound.lp".
 #defined spelled/3. #defined about/2. #defined given/2.

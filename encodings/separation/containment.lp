@@ -1,8 +1,10 @@
-% Paths that are empty, or lie inside another, on every skeleton. With this file sound.lp proves more.
-% The learner's oracle leaves it out, because on data the narrower path is a cause in its own right.
+% Paths that are empty, or lie inside another, on every skeleton (docs/soundness.md). With this file sound.lp
+% proves more. The learner's oracle leaves it out, because on data the narrower path is a cause in its own
+% right.
 %
 % Reads    abstract_nodes.lp
-% Derives  within(Path, Wider), empty(Path), and more of disjoint/2
+% Derives  within(Path, Wider), empty(Path)
+% Adds to  disjoint/2, jumps/2
 
 #include "abstract_nodes.lp".
 
@@ -19,25 +21,25 @@ jumps(Start, Time) :- swaps(_, Start, _, Time, _, _), jump(Time, _).
 jumps(Halfway, Time) :- swaps(_, Start, Item, Role, _, Time), jump(Time, _), lands(Start, Item, Role, Halfway).
 jumps(Path, Time) :- tracked(Path, _, Lag), jump(Time, (1; -1; -Lag)).
 
-% Every instance of the path is in one of the places that cover it. Its own prefixes hold none.
-cover(Path, Place) :-
+% Every instance of the path is in one of the abstract nodes that cover it. Its own prefixes hold none.
+cover(Path, Node) :-
     swaps(Path, Start, Item, Via, Next, Onward), lands(Start, Item, Via, Halfway),
-    lands(Halfway, Next, Onward, Place), not before(Place, Path).
+    lands(Halfway, Next, Onward, Node), not before(Node, Path).
 
 empty(Path) :- swaps(Path, _, _, _, _, _), not cover(Path, _).
-within(Path, Wider) :- cover(Path, Wider), tracked(Wider, _, _), Place = Wider : cover(Path, Place).
+within(Path, Wider) :- cover(Path, Wider), tracked(Wider, _, _), Node = Wider : cover(Path, Node).
 
-% One more move from both paths keeps the narrower inside, unless the wider one lands in several places.
+% One more move from both paths keeps the narrower inside, unless the wider one lands in several abstract nodes.
 grows(Path, Item, Via) :- tracked(step(Path, Item, Via), _, _).
 both_move(step(Path, Item, Via), Wider, Item, Via) :- within(Path, Wider), grows(Path, Item, Via).
 within(Path, Next) :-
     both_move(Path, Wider, Item, Via), lands(Wider, Item, Via, Next), tracked(Next, _, _), not before(Next, Path),
-    before(Place, Path) : lands(Wider, Item, Via, Place), Place != Next.
+    before(Node, Path) : lands(Wider, Item, Via, Node), Node != Next.
 within(Path, Widest) :- within(Path, Wider), within(Wider, Widest).
 
 empty(Path) :-
     both_move(Path, Wider, Item, Via), lands(Wider, Item, Via, _),
-    before(Place, Path) : lands(Wider, Item, Via, Place).
+    before(Node, Path) : lands(Wider, Item, Via, Node).
 empty(Path) :- within(Path, Wider), disjoint(Path, Wider).
 empty(Path) :- within(Path, Wider), empty(Wider).
 empty(Path) :- before(Prefix, Path), empty(Prefix).

@@ -1,58 +1,62 @@
-% Edges between places that cover every edge of every ground graph: if a node is in a place, then each
-% of its parents and children is in a place that an edge leads to.
+% Edges between abstract nodes that cover every edge of every ground graph: if an abstract node holds a ground
+% node, then each of its parents and children is in one that an edge leads to (docs/soundness.md, step 2).
 %
 % Reads    abstract_nodes.lp, and containment.lp if it is loaded
-%          follow(Place, Attribute, Direction)   the nodes whose edges are wanted
-% Derives  edge(Place, Attribute, Direction, Next, Neighbour)   up to a parent, or down to a child
-%          forgotten(Place, Attribute)   a node older than the window; history.lp goes on from there
+%          follow/3 of bayes_ball.lp
+% Derives  forgotten(Node, Attribute)   a node older than the window; history.lp goes on from there
+%          traversal(Traversal, Item, Attribute, Direction, Neighbour)   up(Path) or down(Path) of a dependency
+%          runs(Traversal, First, Last)                the prefixes where it begins and ends
+%          next(Traversal, Prefix, Item, Via, Further)   its move from one prefix to the next
+% Adds to  follow/3, lifted_edge/5, named_path/1
 
 #include "abstract_nodes.lp".
 #defined follow/3. #defined empty/1.
 
-% A course is a dependency's path, walked up from the effect or down from the cause.
-course(up(Onward), Base, Effect, up, Cause) :- dependency(Onward, Cause, Effect), leg(Onward, base(Base)).
-course(down(Onward), Item, Cause, down, Effect) :-
-    dependency(Onward, Cause, Effect), leg_end(Onward, Item, _).
-spans(up(Onward), base(Base), Onward; down(Onward), Onward, base(Base)) :- leg(Onward, base(Base)).
-next(up(Onward), Done, Item, Via, step(Done, Item, Via)) :- leg(Onward, step(Done, Item, Via)).
+% A traversal is a dependency's path, walked up from the effect or down from the cause.
+traversal(up(Onward), Base, Effect, up, Cause) :- dependency(Onward, Cause, Effect), prefix(base(Base), Onward).
+traversal(down(Onward), Item, Cause, down, Effect) :-
+    dependency(Onward, Cause, Effect), ends(Onward, Item, _).
+runs(up(Onward), base(Base), Onward; down(Onward), Onward, base(Base)) :- prefix(base(Base), Onward).
+next(up(Onward), Done, Item, Via, step(Done, Item, Via)) :- prefix(step(Done, Item, Via), Onward).
 next(down(Onward), step(Done, Item, Via), From, Back, Done) :-
-    leg(Onward, step(Done, Item, Via)), leg_end(Done, From, _), opposite(Via, Back).
+    prefix(step(Done, Item, Via), Onward), undoes(step(Done, Item, Via), From, Back).
 
-% A course never meets an instance twice. So if the place where it began, or the one it has just left,
+% A traversal never meets an instance twice. So if the abstract node where it began, or the one it has just left,
 % holds a single instance, it does not land there again.
 same_instance(Path, Path) :- lone(Path).
-travels(Course, Start, First, Start, Start) :-
-    follow(Start, Attribute, Direction), place(Start, Item, _), course(Course, Item, Attribute, Direction, _),
-    spans(Course, First, _), not exact(Course, Start), not forgotten(Start, Attribute).
-travels(Course, Start, Further, Place, Next) :-
-    travels(Course, Start, Done, Previous, Place), next(Course, Done, Item, Via, Further),
-    lands(Place, Item, Via, Next), not empty(Next),
+travels(Traversal, Start, First, Start, Start) :-
+    follow(Start, Attribute, Direction), abstract_node(Start, Item, _),
+    traversal(Traversal, Item, Attribute, Direction, _),
+    runs(Traversal, First, _), not exact(Traversal, Start), not forgotten(Start, Attribute).
+travels(Traversal, Start, Further, Node, Next) :-
+    travels(Traversal, Start, Done, Previous, Node), next(Traversal, Done, Item, Via, Further),
+    lands(Node, Item, Via, Next), not empty(Next),
     not same_instance(Start, Next), not same_instance(Previous, Next).
 
 % From the base itself, a dependency's cause is exactly its own path.
-exact(up(Onward), base(Base)) :- explore(Base, _, _), leg(Onward, base(Base)).
+exact(up(Onward), base(Base)) :- explore(Base, _, _), prefix(base(Base), Onward).
 named_path(Onward) :- exact(up(Onward), _).
 
 arrival(up(Onward), Base, Onward) :- exact(up(Onward), Base), not empty(Onward).
-arrival(Course, Start, Place) :- travels(Course, Start, Last, _, Place), spans(Course, _, Last).
+arrival(Traversal, Start, Node) :- travels(Traversal, Start, Last, _, Node), runs(Traversal, _, Last).
 
-timed_edge(Start, Attribute, Direction, Place, Neighbour) :-
-    arrival(Course, Start, Place), course(Course, _, Attribute, Direction, Neighbour).
-edge(Start, Attribute, up, Place, Cause) :-
-    timed_edge(Start, Attribute, up, Place, Cause), not forgotten(Start, Attribute).
-edge(Start, Attribute, down, Place, Effect) :-
-    timed_edge(Start, Attribute, down, Place, Effect), not forgotten(Start, Attribute),
-    not forgotten(Place, Effect).
+timed_edge(Start, Attribute, Direction, Node, Neighbour) :-
+    arrival(Traversal, Start, Node), traversal(Traversal, _, Attribute, Direction, Neighbour).
+lifted_edge(Start, Attribute, up, Node, Cause) :-
+    timed_edge(Start, Attribute, up, Node, Cause), not forgotten(Start, Attribute).
+lifted_edge(Start, Attribute, down, Node, Effect) :-
+    timed_edge(Start, Attribute, down, Node, Effect), not forgotten(Start, Attribute),
+    not forgotten(Node, Effect).
 
-forgotten(Place, Attribute) :-
-    window(Window), place(Place, Item, Lag), Lag > Window, attribute(Item, Attribute),
+forgotten(Node, Attribute) :-
+    window(Window), abstract_node(Node, Item, Lag), Lag > Window, attribute(Item, Attribute),
     not fixed(Item, Attribute).
 
 % A fixed attribute is one node for life, and has children at every time.
-lifelong(Place, Attribute, Other) :-
-    fixed(Item, Attribute), follow(Place, Attribute, down), place(Place, Item, Lag),
-    place_kind(Place, Kind), holds(Kind, Then, Other), Then != Lag.
-follow(Other, Attribute, down) :- lifelong(_, Attribute, Other).
-edge(Place, Attribute, down, Below, Effect) :-
-    lifelong(Place, Attribute, Other), timed_edge(Other, Attribute, down, Below, Effect),
+other_time(Node, Attribute, Other) :-
+    fixed(Item, Attribute), follow(Node, Attribute, down), abstract_node(Node, Item, Lag),
+    node_type(Node, Type), holds(Type, Then, Other), Then != Lag.
+follow(Other, Attribute, down) :- other_time(_, Attribute, Other).
+lifted_edge(Node, Attribute, down, Below, Effect) :-
+    other_time(Node, Attribute, Other), timed_edge(Other, Attribute, down, Below, Effect),
     not forgotten(Below, Effect).

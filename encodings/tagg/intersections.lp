@@ -1,14 +1,22 @@
-% The pairs of paths whose variables have an intersection in the published graph. Only the graph that
-% users see lists them; separation.lp does without.
+% The intersection variables of the published graph, and their edges (Definition 4, 1b and 2b).
 %
-% Reads    model/paths.lp
-% Derives  intersect(Path, Other)   each pair once
+% Reads    graph.lp, model/levels.lp
+% Derives  iv(Intersection)                 both(Variable, Other), each pair once
+%          ive(Cause, Effect, Dependency)   one end is an intersection
+% Adds to  levels_wanted/1
 
-#include "../model/paths.lp".
+#include "graph.lp".
+#include "../model/levels.lp".
 
-prefix(Path, Path) :- path(Path, _, _, _, _).
-prefix(Prefix, Path) :- prefix(step(Prefix, _, _), Path).
+levels_wanted(Path) :- path(Path, _, _, _, _).
 
-intersect(Path, Other) :-
+% Two paths may reach one instance if they end in the same item and time, and neither leads on from the other.
+intersect(Path, Other, Item) :-
     path(Path, Base, Item, Lag, _), path(Other, Base, Item, Lag, _), attribute(Item, _),
-    Path < Other, not prefix(Path, Other), not prefix(Other, Path).
+    Path < Other, not before(Path, Other), not before(Other, Path).
+iv(both((Path, Attribute), (Other, Attribute))) :- intersect(Path, Other, Item), attribute(Item, Attribute).
+
+% An intersection inherits the edges of its two variables. No edge joins two intersections.
+part_of(Variable, both(Variable, Other); Other, both(Variable, Other)) :- iv(both(Variable, Other)).
+ive(Cause, Intersection, Dependency) :- rve(Cause, Effect, Dependency), part_of(Effect, Intersection).
+ive(Intersection, Effect, Dependency) :- rve(Cause, Effect, Dependency), part_of(Cause, Intersection).

@@ -2,7 +2,7 @@
 % separation/sound.lp does not.
 %
 % Reads    edges.lp, separation/bayes_ball.lp
-% Derives  connected(Query, Path, Attribute)   the variable is outside Z and not separated from Y
+% Adds to  arrives/4, connected/3, follow/3, lifted_edge/5
 %
 % Two variables intersect if they end in the same item, time and attribute, and neither path is a
 % prefix of the other. An intersection has the edges of both, except to other intersections, and is
@@ -11,14 +11,13 @@
 #include "edges.lp".
 #include "../separation/bayes_ball.lp".
 
-place(Path, Item, Lag) :- path(Path, _, Item, Lag, _).
-edge(Below, Effect, up, Above, Cause) :- tagg_edge(Above, Cause, Below, Effect, _).
-edge(Above, Cause, down, Below, Effect) :- tagg_edge(Above, Cause, Below, Effect, _).
+lifted_edge(Below, Effect, up, Above, Cause) :- extended_edge(Above, Cause, Below, Effect, _).
+lifted_edge(Above, Cause, down, Below, Effect) :- extended_edge(Above, Cause, Below, Effect, _).
 
 % Coming from a variable, the ball enters all intersections of the next one too.
 enters(Query, Path, Attribute, up) :- source(Query, Path, Attribute).
 enters(Query, Next, Neighbour, Direction) :-
-    leaves(Query, Path, Attribute, Direction), edge(Path, Attribute, Direction, Next, Neighbour).
+    leaves(Query, Path, Attribute, Direction), lifted_edge(Path, Attribute, Direction, Next, Neighbour).
 
 % A mark says what the ball does in the intersections of one variable.
 % The other variable of each decides the rest.
@@ -30,22 +29,22 @@ marked(Query, given, Path, Attribute) :- given(Query, Path, Attribute), enters(Q
 
 % From an intersection the ball goes on along the edges of this variable.
 shares(Query, Path, Attribute, (up; down)) :-
-    crosses(Query, up, Path, Attribute), not given(Query, Path, Attribute).
+    overlaps_mark(Query, up, Path, Attribute), not given(Query, Path, Attribute).
 shares(Query, Path, Attribute, down) :-
-    crosses(Query, down, Path, Attribute), not given(Query, Path, Attribute).
-shares(Query, Path, Attribute, up) :- crosses(Query, down, Path, Attribute), given(Query, Path, Attribute).
-shares(Query, Path, Attribute, up) :- crosses(Query, bounces, Path, Attribute).
+    overlaps_mark(Query, down, Path, Attribute), not given(Query, Path, Attribute).
+shares(Query, Path, Attribute, up) :- overlaps_mark(Query, down, Path, Attribute), given(Query, Path, Attribute).
+shares(Query, Path, Attribute, up) :- overlaps_mark(Query, bounces, Path, Attribute).
 shares(Query, Path, Attribute, up) :-
-    crosses(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).
+    overlaps_mark(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).
 
 follow(Path, Attribute, Direction) :- not prepared, shares(_, Path, Attribute, Direction).
 arrives(Query, Next, Neighbour, Direction) :-
-    shares(Query, Path, Attribute, Direction), edge(Path, Attribute, Direction, Next, Neighbour).
+    shares(Query, Path, Attribute, Direction), lifted_edge(Path, Attribute, Direction, Next, Neighbour).
 
 connected(Query, Path, Attribute) :- leaves(Query, Path, Attribute, down).
 connected(Query, Path, Attribute) :- shares(Query, Path, Attribute, down).
 
-% crosses(Query, Mark, Path, Attribute): the variable intersects one with this mark. In linear time, a
+% overlaps_mark(Query, Mark, Path, Attribute): the variable intersects one with this mark. In linear time, a
 % mark travels towards the base, turns into another branch of the tree of paths, and travels outwards.
 sought(Base, Item, Lag) :- prepared, path(_, Base, Item, Lag, _).
 sought(Base, Item, Lag) :- not prepared, marked(_, _, Path, _), path(Path, Base, Item, Lag, Hops), Hops > 0.
@@ -62,5 +61,5 @@ outwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)) :-
 outwards(Query, Mark, Attribute, Item, Lag, step(Path, Next, Via)) :-
     outwards(Query, Mark, Attribute, Item, Lag, Path), leads_to(step(Path, Next, Via), Item, Lag).
 
-crosses(Query, Mark, Path, Attribute) :-
+overlaps_mark(Query, Mark, Path, Attribute) :-
     outwards(Query, Mark, Attribute, Item, Lag, Path), path(Path, _, Item, Lag, _).

@@ -54,8 +54,8 @@ def test_oracle_learning_is_exact():
     [
         ("longest_given(3).", "longest_given(3). { separated(P, A) } :- variable(P, A)."),
         ("not connected(any, Path, Attribute)", "not source(any, _, _)"),
-        ("not blocked(Query, Place, Attribute)", "#true"),
-        ("leaves(Query, Place, Attribute, (up; down))", "leaves(Query, Place, Attribute, up)"),
+        ("not blocked(Query, Node, Attribute)", "#true"),
+        ("leaves(Query, Node, Attribute, (up; down))", "leaves(Query, Node, Attribute, up)"),
     ],
     ids=["always independent", "always dependent", "nothing blocks", "forks are closed"],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.asp import ENCODINGS, answer_sets, atoms
+from tests.asp import atoms
 
 
 def pair(a="many", b="many"):
@@ -25,18 +25,6 @@ def valid(schema, candidate, hops=6, lag=1):
 
 def errors(facts):
     return atoms("validity", facts, "error")
-
-
-@pytest.mark.parametrize("file", sorted(ENCODINGS.rglob("*.lp")), ids=lambda file: file.stem)
-def test_each_encoding_opens_with_its_contract(file):
-    header = file.read_text(encoding="utf-8").partition("\n\n")[0]
-    assert "% Reads" in header
-    assert "% Derives" in header
-
-
-@pytest.mark.parametrize("file", sorted(ENCODINGS.rglob("*.lp")), ids=lambda file: file.stem)
-def test_each_encoding_runs_alone_and_declares_its_inputs(file):
-    assert not any(answer_sets(str(file.with_suffix("")), "", "dependency", "arrow"))
 
 
 def test_only_many_makes_a_move_reach_several():

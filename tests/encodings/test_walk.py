@@ -1,4 +1,4 @@
-"""The sound walk under plain clingo: places, kinds, containment, history and the ball."""
+"""The sound walk under plain clingo: abstract nodes, instance types, containment, history and the ball."""
 
 from tests.asp import answer_sets, atoms
 from tests.encodings.test_paths import pair as bare_pair
@@ -16,8 +16,8 @@ A_PAST = path("a", "a earlier")
 SERIES = "entity(a). attribute(a, (x; z)). explore(a, 1, 1)."
 
 
-def landings(facts, place, move):
-    start = f"lands({place},{move.replace(' ', ',')},"
+def landings(facts, node, move):
+    start = f"lands({node},{move.replace(' ', ',')},"
     return {
         atom[len(start) : -1]
         for atom in atoms("separation/abstract_nodes", facts, "lands")
@@ -38,7 +38,7 @@ def test_a_move_may_land_on_a_burned_bridge_unless_the_path_went_on_from_it():
     assert A in landings(pair() + "explore(a, 6, 1).", detour, "a a")
 
 
-def test_past_the_bounds_only_the_kind_is_kept():
+def test_past_the_bounds_only_the_instance_type_is_kept():
     facts = pair() + "explore(a, 0, 0)."
     assert landings(facts, A, "r a") == {"far(link(r,a,self(a)),0)"}
     assert landings(facts, "far(link(r,a,self(a)),0)", "a a") == {A}
@@ -69,26 +69,24 @@ def test_a_round_trip_through_a_past_link_is_empty():
 
 
 def test_another_link_of_one_participant_lacks_the_other_unless_links_have_keys():
-    stranger = f"disjoint({path('r', 'b b')},{path('r', 'a a', 'r a', 'b b')})"
-    assert stranger in atoms("separation/disjointness", pair() + "explore(r, 3, 0).", "disjoint")
-    assert stranger not in atoms(
-        "separation/disjointness", pair() + "keyed(r). explore(r, 3, 0).", "disjoint"
-    )
+    apart = f"disjoint({path('r', 'b b')},{path('r', 'a a', 'r a', 'b b')})"
+    assert apart in atoms("separation/disjointness", pair() + "explore(r, 3, 0).", "disjoint")
+    assert apart not in atoms("separation/disjointness", pair() + "keyed(r). explore(r, 3, 0).", "disjoint")
 
 
 def test_from_the_base_a_cause_is_exactly_its_own_path():
     facts = pair() + f"explore(a, 4, 0). dependency({A_B_R}, w, x). follow({A}, x, up)."
-    assert atoms("separation/edges", facts, "edge") == [f"edge({A},x,up,{A_B_R},w)"]
+    assert atoms("separation/edges", facts, "lifted_edge") == [f"lifted_edge({A},x,up,{A_B_R},w)"]
 
 
 def test_the_ball_passes_a_collider_only_inside_z():
-    graph = "source(q, p, a). edge(p, a, down, p, b). edge(p, b, up, p, c)."
+    graph = "source(q, p, a). lifted_edge(p, a, down, p, b). lifted_edge(p, b, up, p, c)."
     assert "arrives(q,p,c,up)" in atoms("separation/bayes_ball", graph + "given(q, p, b).", "arrives")
     assert "arrives(q,p,c,up)" not in atoms("separation/bayes_ball", graph, "arrives")
 
 
 def test_the_ball_passes_a_fork_only_outside_z():
-    graph = "source(q, p, a). edge(p, a, up, p, b). edge(p, b, down, p, c)."
+    graph = "source(q, p, a). lifted_edge(p, a, up, p, b). lifted_edge(p, b, down, p, c)."
     assert "arrives(q,p,c,down)" in atoms("separation/bayes_ball", graph, "arrives")
     assert "arrives(q,p,c,down)" not in atoms("separation/bayes_ball", graph + "given(q, p, b).", "arrives")
 
@@ -135,7 +133,7 @@ def test_a_question_is_independent_only_if_no_ball_hits():
 
 
 def test_each_answer_set_is_a_separating_set():
-    facts = f"{CHAIN} asked(x, {A}, x). asked(y, {A}, y). bounds(0, 0). excluded({A}, (x; y))."
+    facts = f"{CHAIN} asked(x, {A}, x). asked(y, {A}, y). bounds(0, 0). ineligible({A}, (x; y))."
     middle, other = f"found({A},m)", f"found({A},u)"
     assert answer_sets("separation/sound queries/separating_sets", facts, "found") == [
         [middle],
@@ -144,7 +142,7 @@ def test_each_answer_set_is_a_separating_set():
 
 
 def test_each_answer_set_is_an_independent_variable():
-    facts = f"{CHAIN} asked(y, {A}, y). bounds(0, 0). excluded({A}, y)."
+    facts = f"{CHAIN} asked(y, {A}, y). bounds(0, 0). ineligible({A}, y)."
     assert answer_sets("separation/sound queries/independent_of", facts, "found") == [[f"found({A},u)"]]
 
 
@@ -174,7 +172,8 @@ def test_extend_drops_any_number_of_retraced_steps():
     onward = path("b", "r b", "a a")
 
     def results(schema):
-        found = atoms("tagg/extend", f"{schema} explore(a, 4, 0). extendable({A_B}, {onward}).", "extend")
+        facts = f"{schema} explore(a, 4, 0). extendable({A_B}, {onward}). stated_path({onward})."
+        found = atoms("tagg/extend", facts, "extend")
         return {atom.removeprefix(f"extend({A_B},{onward},")[:-1] for atom in found}
 
     assert results(pair(b="many")) == {A, PEERS}
@@ -182,8 +181,8 @@ def test_extend_drops_any_number_of_retraced_steps():
 
 
 def test_paths_intersect_unless_one_is_a_prefix():
-    assert not atoms("tagg/intersections", pair() + "explore(a, 4, 0).", "intersect")
-    assert len(atoms("tagg/intersections", pair() + "explore(r, 2, 0).", "intersect")) == 1
+    assert not atoms("tagg/intersections", pair() + "explore(a, 4, 0).", "iv")
+    assert len(atoms("tagg/intersections", pair() + "explore(r, 2, 0).", "iv")) == 1
 
 
 def test_the_published_ball_meets_a_variable_through_their_intersection():

@@ -173,7 +173,7 @@ def _search(
         require_count("limit", limit, least=1)
     lifting, hops, lag = _bounded(model, known, semantics, hops, lag)
     facts = [term("bounds", hops, lag), *[Term("smallest")] * (kind == "smallest")]
-    facts += [term("excluded", path_term(path), name) for path, name in (*known.variables, *excluded)]
+    facts += [term("ineligible", path_term(path), name) for path, name in (*known.variables, *excluded)]
     program = question(lifting, known, facts, encoding=_SEARCHES[kind][0], show=["found/2"])
     return Independencies(kind, hops, lag, limit, known, program, lifting.size, time_limit)
 

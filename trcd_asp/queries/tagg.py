@@ -1,17 +1,14 @@
 """`tagg`: the temporal abstract ground graph of Definition 4, with its intersections spelt out."""
 
-from itertools import chain
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 from trcd_asp.errors import LimitError, resolve_name
-from trcd_asp.model.facts import read_dependency, read_path, read_variable
+from trcd_asp.model.facts import read_dependency, read_variable
 from trcd_asp.model.loading import load_model
-from trcd_asp.model.paths import Variable
 from trcd_asp.queries.lifting import lift
-from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -44,45 +41,24 @@ def tagg(
             f"the graph would have about {pairs:,} intersections, past the limit of {MOST_INTERSECTIONS:,}; "
             "lower hops or lag, or leave the intersections out"
         )
-    encodings = ["tagg/edges", "model/variables", *["tagg/intersections"] * intersections]
-    show = ["variable/2", "tagg_edge/5", *["intersect/2"] * intersections]
-    answer = last_answer(
-        Program(encodings, [*lifting.facts(), Term("prepared")], show),
-        size=lifting.size // 10,
-        time_limit=float("inf"),
-    )
+    encoding = "tagg/intersections" if intersections else "tagg/graph"
+    show = ["rv/1", "rve/3", *["iv/1", "ive/3"] * intersections]
+    answer = last_answer(Program([encoding], lifting.facts(), show), size=lifting.size // 10 + pairs)
     assert answer
 
     graph: nx.DiGraph[str] = ReadableGraph(perspective=perspective, hops=lifting.hops, lag=lifting.lag)
-    variables = sorted((read_variable(*atom) for atom in answer["variable"]), key=lambda v: (v.path.hops, v))
-    names = {variable: str(variable) for variable in variables}
-    graph.add_nodes_from(names.values())
-    for (cause, effect), dependencies in sorted(_edges(answer).items()):
-        graph.add_edge(names[cause], names[effect], dependencies=tuple(sorted(dependencies)))
-    own = graph.copy()
-    for paths in sorted(sorted(map(read_path, pair)) for pair in answer["intersect"]):
-        for attribute in model.schema[paths[0].item].attributes:
-            _add_intersection(graph, own, *(names[Variable(path, attribute)] for path in paths))
+    variables = {node: read_variable(*node) for (node,) in answer["rv"]}
+    names = {node: str(variable) for node, variable in variables.items()}
+    graph.add_nodes_from(map(str, sorted(variables.values(), key=lambda each: (each.path.hops, each))))
+    members = {node: sorted(node.arguments, key=variables.__getitem__) for (node,) in answer["iv"]}
+    for node in sorted(members, key=lambda node: [variables[member] for member in members[node]]):
+        first, second = (names[member] for member in members[node])
+        names[node] = f"{first} \u2229 {second}"
+        graph.add_node(names[node], members=(first, second))
+
+    spelt = {dependency: str(read_dependency(*dependency)) for *_, dependency in answer["rve"]}
+    behind = defaultdict(list)
+    for cause, effect, dependency in answer["rve"] + answer["ive"]:
+        behind[names[cause], names[effect]].append(spelt[dependency])
+    graph.add_edges_from((*ends, {"dependencies": tuple(sorted(behind[ends]))}) for ends in sorted(behind))
     return graph
-
-
-def _edges(answer: AnswerSet) -> dict[tuple[Variable, Variable], list[str]]:
-    edges: dict[tuple[Variable, Variable], list[str]] = {}
-    for above, cause, below, effect, onward in answer["tagg_edge"]:
-        ends = read_variable(above, cause), read_variable(below, effect)
-        edges.setdefault(ends, []).append(str(read_dependency(onward, cause, effect)))
-    return edges
-
-
-def _add_intersection(graph: "nx.DiGraph[str]", own: "nx.DiGraph[str]", first: str, second: str) -> None:
-    """It inherits the edges that its two variables have in `own`."""
-    node = f"{first} \u2229 {second}"
-    graph.add_node(node, members=(first, second))
-    inherited: dict[tuple[str, str], tuple[str, ...]] = {}
-    for member in (first, second):
-        incoming = (((cause, node), data) for cause, data in own.pred[member].items())
-        outgoing = (((node, effect), data) for effect, data in own.succ[member].items())
-        for ends, data in chain(incoming, outgoing):
-            behind = data["dependencies"]
-            inherited[ends] = tuple(sorted({*inherited[ends], *behind})) if ends in inherited else behind
-    graph.add_edges_from((*ends, {"dependencies": behind}) for ends, behind in inherited.items())
