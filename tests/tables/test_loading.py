@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import trcd_asp as trcd
-from tests.frames import contents, load_school, school, school_frames, values
+from tests.frames import contents, load_school, reported, school, school_frames, values
 
 SCHEMA = """
 Time = "term"
@@ -68,8 +68,6 @@ def test_a_damaged_parquet_file_is_named(folder):
         ((school(),), {"time": "term"}, "go with one flat table"),
         ((np.zeros((2, 2, 2)),), {}, "a 2-D array"),
         (("survey.sav",), {}, "this format is not read"),
-        ((pd.DataFrame({"x": [1, 2]}, pd.to_timedelta([1, 2], "s")),), {}, "index may hold a time"),
-        ((pd.DataFrame({"x": [1, 2]}, pd.Index([1, 2], name="time")),), {}, "index may hold a time"),
         (([1, 2],), {}, "not a list"),
         ((pd.DataFrame({"x": []}),), {}, "no rows"),
         ((pd.DataFrame([[1, 2]], columns=["x", "x"]),), {}, "may mean any of the columns"),
@@ -98,8 +96,12 @@ def test_a_series_is_one_instance_whose_time_may_be_its_index(name):
     )
     data = trcd.load_data(frame, time=name or "index")
     assert contents(data) == {"Unit": ([0, 0, 0], [0, 1, 3], {}, {"x": ([1, 2, 3], (), "mean")})}
-    with pytest.raises(trcd.InputError, match=f"time='{name or 'index'}'"):
-        trcd.load_data(frame)
+    longer = pd.DataFrame({"x": range(9)}, pd.date_range("2024", periods=9, name=name))
+    assert contents(trcd.load_data(longer)) == contents(trcd.load_data(longer, time=name or "index"))
+    assert not trcd.load_data(longer, time=False).temporal
+    repeated = trcd.load_data(pd.concat([longer, longer]))
+    assert not repeated.temporal
+    assert f"time='{name or 'index'}'" in reported(repeated, "time")["Unit"]
 
 
 @pytest.mark.parametrize("times", [[2019, 2020], [1, 2], ["w1", "w2"], pd.period_range("2020", periods=2)])
@@ -107,8 +109,11 @@ def test_a_series_is_one_instance_whose_time_may_be_its_index(name):
 def test_a_panel_in_the_index_is_never_taken_as_static_in_silence(times, names):
     frame = pd.DataFrame({"x": [1, 2, 3, 4]}, pd.MultiIndex.from_product([["a", "b"], times], names=names))
     key, time = names or ["level_0", "level_1"]
-    with pytest.raises(trcd.InputError, match=f"time='{time}', key='{key}'"):
-        trcd.load_data(frame)
+    if names or times[0] not in (1, "w1"):
+        with pytest.raises(trcd.InputError, match=f"time='{time}', key='{key}'"):
+            trcd.load_data(frame)
+    else:  # as after pd.concat with keys
+        assert f"time='{time}', key='{key}'" in reported(trcd.load_data(frame), "time")["Unit"]
     assert values(trcd.load_data(frame, time=time, key=key), "Unit", "x") == [1, 3, 2, 4]
     assert not trcd.load_data(frame, time=False).temporal
 
@@ -174,3 +179,10 @@ def test_a_folder_stands_for_its_schema_file(tmp_path):
         trcd.load_data(tmp_path)
     (tmp_path / "schema.toml").write_text('[entities.A]\nattributes = ["x"]\n')
     assert len(trcd.load_data(tmp_path).tables["A"]) == 2
+
+
+@pytest.mark.parametrize("index", [pd.to_timedelta([2, 1], "s"), pd.Index([2, 1], name="time")])
+def test_an_index_of_times_needs_no_option(index):
+    data = trcd.load_data(pd.DataFrame({"x": [1, 2]}, index))
+    assert data.temporal
+    assert values(data, "Unit", "x") == [2, 1]

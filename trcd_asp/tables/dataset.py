@@ -15,6 +15,15 @@ from trcd_asp.support.printing import readable
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+FLAT_FRAME = "the DataFrame"
+JOINT = "\x1f"
+"""What holds the columns of a key apart."""
+
+
+def shown_key(key: str) -> str:
+    """A key as messages write it."""
+    return repr(key.replace(JOINT, ", "))
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -25,6 +34,25 @@ class Column:
     """Given for a categorical or boolean attribute, whose values are then positions in it."""
     aggregate: Literal["mean", "sum", "max", "min"] = "mean"
     """How a terminal set becomes one number. For labels, the mean is each label's share."""
+
+
+class Origin(NamedTuple):
+    """A file, a frame or a SQL table, and how its user counts the rows."""
+
+    name: str
+    unit: Literal["row", "line"] = "row"
+    numbers: range | Integers = range(1, 1 << 62)
+    """The number of the row at each position."""
+
+
+class PeriodNames(NamedTuple):
+    """What the user calls each period that has rows."""
+
+    periods: NDArray[np.int32]
+    names: NDArray[Any]
+    """Numbers, dates or texts."""
+    unit: str = ""
+    """The word before a number, as in `wave 3`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +71,9 @@ class Table:
     columns: Mapping[str, Column] = field(default_factory=dict)
     keys: Any = None
     """For an entity that was read with a key, an Arrow array of each instance's key as text."""
+    origin: Origin | None = None
+    positions: NDArray[np.int32] | None = None
+    """Each row's position in the source, from 0; -1 where no single row of the source gave it."""
 
     def __len__(self) -> int:
         return len(self.instance)
@@ -77,11 +108,41 @@ class Data:
     temporal: bool
     knowledge: Knowledge = field(default_factory=Knowledge)
     findings: tuple[Finding, ...] = ()
+    period_names: PeriodNames | None = None
 
     def __post_init__(self) -> None:
         # A finding may quote a cell, and a cell may hold an address.
         safe = tuple(each._replace(message=without_passwords(each.message)) for each in self.findings)
         object.__setattr__(self, "findings", safe)
+
+    def period_name(self, period: int) -> str:
+        """The user's name for a period of `Table.time`, such as `1983-02` or `wave 3`."""
+        if self.period_names is None:
+            return f"period {period + 1}"
+        periods, names, unit = self.period_names
+        at = max(int(np.searchsorted(periods, np.int32(period), "right")) - 1, 0)
+        name = f"{unit} {names[at]:.15g}".strip() if isinstance(names[at], float) else str(names[at])
+        return name if periods[at] == period else f"the gap after {name}"
+
+    def row_name(self, item: str, row: int) -> str:
+        """How the user finds a row of an item's table, as in `line 17 of pupils.csv ('ann', 2019)`."""
+        table = self.tables[item]
+        instance, position = int(table.instance[row]), int(self.source_rows(item, np.array([row]))[0])
+        about = [] if table.keys is None else [shown_key(table.keys[instance].as_py())]
+        if not about and position < 0 and (table.instance.any() or not self.temporal):
+            about = [f"instance {instance + 1}"]
+        if self.temporal and not self.schema[item].timeless:
+            about.append(self.period_name(int(table.time[row])))
+        if table.origin is None or position < 0:
+            return without_passwords(" in ".join(about))
+        name, unit, numbers = table.origin
+        place = f"{unit} {numbers[position]}" + f" of {name}" * (name != FLAT_FRAME)
+        return without_passwords(f"{place} ({', '.join(about)})" if about else place)
+
+    def source_rows(self, item: str, rows: Integers) -> Integers:
+        """Where rows of an item's table are in its frame or file, from 0; -1 where none is a single row."""
+        positions = self.tables[item].positions
+        return np.full(len(rows), -1) if positions is None else positions[rows].astype(np.int64)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(table):,} rows" for name, table in self.tables.items())

@@ -10,9 +10,8 @@ from trcd_asp.model.paths import Variable, quote
 from trcd_asp.model.schema import Schema
 from trcd_asp.support.graphs import ReadableGraph
 from trcd_asp.support.printing import readable
-from trcd_asp.tables.dataset import Data
+from trcd_asp.tables.dataset import JOINT, Data
 from trcd_asp.tables.loading import load_data
-from trcd_asp.tables.read.keys import JOINT
 from trcd_asp.tables.terminal_sets import TerminalSets
 
 MOST_ELEMENTS = 5_000_000

@@ -16,7 +16,7 @@ from trcd_asp.model.paths import PLAIN_ENTITY, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
-from trcd_asp.tables.dataset import Data, Finding
+from trcd_asp.tables.dataset import FLAT_FRAME, Data, Finding
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.flat import flat_schema
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES
@@ -78,7 +78,7 @@ def load_data(
 def _load_flat(source: Any, time: Any, key: Any, period: Any, columns: Any) -> Data:
     folder, findings = Folder(Path(), guess_dialect), list[Finding]()
     sheet = (
-        frame_sheet("the DataFrame", source, None)
+        frame_sheet(FLAT_FRAME, source, None)
         if is_frame(source)
         else folder.read(str(source), None, Dialect())
     )
@@ -127,7 +127,7 @@ def _load(
     file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
 ) -> Data:
     temporal = bool(file.time)
-    parts = open_parts(file, schema, store, frames, findings)
+    parts, period_names = open_parts(file, schema, store, frames, findings)
     keys = identify(file, schema, parts, findings)
     if temporal:
         date_by_events(parts, findings)
@@ -143,7 +143,7 @@ def _load(
 
     schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, rows, keys, findings)
-    return Data(schema, tables, temporal, findings=tuple(sorted(set(findings))))
+    return Data(schema, tables, temporal, findings=tuple(sorted(set(findings))), period_names=period_names)
 
 
 def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bool) -> tuple[Item, ...]:

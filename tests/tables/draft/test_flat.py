@@ -28,7 +28,11 @@ MARKED = [
 def test_waves_as_columns_read_as_the_long_panel(name, tmp_path):
     expected = contents(trcd.load_data(LONG, time="wave", key="id"))
     assert contents(trcd.load_data(wide(name), time="wave", key="id")) == expected
-    assert contents(trcd.load_data(wide(name).drop(columns="id"), time="wave")) == expected
+    keyless = wide(name).drop(columns="id")
+    data = trcd.load_data(keyless, time="wave")
+    assert contents(data) == contents(trcd.load_data(keyless[::-1], time="wave"))
+    rows = data.source_rows("Unit", np.arange(6))
+    assert values(data, "Unit", "x") == list(LONG.x[2 * data.tables["Unit"].time + rows])
     wide(name).to_csv(tmp_path / "Unit.csv", index=False)
     draft = trcd.draft_schema(tmp_path, time=None if name in MARKED else "wave", folder=tmp_path)
     (tmp_path / "schema.toml").write_text(draft.text)
@@ -42,6 +46,35 @@ def test_waves_are_never_taken_as_static_in_silence(frame):
     assert len(trcd.load_data(frame, time=False).schema.attributes) == frame.shape[1]
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        "G1958 G2089 G4156",
+        "V2001 V2005",
+        "gene_1958 gene_2089 gene_77",
+        "x_t x_t_1 x_t_2",
+        "a b c x_1990 y_2010",
+    ],
+)
+def test_serial_numbers_and_lags_are_not_waves(names, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, len(names.split()))), columns=names.split())
+    assert len(trcd.load_data(frame).schema.attributes) == frame.shape[1]
+    frame.to_csv(tmp_path / "Unit.csv", index=False)
+    assert "waves" not in trcd.draft_schema(tmp_path).text
+
+
+@pytest.mark.parametrize("name", [None, "id", "subject", "background"])
+def test_an_index_that_numbers_the_rows_is_no_time(name):
+    data = trcd.load_data(pd.DataFrame({"x": range(3000)}).rename_axis(name)[1950:1990])
+    assert not data.temporal
+    assert not data.findings
+
+
+def test_whole_numbers_that_measure_something_stay():
+    frame = pd.DataFrame({"age": range(30), "index": np.arange(30) ** 2, "region_id": np.arange(30) // 6})
+    assert len(trcd.load_data(frame).schema.attributes) == 3
+
+
 def test_numbered_variables_are_not_waves():
     frame = pd.DataFrame({"x1": [1, 2], "x2": [3, 4], "gdp_1990": [5, 6]})
     assert len(trcd.load_data(frame).schema.attributes) == 3
@@ -53,7 +86,8 @@ def test_columns_choose_the_attributes():
     frame = LONG.assign(unit=list("abcdef"), note=pd.Timestamp("2024"))
     data = trcd.load_data(frame[frame.id == 1], time="wave", columns=["X"])
     assert contents(data) == {"Unit": ([0, 0, 0], [0, 1, 2], {}, {"x": ([1, 3, 5], (), "mean")})}
-    assert values(trcd.load_data(wide(MARKED[0]), time="year", columns="y"), "Unit", "y") == list(LONG.y)
+    data = trcd.load_data(wide(MARKED[0]), time="year", key="id", columns="y")
+    assert values(data, "Unit", "y") == list(LONG.y)
     with pytest.raises(trcd.InputError, match="no column 'notes'; did you mean 'note'"):
         trcd.load_data(frame, columns="notes")
 

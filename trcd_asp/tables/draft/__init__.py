@@ -15,7 +15,7 @@ from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES, Skipped, survey_databa
 from trcd_asp.tables.draft.structure import Outline, find_structure
 from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.draft.timing import Clock, choose_clock, guess_time, own_date, periods
-from trcd_asp.tables.draft.waves import WAVE, find_waves, wave_columns
+from trcd_asp.tables.draft.waves import WAVE, are_plain, find_waves, wave_columns
 from trcd_asp.tables.read.files import table_kind
 from trcd_asp.tables.read.sources import open_database
 
@@ -126,7 +126,7 @@ def _with_waves(surveys: list[Survey], times: Times, *, guessed: bool) -> tuple[
     """Stack the wide tables that have no time column. Their waves go before a guess at one table's count."""
     timed = [survey for survey in surveys if survey.sheet.has(times)]
     weak = len(timed) < 2 and not any(survey.calendar(times[0]) for survey in timed if guessed)
-    if guessed and weak and any(find_waves(survey.sheet.columns) for survey in surveys):
+    if guessed and weak and any(map(_is_wide, surveys)):
         times = (WAVE,)
     stacked = []
     for survey in surveys:
@@ -136,6 +136,10 @@ def _with_waves(surveys: list[Survey], times: Times, *, guessed: bool) -> tuple[
             survey = replace(survey, sheet=replace(sheet, columns=columns), waves=waves)
         stacked.append(survey)
     return times, stacked
+
+
+def _is_wide(survey: Survey) -> bool:
+    return are_plain(find_waves(survey.sheet.columns), survey.sheet.columns)
 
 
 def _outline(survey: Survey, times: Times, clock: Clock) -> Outline:

@@ -1,19 +1,20 @@
 """The schema of one flat table: a draft that the user does not see."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from trcd_asp.errors import InputError
+from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import SchemaFile, read_schema_file
 from trcd_asp.model.paths import PLAIN_ENTITY
 from trcd_asp.tables.dataset import Finding
 from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey, names_an_id
-from trcd_asp.tables.draft.timing import is_called_time
-from trcd_asp.tables.draft.waves import find_waves, wave_columns, wave_period
-from trcd_asp.tables.read.numbers import is_numeric, matching
+from trcd_asp.tables.draft.timing import is_called_time, periods
+from trcd_asp.tables.draft.waves import are_plain, find_waves, wave_columns, wave_period
+from trcd_asp.tables.read.numbers import matching
 from trcd_asp.tables.read.sheet import Sheet
 
 _LEAST_ROWS = 20
@@ -28,7 +29,7 @@ def flat_schema(
     """One entity, and the part of the sheet that it uses."""
     times, keys = _names(time), [sheet.cells(name).name for name in _names(key)]
     if time is None:
-        _refuse_index_of_times(sheet)
+        times = _time_in_index(sheet, keys, period, findings)
     chosen = [name for name in sheet.columns if name not in (*sheet.index, *keys)]
     waves = {}
     if len(times) == 1 and not sheet.has(times):
@@ -45,12 +46,11 @@ def flat_schema(
     else:
         chosen = [name if name in stems else sheet.cells(name).name for name in _names(columns)]
         chosen = [name for name in chosen if name not in (*times, *keys)]
-    if time is None and (found := find_waves(chosen)):
+    if time is None and not times and (found := find_waves(chosen)):
         first, second, *_ = (next(iter(wave.values())) for wave in found.values())
-        raise InputError(
-            f"{sheet.name}: columns such as {first!r} and {second!r} look like the waves of a panel; "
-            'read them so with time="wave" (--time wave), or as they are with time=False (--static)'
-        )
+        doubt = f"columns such as {first!r} and {second!r} look like the waves of a panel"
+        advice = 'read them so with time="wave" (--time wave), or as they are with time=False (--static)'
+        _question(sheet, f"{doubt}; {advice}", are_plain(found, chosen), findings)
     entity = {"attributes": sorted(set(chosen)), "key": keys or None, "waves": waves}
     file = read_schema_file({"time": times, "period": period, "entities": {PLAIN_ENTITY: entity}})
     used = {*chosen, *times, *keys, *wave_columns(waves)}
@@ -78,29 +78,47 @@ def _is_identifier(sheet: Sheet, column: str, findings: list[Finding]) -> bool:
             return False
         if not names_an_id(column) and np.mean(matching(survey.discrete[column].names, _NAME)) < 0.9:
             return False
+    if column.lower() == "index" and survey.whole_numbers(column) and not survey.numbers_the_rows(column):
+        return False  # it may be one of prices
     message = f"the column {column!r} was left out, as it names the rows; list it in `columns` to use it"
     findings.append(Finding("dropped", PLAIN_ENTITY, message))
     return True
 
 
-def _refuse_index_of_times(sheet: Sheet) -> None:
-    """An index of dates or years, or of several levels of which one may count time, is not static data."""
-    survey = _survey(
-        sheet, [name for name in sheet.index if name != "index" or not is_numeric(sheet.columns[name])]
-    )
-    times = [
+def _question(sheet: Sheet, doubt: str, plain: bool, findings: list[Finding]) -> None:
+    """Refuse to take a table as static if it plainly is not, and otherwise say what else it may be."""
+    if plain:
+        raise InputError(f"{sheet.name}: {doubt}")
+    findings.append(Finding("time", PLAIN_ENTITY, f"the rows were taken as static, though {doubt}"))
+
+
+def _time_in_index(sheet: Sheet, keys: list[str], period: Any, findings: list[Finding]) -> list[str]:
+    """An index of evenly spaced times is the time of a series. Any other that may hold one is questioned."""
+    survey = _survey(sheet, list(sheet.index), FIRST_ROWS)
+    plain = [name for name in survey.discrete if _is_time(survey, name)]
+    if plain and len(sheet.index) == 1:
+        with suppress(TrcdError):
+            whole = _survey(sheet, plain)
+            time = periods(whole, plain, {"period": period})
+            if time.min() == 0 and whole.unique(keys, time) and 2 * len(np.unique(time)) > time.max() > 0:
+                message = "the index was taken as the time; time=False says that the rows are static"
+                findings.append(Finding("time", PLAIN_ENTITY, message))
+                return plain
+    counts = [
         name
-        for name in survey.discrete
-        if survey.calendar(name) or is_called_time(name) or pa.types.is_temporal(sheet.columns[name].type)
+        for name, coded in survey.discrete.items()
+        if name != sheet.index[0] and not survey.all_differ(name) and matching(coded.names, r"\D*\d+").all()
     ]
-    if len(sheet.index) > 1:
-        times = times or [
-            name for name, coded in survey.discrete.items() if matching(coded.names, r"\D*\d+").all()
-        ]
-    if times:
+    if times := plain or counts:
         others = [name for name in sheet.index if name != times[-1]]
         key = f", key={others[0] if len(others) == 1 else others!r}" if others else ""
-        raise InputError(
-            f"{sheet.name}: its index may hold a time; load it with time={times[-1]!r}{key}, "
-            "or with time=False if the rows are static"
-        )
+        advice = f"load it with time={times[-1]!r}{key}, or with time=False if the rows are static"
+        _question(sheet, f"its index may hold a time; {advice}", bool(plain and others), findings)
+    return []
+
+
+def _is_time(survey: Survey, level: str) -> bool:
+    """Years count only where they repeat, since any rows may be numbered 1950 to 1990."""
+    dates = pa.types.is_temporal(survey.sheet.columns[level].type) or survey.dates(level)
+    years = survey.years(level) and len(survey.sheet.index) > 1 and not survey.all_differ(level)
+    return dates or years or is_called_time(level)

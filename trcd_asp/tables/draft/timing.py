@@ -23,7 +23,8 @@ Clock = dict[str, Any]
 
 _ENOUGH_PERIODS = 20
 _COUNTS_TIME = re.compile(
-    r"t|.*(time|period|wave|term|round|visit|step|season|year|quarter|month|week|day).*"
+    r"t|.*(time|period|wave|visit|season|year|quarter|month|week).*"
+    r"|(.*\b)?(term|round|step|day)s?(\b.*|no|num\w*)?"
 )
 _PARTS_OF_A_DATE = ("year", "month", "day")
 _OWN_DATE = re.compile(r"(?P<of>.*?)(date|datetime|timestamp|at|on)")
@@ -32,7 +33,7 @@ _OWN_DATE = re.compile(r"(?P<of>.*?)(date|datetime|timestamp|at|on)")
 def periods(survey: Survey, time: Sequence[str], clock: Clock) -> Integers:
     """Each row's period, as `load_data` would count it."""
     file = SchemaFile(entities={}, **clock)
-    return count_periods([read_moments(survey.sheet, time, file)], file.period, [])[0]
+    return count_periods([read_moments(survey.sheet, time, file)], file.period, [])[0][0]
 
 
 def guess_time(surveys: Sequence[Survey]) -> tuple[str, ...]:
@@ -99,7 +100,8 @@ def _is_linked(survey: Survey, surveys: Sequence[Survey]) -> bool:
 
 
 def is_called_time(column: str) -> bool:
-    return bool(_COUNTS_TIME.fullmatch(fold(column)))
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column).lower()
+    return bool(_COUNTS_TIME.fullmatch(words))
 
 
 def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from array import array
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -14,6 +15,7 @@ import pyarrow.csv
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.support.wording import counted
+from trcd_asp.tables.dataset import Integers
 from trcd_asp.tables.read.sheet import GUARDED_TEXT, Sheet, select
 
 Settle = Callable[[bytes, Dialect, Collection[str] | None], Dialect]
@@ -44,41 +46,43 @@ def is_comment(cells: list[str]) -> bool:
 
 
 def read_delimited(
-    name: str, load: Callable[[], bytes], stated: Dialect, settle: Settle, wanted: Collection[str] | None
+    name: str, text: bytes, stated: Dialect, settle: Settle, wanted: Collection[str] | None
 ) -> Sheet:
-    """The wanted columns as text. `load` gives the file in UTF-8, and again when an error needs a line."""
-    text = load()
+    """The wanted columns as text."""
     dialect = settle(text, stated, wanted)
     cells = next(records(text, dialect), (0, []))[1]
     if not "".join(cells).strip():
         raise InputError(f"row {dialect.header} should hold the names of the columns, but it is empty")
     header = tuple(re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells)
     places, table = select(header, wanted), None
-    body = text.split(b"\n", (dialect.header or 1) - 1)[-1]
+    first = dialect.header or 1
+    body = text.split(b"\n", first - 1)[-1]
     if dialect.separator != " " and f'{dialect.separator} "'.encode() not in body:
         with suppress(pa.ArrowInvalid):
             table = _parse(body, dialect, len(header), places)
+    lines = _filled_lines(body, first)
     # The fast parser lets a stray quote swallow lines, so it is trusted only if each line gave a row.
-    if table is None or (b'"' in body and (len(table) != _lines(body) or body.count(b'"') % 2)):
-        tidied = io.StringIO()
-        csv.writer(tidied).writerows(cells for _, cells in _rows(text, dialect, header))
-        table = _parse(tidied.getvalue().encode(), Dialect(), len(header), places)
+    if table is None or len(table) != len(lines) or (dialect.quoted is not False and body.count(b'"') % 2):
+        tidied, starts = io.StringIO(), array("q")
+        writer = csv.writer(tidied)
+        for line, cells in _rows(text, dialect, header):
+            starts.append(line)
+            writer.writerow(cells)
+        table, lines = _parse(tidied.getvalue().encode(), Dialect(), len(header), places), np.array(starts)
     del text, body
-
-    def row_number(position: int) -> int:
-        return next(islice(_rows(load(), dialect, header), position + 1, None))[0]
-
     last_label, positions, columns = table["0"][-1].as_py(), np.arange(len(table) - 1), {}
     for place in places:  # one at a time, so that the file is never held twice
         columns[header[place]] = table[str(place)][1:].combine_chunks()
         table = table.drop_columns(str(place))
-    return Sheet(name, header, columns, positions, row_number, dialect, last_label)
+    return Sheet(name, header, columns, positions, lines[1:], dialect, last_label)
 
 
-def _lines(text: bytes) -> int:
-    """How many there are, but for empty ones at the end."""
-    end = text[-100:]
-    return text.count(b"\n") - (len(end) - len(end.rstrip(b"\n")) - 1)
+def _filled_lines(text: bytes, first: int) -> range | Integers:
+    """The numbers of the lines that are not empty."""
+    if b"\n\n" not in text:
+        return range(first, first + text.count(b"\n"))
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+    return first + np.flatnonzero(np.diff(ends, prepend=-1) > 1)
 
 
 def _parse(text: bytes, dialect: Dialect, width: int, places: list[int]) -> pa.Table:

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -102,10 +101,10 @@ class Folder:
                 return _parquet(path, wanted)
             if kind == ".dta":
                 return frame_sheet(str(path), _stata(path), wanted)
-            load = partial(_text, path, dialect.encoding)
             if kind in WORKBOOKS:
-                load, dialect = partial(_sheet_text, path), Dialect(separator=",", header=dialect.header)
-            return read_delimited(str(path), load, dialect, self.settle, wanted)
+                dialect = Dialect(separator=",", header=dialect.header)
+                return read_delimited(str(path), _sheet_text(path), dialect, self.settle, wanted)
+            return read_delimited(str(path), _text(path, dialect.encoding), dialect, self.settle, wanted)
 
 
 @contextmanager

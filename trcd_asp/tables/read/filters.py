@@ -74,7 +74,7 @@ def _past(cells: Cells, bound: object, file: SchemaFile) -> Floats:
         raise cells.error(
             f"the bound {bound!r} in `where` is neither a number nor a date such as 2024-01-31"
         ) from None
-    _, codes, stamps = read_dates(cells, file)
+    _, codes, stamps, _ = read_dates(cells, file)
     assert isinstance(stamps, Stamps)
     unit = 1 if ":" in str(bound) else DAY
     return np.asarray(np.append(stamps.wall // unit - limit // unit, np.nan)[codes])

@@ -1,7 +1,7 @@
 """Which instance each row is about, and which instances each link joins."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.model.formats.schema_file import ParticipantSection, RelationshipSection, SchemaFile
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.tables.dataset import Finding, Integers
-from trcd_asp.tables.read.keys import Coded, fingerprint, ranks, read_keys, shown, sorted_names
+from trcd_asp.tables.dataset import Finding, Integers, shown_key
+from trcd_asp.tables.read.keys import Coded, fingerprint, ranks, read_keys, sorted_names
 from trcd_asp.tables.read.parts import Part, share_of_rows
 from trcd_asp.tables.read.references import keys_as_in
 from trcd_asp.tables.read.values import read_attribute
@@ -106,11 +106,11 @@ def _match_keys(
     for mention, keys in zip(mentions, foreign, strict=True):
         codes = mention.part.members[mention.role] = keys.among(names)
         if owners and (strangers := codes[codes >= len(known)]).size:
-            example = shown(names[int(strangers.min())].as_py())
+            example = shown_key(names[int(strangers.min())].as_py())
             if len(strangers) == np.count_nonzero(codes >= 0) and len(known):
                 raise mention.part.sheet.cells(mention.columns[0]).error(
                     f"none of its keys, such as {example}, is among those of {owners[0].sheet.name}, "
-                    f"such as {shown(known[0].as_py())}"
+                    f"such as {shown_key(known[0].as_py())}"
                 )
             message = (
                 f"{share_of_rows(len(strangers), len(codes))} have a key that matches no {entity.name}, "
@@ -149,7 +149,9 @@ def _foreign_keys(
 def _stand_in_for_keys(entity: Item, owners: list[Part], mentions: list[_Mention]) -> None:
     """Without a key, a series is one instance. Else each row is one, which only its own table can link."""
     single = all(
-        not part.key and part.section.key is None and (part.time is not None or len(part.sheet) == 1)
+        not (part.key or part.section.waves)
+        and part.section.key is None
+        and (part.time is not None or len(part.sheet) == 1)
         for part in owners
     )
     lacking = next(part for part in owners if not part.key)
@@ -176,8 +178,10 @@ def _drop_empty_links(part: Part, findings: list[Finding]) -> None:
 
 
 def _content(part: Part, without: str | None = None) -> Integers:
-    """A fingerprint of all that was read from each row."""
-    arrays = [column.values for column in part.columns.values()] + ([] if part.time is None else [part.time])
+    """A fingerprint of all that was read from each row, whatever the columns are called."""
+    arrays: list[Any] = [column.values for column in part.columns.values()]
+    arrays.sort(key=lambda values: fingerprint([values], len(values)).sum())
+    arrays += [] if part.time is None else [part.time]
     arrays += [codes for role, codes in sorted(part.members.items()) if role != without]
     return fingerprint(arrays, len(part.sheet))
 
@@ -193,7 +197,7 @@ def _number_rows(part: Part, mentions: list[_Mention]) -> None:
     """Make each row an instance, in the entity and in the relationships that share its table."""
     size = 1 + max(int(user.sheet.positions.max(initial=0)) for user in [part, *(m.part for m in mentions)])
     content = np.zeros(size, np.int64)
-    content[part.sheet.positions] = _content(part)
+    np.add.at(content, part.sheet.positions, _content(part))  # with waves, a row comes several times
     for mention in mentions:
         rows = mention.part.sheet.positions
         content[rows] = fingerprint([content[rows], _content(mention.part, without=mention.role)], len(rows))

@@ -9,11 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trcd_asp.tables.dataset import Integers
+from trcd_asp.tables.dataset import JOINT, Integers
 from trcd_asp.tables.read.sheet import GUARDED_TEXT, Cells, Mask, Sheet
 
-JOINT = "\x1f"
-"""What holds the columns of a key apart."""
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u2019": "'", "\u2013": "-"})
 """What word processors and web pages make of plain characters."""
 
@@ -120,11 +118,6 @@ def sorted_names(columns: Iterable[Coded]) -> pa.Array:
     names = pa.chunked_array([column.names for column in columns], pa.string()).unique()
     table = pa.table({"length": pc.binary_length(names), "name": names})
     return names.take(pc.sort_indices(table, [("length", "ascending"), ("name", "ascending")]))
-
-
-def shown(name: str) -> str:
-    """A key as messages write it."""
-    return repr(name.replace(JOINT, ", "))
 
 
 def fingerprint(columns: Iterable[Any], length: int) -> Integers:

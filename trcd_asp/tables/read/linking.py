@@ -70,7 +70,11 @@ def link_tables(
             name: column for part in rows[entity.name] for name, column in _placed(part, slots).items()
         }
         used = keys[entity.name].take(np.flatnonzero(np.bincount(instance))) if entity.name in keys else None
-        tables[entity.name] = Table(ranks(instance), time, {}, _declared(entity, columns, len(slots)), used)
+        table = Table(ranks(instance), time, {}, _declared(entity, columns, len(slots)), used)
+        for part in rows[entity.name][:1]:
+            positions = np.append(part.positions, np.int32(-1))[_rows_at(part, slots)]
+            table = replace(table, origin=part.origin, positions=positions)
+        tables[entity.name] = table
     for item, part in links.items():
         assert part.time is not None
         rows_of = {}
@@ -79,8 +83,9 @@ def link_tables(
             absent = _absent(present[entity_name], own[entity_name], rows[entity_name])
             _report_links(f"{item.name}.{role}", entity_name, rows_of[role], absent, findings)
         columns = _placed(part, _slots(part.time, part.instance))
+        columns = _declared(item, columns, len(part.time))
         tables[item.name] = Table(
-            ranks(part.instance), part.time, rows_of, _declared(item, columns, len(part.time))
+            ranks(part.instance), part.time, rows_of, columns, origin=part.origin, positions=part.positions
         )
     return tables
 
@@ -127,17 +132,21 @@ def _repeat(item: Item, part: Rows, varying: Mapping[str, Integers], periods: In
     row = row[order]
     members_of = {role: codes[row] for role, codes in part.members.items()}
     columns = {name: replace(column, values=column.values[row]) for name, column in part.columns.items()}
-    return Rows(part.instance[row], time[order], members_of, columns, part.fixed)
+    return Rows(
+        part.instance[row], time[order], members_of, columns, part.fixed, part.origin, part.positions[row]
+    )
+
+
+def _rows_at(part: Rows, slots: Integers) -> Integers:
+    """The part's row for each slot, or -1."""
+    if part.time is None:
+        return _within(_split(slots)[1], part.instance)
+    return _within(slots, _slots(part.time, part.instance))
 
 
 def _placed(part: Rows, slots: Integers) -> dict[str, Column]:
     """The part's values on these rows. A fixed attribute has its one value at all times."""
-    instance = _split(slots)[1]
-    at = (
-        _within(instance, part.instance)
-        if part.time is None
-        else _within(slots, _slots(part.time, part.instance))
-    )
+    instance, at = _split(slots)[1], _rows_at(part, slots)
     aligned = np.array_equal(at, np.arange(len(part.instance)))
 
     def place(name: str, values: Floats) -> Floats:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError
 from trcd_asp.support.wording import counted
-from trcd_asp.tables.dataset import Column, Finding, Floats, Integers
+from trcd_asp.tables.dataset import Column, Finding, Floats, Integers, Origin
 from trcd_asp.tables.read.keys import ranks
 from trcd_asp.tables.read.parts import Part
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
@@ -27,6 +28,9 @@ class Rows(NamedTuple):
     members: dict[str, Integers]
     columns: dict[str, Column]
     fixed: set[str]
+    origin: Origin
+    positions: NDArray[np.int32]
+    """Each row's place in the origin; -1 where several were merged."""
 
 
 class _Groups:
@@ -76,7 +80,10 @@ def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> Rows:
             period = np.zeros_like(groups.instance) if groups.time is None or name in fixed else groups.time
             column = replace(column, values=_transform(groups, name, transform, column.values, period))
         columns[name] = column
-    return Rows(groups.instance, groups.time, members, columns, fixed)
+    positions = part.sheet.positions[groups.first].astype(np.int32)
+    if groups.merged:
+        positions[np.bincount(groups.group) > 1] = -1
+    return Rows(groups.instance, groups.time, members, columns, fixed, part.sheet.origin, positions)
 
 
 def _allow_merge(groups: _Groups, temporal: bool, findings: list[Finding]) -> None:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from trcd_asp.model.formats.schema_file import SchemaFile
-from trcd_asp.tables.dataset import Floats, Integers
+from trcd_asp.tables.dataset import JOINT, Floats, Integers
 from trcd_asp.tables.read.dates import (
     Stamps,
     UnreadableDate,
@@ -19,7 +20,7 @@ from trcd_asp.tables.read.dates import (
     read_zone,
     to_stamps,
 )
-from trcd_asp.tables.read.keys import JOINT, Coded, decoded, read_keys, read_texts
+from trcd_asp.tables.read.keys import Coded, decoded, read_keys, read_texts
 from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, read_numbers, scan_numbers
 from trcd_asp.tables.read.sheet import Cells, Sheet, fold
 
@@ -37,12 +38,20 @@ class Times(NamedTuple):
     cells: Cells
     codes: Integers
     values: Floats | Stamps
+    labels: NDArray[Any] | None = None
+    """The times as they are written, where the values would not tell the user which is meant."""
+
+    def labelled(self, sheet: Sheet, columns: Sequence[str]) -> "Times":
+        codes, rows = np.unique(self.codes, return_index=True)
+        texts = read_keys(sheet, columns)
+        names = texts.names.take(texts.codes[rows[codes >= 0]]).to_pylist()
+        return self._replace(labels=np.array([name.replace(JOINT, " ") for name in names], object))
 
 
 def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Times:
     cells = sheet.cells(columns[-1])
     if isinstance(file.period, list | tuple):
-        return _numbered(cells, _listed(sheet, columns, file.period))
+        return _numbered(cells, _listed(sheet, columns, file.period)).labelled(sheet, columns)
     if len(columns) > 1:
         return _spread_over_columns(sheet, columns, file)
     if pa.types.is_timestamp(decoded(cells.array).type) or pa.types.is_date(decoded(cells.array).type):
@@ -59,16 +68,20 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Time
     names = texts.names.to_pylist()
     if not file.time_format and _are_seasons(names):
         years = pa.array([name[:4] for name in names]).take(pa.array(texts.codes, mask=texts.codes < 0))
-        return read_dates(replace(cells, array=years), file)
+        return read_dates(replace(cells, array=years), file).labelled(sheet, columns)
     if not file.time_format and matching(texts.names, _DURATION).all():
         return _durations(cells, texts.codes, names)
     if words is None or file.time_format or any(map(looks_like_date, names[:20])):
         return read_dates(cells, file)
     if pa.types.is_dictionary(cells.array.type) and cells.array.type.ordered:
-        return _numbered(cells, _listed(sheet, columns, cells.array.dictionary.to_pylist()))
+        return _numbered(cells, _listed(sheet, columns, cells.array.dictionary.to_pylist())).labelled(
+            sheet, columns
+        )
     parts = [part for name in names if (part := _NUMBERED.fullmatch(name))]
     if len(parts) == len(names) and len({part[1].casefold() for part in parts}) == 1:
-        return _numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan))
+        return _numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan)).labelled(
+            sheet, columns
+        )
     raise cells.error(
         "is neither a number nor a date; give its time_format, or list every period in order, "
         'as in period = ["spring", "summer", "fall"]',
@@ -80,11 +93,13 @@ def _durations(cells: Cells, codes: Integers, spans: Any) -> Times:
     """Times since a start, or times of one day. With parts of a second, they are numbers of seconds."""
     if isinstance(spans, list):
         spans = [re.sub(r"^(\d+:\d\d)$", r"\1:00", span.removesuffix(" UTC")) for span in spans]
-    seconds = np.asarray(pd.to_timedelta(spans, errors="coerce") / pd.Timedelta(seconds=1))
+    lengths = pd.to_timedelta(spans, errors="coerce")
+    seconds = np.asarray(lengths / pd.Timedelta(seconds=1))
     if np.isnan(seconds).any():
         raise cells.error("is not a length of time", codes == np.isnan(seconds).argmax())
     whole = seconds.astype(np.int64)
-    return Times(cells, codes, Stamps(whole, whole * 0) if (whole == seconds).all() else seconds)
+    values = Stamps(whole, whole * 0) if (whole == seconds).all() else seconds
+    return Times(cells, codes, values, np.asarray(lengths.astype(object)))
 
 
 def _are_seasons(names: Sequence[str]) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from trcd_asp.errors import InputError, located, suggest
 from trcd_asp.model.formats.schema_file import (
@@ -17,14 +16,12 @@ from trcd_asp.model.formats.schema_file import (
     SchemaFile,
 )
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.tables.dataset import Column, Finding, Integers
+from trcd_asp.tables.dataset import Column, Finding, Integers, PeriodNames
 from trcd_asp.tables.read.filters import ends_in_totals, meets, without_blank_rows
 from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import Mask, Sheet
 from trcd_asp.tables.read.sources import Catalogue, Source, Store
-
-_ROW = "(row)"
 
 
 @dataclass(eq=False)
@@ -73,7 +70,7 @@ def share_of_rows(count: int | np.integer, total: int) -> str:
 
 def open_parts(
     file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
-) -> list[Part]:
+) -> tuple[list[Part], PeriodNames | None]:
     """Read each table once, keep the rows that count, and give each its period."""
     sections = file.entities | file.relationships
     others = {
@@ -90,8 +87,7 @@ def open_parts(
         _read([part for part in parts if part.source == source], file)
     for part in parts:
         _filter(part, file, findings)
-    _set_times(parts, file, findings)
-    return parts
+    return parts, _set_times(parts, file, findings)
 
 
 def _read(parts: list[Part], file: SchemaFile) -> None:
@@ -109,9 +105,6 @@ def _read(parts: list[Part], file: SchemaFile) -> None:
                 raise InputError(
                     f"{part.item.name} has `waves`, so `time` must give one name to their labels"
                 )
-            if not part.key and not part.item.participants:  # each row is one instance in all waves
-                part.section = part.section.model_copy(update={"key": (_ROW,)})
-                part.sheet = replace(sheet, columns={**sheet.columns, _ROW: pa.array(sheet.positions)})
             part.sheet = part.sheet.stack(part.section.waves, time[0])
 
 
@@ -182,7 +175,7 @@ def _time_columns(part: Part, file: SchemaFile) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> None:
+def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> PeriodNames | None:
     timed = {part: columns for part in parts if (columns := _time_columns(part, file))}
     if not timed:
         if file.time:
@@ -190,8 +183,10 @@ def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> 
             raise InputError(f"no table has the time column {file.time[0]!r}{suggest(file.time[0], names)}")
         if file.period is not None:
             raise InputError("`period` needs `time`, the name of the time column")
-        return
+        return None
     moments = [read_moments(part.sheet, columns, file) for part, columns in timed.items()]
-    for part, time in zip(timed, count_periods(moments, file.period, findings), strict=True):
+    times, period_names = count_periods(moments, file.period, findings)
+    for part, time in zip(timed, times, strict=True):
         part.time = time
         part.drop(time < 0, "their time is blank", findings)
+    return period_names

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError, LimitError, resolve_name
-from trcd_asp.tables.dataset import Finding, Floats, Integers
+from trcd_asp.tables.dataset import Finding, Floats, Integers, PeriodNames
 from trcd_asp.tables.read.dates import Stamps
 from trcd_asp.tables.read.moments import Times
 
@@ -30,8 +31,10 @@ class Period(NamedTuple):
         return self.unit if self.length == 1 else f"{self.length} {self.unit}s"
 
 
-def count_periods(sheets: Sequence[Times], period: object, findings: list[Finding]) -> list[Integers]:
-    """For each sheet, each row's periods since the first of all; -1 where it has no time."""
+def count_periods(
+    sheets: Sequence[Times], period: object, findings: list[Finding]
+) -> tuple[list[Integers], PeriodNames]:
+    """For each sheet, each row's periods since the first of all; -1 where it has no time. And their names."""
     dated = [sheet.values for sheet in sheets if isinstance(sheet.values, Stamps)]
     numbered = [sheet.values for sheet in sheets if not isinstance(sheet.values, Stamps)]
     if dated and any(map(len, numbered)):
@@ -41,16 +44,31 @@ def count_periods(sheets: Sequence[Times], period: object, findings: list[Findin
     if dated:
         stamps = Stamps(*map(np.concatenate, zip(*dated, strict=True)))
         step = _declared(period) if period is not None else _evident(sheets[0], stamps, findings)
-        counts = _count_dates(sheets[0], stamps, step)
+        counts, names = _count_dates(sheets[0], stamps, step), _date_names(stamps, step)
     else:
-        counts = _count_numbers(sheets[0], np.concatenate(numbered), period)
+        names = np.concatenate(numbered)
+        counts = _count_numbers(sheets[0], names, period)
     if len(counts) and np.ptp(counts) > MOST_PERIODS:
         raise LimitError(f"the times span over {MOST_PERIODS:,} periods; set a longer `period`")
     counts = (counts - (counts.min() if len(counts) else 0)).astype(np.int64)
-    _report_gaps(np.unique(counts), findings)
+    order = np.lexsort((stamps.wall if dated else names, counts))
+    earliest = order[np.diff(counts[order], prepend=-1) > 0]
+    _report_gaps(counts[earliest], findings)
+    if len(labels := [sheet.labels for sheet in sheets if sheet.labels is not None]) == len(sheets):
+        names = np.concatenate(labels)
+    years = names.dtype == float and ((names >= 1500) & (names < 2200)).all()
+    named = PeriodNames(
+        counts[earliest].astype(np.int32), names[earliest], "" if years else sheets[0].cells.name
+    )
     sizes = [len(sheet.values.wall if isinstance(sheet.values, Stamps) else sheet.values) for sheet in sheets]
     pieces = np.split(counts, np.cumsum(sizes)[:-1])
-    return [np.append(piece, -1)[sheet.codes] for sheet, piece in zip(sheets, pieces, strict=True)]
+    return [np.append(piece, -1)[sheet.codes] for sheet, piece in zip(sheets, pieces, strict=True)], named
+
+
+def _date_names(stamps: Stamps, period: Period) -> NDArray[Any]:
+    """The dates, no more exact than the period."""
+    unit = {"year": "Y", "quarter": "M", "month": "M", "hour": "m", "minute": "m", "second": "s"}
+    return stamps.wall.astype("datetime64[s]").astype(f"datetime64[{unit.get(period.unit, 'D')}]")
 
 
 def _count_numbers(sheet: Times, numbers: Floats, period: object) -> Floats:

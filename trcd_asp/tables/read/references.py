@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trcd_asp.errors import InputError
-from trcd_asp.tables.dataset import Finding, Integers
-from trcd_asp.tables.read.keys import Coded, read_keys, shown
+from trcd_asp.tables.dataset import Finding, Integers, shown_key
+from trcd_asp.tables.read.keys import Coded, read_keys
 from trcd_asp.tables.read.numbers import MISSING_WORDS
 from trcd_asp.tables.read.parts import Part
 
@@ -36,7 +36,7 @@ def keys_as_in(
     )
     keys, changes = _respell(keys.rename(pc.if_else(blank, None, keys.names)), known)
     if changes:
-        example = " to ".join(map(shown, changes[0]))
+        example = " to ".join(map(shown_key, changes[0]))
         message = f"{len(changes):,} keys of {owner.item.name} were matched despite their spelling: {example}"
         findings.append(Finding("spelling", part.item.name, message))
     return keys

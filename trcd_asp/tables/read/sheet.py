@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.model.formats.schema_file import Dialect
-from trcd_asp.tables.dataset import Integers
+from trcd_asp.tables.dataset import Integers, Origin
 
 Mask = NDArray[np.bool_]
 
@@ -48,7 +48,8 @@ class Sheet:
     columns: Mapping[str, pa.Array]
     positions: Integers
     """Each row's place in the source, which outlasts filtering."""
-    row_number: Callable[[int], int] = lambda position: position + 1
+    lines: range | Integers | None = None
+    """For a text file, the line on which the row at each position starts."""
     dialect: Dialect = field(default_factory=Dialect)
     last_label: str = ""
     """The first cell of a file's last row."""
@@ -96,8 +97,15 @@ class Sheet:
             self, header=tuple(columns), columns=columns, positions=np.tile(self.positions, len(waves))
         )
 
+    @property
+    def origin(self) -> Origin:
+        if self.lines is None:
+            return Origin(self.name)
+        in_workbook = re.search(r"(?i)\.(xls.?|ods)\b", self.name)
+        return Origin(self.name, "row" if in_workbook else "line", self.lines)
+
     def place(self, row: int) -> str:
-        return f"row {self.row_number(int(self.positions[row]))}"
+        return f"row {self.origin.numbers[self.positions[row]]}"
 
     def show(self, rows: Integers) -> str:
         """Some rows, one a line, for an error."""
