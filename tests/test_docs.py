@@ -1,5 +1,6 @@
 """Every Python block of the manual runs, and so does every `trcd-asp` line of its shell blocks."""
 
+import os
 import re
 import shlex
 import shutil
@@ -7,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(os.environ.get("TRCD_MANUAL", Path(__file__).parent.parent))
+"""benchmarks/old_manual.py points this at an earlier release."""
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!http)([^)#]+)")
