@@ -10,7 +10,7 @@ from tests.conftest import EXAMPLES
 from trcd_asp.support.printing import SHOWN_LINES, SHOWN_WIDTH
 
 CHAIN = "A -> B -> C"
-WRITE_ONLY = {"reproduce", "save", "show_progress", "write_example", "write_tables"}
+RUN_FOR_THEIR_OUTPUT = {"reproduce", "save", "show_progress", "write_example", "write_tables"}
 NOT_YET_READABLE = ("trcd_asp.learning", "trcd_asp.citests", "trcd_asp.validation")
 RAW = re.compile(r" at 0x|\b[A-Z]\w*\(\w+=")
 
@@ -51,6 +51,8 @@ def ours(value):
     parts = ()
     if isinstance(value, trcd.Answer):
         parts = value.query, value.walk, value.witness()
+    elif hasattr(value, "learner"):
+        parts = value.learner, value.rules, value.derivations
     elif isinstance(value, trcd.Data):
         parts = value.schema, value.findings
     elif isinstance(value, trcd.Variable | trcd.Outcome) or hasattr(value, "atoms"):
@@ -67,7 +69,10 @@ def ours(value):
 
 def test_every_public_function_returns_what_prints_readably(tmp_path):
     calls = arguments(tmp_path)
-    assert {name for name in trcd.__all__ if inspect.isfunction(getattr(trcd, name))} == {*calls, *WRITE_ONLY}
+    assert {name for name in trcd.__all__ if inspect.isfunction(getattr(trcd, name))} == {
+        *calls,
+        *RUN_FOR_THEIR_OUTPUT,
+    }
     raw = set()
     for name, given in calls.items():
         for value in ours(getattr(trcd, name)(*given)):

@@ -12,12 +12,10 @@ from .model.model import Model as Model
 from .model.paths import Dependency as Dependency
 from .model.paths import Variable as Variable
 from .model.schema import Schema as Schema
-from .orientation.counterexamples import find_counterexample as find_counterexample
 from .orientation.equivalence import equivalence_class as equivalence_class
 from .orientation.equivalence import equivalent as equivalent
 from .orientation.equivalence import equivalent_models as equivalent_models
 from .orientation.equivalence import sample_equivalent_models as sample_equivalent_models
-from .orientation.verification import verify as verify
 from .queries.ask import ask as ask
 from .queries.ask import export_question as export_question
 from .queries.from_facts import find_pattern as find_pattern
@@ -51,3 +49,5 @@ from .tables.writing import write_tables as write_tables
 from .validation.assess import assess as assess
 from .validation.check import check as check
 from .validation.evaluation import evaluate as evaluate
+from .verification.counterexamples import find_counterexample as find_counterexample
+from .verification.verify import verify as verify

@@ -5,9 +5,9 @@ import pandas as pd
 from trcd_asp.experiments.plan import DEPENDENCIES, MEASURES, Case, Plan, Record, SummaryTable, measures
 from trcd_asp.experiments.plots import plot_accuracy
 from trcd_asp.learning.learn import learn
-from trcd_asp.orientation.verification import verify
 from trcd_asp.simulation.random_models import random_model
 from trcd_asp.validation.evaluation import evaluate
+from trcd_asp.verification.verify import verify
 
 RULES = ["collider", "KNC", "RBO"]
 

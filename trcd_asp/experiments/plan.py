@@ -10,6 +10,7 @@ import pandas as pd
 
 from trcd_asp.support.files import write_text
 from trcd_asp.support.parallel import Workers, parallel_map
+from trcd_asp.support.printing import readable
 from trcd_asp.validation.evaluation import Evaluation
 
 DEPENDENCIES = range(1, 11)
@@ -35,12 +36,16 @@ class Case(NamedTuple):
         return np.random.default_rng(self)
 
 
+@readable
 class SummaryTable(NamedTuple):
     """A summary, which is also in the file `name`.csv."""
 
     name: str
     title: str
     rows: list[Record]
+
+    def __str__(self) -> str:
+        return f"{self.title}\n{pd.DataFrame(self.rows).to_string(index=False)}"
 
 
 @dataclass(frozen=True)

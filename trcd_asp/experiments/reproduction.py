@@ -6,8 +6,6 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from trcd_asp.errors import InputError, require_count, resolve_name
 from trcd_asp.experiments.expressiveness import run_expressiveness
 from trcd_asp.experiments.flattened import run_flattened
@@ -40,8 +38,7 @@ class Reproduction:
         return {"folder": self.folder, "tables": {table.name: table.rows for table in self.tables}}
 
     def __str__(self) -> str:
-        parts = [f"{title}\n{pd.DataFrame(rows).to_string(index=False)}" for _, title, rows in self.tables]
-        return "\n\n".join([*parts, f"The tables and plots are in {self.folder}."])
+        return "\n\n".join([*map(str, self.tables), f"The tables and plots are in {self.folder}."])
 
 
 def reproduce(

@@ -1,8 +1,9 @@
-"""A set of orientation rules, checked against the equivalence class of a model."""
+"""A set of orientation rules, and the learner, checked against the equivalence class of a model."""
 
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from trcd_asp.errors import require_count, resolve_name
@@ -27,6 +28,7 @@ from trcd_asp.support.files import FilePath
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
+from trcd_asp.verification.learner import LearnerReport, judge_learner
 
 Names = str | Iterable[str]
 Files = FilePath | Iterable[FilePath]
@@ -51,6 +53,11 @@ class RuleSet(NamedTuple):
             tuple(map(str, files)),
             resolve_name(str(semantics), ("paper", "sound"), "semantics"),
         )
+
+    @property
+    def whose(self) -> str:
+        """`"paper"` for the published rules, and `"user"` for any other choice."""
+        return "paper" if self.names == PAPER_RULES and not self.files else "user"
 
     def program(self, model: Model, hops: int) -> Program:
         """The rules on a model, given the truth about each triple."""
@@ -95,6 +102,7 @@ class Verification(EquivalenceClass):
     """Compelled, but not oriented by the rules."""
     wrong: tuple[Dependency, ...]
     """As the rules orient them, which some equivalent model does not."""
+    _hops: int | None
 
     @property
     def sound(self) -> bool:
@@ -104,11 +112,26 @@ class Verification(EquivalenceClass):
     def complete(self) -> bool:
         return not self.missed
 
+    @property
+    def whose_rules(self) -> str:
+        return self.rules.whose
+
+    @property
+    def learn_complete(self) -> bool | None:
+        """Whether `learn` with the oracle draws every compelled arrow; None if that is undecided."""
+        return self.learner.complete
+
+    @cached_property
+    def learner(self) -> LearnerReport:
+        """How `learn` fares, whatever the rules. It is found on first use."""
+        return judge_learner(self, self._hops)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             **plain_fields(self, "sound", "complete", "missed", "wrong"),
             **super().to_dict(),
             "rules": [*self.rules.names, *self.rules.files],
+            **plain_fields(self, "whose_rules", "learn_complete", "learner"),
             "semantics": self.rules.semantics,
             "derivations": [plain_fields(proof, *Proof._fields) for proof in self.derivations],
         }
@@ -117,12 +140,14 @@ class Verification(EquivalenceClass):
         verdict = (
             f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
         )
+        whose = "The paper's" if self.whose_rules == "paper" else "Your"
         rivals = ("; ".join(map(brief, rival)) for rival in self.rivals)
         return stacked(
-            f"Rules: {self.rules}",
+            f"{whose} rules: {self.rules}",
             f"On this model they are {verdict}.",
             section("Missed", map(brief, self.missed)),
             section("Wrong", map(brief, self.wrong)),
+            str(self.learner),
             super().__str__(),
             section("Derivations", self.derivations),
             section("Reversing the dependencies of one line gives an equivalent model", rivals),
@@ -149,13 +174,11 @@ def verify(
         require_count("hops", hops)
     chosen = RuleSet.choose(rules, drop, rule_files, semantics)
     found = equivalence_class(model, knowledge=knowledge)
-    hops = found.model.hops if hops is None else hops
-    program = chosen.program(found.model, hops)
+    longest = found.model.hops if hops is None else hops
+    program = chosen.program(found.model, longest)
     vet(program)
-    derived, name = (
-        well_founded(derivations(program)),
-        attribute_triples(found.model, chosen.semantics, hops).name,
-    )
+    derived = well_founded(derivations(program))
+    name = attribute_triples(found.model, chosen.semantics, longest).name
 
     def describe(premise: Term) -> str:
         return describe_status(name(premise.arguments), collider=premise.name == "collider")
@@ -173,4 +196,5 @@ def verify(
         derivations=proofs,
         missed=tuple(each for each in found.compelled if each not in drawn),
         wrong=tuple(proof.dependency for proof in proofs if proof.dependency not in compelled),
+        _hops=hops,
     )

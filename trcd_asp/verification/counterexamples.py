@@ -18,7 +18,6 @@ from trcd_asp.model.schema import Schema
 from trcd_asp.orientation.arrows import arrow_of
 from trcd_asp.orientation.members import Members
 from trcd_asp.orientation.rules import derivations, well_founded
-from trcd_asp.orientation.verification import Files, Names, RuleSet, Verification, verify
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
@@ -27,6 +26,7 @@ from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.progress import track
 from trcd_asp.support.wording import section, stacked
+from trcd_asp.verification.verify import Files, Names, RuleSet, Verification, verify
 
 TIME_LIMIT = 300.0
 MOST_CANDIDATES = 20_000

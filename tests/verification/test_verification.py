@@ -6,6 +6,7 @@ import trcd_asp as trcd
 from tests.conftest import EXAMPLES
 from trcd_asp.orientation.equivalence import brief
 from trcd_asp.solver import solve
+from trcd_asp.verification import learner
 
 KITE = "a -> b -> c -> d; a -> c; a -> d"
 
@@ -27,6 +28,35 @@ def test_figure_4_is_compelled_and_each_arrow_has_its_derivation(university):
 def test_the_papers_triples_miss_a_loop():
     assert len(trcd.verify(EXAMPLES / "loop.toml").missed) == 2
     assert trcd.verify(EXAMPLES / "loop.toml", semantics="sound").complete
+
+
+def test_a_report_says_whose_rules_it_judged():
+    assert str(trcd.verify(KITE)).startswith("The paper's rules: ")
+    assert trcd.verify(KITE, semantics="sound").to_dict()["whose_rules"] == "paper"
+    for options in {"drop": "CA"}, {"rules": "all"}, {"rule_files": EXAMPLES / "meek4.lp"}:
+        report = trcd.verify(KITE, **options)
+        assert (report.whose_rules, str(report)[:11]) == ("user", "Your rules:")
+
+
+def test_learn_is_complete_where_the_papers_rules_are_not():
+    report = trcd.verify(EXAMPLES / "loop.toml")
+    assert (report.complete, report.to_dict()["learn_complete"], report.learner.ran) == (False, True, True)
+    assert "learn itself, with the oracle, is complete" in str(report)
+    assert trcd.verify(KITE, knowledge={"required": "b -> c"}).learn_complete
+
+
+def test_learn_is_incomplete_with_too_few_hops(university):
+    report = trcd.verify(university, hops=1)
+    assert (report.learn_complete, report.learner.missed) == (False, university.dependencies)
+
+
+def test_on_a_large_model_only_the_rules_of_learn_are_run(monkeypatch):
+    monkeypatch.setattr(learner, "MOST_CANDIDATES", 0)
+    report = trcd.verify(EXAMPLES / "loop.toml")
+    assert (report.learn_complete, report.to_dict()["learner"]) == (True, {"ran": False, "missed": []})
+    assert "was not run" in str(report)
+    monkeypatch.setattr(learner, "ALL_RULES", ())
+    assert trcd.verify("A -> C <- B").learn_complete is None
 
 
 def test_the_papers_triples_may_orient_what_is_reversible():

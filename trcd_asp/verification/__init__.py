@@ -1,0 +1,1 @@
+"""Orientation rules, and the learner itself, judged against the equivalence class."""
