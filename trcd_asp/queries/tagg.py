@@ -7,8 +7,8 @@ from trcd_asp.errors import LimitError, resolve_name
 from trcd_asp.model.facts import read_dependency, read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.queries.lifting import lift
+from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.solve import last_answer
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -42,23 +42,24 @@ def tagg(
             "lower hops or lag, or leave the intersections out"
         )
     encoding = "tagg/intersections" if intersections else "tagg/graph"
-    show = ["rv/1", "rve/3", *["iv/1", "ive/3"] * intersections]
-    answer = last_answer(Program([encoding], lifting.facts(), show), size=lifting.size // 10 + pairs)
-    assert answer
+    grounding = Grounding(Program([encoding], lifting.facts()))
 
     graph: nx.DiGraph[str] = ReadableGraph(perspective=perspective, hops=lifting.hops, lag=lifting.lag)
-    variables = {node: read_variable(*node) for (node,) in answer["rv"]}
+    variables = {node: read_variable(*node) for (node,) in grounding.facts("rv", 1)}
     names = {node: str(variable) for node, variable in variables.items()}
     graph.add_nodes_from(map(str, sorted(variables.values(), key=lambda each: (each.path.hops, each))))
-    members = {node: sorted(node.arguments, key=variables.__getitem__) for (node,) in answer["iv"]}
+    members = {
+        node: sorted(node.arguments, key=variables.__getitem__) for (node,) in grounding.facts("iv", 1)
+    }
     for node in sorted(members, key=lambda node: [variables[member] for member in members[node]]):
         first, second = (names[member] for member in members[node])
         names[node] = f"{first} \u2229 {second}"
         graph.add_node(names[node], members=(first, second))
 
-    spelt = {dependency: str(read_dependency(*dependency)) for *_, dependency in answer["rve"]}
+    edges = grounding.facts("rve", 3)
+    spelt = {dependency: str(read_dependency(*dependency)) for *_, dependency in edges}
     behind = defaultdict(list)
-    for cause, effect, dependency in answer["rve"] + answer["ive"]:
+    for cause, effect, dependency in edges + grounding.facts("ive", 3):
         behind[names[cause], names[effect]].append(spelt[dependency])
     graph.add_edges_from((*ends, {"dependencies": tuple(sorted(behind[ends]))}) for ends in sorted(behind))
     return graph
