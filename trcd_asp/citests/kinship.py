@@ -121,10 +121,10 @@ class Kinship:
     def _neighbours(self) -> Iterator[Path]:
         """The paths to the nearest entities."""
         schema, (base,) = self._sets.data.schema, self._own.steps
-        for role, entity, _ in sorted(schema[base.item].participants):
+        for role, entity, _ in sorted(schema[base.item].roles):
             yield Path((base, Step(entity, 0, role)))
         for link in sorted(schema.relationships, key=lambda link: link.name):
-            for own, other in permutations(sorted(link.participants), 2):
+            for own, other in permutations(sorted(link.roles * (1 + link.symmetric)), 2):
                 if own.entity == base.item:
                     yield Path((base, Step(link.name, 0, own.role), Step(other.entity, 0, other.role)))
 

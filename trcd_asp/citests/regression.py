@@ -70,7 +70,7 @@ class RegressionTest:
     def periods(self, y: Variable, usable: Mask) -> Periods:
         """The rows that count for this effect. A fixed one counts each instance once, and has no trend."""
         item = self.data.schema[y.path.base]
-        fixed = item.timeless or y.attribute in item.fixed
+        fixed = y.attribute in item.lifelong
 
         def build() -> Periods:
             instance, time = self.regressors.layout(item.name)

@@ -82,8 +82,8 @@ def variables_by_length(
     """
     links: dict[str, list[tuple[str, str, bool]]] = {item: [] for item in schema.items}
     for relationship in schema.relationships:
-        for role, entity, many in relationship.participants:
-            links[relationship.name].append((entity, role, False))
+        for role, entity, many in relationship.roles:
+            links[relationship.name].append((entity, role, relationship.symmetric))
             links[entity].append((relationship.name, role, many))
     walks = Counter({_Walk(base): 1})
     for length in range(hops + 1):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.schema import MARKS, Schema
 from trcd_asp.solver.terms import Term, term
 
 
@@ -15,15 +15,12 @@ def schema_facts(schema: Schema) -> list[Term]:
     facts += [term("relationship", item.name) for item in schema.relationships]
     for item in schema.entities + schema.relationships:
         facts += [term("attribute", item.name, name) for name in item.attributes]
-        facts += [term("fixed", item.name, name) for name in item.fixed]
+        facts += [term(mark, item.name, name) for mark in MARKS for name in getattr(item, mark)]
         facts += [
             term("participant", item.name, role, entity, Term("many" if many else "one"))
-            for role, entity, many in item.participants
+            for role, entity, many in item.roles
         ]
-        if item.timeless:
-            facts.append(term("timeless", item.name))
-        if item.keyed:
-            facts.append(term("keyed", item.name))
+        facts += [term(flag, item.name) for flag in ("timeless", "keyed", "symmetric") if getattr(item, flag)]
     return facts
 
 
@@ -32,7 +29,7 @@ def idle_encodings(schema: Schema, lag: int) -> list[str]:
     one_to_one = any(not any(part.many for part in item.participants) for item in schema.relationships)
     needed = {
         "model/returns": one_to_one and lag,
-        "model/lifelong": any(item.fixed for item in schema.items.values()),
+        "model/lifelong": any(item.lifelong for item in schema.items.values()),
     }
     return [name for name in needed if not needed[name]]
 

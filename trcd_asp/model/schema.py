@@ -1,13 +1,16 @@
 """Relational schemas: entities, relationships and their attributes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical, quote
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
+
+MARKS = ("fixed", "final", "unchanging")
+"""The fields of an item that list some of its attributes. Each is also a predicate of model/schema.lp."""
 
 
 @readable
@@ -36,20 +39,49 @@ class Item:
     attributes: tuple[str, ...] = ()
     participants: tuple[Participant, ...] = ()
     fixed: tuple[str, ...] = ()
-    """The attributes that keep one value for life."""
+    """The attributes that keep one value for life, which nothing that varies can cause."""
     timeless: bool = False
-    """Whether the same instances exist at every time. All its attributes are then fixed."""
+    """Whether the same instances exist at every time. Its attributes are then fixed, or final."""
     keyed: bool = False
     """Whether a relationship has a key of its own, so that several links may join the same participants."""
+    symmetric: bool = False
+    """Whether a relationship's two participants are interchangeable, so that one link is a tie both ways."""
+    final: tuple[str, ...] = ()
+    """The attributes whose one value for life is an effect of the instance's history."""
+    unchanging: tuple[str, ...] = ()
+    """Those that have one value for life in the tables, but are declared neither fixed nor final."""
+
+    @property
+    def roles(self) -> tuple[Participant, ...]:
+        """The participants as paths see them. The two ends of a tie fill one role, named for their entity."""
+        if not self.symmetric:
+            return self.participants
+        return tuple(dict.fromkeys(each._replace(role=each.entity) for each in self.participants))
+
+    @property
+    def lifelong(self) -> tuple[str, ...]:
+        """The attributes that have one value for life, on whatever ground."""
+        return self.attributes if self.timeless else self.fixed + self.final + self.unchanging
+
+    def narrowed(self, attributes: tuple[str, ...]) -> "Item":
+        """The same item with only these attributes."""
+        kept: Any = {
+            mark: tuple(name for name in getattr(self, mark) if name in attributes) for mark in MARKS
+        }
+        return replace(self, attributes=attributes, **kept)
 
     def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self, "name", "attributes", "participants", "fixed", "timeless", "keyed")
+        return plain_fields(
+            self, "name", "attributes", "participants", "timeless", "keyed", "symmetric", *MARKS
+        )
 
     def __str__(self) -> str:
-        traits = ", ".join(
-            [*map(str, self.participants), *["timeless"] * self.timeless, *["keyed"] * self.keyed]
+        flags = [flag for flag in ("symmetric", "timeless", "keyed") if getattr(self, flag)]
+        traits = ", ".join([*map(str, self.participants), *flags])
+        attributes = ", ".join(
+            quote(name) + "".join(f" ({mark})" for mark in MARKS if name in getattr(self, mark))
+            for name in self.attributes
         )
-        attributes = ", ".join(quote(name) + " (fixed)" * (name in self.fixed) for name in self.attributes)
         return quote(self.name) + (traits and f" ({traits})") + (attributes and f": {attributes}")
 
 
@@ -84,7 +116,7 @@ class Schema:
         return [
             participant.role
             for relationship, entity in ((first, second), (second, first))
-            for participant in self[relationship].participants
+            for participant in self[relationship].roles
             if participant.entity == entity
         ]
 

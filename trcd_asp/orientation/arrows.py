@@ -45,7 +45,7 @@ def actual_facts(dependencies: Iterable[Dependency]) -> list[Term]:
 def pattern_input(model: Model) -> tuple[list[str], list[Term]]:
     """The further encodings and the facts with which orientation/knowledge.lp reads a model's adjacencies."""
     schema, adjacencies = model.schema, model.dependencies
-    if any(item.fixed for item in schema.items.values()):
+    if any(item.lifelong for item in schema.items.values()):
         return ["orientation/fixed"], [*sorted_schema_facts(schema), *adjacency_facts(adjacencies)]
     return [], adjacency_facts(adjacencies)
 

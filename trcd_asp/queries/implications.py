@@ -45,7 +45,7 @@ def implications(
     """Stream the independencies that the model entails, causes before effects.
 
     Each dependency that the model lacks, within `hops` and `lag`, is in one of them, unless its effect is
-    fixed for life and has other parents at other times. By default the bounds are those of the model's own
+    fixed or final and has other parents at other times. By default the bounds are those of the model's own
     dependencies, and at least three hops.
     """
     model = load_model(model)
@@ -84,7 +84,11 @@ def _causal_order(model: Model) -> list[Variable]:
     for dependency in sorted(model.dependencies):
         if not dependency.lagged:
             sorter.add(dependency.effect, dependency.cause.owner)
-    return sorted(sorter.static_order(), key=lambda y: y.attribute not in items[y.path.base].fixed)
+
+    def stage(y: Variable) -> int:
+        return (y.attribute in items[y.path.base].final) - (y.attribute in items[y.path.base].fixed)
+
+    return sorted(sorter.static_order(), key=stage)
 
 
 def _by_variable(grounding: Grounding, name: str) -> dict[Variable, int]:

@@ -103,9 +103,9 @@ class Lifting:
         if self.semantics == "paper":
             return 60 * self.variables + 10 * edges
         history = _alignment_size(self.model) * _aligned(self.model)
-        # A fixed attribute's variables share their nodes across all times.
+        # A lifelong attribute's variables share their nodes across all times.
         lifelong = (
-            sum(len(item.fixed) for item in self.model.schema.items.values()) * self.lag * (self.lag - 1)
+            sum(len(item.lifelong) for item in self.model.schema.items.values()) * self.lag * (self.lag - 1)
         )
         return 10 * (self.variables + edges + lifelong) + 3 * self.overlaps + history
 

@@ -66,8 +66,8 @@ def _growing_bounds(model: Model, asked: Sequence[Path]) -> list[_Bounds]:
     schema = model.schema
     depth = max(path.depth for path in asked)
     populations = _POPULATIONS if schema.relationships else (1,)
-    # Even without lags, a fixed attribute may have other parents at other times.
-    stride = max(model.lag, any(item.fixed for item in schema.items.values()))
+    # Even without lags, a lifelong attribute may have other parents at other times.
+    stride = max(model.lag, any(item.lifelong for item in schema.items.values()))
     histories = {depth + stride * multiple for multiple in _HISTORIES}
     tries = [
         _Bounds(_size(model, asked, population, history), population, history, oddities)
@@ -80,9 +80,7 @@ def _growing_bounds(model: Model, asked: Sequence[Path]) -> list[_Bounds]:
 def _oddities(schema: Schema) -> set[tuple[str, ...]]:
     """Each combination of the switches that mean something for this schema."""
     links = schema.relationships
-    reflexive = any(
-        len({part.entity for part in item.participants}) < len(item.participants) for item in links
-    )
+    reflexive = any(len({part.entity for part in item.roles}) < len(item.roles) for item in links)
     timeless = any(item.timeless for item in links)
     return {one + other for one in ((), ("self_links",) * reflexive) for other in ((), ("gaps",) * timeless)}
 
@@ -120,7 +118,11 @@ def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float
 def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
     rows = sorted((instance for (instance,) in answer["exists"]), key=lambda instance: -instance[2])
     names = _names(schema, rows)
-    members = {(link, role): member[:2] for member, role, link in answer["takes_part"]}
+    members: dict[tuple[Any, str], tuple[str, Any]] = {}
+    for member, role, link in sorted(answer["takes_part"], key=lambda atom: atom[0]):
+        if (item := schema[link[0]]).symmetric:  # its one role fills the two columns in turn
+            role = item.participants[(link, item.participants[0].role) in members].role
+        members[link, role] = member[:2]
 
     def instance(item: str, key: int | Term, lag: int) -> Instance:
         keys = (members.get(((item, key, lag), column), (item, key)) for column in key_columns(schema[item]))
@@ -131,7 +133,7 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
     def node(row: tuple[str, Any, int], attribute: str) -> WitnessNode:
         item, key, lag = row
         return WitnessNode(
-            instance(item, key, latest[item, key] if attribute in schema[item].fixed else lag), attribute
+            instance(item, key, latest[item, key] if attribute in schema[item].lifelong else lag), attribute
         )
 
     def part(name: str) -> tuple[WitnessNode, ...]:

@@ -31,7 +31,7 @@ class Instance(NamedTuple):
 
 @readable
 class WitnessNode(NamedTuple):
-    """A node of the ground graph. An attribute that is fixed for life stands at its instance's last row."""
+    """A node of the ground graph. An attribute with one value for life stands at its instance's last row."""
 
     instance: Instance
     attribute: str

@@ -69,12 +69,13 @@ def witness_diagram(witness: Witness) -> Dot:
     for node in dict.fromkeys([*witness.path, *witness.x, *witness.y, *witness.given]):
         nodes[node.instance].append(node)
     for instance in witness.instances:
-        participants = witness.schema[instance.item].participants
+        item = witness.schema[instance.item]
+        participants = item.participants
         look = {"shape": "hexagon" if participants else "box", "height": 0.3, "color": GREY, "fontsize": 9}
         dot.node(instance, str(instance), penwidth=2.5 if instance == witness.base else 1, **look)
         for (role, entity, _), key in zip(participants, instance.key, strict=False):
             member = instance._replace(item=entity, key=(key,))
-            dot.edge(member, instance, label="" if role == entity else role, **_LINK)
+            dot.edge(member, instance, label="" if role == entity or item.symmetric else role, **_LINK)
     for node in (node for group in nodes.values() for node in group):
         parts = [name for name in ("x", "y", "given") if node in getattr(witness, name)]
         fill = "#d5d8dc" if "given" in parts else "#fdf0c8" if parts else "white"

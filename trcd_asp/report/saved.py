@@ -10,10 +10,11 @@ from trcd_asp.errors import InputError, located, resolve_name
 from trcd_asp.learning.records import Edge, Fact, Settings, Stability
 from trcd_asp.learning.result import FORMAT, Result
 from trcd_asp.learning.summary import WHY_UNORIENTED
+from trcd_asp.model.formats.saved_result import read_schema
 from trcd_asp.model.loading import checked_model
 from trcd_asp.model.notation import parse_dependency, parse_variables
 from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Item, Participant, Schema
+from trcd_asp.model.schema import Schema
 from trcd_asp.support.files import FilePath, read_text
 from trcd_asp.tables.dataset import Finding
 
@@ -39,7 +40,7 @@ def _read(saved: Any) -> Result:
         raise InputError(
             f"it has format {saved['format']!r}, and this release reads {FORMAT}; upgrade trcd-asp"
         )
-    schema = Schema(*(tuple(map(_item, saved["schema"][kind])) for kind in ("entities", "relationships")))
+    schema = read_schema(saved["schema"])
     reader = _Reader(schema)
     return Result(
         schema=schema,
@@ -61,12 +62,6 @@ def _read(saved: Any) -> Result:
         findings=tuple(Finding(**entry) for entry in saved["findings"]),
         timed_out=saved["timed_out"],
     )
-
-
-def _item(entry: Any) -> Item:
-    participants = tuple(Participant(**participant) for participant in entry["participants"])
-    attributes, fixed = tuple(entry["attributes"]), tuple(entry["fixed"])
-    return Item(entry["name"], attributes, participants, fixed, entry["timeless"], entry["keyed"])
 
 
 class _Reader:

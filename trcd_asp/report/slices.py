@@ -95,7 +95,8 @@ class _Layout:
         """A crow's foot at the relationship marks an entity that is "many" in it."""
         box, side = self.boxes[relationship.name], x - self.half - 12
         for index, (role, entity, many) in enumerate(relationship.participants):
-            other, roles = self.boxes[entity], self.schema.roles_between(relationship.name, entity)
+            other = self.boxes[entity]
+            roles = [each.role for each in relationship.participants if each.entity == entity]
             above = other.top > box.top
             start, end = (other.bottom, box.top) if above else (other.top, box.bottom)
             if abs(start - end) <= GAP:
@@ -107,7 +108,11 @@ class _Layout:
                 curve = _arc(*ends, -30 - 8 * index)
                 label_at = _along(curve, 0.5) - 3.2 * len(role) - 4
             look = {"color": GREY, "fontcolor": GREY, "fontsize": 9, "arrowhead": "crow" if many else "none"}
-            label = {"label": role, "lp": _point(label_at)} if role != entity else {}
+            label = (
+                {"label": role, "lp": _point(label_at)}
+                if role != entity and not relationship.symmetric
+                else {}
+            )
             dot.edge((entity, x), (relationship.name, x), pos=_spline(curve, head=many), **look, **label)
 
     def draw_edge(self, dot: Dot, edge: Edge, numbers: Badge, twin: int) -> None:

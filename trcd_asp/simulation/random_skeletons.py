@@ -42,7 +42,7 @@ class Shape:
         if possible >= 2**63:
             raise LimitError(f"{item.name} has too many possible links to draw from; lower instances")
         density = random.uniform(0.15, 0.35) if self.degree is None else self.degree * max(sizes) / possible
-        density = min(density, 1)
+        density = min(density / (1 + item.symmetric), 1)  # a tie may be offered from either end
         _require_room(item, self.periods * possible * density)
         # Later on, new links only make up for those that end.
         later = density * (1 - self.persistence) / (1 - density * self.persistence)
@@ -106,24 +106,33 @@ def _relationship(item: Item, grids: list[Integers], shape: Shape, random: np.ra
 
 def _allowed(item: Item, links: Integers, present: list[Integers]) -> Integers:
     """The links between distinct, present instances, sorted. Where a "one" is contested, the first wins."""
-    members = np.array(np.unravel_index(links, [len(rows) for rows in present]))
+    sizes = [len(rows) for rows in present]
+    members = np.array(np.unravel_index(links, sizes))
+    if item.symmetric:
+        members.sort(axis=0)
+        links = np.asarray(np.ravel_multi_index(tuple(members), sizes))
     fit = np.ones(len(links), bool)
     for place, participant in enumerate(item.participants):
         fit &= present[place][members[place]] >= 0
         for other in range(place):
             if item.participants[other].entity == participant.entity:
                 fit &= members[other] != members[place]
-    ones = members[[not participant.many for participant in item.participants]]
+    ends = [members] if item.symmetric else members[:, None]
+    ones = [instances for instances, role in zip(ends, item.roles, strict=True) if not role.many]
     waiting, kept = np.flatnonzero(fit), []
     while len(waiting):
         winners = waiting
         for instances in ones:
-            winners = np.sort(winners[np.unique(instances[winners], return_index=True)[1]])
+            first = np.full(instances.max() + 1, len(links))
+            np.minimum.at(first, instances[:, winners].ravel(), np.tile(winners, len(instances)))
+            winners = winners[(first[instances[:, winners]] == winners).all(axis=0)]
         kept.append(links[winners])
         if not len(ones):
             break
         for instances in ones:
-            waiting = waiting[~np.isin(instances[waiting], instances[winners], kind="table")]
+            waiting = waiting[
+                ~np.isin(instances[:, waiting], instances[:, winners], kind="table").any(axis=0)
+            ]
     return np.unique(np.concatenate([links[:0], *kept]))
 
 

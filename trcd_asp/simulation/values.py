@@ -195,11 +195,10 @@ def _values(
 ) -> dict[Variable, Floats] | None:
     """Each attribute's value on each row, or None if they explode."""
     periods = max(int(table.time.max(initial=0)) for table in skeleton.tables.values()) + 1
-    values, schedule = {}, []
+    values, schedule, outcomes = {}, [], []
     for effect, terms in equations.items():
         item, table = skeleton.schema[effect.path.base], skeleton.tables[effect.path.base]
-        fixed = item.timeless or effect.attribute in item.fixed
-        owners = table.instance if fixed else np.arange(len(table))
+        owners = table.instance if effect.attribute in item.lifelong else np.arange(len(table))
         noise = draw(random, int(owners.max(initial=0)) + 1)[owners]
         if not terms:
             values[effect] = (
@@ -208,14 +207,22 @@ def _values(
             continue
         values[effect] = process.noise * noise
         weights = random.uniform(*process.weights, len(terms)) * random.choice(process.signs, len(terms))
-        starts = np.searchsorted(table.time, np.arange(periods + 1)).tolist()
-        schedule.append((values[effect], starts, list(zip(weights, terms, strict=True))))
+        weighted = list(zip(weights, terms, strict=True))
+        if effect.attribute in item.final:
+            outcomes.append((values[effect], owners, weighted))
+        else:
+            starts = np.searchsorted(table.time, np.arange(periods + 1)).tolist()
+            schedule.append((values[effect], starts, weighted))
     with np.errstate(over="ignore", invalid="ignore"):
         for time in range(periods):
             for column, starts, weighted in schedule:
                 first, last = starts[time : time + 2]
                 for weight, term in weighted:
                     column[first:last] += weight * bend(term.means(values[term.cause], first, last))
+        for column, owners, weighted in outcomes:  # each cause counts with its mean over the instance's life
+            for weight, term in weighted:
+                totals = np.bincount(owners, term.means(values[term.cause], 0, len(owners)))
+                column += weight * bend(totals[owners] / np.bincount(owners)[owners])
     bound = (
         process.bound if draw is NOISES["normal"] else 100 * process.bound
     )  # one wild draw is no explosion

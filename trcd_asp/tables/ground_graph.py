@@ -25,7 +25,7 @@ class GroundNode(NamedTuple):
     instance: int
     """The code that the instance has in `data.tables[item].instance`."""
     time: int | None
-    """Periods since the first; None for an attribute that is fixed for life."""
+    """Periods since the first; None for an attribute that has one value for life."""
     attribute: str
 
     def __str__(self) -> str:
@@ -64,9 +64,9 @@ def ground_graph(model: Any, data: Any) -> "nx.DiGraph[GroundNode]":
 
 def _nodes(schema: Schema, data: Data, variable: Variable) -> list[GroundNode]:
     item, table = schema[variable.path.base], data.tables[variable.path.base]
-    fixed = item.timeless or variable.attribute in item.fixed
+    lifelong = variable.attribute in item.lifelong
     return [
-        GroundNode(item.name, instance, None if fixed else time, variable.attribute)
+        GroundNode(item.name, instance, None if lifelong else time, variable.attribute)
         for instance, time in zip(table.instance.tolist(), table.time.tolist(), strict=True)
     ]
 
@@ -89,5 +89,5 @@ def _require_same_items(model: Schema, data: Schema) -> None:
     for name, item in model.items.items():
         if name not in data.items:
             raise InputError(f"the model has an item {name!r}, which the data lack")
-        if {place[:2] for place in item.participants} != {place[:2] for place in data[name].participants}:
+        if {place[:2] for place in item.roles} != {place[:2] for place in data[name].roles}:
             raise InputError(f"{name!r} has other participants in the model than in the data")

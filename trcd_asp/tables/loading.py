@@ -13,7 +13,7 @@ from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.formats.schema_file import Dialect, SchemaFile, read_schema_file, read_toml
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import PLAIN_ENTITY, canonical
-from trcd_asp.model.schema import Item, Schema
+from trcd_asp.model.schema import MARKS, Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
 from trcd_asp.tables.dataset import FLAT_FRAME, Data, Finding
@@ -147,15 +147,18 @@ def _load(
 
 
 def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bool) -> tuple[Item, ...]:
-    """The items with what their tables show to be fixed. All is sorted, so no result depends on an order."""
+    """The items with what their tables show not to change. All is sorted, so no result depends on an order."""
     read = []
     for item in sorted(items, key=lambda item: item.name):
         timeless = temporal and all(part.time is None for part in rows[item.name])
-        fixed = set(item.attributes if timeless else item.fixed).union(
-            *(part.fixed for part in rows[item.name])
-        )
-        attributes, participants = tuple(sorted(item.attributes)), tuple(sorted(item.participants))
-        read.append(Item(item.name, attributes, participants, tuple(sorted(fixed)), timeless, item.keyed))
+        undated = {name for part in rows[item.name] if part.time is None for name in part.lifelong}
+        fixed = {*(item.attributes if timeless else item.fixed), *undated} - {*item.final}
+        unchanging = {name for part in rows[item.name] for name in part.lifelong} - fixed - {*item.final}
+        item = replace(item, timeless=timeless, fixed=(*fixed,), unchanging=(*unchanging,))
+        lists: Any = {
+            name: (*sorted(getattr(item, name)),) for name in ("attributes", "participants", *MARKS)
+        }
+        read.append(replace(item, **lists))
     return tuple(read)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from trcd_asp.model.paths import Path, Step
-from trcd_asp.tables.dataset import Column, Data, Floats, Integers
+from trcd_asp.tables.dataset import Column, Data, Floats, Integers, Table
 from trcd_asp.tables.reach import Crowded, Reach
 
 MOST_PAIRS = 2_000_000
@@ -96,17 +96,33 @@ class TerminalSets:
 
     def _next(self, levels: Levels, step: Step) -> Reach:
         """The level after these, less all that they hold."""
-        (left, reach), table = levels[-1], self.data.tables[step.item]
+        left, reach = levels[-1]
         if step.lag != left.lag:
             reach = self._moved(reach, left, step)
         elif self.data.schema[step.item].participants:
-            reach = reach.pull(table.links[step.role])
+            reach = self._to_links(reach, step.item, step.role)
         else:
-            reach = reach.push(self.data.tables[left.item].links[step.role], len(table))
+            reach = self._to_members(reach, left.item, step)
         for earlier, burned in levels:
             if (earlier.item, earlier.lag) == (step.item, step.lag):
                 reach = reach.without(burned)
         return reach
+
+    def _to_links(self, reach: Reach, relationship: str, role: str) -> Reach:
+        """The links in which these instances fill the role. A tie is reached through either of its ends."""
+        table = self.data.tables[relationship]
+        if not self.data.schema[relationship].symmetric:
+            return reach.pull(table.links[role])
+        ties, members = _ends(table)
+        return reach.pull(members).push(ties, len(table))
+
+    def _to_members(self, reach: Reach, relationship: str, step: Step) -> Reach:
+        """The instances that fill the step's role in these links."""
+        table, width = self.data.tables[relationship], len(self.data.tables[step.item])
+        if not self.data.schema[relationship].symmetric:
+            return reach.push(table.links[step.role], width)
+        ties, members = _ends(table)
+        return reach.pull(ties).push(members, width)
 
     def _moved(self, reach: Reach, start: Step, end: Step) -> Reach:
         """The same instances at the time of `end`."""
@@ -129,6 +145,11 @@ class TerminalSets:
             table.time for name, table in self.data.tables.items() if not self.data.schema[name].timeless
         ]
         return np.unique(np.concatenate([np.empty(0, np.int64), *dated]))
+
+
+def _ends(ties: Table) -> tuple[Integers, Integers]:
+    """For each end of a symmetric relationship's rows: the row of its tie, and that of its member."""
+    return np.tile(np.arange(len(ties)), 2), np.concatenate([*ties.links.values()])
 
 
 def _numbers(column: Column) -> Floats:

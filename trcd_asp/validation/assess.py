@@ -14,7 +14,7 @@ from trcd_asp.model.loading import checked_model, load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
 from trcd_asp.model.paths import Dependency, Path, Variable
-from trcd_asp.model.schema import Item, Schema
+from trcd_asp.model.schema import Schema
 from trcd_asp.queries.implications import implications
 from trcd_asp.support.progress import track
 from trcd_asp.tables.loading import load_data
@@ -117,18 +117,12 @@ def _on_schema(model: Model, schema: Schema) -> Model:
         names = tuple(
             resolve_name(name, found.attributes, f"{found.name} column") for name in item.attributes
         )
-        items[found.name] = _narrowed(found, names)
+        items[found.name] = found.narrowed(names)
     narrow = Schema(
-        tuple(items.get(item.name) or _narrowed(item, ()) for item in schema.entities),
+        tuple(items.get(item.name) or item.narrowed(()) for item in schema.entities),
         tuple(items[item.name] for item in schema.relationships if item.name in items),
     )
     return checked_model(narrow, [parse_dependency(narrow, dependency) for dependency in model.dependencies])
-
-
-def _narrowed(item: Item, attributes: tuple[str, ...]) -> Item:
-    return replace(
-        item, attributes=attributes, fixed=tuple(name for name in item.fixed if name in attributes)
-    )
 
 
 def _with_entity(model: Model, name: str) -> Model:

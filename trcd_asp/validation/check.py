@@ -26,12 +26,17 @@ class AttributeSummary:
     missing: int
     fixed: bool
     aggregate: str
+    final: bool
 
     def __str__(self) -> str:
         labels = [*map(repr, self.labels[:_SHOWN_LABELS]), *["..."] * (len(self.labels) > _SHOWN_LABELS)]
         notes = [f"{self.type} ({', '.join(labels)})" if self.type == "category" else self.type]
         notes += [f"{self.low:.6g} to {self.high:.6g}"] if self.low is not None else []
-        notes += [f"{self.missing:,} missing"] * bool(self.missing) + ["fixed"] * self.fixed
+        notes += (
+            [f"{self.missing:,} missing"] * bool(self.missing)
+            + ["fixed"] * self.fixed
+            + ["final"] * self.final
+        )
         notes += [f"aggregated by {self.aggregate}"] * (self.aggregate != "mean")
         return f"{self.name}: {', '.join(notes)}"
 
@@ -113,25 +118,33 @@ def _summarise(data: Data, item: Item) -> ItemSummary:
     once = np.unique(table.instance, return_index=True)[1]
     rows = once if item.timeless else np.arange(len(table))
     links = []
-    for role, entity, many in item.participants:
-        linked = table.links[role]
+    for role, entity, many in item.roles:
+        linked = np.array([*table.links.values()] if item.symmetric else [table.links[role]])
         most = int(np.bincount(linked[linked >= 0], minlength=1).max())
         links.append(
-            LinkSummary(role, entity, "many" if many else "one", int((linked[rows] >= 0).sum()), most)
+            LinkSummary(role, entity, "many" if many else "one", int((linked[:, rows] >= 0).sum()), most)
         )
     attributes = [
-        _describe(name, table.columns[name], table.columns[name].values[rows], name in item.fixed)
+        _describe(name, table.columns[name], table.columns[name].values[rows], item)
         for name in item.attributes
     ]
     return ItemSummary(item.name, len(rows), len(once), item.timeless, tuple(links), tuple(attributes))
 
 
-def _describe(name: str, column: Column, values: Any, fixed: bool) -> AttributeSummary:
+def _describe(name: str, column: Column, values: Any, item: Item) -> AttributeSummary:
     known = values[~np.isnan(values)]
     kind = "boolean" if column.labels == BOOLEAN_LABELS else "category" if column.labels else "number"
     low, high = (float(known.min()), float(known.max())) if len(known) and not column.labels else (None, None)
     return AttributeSummary(
-        name, kind, column.labels, low, high, len(values) - len(known), fixed, column.aggregate
+        name,
+        kind,
+        column.labels,
+        low,
+        high,
+        len(values) - len(known),
+        name in item.fixed,
+        column.aggregate,
+        name in item.final,
     )
 
 

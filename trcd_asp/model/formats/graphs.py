@@ -86,7 +86,7 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
 
     def filled(item: Item) -> Item:
         names = tuple(each.attribute for each in variables.values() if each.path.item == item.name)
-        return replace(item, attributes=names, fixed=tuple(name for name in item.fixed if name in names))
+        return item.narrowed(names)
 
     schema = Schema(*(tuple(map(filled, items)) for items in _kinds(frame)))
     edges = graph.edges

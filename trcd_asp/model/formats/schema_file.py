@@ -146,6 +146,7 @@ class EntitySection(TableSection):
         dict[str, Annotated[AttributeSection, _short_form("type")]], BeforeValidator(_attribute_names)
     ] = {}
     fixed: Columns = ()
+    final: Columns = ()
     where: Conditions = {}
     waves: dict[str, dict[str, str]] = {}
     """For a table with a column for each time: by time, the column that stands for each name."""
@@ -153,6 +154,17 @@ class EntitySection(TableSection):
 
 class RelationshipSection(EntitySection):
     participants: dict[str, Annotated[ParticipantSection, _short_form("cardinality")]]
+    symmetric: bool = False
+
+    @model_validator(mode="after")
+    def _ends_are_alike(self) -> Self:
+        ends = [((form.entity or role).lower(), form.cardinality) for role, form in self.participants.items()]
+        if self.symmetric and (len(ends) != 2 or ends[0] != ends[1]):
+            raise ValueError(
+                "a symmetric relationship needs two participants of the same entity and cardinality, "
+                'as in a = { entity = "Person", cardinality = "many" } and the same for b'
+            )
+        return self
 
 
 class SchemaFile(Section):
@@ -184,14 +196,21 @@ class SchemaFile(Section):
                 participants.append(
                     Participant(role if form.entity else entity, entity, form.cardinality == "many")
                 )
-        fixed = tuple(match_name(given, section.attributes) or given for given in section.fixed)
+
+        def named(attributes: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(match_name(given, section.attributes) or given for given in attributes)
+
+        fixed, final = named(section.fixed), named(section.final)
         tables = [section, *(form for form in section.attributes.values() if form.table)]
         undated = all(table.time == () for table in tables)
         if undated and self.time:
-            fixed = tuple(dict.fromkeys([*fixed, *section.attributes]))
-        timeless = undated and set(fixed) >= set(section.attributes)
+            fixed = tuple(
+                dict.fromkeys([*fixed, *(each for each in section.attributes if each not in final)])
+            )
+        timeless = undated and {*fixed, *final} >= set(section.attributes)
         keyed = bool(participants) and section.key is not None
-        return Item(name, tuple(section.attributes), tuple(participants), fixed, timeless, keyed)
+        symmetric = isinstance(section, RelationshipSection) and section.symmetric
+        return Item(name, (*section.attributes,), (*participants,), fixed, timeless, keyed, symmetric, final)
 
 
 def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:

@@ -16,9 +16,11 @@ def declaration(item: Item) -> dict[str, Any]:
     }
     section = {
         "key": item.keyed and item.name,
+        "symmetric": item.symmetric,
         "participants": participants,
         "attributes": item.attributes,
         "fixed": item.fixed,
+        "final": item.final,
     }
     return ({"time": False} if item.timeless else {}) | {
         key: value for key, value in section.items() if value

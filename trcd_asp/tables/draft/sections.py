@@ -13,6 +13,7 @@ from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
 from trcd_asp.support.toml import toml_comment, toml_key, toml_line, toml_value
 from trcd_asp.tables.draft.structure import Outline, Reference
 from trcd_asp.tables.draft.survey import key_like
+from trcd_asp.tables.draft.ties import Ties, as_ties
 from trcd_asp.tables.read.files import WORKBOOKS, table_kind
 from trcd_asp.tables.read.sheet import fold
 from trcd_asp.tables.read.values import read_attribute
@@ -75,8 +76,10 @@ def draft_sections(outlines: Sequence[Outline], prefix: str, time: tuple[str, ..
         name, table = outline.survey.name, _place_lines(places[outline])
         if outline in links:
             relationships += ["", f"[relationships.{toml_key(name)}]", *table, *_key(outline)]
+            if tie := as_ties(outline):
+                relationships.append(toml_line("symmetric", True, GUESS + tie.grounds))
             relationships += _attributes(outline, [], places)
-            relationships += _participants(name, outline, outline.references, by_name)
+            relationships += _participants(name, outline, outline.references, by_name, tie)
         elif outline not in supplements:
             own = [other for other in supplements if other.references[0].entity == name]
             entities += [
@@ -174,7 +177,11 @@ def _role(reference: Reference) -> str:
 
 
 def _participants(
-    name: str, outline: Outline, references: Sequence[Reference], by_name: dict[str, Outline]
+    name: str,
+    outline: Outline,
+    references: Sequence[Reference],
+    by_name: dict[str, Outline],
+    tie: Ties | None = None,
 ) -> Iterator[str]:
     yield from ("", f"[relationships.{toml_key(name)}.participants]")
     entities = [reference.entity for reference in references]
@@ -185,7 +192,7 @@ def _participants(
         roles.append(
             entity if holder or entities.count(entity) == 1 else unused_name(_role(reference), roles)
         )
-        cardinality = "one" if holder or outline.unique(columns) else "many"
+        cardinality = "one" if holder or (tie.exclusive if tie else outline.unique(columns)) else "many"
         form: dict[str, Any] = {"entity": entity} if roles[-1] != entity else {}
         form["cardinality"] = cardinality
         if not holder and not columns == (referred or columns) == (roles[-1],):

@@ -46,6 +46,8 @@ def identify(
         _stand_in_for_keys(entity, owners[entity.name], mentions[entity.name])
     for part in links:
         _drop_empty_links(part, findings)
+        if part.item.symmetric:
+            _order_ends(part, findings)
     for part in parts:
         part.columns = {
             name: read_attribute(part.sheet, name, form, file) for name, form in part.attributes.items()
@@ -175,6 +177,12 @@ def _stand_in_for_keys(entity: Item, owners: list[Part], mentions: list[_Mention
 def _drop_empty_links(part: Part, findings: list[Finding]) -> None:
     named = np.sum([codes >= 0 for codes in part.members.values()], axis=0)
     part.drop(named < (1 if part.attributes else 2), "a blank key leaves them nothing to link", findings)
+
+
+def _order_ends(part: Part, findings: list[Finding]) -> None:
+    """Put the two ends of each tie in one order, so that both directions name the same instance."""
+    part.drop(np.equal(*part.members.values()), "they tie an instance to itself", findings)
+    part.members = dict(zip(sorted(part.members), np.sort([*part.members.values()], axis=0), strict=True))
 
 
 def _content(part: Part, without: str | None = None) -> Integers:

@@ -133,7 +133,7 @@ def _repeat(item: Item, part: Rows, varying: Mapping[str, Integers], periods: In
     members_of = {role: codes[row] for role, codes in part.members.items()}
     columns = {name: replace(column, values=column.values[row]) for name, column in part.columns.items()}
     return Rows(
-        part.instance[row], time[order], members_of, columns, part.fixed, part.origin, part.positions[row]
+        part.instance[row], time[order], members_of, columns, part.lifelong, part.origin, part.positions[row]
     )
 
 
@@ -145,12 +145,12 @@ def _rows_at(part: Rows, slots: Integers) -> Integers:
 
 
 def _placed(part: Rows, slots: Integers) -> dict[str, Column]:
-    """The part's values on these rows. A fixed attribute has its one value at all times."""
+    """The part's values on these rows. A lifelong attribute has its one value at all times."""
     instance, at = _split(slots)[1], _rows_at(part, slots)
     aligned = np.array_equal(at, np.arange(len(part.instance)))
 
     def place(name: str, values: Floats) -> Floats:
-        if name in part.fixed and part.time is not None:
+        if name in part.lifelong and part.time is not None:
             lifelong = np.full(instance.max(initial=0) + 1, np.nan)
             np.fmax.at(lifelong, part.instance, values)
             return lifelong[instance]

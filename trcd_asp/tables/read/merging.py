@@ -15,7 +15,7 @@ from trcd_asp.tables.read.parts import Part
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
 
 LEAST_REPEATS = 10
-"""How often instances must repeat a value, and never change it, before it counts as fixed for life."""
+"""How often instances must repeat a value, and never change it, before it counts as unchanging."""
 
 _FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {"log": np.log, "log1p": np.log1p, "sqrt": np.sqrt}
 
@@ -27,7 +27,7 @@ class Rows(NamedTuple):
     time: Integers | None
     members: dict[str, Integers]
     columns: dict[str, Column]
-    fixed: set[str]
+    lifelong: set[str]
     origin: Origin
     positions: NDArray[np.int32]
     """Each row's place in the origin; -1 where several were merged."""
@@ -64,32 +64,35 @@ def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> Rows:
     if groups.merged:
         _allow_merge(groups, temporal, findings)
     members = {role: codes[groups.first] for role, codes in part.members.items()}
-    for role, entity, many in part.item.participants:
+    for role, entity, many in part.item.roles:
         if not many:
-            _check_one(groups, members[role], role, entity)
-    columns, fixed = {}, set()
+            _check_one(groups, [*members.values()] if part.item.symmetric else [members[role]], role, entity)
+    columns, lifelong = {}, set()
     for name, column in part.columns.items():
         column = (
             _merge(groups, name, column)
             if groups.merged
             else replace(column, values=column.values[groups.first])
         )
-        if temporal and _is_fixed(groups, name, column.values, findings):
-            fixed.add(name)
+        if temporal and _is_lifelong(groups, name, column.values, findings):
+            lifelong.add(name)
         for transform in part.attributes[name].transform:
-            period = np.zeros_like(groups.instance) if groups.time is None or name in fixed else groups.time
+            period = (
+                np.zeros_like(groups.instance) if groups.time is None or name in lifelong else groups.time
+            )
             column = replace(column, values=_transform(groups, name, transform, column.values, period))
         columns[name] = column
     positions = part.sheet.positions[groups.first].astype(np.int32)
     if groups.merged:
         positions[np.bincount(groups.group) > 1] = -1
-    return Rows(groups.instance, groups.time, members, columns, fixed, part.sheet.origin, positions)
+    return Rows(groups.instance, groups.time, members, columns, lifelong, part.sheet.origin, positions)
 
 
 def _allow_merge(groups: _Groups, temporal: bool, findings: list[Finding]) -> None:
     part = groups.part
     undeclared = not all(form.merge for form in part.attributes.values())
-    if not part.section.merge and (undeclared or (part.members and not part.attributes)):
+    declared = part.section.merge or part.item.symmetric  # a tie may be listed from both its ends
+    if not declared and (undeclared or (part.members and not part.attributes)):
         advice = (
             "If they are different instances, name the columns that tell them apart with `key`, or set "
             'key = false. If they are one, set merge = "mean" (or "sum", "max", "min", "same").'
@@ -106,7 +109,7 @@ def _allow_merge(groups: _Groups, temporal: bool, findings: list[Finding]) -> No
 
 def _merge(groups: _Groups, name: str, column: Column) -> Column:
     form, values = groups.part.attributes[name], column.values
-    rule = form.merge or groups.part.section.merge
+    rule = form.merge or groups.part.section.merge or "same"
     low, high = groups.reduce(np.fmin, values), groups.reduce(np.fmax, values)
     if rule == "same" and (low < high).any():
         advice = f"Correct the rows, or give {name!r} another `merge`."
@@ -136,14 +139,16 @@ def _commonest(groups: _Groups, values: Floats, labels: int) -> Floats:
     return np.where(best > 0, labels - 1 - best % labels, np.nan)
 
 
-def _check_one(groups: _Groups, codes: Integers, role: str, entity: str) -> None:
-    linked = np.flatnonzero(codes >= 0)
-    slots = ranks(codes[linked], *([] if groups.time is None else [groups.time[linked]]))
+def _check_one(groups: _Groups, ends: list[Integers], role: str, entity: str) -> None:
+    codes = np.concatenate(ends)
+    linked = np.flatnonzero(codes >= 0) % max(len(groups.first), 1)
+    slots = ranks(codes[codes >= 0], *([] if groups.time is None else [groups.time[linked]]))
     counts = np.bincount(slots)
     if len(counts) < len(slots):
         part = groups.part
         when = "" if groups.time is None else " of a period"
         rows = part.sheet.show(groups.first[linked[slots == counts.argmax()]])
+        role = "each end" if part.item.symmetric else role
         raise InputError(
             f'{part.sheet.name}: {role} is declared "one" in {part.item.name}, but one {entity} is in '
             f"several rows{when} ({counted(int(np.sum(counts > 1)), 'such case')}):{rows}\n"
@@ -151,7 +156,7 @@ def _check_one(groups: _Groups, codes: Integers, role: str, entity: str) -> None
         )
 
 
-def _is_fixed(groups: _Groups, name: str, values: Floats, findings: list[Finding]) -> bool:
+def _is_lifelong(groups: _Groups, name: str, values: Floats, findings: list[Finding]) -> bool:
     """Whether an attribute keeps one value for life, as declared or as the rows plainly show."""
     part = groups.part
     if groups.time is None:
@@ -161,18 +166,22 @@ def _is_fixed(groups: _Groups, name: str, values: Floats, findings: list[Finding
     lifelong = np.full(instance.max(initial=0) + 1, np.nan)
     lifelong[instance] = values
     changed = lifelong[instance] != values
-    if name in part.item.fixed:
+    if name in part.item.fixed + part.item.final:
         if changed.any():
             own = np.flatnonzero(instance == instance[changed][0])
             rows = part.sheet.show(groups.first[known[own[np.unique(values[own], return_index=True)[1]]]])
-            raise InputError(f"{part.sheet.name}: {name!r} is declared fixed, but it changes:{rows}")
+            mark = "fixed" if name in part.item.fixed else "final"
+            raise InputError(f"{part.sheet.name}: {name!r} is declared {mark}, but it changes:{rows}")
         return True
     if changed.any() or not len(values) or values.min() == values.max():
         return False
     instances = np.count_nonzero(~np.isnan(lifelong))
     if len(values) - instances < max(LEAST_REPEATS, instances / 2):
         return False
-    message = "it never changes within an instance, so it is fixed for life"
+    message = (
+        "it never changes within an instance, which directs none of its edges; in the schema file, "
+        "list it under `fixed` if it is a trait, or under `final` if it is an outcome"
+    )
     findings.append(Finding("fixed", f"{part.item.name}.{name}", message))
     return True
 
