@@ -1,6 +1,7 @@
 """`separated` and oracle learning against independent references.
 
 python -m benchmarks.separation --refuted 100000
+python -m benchmarks.separation --ties-and-outcomes 20000
 python -m benchmarks.separation --series 10000
 python -m benchmarks.separation --oracle 1000
 python -m benchmarks.separation --cases separation.json
@@ -9,6 +10,8 @@ python -m benchmarks.separation --cases separation.json
 import json
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -22,15 +25,23 @@ from tests.reference.refutations import rarely_refuted
 UNROLLED_TIMES = 60
 QUERIES_A_MODEL = 100
 FALSE_PROOFS = "refuted, yet called independent"
+TIES_AND_OUTCOMES = {"with a symmetric relationship", "with a final attribute"}
 
 
-def soundness(target: int, seed: int, queries_a_model: int = QUERIES_A_MODEL) -> Counter[str]:
-    """Ask `target` different queries that ground graphs refute, of each model those refuted least often."""
+def soundness(
+    target: int, seed: int, queries_a_model: int = QUERIES_A_MODEL, *, ties_and_outcomes: bool = False
+) -> Counter[str]:
+    """Ask `target` different queries that ground graphs refute, of each model those refuted least often.
+
+    With `ties_and_outcomes`, each involves a symmetric relationship or a final attribute.
+    """
     counts: Counter[str] = Counter({FALSE_PROOFS: 0})
     for number in count(seed):
         rng = Random(number)
-        model = restless_model(rng)
+        model = restless_model(rng, ties_and_outcomes=ties_and_outcomes)
         found = rarely_refuted(rng, model, min(queries_a_model, target - counts["refuted"]))
+        if ties_and_outcomes:
+            found = [each for each in found if TIES_AND_OUTCOMES.intersection(each.features())]
         counts["models"] += bool(found)
         # One graph that just holds the model's queries serves them all.
         paths = [variable.path for each in found for part in each.query for variable in part]
@@ -111,6 +122,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--refuted", type=int, help="how many refuted queries to ask")
+    task.add_argument("--ties-and-outcomes", type=int, help="the same, with symmetric and final parts")
     task.add_argument("--series", type=int, help="how many queries on one entity to ask")
     task.add_argument("--oracle", type=int, help="how many models to learn")
     task.add_argument("--cases", type=Path, help="a JSON file of queries with reference answers")
@@ -119,7 +131,12 @@ def main() -> None:
     if arguments.cases:
         counts = stored(arguments.cases)
     else:
-        runs = {soundness: arguments.refuted, series: arguments.series, oracle: arguments.oracle}
+        runs: dict[Callable[[int, int], Counter[str]], int | None] = {
+            soundness: arguments.refuted,
+            partial(soundness, ties_and_outcomes=True): arguments.ties_and_outcomes,
+            series: arguments.series,
+            oracle: arguments.oracle,
+        }
         (counts,) = (run(size, arguments.seed) for run, size in runs.items() if size is not None)
     for label, number in sorted(counts.items()):
         print(f"{label}: {number:,}")

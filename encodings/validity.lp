@@ -13,9 +13,12 @@ error(no_entities) :- not entity(_).
 error(name_clash(Item)) :- entity(Item), relationship(Item).
 error(unknown_entity(Relationship, Entity)) :- participant(Relationship, _, Entity, _), not entity(Entity).
 error(too_few_participants(Relationship)) :-
-    relationship(Relationship), #count { Role : participant(Relationship, Role, _, _) } < 2.
+    relationship(Relationship), not symmetric(Relationship),
+    #count { Role : participant(Relationship, Role, _, _) } < 2.
 error(role_clash(Relationship)) :- participant(Relationship, Relationship, Entity, _), entity(Entity).
 error(unknown_fixed(Item, Attribute)) :- fixed(Item, Attribute), not attribute(Item, Attribute).
+error(unknown_final(Item, Attribute)) :- final(Item, Attribute), not attribute(Item, Attribute).
+error(fixed_and_final(Item, Attribute)) :- fixed(Item, Attribute), final(Item, Attribute).
 
 named_path(Path) :- dependency(Path, _, _).
 
@@ -32,7 +35,10 @@ error(returns(Path)) :- attempt(Path, _, _, _, _, _, _), returns(Path).
 
 error(fixed_effect(Path, Cause, Effect)) :-
     dependency(Path, Cause, Effect), ruled_out(Path, Cause, Effect, fixed_effect).
-error(fixed_cause(Path, Cause, Effect)) :- dependency(Path, Cause, Effect), renames(Path, Cause).
+error(final_cause(Path, Cause, Effect)) :-
+    dependency(Path, Cause, Effect), ruled_out(Path, Cause, Effect, final_cause).
+error(fixed_cause(Path, Cause, Effect)) :-
+    dependency(Path, Cause, Effect), renames(Path, Cause), not ruled_out(Path, Cause, Effect, final_cause).
 
 % Same-time dependencies must leave an order on attributes.
 precedes((Item, Cause), (Base, Effect)) :- dependency(Path, Cause, Effect), path(Path, Base, Item, 0, _).

@@ -26,6 +26,7 @@ time_point(0..Lag) :- history(Lag).
 role_index(Relationship, Role, Entity, Index) :-
     participant(Relationship, Role, Entity, _),
     Index = #count { Other : participant(Relationship, Other, _, _), Other < Role }.
+role_index(Relationship, Role, Entity, 1) :- participant(Relationship, Role, Entity, _), symmetric(Relationship).
 partial_key(Relationship, none, 0) :- relationship(Relationship), not keyed(Relationship).
 partial_key(Relationship, key(Key, Role, Entity, 1..Size), Index + 1) :-
     partial_key(Relationship, Key, Index), role_index(Relationship, Role, Entity, Index), population(Entity, Size).
@@ -36,6 +37,10 @@ lists(key(Key, Last, Other, Filler), Role, Entity, Number) :-
     partial_key(_, key(Key, Last, Other, Filler), _), lists(Key, Role, Entity, Number).
 barred_key(Key) :-
     lists(Key, Role, Entity, Number), lists(Key, Other, Entity, Number), Role < Other, not self_links.
+
+% A tie lists its two ends under one role, the lower first.
+barred_key(key(Key, Role, Entity, Second)) :-
+    partial_key(_, key(Key, Role, Entity, Second), _), lists(Key, Role, Entity, First), First >= Second.
 
 possible((Item, 1..Size, Lag)) :- population(Item, Size), time_point(Lag).
 possible((Relationship, Key, Lag)) :-
@@ -48,13 +53,16 @@ takes_part((Entity, Number, Lag), Role, (Relationship, Key, Lag)) :-
 { exists(Instance) } :- possible(Instance).
 
 % A keyed link takes its participants anew at each time, so it may run beside another, or change hands.
-{ takes_part((Entity, 1..Size, Lag), Role, (Relationship, Key, Lag)) } = 1 :-
-    exists((Relationship, Key, Lag)), keyed(Relationship), participant(Relationship, Role, Entity, _),
-    population(Entity, Size).
+seats(Relationship, Role, Entity, Count) :-
+    keyed(Relationship), participant(Relationship, Role, Entity, _),
+    Count = #count { Index : role_index(Relationship, Role, _, Index) }.
+{ takes_part((Entity, 1..Size, Lag), Role, (Relationship, Key, Lag)) } = Count :-
+    exists((Relationship, Key, Lag)), seats(Relationship, Role, Entity, Count), population(Entity, Size).
 held_by(Relationship, Key, Role, Number) :-
     keyed(Relationship), takes_part((_, Number, _), Role, (Relationship, Key, _)).
 changes_hands(Relationship, Key) :-
-    held_by(Relationship, Key, Role, Number), held_by(Relationship, Key, Role, Other), Number < Other.
+    possible((Relationship, Key, 0)), seats(Relationship, Role, _, Count),
+    #count { Number : held_by(Relationship, Key, Role, Number) } > Count.
 :- takes_part(Member, Role, Link), takes_part(Member, Other, Link), Role < Other, not self_links.
 
 :- exists(Link), takes_part(Member, _, Link), not exists(Member).

@@ -1,5 +1,5 @@
 % A skeleton whose ground graph d-connects a query, and so refutes its independence (Definition 6).
-% A node is (Instance, Attribute). A fixed attribute has one node for all times, written with lag 0.
+% A node is (Instance, Attribute). A lifelong attribute has one node for all times, written with lag 0.
 %
 % Reads    skeleton.lp
 %          dependency/3 of model/prefixes.lp
@@ -23,9 +23,9 @@ relevant(Item, Cause) :-
     relevant(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
 
 ground_node((Item, Key, Lag), Attribute, ((Item, Key, Lag), Attribute)) :-
-    possible((Item, Key, Lag)), relevant(Item, Attribute), not fixed(Item, Attribute).
+    possible((Item, Key, Lag)), relevant(Item, Attribute), not lifelong(Item, Attribute).
 ground_node((Item, Key, Lag), Attribute, ((Item, Key, 0), Attribute)) :-
-    possible((Item, Key, Lag)), relevant(Item, Attribute), fixed(Item, Attribute).
+    possible((Item, Key, Lag)), relevant(Item, Attribute), lifelong(Item, Attribute).
 
 trace((Base, Key, Lag), Path) :-
     dependency(Path, _, Effect), path(Path, Base, _, _, _), relevant(Base, Effect),

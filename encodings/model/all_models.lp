@@ -19,7 +19,7 @@ candidate(Path, Cause, Effect) :-
 % so that their causal order is alphabetical.
 #edge ((Item, One), (Item, Other)) :
     local_rules, attribute(Item, One), attribute(Item, Other), One < Other,
-    not fixed(Item, One), not fixed(Item, Other).
+    not lifelong(Item, One), not lifelong(Item, Other).
 #edge ((Item, One), (Item, Other)) : local_rules, fixed(Item, One), fixed(Item, Other), One < Other.
 
 % A smallest counterexample is connected, since separate parts are oriented separately.

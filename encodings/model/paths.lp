@@ -16,8 +16,9 @@
 #include "returns.lp".
 #defined explore/3. #defined waypoint/1. #defined named_path/1. #defined returns/1. #defined barred/1.
 
-% A path never turns straight back, except from an entity that is "many" to its other links.
-turns_back(Entity, Link, Role, Role) :- participant(Link, Role, Entity, _).
+% A path never turns straight back, except from an entity that is "many" to its other links,
+% and from a tie to its other end.
+turns_back(Entity, Link, Role, Role) :- participant(Link, Role, Entity, _), not symmetric(Link).
 turns_back(Link, Entity, Role, Role) :- participant(Link, Role, Entity, one).
 
 may_follow(From, Item, Via, Next, Role) :- move(From, Item, Via), linked(Item, Next, Role), Next != From.

@@ -6,9 +6,11 @@
 % Derives  returns(Path)   the last step of Path is such a return
 %          barred(Path)    some step is
 
-#defined relationship/1. #defined participant/4. #defined route/7.
+#defined relationship/1. #defined participant/4. #defined symmetric/1. #defined route/7.
 
-one_to_one(Relationship) :- relationship(Relationship), not participant(Relationship, _, _, many).
+% Crossing a tie twice by its one role undoes nothing: it leads to the other end.
+one_to_one(Relationship) :-
+    relationship(Relationship), not participant(Relationship, _, _, many), not symmetric(Relationship).
 tight_link(Entity, Relationship, Role; Relationship, Entity, Role) :-
     one_to_one(Relationship), participant(Relationship, Role, Entity, _).
 tight_step(Path, step(Path, Item, Via), From, Item, Via) :-

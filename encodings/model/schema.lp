@@ -3,12 +3,16 @@
 %
 % Reads    entity(Item), relationship(Item)
 %          participant(Relationship, Role, Entity, Cardinality)   Cardinality is one or many
+%          symmetric(Relationship)    it has one role, which two different instances fill in each link
 %          attribute(Item, Attribute)
-%          fixed(Item, Attribute)     one value for life
+%          fixed(Item, Attribute)     one value for life, which nothing that varies can cause
+%          final(Item, Attribute)     one value for life, which is an effect of the instance's history
+%          unchanging(Item, Attribute)   one or the other; only tables and what is learned from them have these
 %          timeless(Item)             the same instances at every time
 %          keyed(Relationship)        its links are known by a key, not by their participants
 %          span(Periods)              some path jumps this far in time
 % Derives  item(Item)
+%          lifelong(Item, Attribute)  any of those three
 %          jump(Via, Change)          a move in time: earlier, later, or earlier(2), later(2) and so on
 %          linked(From, To, Role)     a move between a relationship and a participant
 %          move(From, To, Via)        either of the two
@@ -16,11 +20,16 @@
 %          shift(Via, Change)         what a move adds to the lag
 %          single(From, To, Via)      the move reaches at most one instance
 
-#defined entity/1. #defined relationship/1. #defined participant/4.
-#defined attribute/2. #defined fixed/2. #defined timeless/1. #defined keyed/1. #defined span/1.
+#defined entity/1. #defined relationship/1. #defined participant/4. #defined symmetric/1.
+#defined attribute/2. #defined fixed/2. #defined final/2. #defined unchanging/2.
+#defined timeless/1. #defined keyed/1. #defined span/1.
 
 item(Item) :- entity(Item).
 item(Item) :- relationship(Item).
+
+lifelong(Item, Attribute) :- fixed(Item, Attribute).
+lifelong(Item, Attribute) :- final(Item, Attribute).
+lifelong(Item, Attribute) :- unchanging(Item, Attribute).
 
 % A jump needs the instance at both ends, and not at the times between.
 jump(earlier, 1; later, -1).
@@ -37,6 +46,6 @@ opposite(Via, Back) :- jump(Via, Change), jump(Back, -Change).
 shift(Role, 0) :- participant(_, Role, _, _).
 shift(Via, Change) :- jump(Via, Change).
 
-single(Relationship, Entity, Role) :- participant(Relationship, Role, Entity, _).
+single(Relationship, Entity, Role) :- participant(Relationship, Role, Entity, _), not symmetric(Relationship).
 single(Entity, Relationship, Role) :- participant(Relationship, Role, Entity, one).
 single(Item, Item, Via) :- item(Item), jump(Via, _).

@@ -1,8 +1,8 @@
-% Fixed attributes whose causes change over time. Such an attribute is one ground node, and its parents are
+% Lifelong attributes whose causes change over time. Such an attribute is one ground node, and its parents are
 % all that its causes hold at any time of its life, later times included (docs/soundness.md, step 6).
 %
 % Reads    prefixes.lp
-% Derives  turns_over(Path, Cause, Effect)   the effect is fixed, and has parents that Path does not hold now
+% Derives  turns_over(Path, Cause, Effect)   the effect is lifelong, and has parents that Path does not hold now
 %          unsettled(Path, Cause, Effect, Direction)   a walk this way may need the edges of any time
 
 #include "prefixes.lp".
@@ -13,12 +13,19 @@ endures(Link, Entity, Role) :- participant(Link, Role, Entity, _), not keyed(Lin
 endures(Link, Entity, Role) :- participant(Link, Role, Entity, _), timeless(Link).
 endures(Entity, Link, Role) :-
     participant(Link, Role, Entity, _), timeless(Link),
-    timeless(Partner) : participant(Link, Other, Partner, _), Other != Role.
+    timeless(Partner) : participant(Link, Other, Partner, _), Other != Role;
+    timeless(Entity) : symmetric(Link).
 
 turns_over(Path, Cause, Effect) :-
-    dependency(Path, Cause, Effect), prefix(base(Base), Path), fixed(Base, Effect),
+    dependency(Path, Cause, Effect), prefix(base(Base), Path), lifelong(Base, Effect),
     prefix(step(Done, Item, Via), Path), ends(Done, From, _), not endures(From, Item, Via).
-unsettled(Path, Cause, Effect, (up; down)) :- turns_over(Path, Cause, Effect).
+turns_over(Path, Cause, Effect) :-
+    dependency(Path, Cause, Effect), prefix(base(Base), Path), final(Base, Effect),
+    ends(Path, Item, _), not lifelong(Item, Cause).
+
+% separation/final.lp follows the edges that have a varying end.
+unsettled(Path, Cause, Effect, (up; down)) :-
+    turns_over(Path, Cause, Effect), ends(Path, Item, _), lifelong(Item, Cause).
 
 % Such a parent matters even if it exists only at another time, and so do the edges into it.
 remote(Item, Cause) :- turns_over(Path, Cause, _), ends(Path, Item, _).
@@ -26,4 +33,5 @@ remote(Item, Cause) :-
     remote(Base, Effect), dependency(Path, Cause, Effect), prefix(base(Base), Path), ends(Path, Item, _).
 unsettled(Path, Cause, Effect, down) :-
     remote(Base, Effect), dependency(Path, Cause, Effect), prefix(base(Base), Path),
+    lifelong(Base, Effect), ends(Path, Owner, _), lifelong(Owner, Cause),
     prefix(step(Done, Item, Via), Path), ends(Done, From, _), not endures(Item, From, Via).

@@ -13,6 +13,8 @@
 %          same(Skeleton, Node, Other)      one instance, though perhaps at two times
 %          terminal(Skeleton, Start, Path, Node, Lag)
 %          brings(Path, Node, Item, Lag)   a prefix of Path, or a participant that it passes by
+%          shifting(Relationship)           its links may change hands
+%          mismatched(Skeleton)             some tie in it lacks exactly two ends
 % Adds to  levels_wanted/1, traces/3
 
 #include "adjacencies.lp".
@@ -24,6 +26,14 @@ entered_by(step(Path, Item, Via), Via) :- ends(step(Path, Item, Via), _, _).
 brings(Path, Prefix, Item, Lag) :- prefix(Prefix, Path), ends(Prefix, Item, Lag).
 brings(Path, step(Link, Entity, Role), Entity, Lag) :-
     brings(Path, Link, Item, Lag), participant(Item, Role, Entity, _), not entered_by(Link, Role).
+
+% A tie has two ends: the one that a path goes on to, and the one that it came from or else a partner.
+brings(Path, step(Link, Entity, Role), Entity, Lag) :-
+    brings(Path, Link, Item, Lag), participant(Item, Role, Entity, _), symmetric(Item).
+brings(Path, partner(Link, Role), Entity, Lag) :-
+    brings(Path, Link, Item, Lag), participant(Item, Role, Entity, _), symmetric(Item), not entered_by(Link, Role).
+
+crosses(Path, Link, Role, partner(Link, Role), Entity) :- brings(Path, partner(Link, Role), Entity, _).
 crosses(Path, Prefix, Via, step(Prefix, Item, Via), Item) :- brings(Path, step(Prefix, Item, Via), _, _).
 crosses(Path, Next, Role, Prefix, Item) :-
     crosses(Path, Prefix, Role, Next, _), shift(Role, 0), ends(Prefix, Item, _).
@@ -58,13 +68,27 @@ alike(Skeleton, Relationship, Role, Link, Other, Member, Filler) :-
     link(Skeleton, Relationship, Role, Link, Member), link(Skeleton, Relationship, Role, Other, Filler),
     Link < Other.
 merged(Skeleton, Member, Filler) :-
-    alike(Skeleton, _, _, Link, Other, Member, Filler), same(Skeleton, Link, Other),
-    stands(Skeleton, Link, Lag), stands(Skeleton, Other, Lag).
+    alike(Skeleton, Relationship, _, Link, Other, Member, Filler), same(Skeleton, Link, Other),
+    stands(Skeleton, Link, Lag), stands(Skeleton, Other, Lag), not symmetric(Relationship).
 share(Skeleton, Relationship, Role, Link, Other) :-
     alike(Skeleton, Relationship, Role, Link, Other, Member, Filler), same(Skeleton, Member, Filler).
 merged(Skeleton, Link, Other) :-
-    share(Skeleton, Relationship, _, Link, Other), not keyed(Relationship),
+    share(Skeleton, Relationship, _, Link, Other), not keyed(Relationship), not symmetric(Relationship),
     share(Skeleton, Relationship, Role, Link, Other) : participant(Relationship, Role, _, _).
+
+% So too for a tie, but its ends may pair off either way, which only a loose skeleton can choose.
+paired(Skeleton, Relationship, Link, Other, Member) :-
+    alike(Skeleton, Relationship, _, Link, Other, Member, Filler), symmetric(Relationship),
+    same(Skeleton, Member, Filler).
+merged(Skeleton, Link, Other) :-
+    paired(Skeleton, Relationship, Link, Other, One), paired(Skeleton, Relationship, Link, Other, Second),
+    One < Second, not keyed(Relationship).
+mismatched(Skeleton) :-
+    alike(Skeleton, Relationship, _, Link, Other, Member, _), symmetric(Relationship), same(Skeleton, Link, Other),
+    stands(Skeleton, Link, Lag), stands(Skeleton, Other, Lag), not paired(Skeleton, Relationship, Link, Other, Member).
+mismatched(Skeleton) :-
+    link(Skeleton, Relationship, _, Link, One), link(Skeleton, Relationship, _, Link, Second), One < Second,
+    symmetric(Relationship), same(Skeleton, One, Second).
 
 % An entity that is "one" has a single such link at a time.
 merged(Skeleton, Link, Other) :-

@@ -8,7 +8,8 @@
 #include "derivations.lp".
 #include "fixed.lp".
 
-use("temporal precedence"; "fixed attribute"; "knowledge"; "collider"; "RBO"; "KNC"; "CA"; "MR3"; "MR4").
+use("temporal precedence"; "fixed attribute"; "final attribute"; "knowledge";
+    "collider"; "RBO"; "KNC"; "CA"; "MR3"; "MR4").
 
 causal((Item, Cause), (Base, Effect), Lag, Path) :-
     dependency(Path, Cause, Effect), prefix(base(Base), Path), ends(Path, Item, Lag).

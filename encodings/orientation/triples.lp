@@ -20,6 +20,7 @@ lays_out(Skeleton, left, Left; Skeleton, right, Right) :- loose(Skeleton), Skele
 % Only a path that comes to one item twice at one time can burn a bridge.
 may_burn(Path) :- brings(Path, Prefix, Item, Lag), brings(Path, Other, Item, Lag), Prefix != Other.
 loose(loose(Left, Right, One, Other)) :- shields(free(Left, Right), Path, One, Other), may_burn(Path).
+loose(loose(Left, Right, One, Other)) :- mismatched(free(Left, Right)), tested_in(free(Left, Right), One, Other).
 
 tip(Skeleton, Side, (Side, Path), Lag) :- lays_out(Skeleton, Side, Path), ends(Path, _, Lag).
 
@@ -36,14 +37,14 @@ joins_tips(Skeleton, Side, Path, Reached - Lag) :-
     terminal(Skeleton, Start, Path, Node, Reached).
 
 % An adjacency between the two attributes shields the triple if it joins the tips.
-% A fixed attribute is one ground node at all times, so its time does not matter.
-rival(Skeleton, left, Other, Path, One, Other) :- tested_in(Skeleton, One, Other), adjacent(Other, One, _, Path).
-rival(Skeleton, right, One, Path, One, Other) :- tested_in(Skeleton, One, Other), adjacent(One, Other, _, Path).
-traces(Skeleton, Start, Path) :- rival(Skeleton, Side, _, Path, _, _), tip(Skeleton, Side, Start, 0).
+% A lifelong attribute is one ground node at all times, so its time does not matter.
+rival(Skeleton, left, Path, One, Other) :- tested_in(Skeleton, One, Other), adjacent(Other, One, _, Path).
+rival(Skeleton, right, Path, One, Other) :- tested_in(Skeleton, One, Other), adjacent(One, Other, _, Path).
+traces(Skeleton, Start, Path) :- rival(Skeleton, Side, Path, _, _), tip(Skeleton, Side, Start, 0).
 shields(Skeleton, Path, One, Other) :-
-    rival(Skeleton, Side, _, Path, One, Other), joins_tips(Skeleton, Side, Path, 0).
+    rival(Skeleton, Side, Path, One, Other), joins_tips(Skeleton, Side, Path, 0).
 shields(Skeleton, Path, One, Other) :-
-    rival(Skeleton, Side, Cause, Path, One, Other), lifelong(Cause), joins_tips(Skeleton, Side, Path, _).
+    rival(Skeleton, Side, Path, One, Other), lifelong((One; Other)), joins_tips(Skeleton, Side, Path, _).
 
 % Nor is there a triple if its ends are one ground node.
 one_tip(Skeleton, Lag) :-
@@ -53,7 +54,15 @@ coincide(Skeleton, End, End) :- tested_in(Skeleton, End, End), one_tip(Skeleton,
 
 realises(Skeleton, One, Other) :-
     tested_in(Skeleton, One, Other), reaches_tip(Skeleton, left), reaches_tip(Skeleton, right),
-    not shields(Skeleton, _, One, Other), not coincide(Skeleton, One, Other).
+    not shields(Skeleton, _, One, Other), not coincide(Skeleton, One, Other), not mismatched(Skeleton).
+
+% Over a life, a link that comes and goes gives a final attribute several parents, however few it has at a time.
+unshielded((Base, Effect), adjacency(0, Path, End), adjacency(0, Path, End)) :-
+    incident((Base, Effect), adjacency(0, Path, End)), final(Base, Effect), lifelong(End),
+    prefix(step(_, Link, _), Path), relationship(Link), not timeless(Link).
+unshielded((Base, Effect), adjacency(0, Path, End), adjacency(0, Path, End)) :-
+    incident((Base, Effect), adjacency(0, Path, End)), final(Base, Effect), lifelong(End),
+    Path != base(Base), shifting(Base).
 
 % From tip to tip: back along one adjacency, across to the other where they touch, and on to its end.
 touch(Skeleton, Side, Prefix, Across) :-

@@ -5,7 +5,7 @@
 %
 % Reads    model/candidates.lp, model/turnover.lp
 %          dependency/3 of model/prefixes.lp
-%          position(Item, Attribute, Number)   a causal order from 1 up, with fixed attributes first
+%          position(Item, Attribute, Number)   a causal order from 1 up, with fixed attributes first and final ones last
 % Derives  subject(Item, Attribute)            chosen: the canonical variable Y
 %          screens(Path, Cause)                its causes, Z
 %          screened(Path, Attribute)           X, which is independent of Y given Z
@@ -34,8 +34,10 @@ uncaused(Path, Attribute) :-
     position(Item, Attribute, Number), not_later(Number).
 
 % A fixed attribute was there before anything that varies, and may have caused even the past.
+% A final one comes after all that varies, on whatever path.
 exempt(Path, Attribute) :-
-    subject(Base, Effect), ruled_out(Path, Attribute, Effect, fixed_effect), path(Path, Base, _, _, _).
+    subject(Base, Effect), ruled_out(Path, Attribute, Effect, (fixed_effect; final_cause)),
+    path(Path, Base, _, _, _).
 exempt(base(Base), Effect) :- subject(Base, Effect).
 
 non_descendant(Path, Attribute) :-

@@ -11,11 +11,11 @@
 
 untracked_variable(untracked(Item, Lag), Attribute) :- attribute(Item, Attribute), window(Window), Lag = 0..Window.
 
-% A fixed attribute is one node at all times.
+% A lifelong attribute is one node at all times.
 may_share(Node, Attribute, untracked(Item, Lag)) :-
     untracked_variable(untracked(Item, Lag), Attribute), abstract_node(Node, Item, Lag).
 may_share(Node, Attribute, untracked(Item, Lag)) :-
-    untracked_variable(untracked(Item, Lag), Attribute), fixed(Item, Attribute), abstract_node(Node, Item, _).
+    untracked_variable(untracked(Item, Lag), Attribute), lifelong(Item, Attribute), abstract_node(Node, Item, _).
 
 % No node is surely in such a variable, so in Z it opens colliders and blocks nothing.
 { given(any, Path, Attribute) } :- untracked_variable(Path, Attribute).
@@ -26,5 +26,5 @@ leaves(any, Node, Attribute, up) :-
 may_reach(Path, Attribute) :-
     leaves(any, Node, Attribute, down), may_share(Node, Attribute, Path), not source(any, Node, Attribute).
 may_reach(untracked(Item, 1..Window), Attribute) :-
-    source(any, base(Item), Attribute), fixed(Item, Attribute), window(Window).
+    source(any, base(Item), Attribute), lifelong(Item, Attribute), window(Window).
 { separated(Path, Attribute) } :- untracked_variable(Path, Attribute), not may_reach(Path, Attribute).

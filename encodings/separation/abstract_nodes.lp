@@ -46,6 +46,10 @@ lone(base(Base)) :- tracked(base(Base), _, _).
 lone(step(Path, Item, Via)) :-
     lone(Path), route(step(Path, Item, Via), _, From, Item, Via, _, _), single(From, Item, Via).
 
+% Of a tie's two ends, the one that the path came from is burned.
+lone(step(step(Path, Link, Role), Entity, Role)) :-
+    lone(step(Path, Link, Role)), symmetric(Link), tracked(step(step(Path, Link, Role), Entity, Role), _, _).
+
 % A link may lead back to the instance that the path came from. If it is single-valued, that is all it can do.
 lands(step(Path, Item, Role), From, Role, Path) :-
     route(step(Path, Item, Role), _, From, Item, Role, _, _), From != Item.

@@ -26,9 +26,9 @@ lacks(Path, link(Base, Other, member(Entity, Base, Other))) :-
     lacks(Path, self(Base)), path_type(Path, link(Base, Role, member(_, Base, Role))),
     lasting(Base, Other, Entity), Other != Role, #count { Any : participant(Base, Any, _, _) } = 2.
 
-% Only a fixed attribute is compared across times.
+% Only a lifelong attribute is compared across times.
 unlike(Node, Path; Path, Node) :-
-    lacks(Path, Type), node_type(Node, Type), instance_type(Type, Item), fixed(Item, _).
+    lacks(Path, Type), node_type(Node, Type), instance_type(Type, Item), lifelong(Item, _).
 lacks_at(Type, Lag, Path) :- lacks(Path, Type), tracked(Path, _, Lag).
 is_at(Type, Lag, Node) :- node_type(Node, Type), abstract_node(Node, _, Lag).
 disjoint(Node, Path; Path, Node) :- lacks_at(Type, Lag, Path), is_at(Type, Lag, Node).

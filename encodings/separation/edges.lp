@@ -50,11 +50,11 @@ lifted_edge(Start, Attribute, down, Node, Effect) :-
 
 forgotten(Node, Attribute) :-
     window(Window), abstract_node(Node, Item, Lag), Lag > Window, attribute(Item, Attribute),
-    not fixed(Item, Attribute).
+    not lifelong(Item, Attribute).
 
-% A fixed attribute is one node for life, and has children at every time.
+% A lifelong attribute is one node for life, and has children at every time.
 other_time(Node, Attribute, Other) :-
-    fixed(Item, Attribute), follow(Node, Attribute, down), abstract_node(Node, Item, Lag),
+    lifelong(Item, Attribute), follow(Node, Attribute, down), abstract_node(Node, Item, Lag),
     node_type(Node, Type), holds(Type, Then, Other), Then != Lag.
 follow(Other, Attribute, down) :- other_time(_, Attribute, Other).
 lifted_edge(Node, Attribute, down, Below, Effect) :-

@@ -1,18 +1,22 @@
 % The past beyond the window, of any length. Z has no node there, so a walk that goes there climbs to
 % a common ancestor or a fixed attribute, and comes down again. Only types and times are told apart.
-% So too for the parents that a fixed attribute has at other times (docs/soundness.md, steps 5 and 6).
+% So too for the parents that a lifelong attribute has at other times (docs/soundness.md, steps 5 and 6).
 % Its edges pass through the abstract nodes fork(Type, Lag), fork(Type) and past(Type).
 %
 % Reads    edges.lp, model/turnover.lp
 %          aligned     count time exactly. Without it the work is linear, not quadratic, in the attributes,
 %                      and a walk may come back at any time.
+% Derives  descent(Direction, Above, Cause, Lag, Below, Effect)   an edge between types, for a ball that goes this way
+%          varies(Direction, Above, Cause, Lag, Below, Effect)    one whose cause varies
+%          constant(Type, Attribute)   it is lifelong
+%          exit(Type, Attribute, Lag)   a walk leaves the window here
+%          entrance(Type, Cause, Lag, Node, Effect)   an edge by which it can come back
 % Adds to  lifted_edge/5
 
 #include "edges.lp".
 #include "../model/turnover.lp".
 #defined aligned/0.
 
-% descent(Direction, Above, Cause, Lag, Below, Effect): an edge between types, for a ball that goes this way.
 carries(Traversal, Type, First, Type) :-
     traversal(Traversal, Item, _, _, _), runs(Traversal, First, _), instance_type(Type, Item).
 carries(Traversal, Start, Further, Next) :-
@@ -23,11 +27,10 @@ descent(up, Above, Cause, Lag, Below, Effect) :-
 descent(down, Above, Cause, Lag, Below, Effect) :-
     carries(down(Onward), Above, base(_), Below), dependency(Onward, Cause, Effect), ends(Onward, _, Lag).
 
-constant(Type, Attribute) :- fixed(Item, Attribute), instance_type(Type, Item).
+constant(Type, Attribute) :- lifelong(Item, Attribute), instance_type(Type, Item).
 varies(Direction, Above, Cause, Lag, Below, Effect) :-
     descent(Direction, Above, Cause, Lag, Below, Effect), not constant(Above, Cause).
 
-% Where walks leave the window, and the edges by which they can come back.
 exit(Type, Attribute, Lag) :- follow(far(Type, Lag), Attribute, up), forgotten(far(Type, Lag), Attribute).
 entrance(Above, Cause, Now + Lag, Node, Effect) :-
     varies(down, Above, Cause, Lag, Below, Effect), holds(Below, Now, Node),
@@ -84,7 +87,7 @@ lifted_edge(Start, Fixed, down, Node, Effect) :-
     heir(down, Owner, Fixed, Type, Cause), entrance(Type, Cause, _, Node, Effect),
     follow(Start, Fixed, down), node_type(Start, Owner).
 
-% Where a fixed attribute's causes turn over, an edge may stem from any time, even the future. Its ends need
+% Where a lifelong attribute's causes turn over, an edge may stem from any time, even the future. Its ends need
 % not exist now, nor their ancestors. A type holds for life, so they stand with their type at lag 0.
 any_time(Below, Effect, up, Above, Cause) :-
     unsettled(Path, Cause, Effect, up), carries(up(Path), Below, Path, Above).

@@ -22,11 +22,14 @@ instance_type(Next, Item) :- keeps(_, Item, _, Next).
 lasting(Link, Role, Entity) :- participant(Link, Role, Entity, _), not keyed(Link).
 
 known(self(Entity), Entity) :- explore(Entity, _, _), entity(Entity).
-known(member(Entity, Base, Role), Entity) :- explore(Base, _, _), lasting(Base, Role, Entity).
+known(member(Entity, Base, Role), Entity) :- explore(Base, _, _), lasting(Base, Role, Entity), not symmetric(Base).
 
 keeps(self(Base), Entity, Role, member(Entity, Base, Role)) :- known(member(Entity, Base, Role), _).
-keeps(Type, Link, Role, link(Link, Role, Type); link(Link, Role, Type), Entity, Role, Type) :-
-    known(Type, Entity), lasting(Link, Role, Entity).
+keeps(Type, Link, Role, link(Link, Role, Type)) :- known(Type, Entity), lasting(Link, Role, Entity).
+
+% From a tie, the same move leads to its other end too.
+keeps(link(Link, Role, Type), Entity, Role, Type) :-
+    known(Type, Entity), lasting(Link, Role, Entity), not symmetric(Link).
 
 becomes(Type, Item, Via, Type) :- instance_type(Type, Item), jump(Via, _).
 becomes(Type, Item, Role, Next) :- keeps(Type, Item, Role, Next).

@@ -1,6 +1,7 @@
 """Ground graphs, and d-connection on them (Definition 6).
 
-A node is (item, key, time, attribute). An attribute that is fixed for life has time None.
+A node is (item, key, time, attribute). An attribute that is fixed or final has time None, and the
+parents of all its instance's rows.
 """
 
 from collections import defaultdict
@@ -26,7 +27,7 @@ class GroundGraph:
 
     def node(self, instance, attribute):
         item, key, time = instance
-        if attribute in self.skeleton.schema[item].fixed:
+        if attribute in self.skeleton.schema[item].fixed + self.skeleton.schema[item].final:
             return *self.skeleton.identity(instance), None, attribute
         return item, key, time, attribute
 

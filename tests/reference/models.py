@@ -46,6 +46,24 @@ def random_schema(rng, *, entities=None, cycles=True, roles=True, three_way=True
     )
 
 
+def with_ties_and_outcomes(rng, schema):
+    """The same schema, mostly with a symmetric relationship more, and mostly with some attributes final."""
+    relationships = schema.relationships
+    if rng.random() < 0.7:
+        entity, many, timeless = rng.choice(schema.entities).name, rng.random() < 0.6, rng.random() < 0.25
+        ends = (Participant("a", entity, many), Participant("b", entity, many))
+        names = ("t1", "t2")[: rng.randint(0, 2)]
+        tie = Item("Tie", names, ends, names * timeless, timeless, rng.random() < 0.3, symmetric=True)
+        relationships = (*relationships[:2], tie)
+    share = rng.choice((0, 0.3, 0.5)) if relationships != schema.relationships else 0.4
+
+    def ending(item):
+        final = tuple(name for name in item.attributes if rng.random() < share)
+        return replace(item, final=final, fixed=tuple(name for name in item.fixed if name not in final))
+
+    return Schema(tuple(map(ending, schema.entities)), tuple(map(ending, relationships)))
+
+
 @lru_cache(maxsize=64)
 def all_paths(schema, base, hops, lag):
     """Every valid path from `base` (Definition 1), shortest first."""
@@ -68,7 +86,8 @@ def _next_steps(schema, steps, deepest):
     if last.role or len(steps) == 1:  # a run in time is one step
         yield from (Step(last.item, lag) for lag in range(deepest + 1) if lag != last.lag)
     for relationship in schema.relationships:
-        for role, entity, _ in relationship.participants:
+        for role, entity, _ in relationship.participants[relationship.symmetric :]:
+            role = entity if relationship.symmetric else role
             if last.item in (entity, relationship.name):
                 yield Step(relationship.name if last.item == entity else entity, last.lag, role)
 
@@ -79,6 +98,8 @@ def _turns_back(schema, steps):
     first, middle, last = steps[-3:]
     if (first.item, first.lag, middle.role) != (last.item, last.lag, last.role):
         return False
+    if schema[middle.item].symmetric or schema[last.item].symmetric:
+        return schema[last.item].symmetric and not schema[last.item].participants[0].many
     return not any(many for role, _, many in schema[last.item].participants if role == last.role)
 
 
@@ -87,7 +108,8 @@ def _returns(schema, steps):
     links = []
     for left, right in reversed(list(pairwise(steps))):
         if right.role:
-            if any(part.many for step in (left, right) for part in schema[step.item].participants):
+            items = schema[left.item], schema[right.item]
+            if any(part.many or item.symmetric for item in items for part in item.participants):
                 return False
             if links and links[-1] == (right.item, left.item, right.role):
                 links.pop()
@@ -100,6 +122,8 @@ def _returns(schema, steps):
 
 def _may_cause(schema, cause, effect):
     steps = cause.path.steps
+    if cause.attribute in schema[cause.path.item].final:
+        return effect.attribute in schema[effect.path.base].final and cause.path.depth == 0
     cause_fixed = cause.attribute in schema[cause.path.item].fixed
     if cause_fixed and len(steps) > 1 and not steps[-1].role:
         return False
@@ -127,7 +151,7 @@ def random_model(rng, *, schema=None, dependencies=None, hops=3, lag=None, **fea
     return Model(schema, tuple(pool[: dependencies or rng.randint(2, 8)]))
 
 
-def restless_model(rng):
+def restless_model(rng, *, ties_and_outcomes=False):
     """A model in which keys, timeless items and fixed attributes meet often, with lags of up to 3.
 
     A fixed effect has few possible causes beside a varying one, so each effect draws its own.
@@ -142,9 +166,12 @@ def restless_model(rng):
 
     plain = random_schema(rng, entities=rng.choice((1, 2, 2, 2, 3)))
     schema = Schema(tuple(map(restless, plain.entities)), tuple(map(restless, plain.relationships)))
+    if ties_and_outcomes:
+        schema = with_ties_and_outcomes(rng, schema)
     lag, hops = rng.choice((0, 0, 1, 1, 1, 2, 3)), rng.choice((2, 3, 3, 4))
     effects = [canonical(item.name, name) for item in schema.items.values() for name in item.attributes]
     effects.sort(key=lambda effect: rng.random() - (effect.attribute in schema[effect.path.base].fixed) / 2)
+    effects.sort(key=lambda effect: effect.attribute in schema[effect.path.base].final)
     dependencies = []
     for place, effect in enumerate(effects):
         causes = [

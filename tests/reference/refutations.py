@@ -64,6 +64,10 @@ class Refutation(NamedTuple):
             "with a keyed link that changes hands": items & skeleton.changes_hands,
             "with a fixed attribute": fixed,
             "with a fixed attribute whose parents change": fixed & ground.turning_over,
+            "with a symmetric relationship": any(skeleton.schema[item].symmetric for item in items),
+            "with a final attribute": any(
+                each.attribute in skeleton.schema[each.path.base].final for each in attributes
+            ),
             "with a timeless item": any(skeleton.schema[item].timeless for item in items),
         }
         return [feature for feature, holds in found.items() if holds]

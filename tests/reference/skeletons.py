@@ -2,6 +2,7 @@
 
 An instance is (item, key, time). An entity's key is a name, a relationship's key is the tuple of its
 participants' keys, followed by its own if it is keyed. Time is 0 for now and negative for the past.
+A tie of a symmetric relationship lists its lower end first, and paths cross it under the name of its entity.
 """
 
 from collections import Counter, defaultdict
@@ -19,6 +20,7 @@ class Skeleton:
         self._terminal_sets = {}
         for link in self.instances:
             for role, member in self.members(link):
+                role = member[0] if schema[link[0]].symmetric else role
                 self._linked[link, member[0], role].append(member)
                 self._linked[member, link[0], role].append(link)
 
@@ -65,9 +67,11 @@ class Skeleton:
         for instance in self.instances:
             item = self.schema[instance[0]]
             for part, (role, member) in zip(item.participants, self.members(instance), strict=True):
-                uses[item.name, role, member] += not part.many
+                uses[item.name, item.symmetric or role, member] += not part.many
                 if member not in self._present:
                     found.append(f"{instance} links {member}, which does not exist")
+            if item.symmetric and not instance[1][0] < instance[1][1]:
+                found.append(f"{instance} is a tie, yet its ends are the same or out of order")
             for copy in ((*instance[:2], time) for time in times if item.timeless):
                 if copy not in self._present and all(part in self._present for _, part in self.members(copy)):
                     found.append(f"{instance} is timeless, yet absent at time {copy[2]}")
@@ -101,6 +105,8 @@ def random_skeleton(
     }
     for item in schema.relationships:
         possible = list(product(*(keys[part.entity] for part in item.participants)))
+        if item.symmetric:
+            possible = [(first, second) for first, second in possible if first < second]
         if item.keyed:
             possible = [(*link, f"k{rng.randrange(len(possible) * 2)}") for link in possible * 2]
         chance = density / size ** (len(item.participants) - 2)
@@ -112,7 +118,8 @@ def random_skeleton(
             taken, links = set(), []
             for link in sorted((link for link in possible if draws[link] < chance), key=draws.get):
                 places = list(zip(item.participants, link, strict=False))
-                needs = {(part.role, key) for part, key in places if not part.many} | set(link[len(places) :])
+                needs = {(item.symmetric or part.role, key) for part, key in places if not part.many}
+                needs |= set(link[len(places) :])
                 present = all((part.entity, key, time) in instances for part, key in places)
                 if not needs & taken and (present or item.timeless):
                     taken |= needs

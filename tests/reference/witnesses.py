@@ -8,7 +8,12 @@ def read_instance(schema, item, row):
     parts = schema[item].participants
     assert type(row["time"]) is int and row["time"] <= 0, row
     own = (row[item],) if schema[item].keyed else ()
-    return item, tuple(row[part.role] for part in parts) + own if parts else row[item], row["time"]
+    keys = [row[part.role] for part in parts]
+    return (
+        item,
+        (*(sorted(keys) if schema[item].symmetric else keys), *own) if parts else row[item],
+        row["time"],
+    )
 
 
 def check_witness(model, x, y, given, witness):

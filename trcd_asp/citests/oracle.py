@@ -19,11 +19,12 @@ _FEW_VARIABLES = 1_000
 class Oracle:
     """Answers for a learner with this hop threshold and lag. The published graph has twice the hops.
 
-    It ignores that one path may lie inside another, because both can be true causes.
+    It ignores that one path may lie inside another, because both can be true causes. And it takes a
+    final attribute one period at a time, since no variable names the whole life that would screen it off.
     """
 
     def __init__(self, model: Model, *, hops: int, lag: int, semantics: str = "sound") -> None:
-        self._searches_under = partial(_searches, model, hops, lag)
+        self._searches_under = partial(_searches, _period_by_period(model), hops, lag)
         self._searches = self._searches_under(semantics)
         self._paper = semantics == "paper"
 
@@ -50,6 +51,11 @@ class Oracle:
     @cached_property
     def _sound(self) -> dict[str, SeparationSearch]:
         return self._searches_under("sound")
+
+
+def _period_by_period(model: Model) -> Model:
+    """The same model with a node of each final attribute for every row."""
+    return replace(model, schema=model.schema.changed(lambda item: replace(item, final=())))
 
 
 def _searches(model: Model, hops: int, lag: int, semantics: str) -> dict[str, SeparationSearch]:

@@ -10,6 +10,7 @@ from trcd_asp.learning.summary import describe_edges
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
+from trcd_asp.model.unchanging import settled
 from trcd_asp.support.wording import counted, section, stacked
 from trcd_asp.tables.dataset import Finding
 
@@ -39,7 +40,7 @@ class Result:
 
     def to_model(self) -> Model:
         """A model to query: where edges are unoriented, one member of the class."""
-        return Model(self.schema, self.member)
+        return Model(settled(self.schema, self.member), self.member)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in the form that `save` writes and `load_result` reads."""

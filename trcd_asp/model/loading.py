@@ -18,6 +18,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dag, parse_dependency
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
+from trcd_asp.model.unchanging import settled
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import is_text, read_text
 
@@ -83,6 +84,7 @@ def is_plain_model(source: Any) -> bool:
 
 def checked_model(schema: Schema, dependencies: Sequence[Dependency]) -> Model:
     """A model of these parts, if they are valid."""
+    schema = settled(schema, dependencies)
     validate(schema, dependencies)
     return Model(schema, tuple(dict.fromkeys(dependencies)))
 

@@ -1,6 +1,6 @@
 """Relational schemas: entities, relationships and their attributes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -71,9 +71,8 @@ class Item:
         return replace(self, attributes=attributes, **kept)
 
     def to_dict(self) -> dict[str, Any]:
-        return plain_fields(
-            self, "name", "attributes", "participants", "timeless", "keyed", "symmetric", *MARKS
-        )
+        used = [name for name in ("symmetric", *MARKS[1:]) if getattr(self, name)]
+        return plain_fields(self, "name", "attributes", "participants", "fixed", "timeless", "keyed", *used)
 
     def __str__(self) -> str:
         flags = [flag for flag in ("symmetric", "timeless", "keyed") if getattr(self, flag)]
@@ -110,6 +109,10 @@ class Schema:
     def plain(self) -> bool:
         """Whether there is a single entity, so that bare names can stand for variables."""
         return len(self.items) == 1
+
+    def changed(self, change: Callable[[Item], Item]) -> "Schema":
+        """The schema of each item as changed."""
+        return Schema(tuple(map(change, self.entities)), tuple(map(change, self.relationships)))
 
     def roles_between(self, first: str, second: str) -> list[str]:
         """The roles that link two items, in either order."""

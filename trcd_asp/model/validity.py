@@ -29,6 +29,8 @@ _SCHEMA_PROBLEMS = {
     "too_few_participants": "relationships.{0}.participants: a relationship needs at least two",
     "role_clash": "relationships.{0}.participants: a role may not have its relationship's name",
     "unknown_fixed": "{0}.fixed: {1!r} is not one of its attributes",
+    "unknown_final": "{0}.final: {1!r} is not one of its attributes",
+    "fixed_and_final": "{0}.final: {1!r} is listed under `fixed` too; it can be only one",
 }
 _PATH_PROBLEMS = {
     "no_link": "{0} is not linked to {1}",
@@ -40,6 +42,7 @@ _PATH_PROBLEMS = {
 _DEPENDENCY_PROBLEMS = {
     "fixed_effect": "the effect is fixed for life, so nothing that varies can cause it",
     "fixed_cause": "the cause is fixed for life, so leave out its last step in time",
+    "final_cause": "the cause is final, so it can cause only another final attribute, with no step in time",
 }
 
 

@@ -15,7 +15,7 @@ from trcd_asp.solver.user_programs import Interface
 
 PAPER_RULES = ("temporal precedence", "collider", "RBO", "KNC", "CA", "MR3")
 ALL_RULES = (*PAPER_RULES, "MR4")
-GIVEN = ("fixed attribute", "knowledge")
+GIVEN = ("fixed attribute", "final attribute", "knowledge")
 """Credited like rules, but always in force."""
 
 _RULE_FILES = Interface(

@@ -26,12 +26,12 @@ class Someone(NamedTuple):
     item: str
     attribute: str
     lag: int | None
-    """None for any time before the window."""
+    """None for any time before the window, and -1 for any after the present."""
     own: bool
     """Whether it is the base instance."""
 
     def __str__(self) -> str:
-        time = "(earlier)" if self.lag is None else f"(t-{self.lag})" if self.lag else ""
+        time = {None: "(earlier)", -1: "(later)", 0: ""}.get(self.lag, f"(t-{self.lag})")
         if self.item == PLAIN_ENTITY:
             return quote(self.attribute) + time
         return f"{'this' if self.own else 'some'} {quote(self.item)}{time}.{quote(self.attribute)}"
@@ -74,6 +74,8 @@ def _node(abstract: Term, attribute: str) -> Variable | Someone:
     if abstract.name in ("base", "step"):
         return read_variable(abstract, attribute)
     instance_type, *lag = abstract.arguments
+    if abstract.name == "outside":
+        lag = [-1] if lag[0].name == "later" else []
     return Someone(
         instance_type.arguments[0], attribute, lag[0] if lag else None, own=instance_type.name == "self"
     )

@@ -147,7 +147,7 @@ def _load(
 
 
 def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bool) -> tuple[Item, ...]:
-    """The items with what their tables show not to change. All is sorted, so no result depends on an order."""
+    """The items with what never changes in their tables. All is sorted, so no result depends on an order."""
     read = []
     for item in sorted(items, key=lambda item: item.name):
         timeless = temporal and all(part.time is None for part in rows[item.name])

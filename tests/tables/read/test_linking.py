@@ -208,12 +208,12 @@ def test_a_fixed_attribute_has_one_value_for_life():
         load_school(Student={"fixed": "gpa"})
 
 
-def test_an_attribute_that_never_changes_is_found_to_be_fixed():
+def test_an_attribute_that_never_changes_is_found_but_not_taken_as_fixed():
     frame = pd.DataFrame(
         [{"id": n, "t": t, "height": n, "x": n * t, "one": 1} for n in range(6) for t in range(3)]
     )
     data = trcd.load_data(frame, time="t", key="id")
-    assert data.schema["Unit"].fixed == ("height",)
+    assert (data.schema["Unit"].unchanging, data.schema["Unit"].fixed) == (("height",), ())
     assert list(reported(data, "fixed")) == ["Unit.height"]
 
 
