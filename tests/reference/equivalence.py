@@ -40,10 +40,11 @@ def brute_force_class(rng, model, skeletons=40):
     """The orientations that none of these random skeletons tells from the model."""
     own = frozenset(model.dependencies)
     rivals = set(orientations(model)) - {own}
+    lifetime = any(item.final for item in model.schema.items.values())
     for _ in range(skeletons):
         if not rivals:
             break
-        skeleton = random_skeleton(rng, model.schema, times=1 + model.lag)
+        skeleton = random_skeleton(rng, model.schema, times=1 + model.lag + lifetime)
         colliders = unshielded_colliders(model.schema, own, skeleton)
         rivals = {
             rival for rival in rivals if unshielded_colliders(model.schema, rival, skeleton) == colliders
