@@ -3,6 +3,7 @@
 For a long run: FUZZ_CASES=5000 pytest tests/test_fuzz.py
 """
 
+import json
 import os
 import re
 from random import Random
@@ -91,6 +92,12 @@ PARSERS = {
     "drafted table": (TABLE, lambda folder, text, _: drafted(folder, text)),
     "declared table": (TABLE, lambda folder, text, _: with_schema(folder, text, SCHEMA)),
     "schema file": (SCHEMA, lambda folder, text, _: with_schema(folder, TABLE, text)),
+    "formula": (
+        "-100 * growth(x_2020, 1) / (log('price') + diff(x_2019) - 2.5)",
+        lambda folder, text, _: with_schema(
+            folder, TABLE, SCHEMA.replace('n = "size"', f"n = {{ formula = {json.dumps(text)} }}")
+        ),
+    ),
     "notation": (
         "[Course, Course(t-1), Takes(t-1), Student(t-1)].gpa",
         lambda _, text, model: trcd.separated(model, text, "[Course].difficulty"),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.paths import Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.passwords import without_passwords
 from trcd_asp.support.printing import readable
@@ -87,6 +88,15 @@ class Table:
         return np.where(keys[rows] == wanted, rows, -1)
 
 
+class Definition(NamedTuple):
+    """What ties a derived attribute to others of its item."""
+
+    parts: tuple[str, ...]
+    """The attributes that it is made from."""
+    determined: bool
+    """Whether it is made from nothing else."""
+
+
 @readable
 class Finding(NamedTuple):
     """Something about the tables that the user should know."""
@@ -109,6 +119,7 @@ class Data:
     knowledge: Knowledge = field(default_factory=Knowledge)
     findings: tuple[Finding, ...] = ()
     period_names: PeriodNames | None = None
+    derived: Mapping[Variable, Definition] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # A finding may quote a cell, and a cell may hold an address.

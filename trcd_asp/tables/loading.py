@@ -12,14 +12,16 @@ from trcd_asp.errors import InputError, located, match_name
 from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.formats.schema_file import Dialect, SchemaFile, read_schema_file, read_toml
 from trcd_asp.model.knowledge import Knowledge
-from trcd_asp.model.paths import PLAIN_ENTITY, canonical
+from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical
 from trcd_asp.model.schema import MARKS, Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
-from trcd_asp.tables.dataset import FLAT_FRAME, Data, Finding
+from trcd_asp.tables.dataset import FLAT_FRAME, Data, Definition, Finding
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.flat import flat_schema
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES
+from trcd_asp.tables.read.definitions import Formulas
+from trcd_asp.tables.read.deriving import derive
 from trcd_asp.tables.read.events import date_by_events
 from trcd_asp.tables.read.files import Folder, table_kind
 from trcd_asp.tables.read.instances import identify
@@ -140,10 +142,22 @@ def _load(
             findings.append(Finding("empty", part.item.name, "its table has no rows"))
         rows[part.item.name].append(merge_rows(part, temporal, findings))
         part.columns.clear()  # a large table should not be held twice
+    derived: dict[Variable, Definition] = {}
+    for name, section in (file.entities | file.relationships).items():
+        formulas, own = Formulas(section.attributes), [part for part in parts if part.item.name == name]
+        derive(formulas, list(zip(own, rows[name], strict=True)), temporal, findings)
+        derived |= {canonical(name, each): made for each, made in formulas.definitions().items()}
 
     schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, rows, keys, findings)
-    return Data(schema, tables, temporal, findings=tuple(sorted(set(findings))), period_names=period_names)
+    return Data(
+        schema,
+        tables,
+        temporal,
+        findings=tuple(sorted(set(findings))),
+        period_names=period_names,
+        derived=derived,
+    )
 
 
 def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bool) -> tuple[Item, ...]:

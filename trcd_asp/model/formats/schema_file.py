@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from trcd_asp.errors import InputError, located, match_name, raise_problems, resolve_name
+from trcd_asp.model.formats.formula import parse_formula
 from trcd_asp.model.schema import Item, Participant, Schema
 from trcd_asp.support.files import FilePath, read_text
 
@@ -116,9 +117,15 @@ class TableSection(Section):
     merge: Merge | None = None
 
 
+def _formula(text: str) -> str:
+    parse_formula(text)
+    return text
+
+
 class AttributeSection(TableSection):
     references: Columns = ()
     column: str | None = None
+    formula: Annotated[str, AfterValidator(_formula)] | None = None
     type: Annotated[Literal["number", "category", "boolean", "size"], KEYWORD] | None = None
     label: Annotated[tuple[Value, ...], LISTED] = ()
     missing: Annotated[tuple[Value, ...], LISTED] = ()
@@ -129,6 +136,8 @@ class AttributeSection(TableSection):
     def _options_fit(self) -> Self:
         if self.type == "size" and self.model_fields_set != {"type"}:
             raise ValueError("a size takes no other option")
+        if self.formula and (self.column or self.table or self.label or self.type not in (None, "number")):
+            raise ValueError("a formula gives numbers, and takes no `column`, `table` or `label`")
         if self.table is None and self.model_fields_set & {"key", "time", "references", "dialect"}:
             raise ValueError("`key`, `time`, `references` and `dialect` go with a `table` of its own")
         return self

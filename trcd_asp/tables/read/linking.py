@@ -67,12 +67,14 @@ def link_tables(
             )
         time, instance = _split(slots)
         columns = {
-            name: column for part in rows[entity.name] for name, column in _placed(part, slots).items()
+            name: column
+            for part in rows[entity.name]
+            for name, column in _placed(part, instance, time).items()
         }
         used = keys[entity.name].take(np.flatnonzero(np.bincount(instance))) if entity.name in keys else None
         table = Table(ranks(instance), time, {}, _declared(entity, columns, len(slots)), used)
         for part in rows[entity.name][:1]:
-            positions = np.append(part.positions, np.int32(-1))[_rows_at(part, slots)]
+            positions = np.append(part.positions, np.int32(-1))[rows_at(part, instance, time)]
             table = replace(table, origin=part.origin, positions=positions)
         tables[entity.name] = table
     for item, part in links.items():
@@ -82,7 +84,7 @@ def link_tables(
             rows_of[role] = _within(_slots(part.time, part.members[role]), present[entity_name])
             absent = _absent(present[entity_name], own[entity_name], rows[entity_name])
             _report_links(f"{item.name}.{role}", entity_name, rows_of[role], absent, findings)
-        columns = _placed(part, _slots(part.time, part.instance))
+        columns = _placed(part, part.instance, part.time)
         columns = _declared(item, columns, len(part.time))
         tables[item.name] = Table(
             ranks(part.instance), part.time, rows_of, columns, origin=part.origin, positions=part.positions
@@ -137,23 +139,28 @@ def _repeat(item: Item, part: Rows, varying: Mapping[str, Integers], periods: In
     )
 
 
-def _rows_at(part: Rows, slots: Integers) -> Integers:
-    """The part's row for each slot, or -1."""
-    if part.time is None:
-        return _within(_split(slots)[1], part.instance)
-    return _within(slots, _slots(part.time, part.instance))
+def rows_at(part: Rows, instance: Integers, time: Integers | None) -> Integers:
+    """The part's row for each instance at its time, or -1."""
+    if part.time is None or time is None:
+        return _within(instance, part.instance)
+    return _within(_slots(time, instance), _slots(part.time, part.instance))
 
 
-def _placed(part: Rows, slots: Integers) -> dict[str, Column]:
+def for_life(part: Rows, values: Floats, instance: Integers) -> Floats:
+    """The one value of each instance, from whichever of its rows has it."""
+    lifelong = np.full(instance.max(initial=0) + 1, np.nan)
+    np.fmax.at(lifelong, part.instance, values)
+    return lifelong[instance]
+
+
+def _placed(part: Rows, instance: Integers, time: Integers) -> dict[str, Column]:
     """The part's values on these rows. A lifelong attribute has its one value at all times."""
-    instance, at = _split(slots)[1], _rows_at(part, slots)
+    at = rows_at(part, instance, time)
     aligned = np.array_equal(at, np.arange(len(part.instance)))
 
     def place(name: str, values: Floats) -> Floats:
         if name in part.lifelong and part.time is not None:
-            lifelong = np.full(instance.max(initial=0) + 1, np.nan)
-            np.fmax.at(lifelong, part.instance, values)
-            return lifelong[instance]
+            return for_life(part, values, instance)
         return values if aligned else np.append(values, np.nan)[at]
 
     return {name: replace(column, values=place(name, column.values)) for name, column in part.columns.items()}

@@ -33,7 +33,7 @@ class Rows(NamedTuple):
     """Each row's place in the origin; -1 where several were merged."""
 
 
-class _Groups:
+class Groups:
     """The rows of a part that are about the same instance in the same period."""
 
     def __init__(self, part: Part) -> None:
@@ -60,35 +60,36 @@ class _Groups:
 
 
 def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> Rows:
-    groups = _Groups(part)
+    groups = Groups(part)
     if groups.merged:
         _allow_merge(groups, temporal, findings)
     members = {role: codes[groups.first] for role, codes in part.members.items()}
     for role, entity, many in part.item.roles:
         if not many:
             _check_one(groups, [*members.values()] if part.item.symmetric else [members[role]], role, entity)
-    columns, lifelong = {}, set()
-    for name, column in part.columns.items():
-        column = (
-            _merge(groups, name, column)
-            if groups.merged
-            else replace(column, values=column.values[groups.first])
-        )
-        if temporal and _is_lifelong(groups, name, column.values, findings):
-            lifelong.add(name)
-        for transform in part.attributes[name].transform:
-            period = (
-                np.zeros_like(groups.instance) if groups.time is None or name in lifelong else groups.time
-            )
-            column = replace(column, values=_transform(groups, name, transform, column.values, period))
-        columns[name] = column
     positions = part.sheet.positions[groups.first].astype(np.int32)
     if groups.merged:
         positions[np.bincount(groups.group) > 1] = -1
-    return Rows(groups.instance, groups.time, members, columns, lifelong, part.sheet.origin, positions)
+    rows = Rows(groups.instance, groups.time, members, {}, set(), part.sheet.origin, positions)
+    for name, column in part.columns.items():
+        merged = _merge(groups, name, column) if groups.merged else replace(column, values=column.values[groups.first])
+        settle(groups, rows, name, merged, temporal, findings)
+    return rows
 
 
-def _allow_merge(groups: _Groups, temporal: bool, findings: list[Finding]) -> None:
+def settle(
+    groups: Groups, rows: Rows, name: str, column: Column, temporal: bool, findings: list[Finding]
+) -> None:
+    """Add a merged column to the rows, transformed as declared."""
+    if temporal and _is_lifelong(groups, name, column.values, findings):
+        rows.lifelong.add(name)
+    for transform in groups.part.attributes[name].transform:
+        period = np.zeros_like(rows.instance) if rows.time is None or name in rows.lifelong else rows.time
+        column = replace(column, values=_transform(groups, name, transform, column.values, period))
+    rows.columns[name] = column
+
+
+def _allow_merge(groups: Groups, temporal: bool, findings: list[Finding]) -> None:
     part = groups.part
     undeclared = not all(form.merge for form in part.attributes.values())
     declared = part.section.merge or part.item.symmetric  # a tie may be listed from both its ends
@@ -107,7 +108,7 @@ def _allow_merge(groups: _Groups, temporal: bool, findings: list[Finding]) -> No
     findings.append(Finding("merged", part.item.name, message + " and period" * (part.time is not None)))
 
 
-def _merge(groups: _Groups, name: str, column: Column) -> Column:
+def _merge(groups: Groups, name: str, column: Column) -> Column:
     form, values = groups.part.attributes[name], column.values
     rule = form.merge or groups.part.section.merge or "same"
     low, high = groups.reduce(np.fmin, values), groups.reduce(np.fmax, values)
@@ -127,7 +128,7 @@ def _merge(groups: _Groups, name: str, column: Column) -> Column:
     return Column(np.where(count > 0, merged, np.nan), aggregate=column.aggregate)
 
 
-def _commonest(groups: _Groups, values: Floats, labels: int) -> Floats:
+def _commonest(groups: Groups, values: Floats, labels: int) -> Floats:
     """Each group's most common label, and of several the first."""
     ordered = values[groups.order]
     known = ~np.isnan(ordered)
@@ -139,7 +140,7 @@ def _commonest(groups: _Groups, values: Floats, labels: int) -> Floats:
     return np.where(best > 0, labels - 1 - best % labels, np.nan)
 
 
-def _check_one(groups: _Groups, ends: list[Integers], role: str, entity: str) -> None:
+def _check_one(groups: Groups, ends: list[Integers], role: str, entity: str) -> None:
     codes = np.concatenate(ends)
     linked = np.flatnonzero(codes >= 0) % max(len(groups.first), 1)
     slots = ranks(codes[codes >= 0], *([] if groups.time is None else [groups.time[linked]]))
@@ -156,7 +157,7 @@ def _check_one(groups: _Groups, ends: list[Integers], role: str, entity: str) ->
         )
 
 
-def _is_lifelong(groups: _Groups, name: str, values: Floats, findings: list[Finding]) -> bool:
+def _is_lifelong(groups: Groups, name: str, values: Floats, findings: list[Finding]) -> bool:
     """Whether an attribute keeps one value for life, as declared or as the rows plainly show."""
     part = groups.part
     if groups.time is None:
@@ -186,12 +187,17 @@ def _is_lifelong(groups: _Groups, name: str, values: Floats, findings: list[Find
     return True
 
 
-def _transform(groups: _Groups, name: str, transform: str, values: Floats, period: Integers) -> Floats:
+def _transform(groups: Groups, name: str, transform: str, values: Floats, period: Integers) -> Floats:
     if transform in _FUNCTIONS:
         with np.errstate(divide="ignore", invalid="ignore"):
             result = _FUNCTIONS[transform](values)
         if (undefined := ~np.isfinite(result) & ~np.isnan(values)).any():
             part = groups.part
+            if part.attributes[name].formula:
+                raise InputError(
+                    f"{part.sheet.name}: {name!r} comes to {values[undefined][0]:g}, "
+                    f"which has no {transform}; choose another transform:{part.sheet.show(groups.first[undefined])}"
+                )
             raise part.sheet.cells(part.attributes[name].column or name).error(
                 f"has no {transform}; choose another transform, or list the value under `missing`",
                 np.isin(np.arange(len(part.sheet)), groups.first[undefined]),

@@ -17,6 +17,7 @@ from trcd_asp.model.formats.schema_file import (
 )
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.tables.dataset import Column, Finding, Integers, PeriodNames
+from trcd_asp.tables.read.definitions import Formulas
 from trcd_asp.tables.read.filters import ends_in_totals, meets, without_blank_rows
 from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.periods import count_periods
@@ -111,7 +112,7 @@ def _read(parts: list[Part], file: SchemaFile) -> None:
 def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> list[Part]:
     own: dict[str, AttributeSection] = {}
     elsewhere: dict[tuple[Any, ...], dict[str, AttributeSection]] = defaultdict(dict)
-    for name, form in sorted(section.attributes.items()):
+    for name, form in sorted(Formulas(section.attributes).to_read().items()):
         if form.type != "size":
             (elsewhere[form.table, form.key, form.time, form.references] if form.table else own)[name] = form
     if elsewhere and item.participants:
