@@ -117,3 +117,14 @@ def test_a_file_of_knowledge(tmp_path, heading):
     assert list(map(str, data.knowledge.no_causes)) == ["[Unit].x"]
     with pytest.raises(trcd.InputError, match=r"known\.toml: .*unknown attribute 'x'"):
         trcd.load_data(LONG, columns="y", knowledge=tmp_path / "known.toml")
+
+
+def test_amounts_are_not_taken_for_names():
+    data = trcd.load_data(pd.DataFrame({"pay": [f"USD{n}" for n in range(30)]}))
+    assert sorted(values(data, "Unit", "pay")) == list(range(30))
+
+
+def test_a_kept_zero_beside_whole_numbers_may_end_a_group_of_thousands(tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n87,1\n1.617,2\n12.450,3\n")
+    with pytest.raises(trcd.InputError, match="decimal point or a thousands point"):
+        trcd.load_data(tmp_path / "t.csv")

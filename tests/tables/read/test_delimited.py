@@ -60,8 +60,9 @@ def test_a_column_of_exactly_the_name_wins(tmp_path):
     assert contents(load(tmp_path, text)) == contents(load_school())
 
 
-def test_a_row_of_totals_is_left_out(tmp_path):
-    data = load(tmp_path, CLEAN + "Total,,7\n")
+@pytest.mark.parametrize("row", ["Total,,7", "Gesamt:,,7", "Average,,1.75"])
+def test_a_row_of_totals_is_left_out(tmp_path, row):
+    data = load(tmp_path, f"{CLEAN}{row}\n")
     assert contents(data) == contents(load_school())
     assert "totals" in reported(data, "dropped")["Student"]
 

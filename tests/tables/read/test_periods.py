@@ -160,3 +160,26 @@ def test_the_time_column_is_never_guessed_by_name():
 def test_a_time_column_that_no_table_has_is_an_error():
     with pytest.raises(trcd.InputError, match="no table has the time column 'trem'; did you mean 'term'"):
         load_school(time="trem")
+
+
+@pytest.mark.parametrize(
+    ("times", "first"),
+    [
+        (["Nov-68", "Dec-68", "Jan-69"], "1968-11"),
+        (["Dec-49", "Jan-50", "Feb-50"], "1949-12"),
+        (["30/12/99", "31/12/99", "01/01/00"], "1999-12-30"),
+    ],
+)
+def test_years_of_two_digits_keep_their_order(times, first):
+    data = trcd.load_data(pd.DataFrame({"t": times, "x": [1, 2, 3]}), time="t")
+    assert data.tables["Unit"].time.tolist() == [0, 1, 2]
+    assert data.period_name(0) == first
+
+
+@pytest.mark.parametrize("prefix", ["", "FY"])
+def test_bare_years_that_pass_00_need_a_format(prefix):
+    frame = pd.DataFrame({"t": [prefix + year for year in ("98", "99", "00")], "x": [1, 2, 3]})
+    with pytest.raises(trcd.InputError, match="years of two digits"):
+        trcd.load_data(frame, time="t")
+    schema = {"time": "t", "time_format": f"{prefix}%y", "entities": {"Unit": {"attributes": "x"}}}
+    assert trcd.load_data(schema, {"Unit": frame}).tables["Unit"].columns["x"].values.tolist() == [1, 2, 3]

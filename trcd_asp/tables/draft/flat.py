@@ -14,7 +14,7 @@ from trcd_asp.tables.dataset import Finding
 from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey, names_an_id
 from trcd_asp.tables.draft.timing import is_called_time, periods
 from trcd_asp.tables.draft.waves import are_plain, find_waves, wave_columns, wave_period
-from trcd_asp.tables.read.numbers import matching
+from trcd_asp.tables.read.numbers import matching, scan_numbers
 from trcd_asp.tables.read.sheet import Sheet
 
 _LEAST_ROWS = 20
@@ -76,7 +76,10 @@ def _is_identifier(sheet: Sheet, column: str, findings: list[Finding]) -> bool:
         survey = _survey(sheet, [column], rows)
         if not survey.all_differ(column) or survey.dates(column):
             return False
-        if not names_an_id(column) and np.mean(matching(survey.discrete[column].names, _NAME)) < 0.9:
+        if not names_an_id(column) and (
+            np.mean(matching(survey.discrete[column].names, _NAME)) < 0.9
+            or scan_numbers(survey.sheet.cells(column)).words is None  # such as USD100
+        ):
             return False
     if column.lower() == "index" and survey.whole_numbers(column) and not survey.numbers_the_rows(column):
         return False  # it may be one of prices

@@ -21,6 +21,7 @@ _DAYS = (
     *("%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%m/%Y", "%m.%Y", "%Y/%m", "%YM%m", "%b-%y", "%b %y"),
 )
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S%z")
+_LATEST_START = 2040
 _OFFSET = r":\d\d(?:\.\d+)?\s?(?:Z|[-+]\d\d(?::?\d\d)?)$"
 _QUARTER = re.compile(
     r"(?P<year>\d{4})\W?Q(?P<n>[1-4])|Q(?P<n_first>[1-4])\W?(?P<year_last>\d{4})", re.IGNORECASE
@@ -88,6 +89,8 @@ def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -
             )
         except (ValueError, re.error) as error:
             raise InputError(f"time_format: {error}") from None
+        if "%y" in form and readings[form].notna().all():
+            readings[form] = _in_one_century(readings[form])
         if form in (spelling, "ISO8601") and readings[form].notna().all():
             return to_stamps(readings[form], zone)
     whole = {form: moments for form, moments in readings.items() if moments.notna().all()}
@@ -100,6 +103,15 @@ def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -
         choices = " or ".join(f'time_format = "{form}"' for form in whole)
         raise UnreadableDate(int(differ.argmax()), f"may have the day or the month first; set {choices}")
     return to_stamps(first, zone)
+
+
+def _in_one_century(moments: Any) -> Any:
+    """Years of two digits, as close together as they can be. pandas puts 68 a century after 69."""
+    years = np.unique(moments.dt.year)
+    start = years[np.diff(years, prepend=years[-1] - 100).argmax()]
+    if start == years[0] < _LATEST_START:
+        return moments
+    return moments.where(moments.dt.year < start, moments - pd.DateOffset(years=100))
 
 
 def looks_like_date(text: str) -> bool:

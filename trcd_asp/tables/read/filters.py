@@ -1,5 +1,6 @@
 """The rows of a sheet that count: not blank, not a row of totals, and as `where` asks."""
 
+import re
 from numbers import Real
 
 import numpy as np
@@ -16,7 +17,7 @@ from trcd_asp.tables.read.numbers import is_text, read_numbers, scan_numbers
 from trcd_asp.tables.read.periods import DAY
 from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
 
-_TOTALS = ("total", "totals", "grand total", "sum")
+_TOTALS = r"(grand )?totals?|totale|totaal|sum|summe|suma|(ins)?gesamt|average|mean"
 
 
 def without_blank_rows(sheet: Sheet) -> Sheet:
@@ -34,14 +35,18 @@ def without_blank_rows(sheet: Sheet) -> Sheet:
 
 
 def ends_in_totals(sheet: Sheet) -> bool:
-    """Whether the last row of a file says that it is a total, and holds the sum of a column."""
+    """Whether the last row of a file says that it is a total, and holds the sum or mean of a column."""
     if not sheet.dialect.separator or len(sheet) < 3:
         return False
     labels = [*(array[-1].as_py() for array in sheet.columns.values()), sheet.last_label]
-    if not any(str(label).strip(" :").casefold() in _TOTALS for label in labels):
+    if not any(re.fullmatch(_TOTALS, str(label).strip(" :").casefold()) for label in labels):
         return False
     columns = (scan_numbers(sheet.cells(name)).values for name in sheet.columns)
-    return any(values[-1] and np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-3) for values in columns)
+    known = (values[~np.isnan(values)] for values in columns if abs(values[-1]) > 0)
+    return any(
+        len(values) > 1 and np.isclose(values[-1], [values[:-1].sum(), values[:-1].mean()], rtol=1e-3).any()
+        for values in known
+    )
 
 
 def meets(cells: Cells, condition: Condition, file: SchemaFile) -> Mask:

@@ -194,10 +194,8 @@ def _transform(groups: Groups, name: str, transform: str, values: Floats, period
         if (undefined := ~np.isfinite(result) & ~np.isnan(values)).any():
             part = groups.part
             if part.attributes[name].formula:
-                raise InputError(
-                    f"{part.sheet.name}: {name!r} comes to {values[undefined][0]:g}, "
-                    f"which has no {transform}; choose another transform:{part.sheet.show(groups.first[undefined])}"
-                )
+                problem = f"{name!r} comes to {values[undefined][0]:g}, which has no {transform}"
+                raise InputError(f"{part.sheet.name}: {problem}:{part.sheet.show(groups.first[undefined])}")
             raise part.sheet.cells(part.attributes[name].column or name).error(
                 f"has no {transform}; choose another transform, or list the value under `missing`",
                 np.isin(np.arange(len(part.sheet)), groups.first[undefined]),

@@ -129,8 +129,9 @@ def _mark_of_sheet(cells: Cells, coded: Coded, names: pa.Array) -> str:
     if len(marks := decimal_marks(cells.sheet)) == 1:
         return marks.pop()
     separator, with_comma = cells.sheet.dialect.separator, matching(names, r"[-+]?\d+,\d+")
-    # Semicolons go with decimal commas, and 987 beside 1.617 hints at thousands.
+    # Semicolons go with decimal commas. 987 beside 1.617 hints at thousands, and so does 87 beside 1.610.
     hinted = separator == ";" or (separator != "," and matching(names, r"[-+]?\d{3}").any())
+    hinted |= bool(matching(names, r"[-+]?[1-9]\d*").any() and matching(names, r".*\.\d\d0").any())
     if not with_comma.any() and not hinted:
         return "."
     if separator == ";" and with_comma.sum() > len(names) * 0.9:

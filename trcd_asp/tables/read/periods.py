@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from trcd_asp.errors import InputError, LimitError, resolve_name
 from trcd_asp.tables.dataset import Finding, Floats, Integers, PeriodNames
 from trcd_asp.tables.read.dates import Stamps
+from trcd_asp.tables.read.keys import read_texts
 from trcd_asp.tables.read.moments import Times
+from trcd_asp.tables.read.numbers import matching
 
 MOST_PERIODS = 2_000_000_000
 
@@ -84,6 +86,12 @@ def _refuse_unclear_numbers(sheet: Times, numbers: Floats) -> None:
     if len(fractions := numbers[numbers != np.floor(numbers)]):
         raise sheet.cells.error(
             f"the time {fractions[0]} is not whole; give the length of a step, as in period = 0.25"
+        )
+    wraps = len(numbers) > 2 and (numbers[0], numbers[-1]) == (0, 99) and np.diff(numbers).max() > 20
+    if wraps and matching(read_texts(sheet.cells).names, r"\D*00").any():
+        raise sheet.cells.error(
+            "the times 99 and 00 look like years of two digits; write the years in full, "
+            'or set time_format = "%y", or period = 1 if they are plain numbers'
         )
     if (np.diff(numbers) > 1).any() and all(_PACKED_DATE.fullmatch(f"{number:.0f}") for number in numbers):
         raise sheet.cells.error(
