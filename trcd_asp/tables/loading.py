@@ -144,9 +144,9 @@ def _load(
         part.columns.clear()  # a large table should not be held twice
     derived: dict[Variable, Definition] = {}
     for name, section in (file.entities | file.relationships).items():
-        formulas, own = Formulas(section.attributes), [part for part in parts if part.item.name == name]
-        derive(formulas, list(zip(own, rows[name], strict=True)), temporal, findings)
-        derived |= {canonical(name, each): made for each, made in formulas.definitions().items()}
+        own = zip((part for part in parts if part.item.name == name), rows[name], strict=True)
+        definitions = derive(Formulas(section.attributes), list(own), temporal, findings)
+        derived |= {canonical(name, attribute): each for attribute, each in definitions.items()}
 
     schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, rows, keys, findings)

@@ -68,6 +68,7 @@ def test_a_name_may_mean_another_table_another_formula_or_its_own_column():
     assert values(data, "State", "deaths") == [1, 1, 2, 2, 4, 3]
     assert values(data, "State", "change") == [None, None, 1, 1, 2, None]
     assert data.schema["State"].fixed == ("area", "half")
+    assert list(reported(data, "function")) == ["State.half"]
     assert {variable.attribute: tuple(made) for variable, made in data.derived.items()} == {
         "change": (("area", "deaths", "half"), False),
         "deaths": (("area", "half"), False),

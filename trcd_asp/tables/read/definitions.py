@@ -78,5 +78,5 @@ class Formulas:
         return found
 
 
-def _column(name: str, form: AttributeSection) -> tuple[str | None, str]:
-    return form.table, fold(form.column or name)
+def _column(name: str, form: AttributeSection) -> tuple[object, ...]:
+    return form.table, fold(form.column or name), form.label

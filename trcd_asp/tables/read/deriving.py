@@ -7,7 +7,7 @@ import numpy as np
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.formula import OVER_TIME, Formula, Operation, names_in, pieces
-from trcd_asp.tables.dataset import Column, Finding, Floats
+from trcd_asp.tables.dataset import Column, Definition, Finding, Floats
 from trcd_asp.tables.read.definitions import Formulas, input_name
 from trcd_asp.tables.read.linking import for_life, rows_at
 from trcd_asp.tables.read.merging import Groups, Rows, settle
@@ -38,9 +38,10 @@ class _Input(NamedTuple):
 
 def derive(
     formulas: Formulas, tables: Sequence[tuple[Part, Rows]], temporal: bool, findings: list[Finding]
-) -> None:
+) -> dict[str, Definition]:
     """Put each derived attribute among the rows of one of its inputs, and take the inputs out."""
     done: dict[str | None, _Input] = {}
+    definitions = formulas.definitions()
     for derived in formulas.order:
         inputs = {
             name: done.get(attribute) or _take(input_name(name, derived), tables, findings)
@@ -56,9 +57,16 @@ def derive(
             if (missing := missing & np.isnan(values)).any():
                 message = f"{share_of_rows(missing.sum(), len(values))} have no value, as {reason}"
                 findings.append(Finding("derived", place, message))
+        if definitions[derived].determined:
+            message = (
+                f"it follows from {' and '.join(definitions[derived].parts)} alone, so its causes show as "
+                "theirs; to seek its own, leave a part out of `attributes`"
+            )
+            findings.append(Finding("function", place, message))
         done[derived] = _Input(part, rows, values)
         form = part.attributes[derived] = formulas.attributes[derived]
         settle(Groups(part), rows, derived, Column(values, aggregate=form.aggregate), temporal, findings)
+    return definitions
 
 
 def _take(name: str, tables: Sequence[tuple[Part, Rows]], findings: list[Finding]) -> _Input:

@@ -72,7 +72,11 @@ def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> Rows:
         positions[np.bincount(groups.group) > 1] = -1
     rows = Rows(groups.instance, groups.time, members, {}, set(), part.sheet.origin, positions)
     for name, column in part.columns.items():
-        merged = _merge(groups, name, column) if groups.merged else replace(column, values=column.values[groups.first])
+        merged = (
+            _merge(groups, name, column)
+            if groups.merged
+            else replace(column, values=column.values[groups.first])
+        )
         settle(groups, rows, name, merged, temporal, findings)
     return rows
 
