@@ -85,13 +85,9 @@ class Folder:
         found = [name for name in found if table_stem(name) == table] or found
         if len(found) > 1:
             raise InputError(f"{table!r} may mean any of the files {found}; say which with `table`")
-        return (
-            found[0]
-            if found
-            else table
-            if table_kind(self.path / table) and (self.path / table).is_dir()
-            else None
-        )
+        if not found and (self.path / table).is_dir() and table_kind(self.path / table):
+            return table
+        return next(iter(found), None)
 
     def read(self, table: str, wanted: Collection[str] | None, dialect: Dialect) -> Sheet:
         path = self.path / table

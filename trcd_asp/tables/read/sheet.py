@@ -163,11 +163,8 @@ def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
         if isinstance(frame, np.ndarray | pd.Series):
             frame = pd.DataFrame(frame)
         if not isinstance(frame, pd.DataFrame):
-            frame = (
-                frame.collect()
-                if hasattr(frame, "collect_schema") and not hasattr(frame, "to_arrow")
-                else frame
-            )
+            if hasattr(frame, "collect_schema") and not hasattr(frame, "to_arrow"):  # a lazy frame
+                frame = frame.collect()
             table = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
             if not table.schema.pandas_metadata:
                 header = tuple(table.column_names)
