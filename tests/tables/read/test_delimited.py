@@ -67,6 +67,21 @@ def test_a_row_of_totals_is_left_out(tmp_path, row):
     assert "totals" in reported(data, "dropped")["Student"]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,2 b,4 Subtotal,6 c,1 d,2 Subtotal,3 TOTAL,9",
+        "Total,6 a,2 b,4 Total,3 c,1 d,2",
+        "Total,9 a,2 b,4 c,1 d,2",
+    ],
+)
+def test_so_are_the_totals_of_blocks(tmp_path, rows):
+    (tmp_path / "t.csv").write_text("\n".join(["kind,x", *rows.split()]))
+    data = trcd.load_data(tmp_path / "t.csv")
+    assert data.tables["Unit"].columns["kind"].labels == tuple("abcd")
+    assert "totals" in reported(data, "dropped")["Unit"]
+
+
 def test_an_instance_named_total_stays(tmp_path):
     assert len(load(tmp_path, CLEAN + "2,Total,1\n").tables["Student"]) == 5
 

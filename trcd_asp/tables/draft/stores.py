@@ -6,14 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from trcd_asp.errors import InputError, TrcdError, match_name
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.survey import ForeignKey, Survey
 from trcd_asp.tables.read.files import WORKBOOKS, Folder, reading, sheets, table_kind, table_stem
-from trcd_asp.tables.read.filters import ends_in_totals, without_blank_rows
+from trcd_asp.tables.read.filters import totals, without_blank_rows
 from trcd_asp.tables.read.numbers import decimal_marks, is_numeric
 from trcd_asp.tables.read.sheet import Sheet
 from trcd_asp.tables.read.sources import Store
@@ -39,7 +37,7 @@ def _skipping(table: str, skipped: Skipped) -> Iterator[None]:
 def _read(store: Store, table: str) -> Sheet:
     sheet = without_blank_rows(store.read(table, None, Dialect()))
     with suppress(InputError):  # a column that cannot be read is named later
-        sheet = sheet.keep(np.arange(len(sheet)) < len(sheet) - ends_in_totals(sheet))
+        sheet = sheet.keep(~totals(sheet))
     if not len(sheet):
         raise InputError("it has no rows")
     for name in sheet.columns:

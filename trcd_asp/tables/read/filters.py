@@ -1,6 +1,5 @@
 """The rows of a sheet that count: not blank, not a row of totals, and as `where` asks."""
 
-import re
 from numbers import Real
 
 import numpy as np
@@ -17,7 +16,12 @@ from trcd_asp.tables.read.numbers import is_text, read_numbers, scan_numbers
 from trcd_asp.tables.read.periods import DAY
 from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
 
-_TOTALS = r"(grand )?totals?|totale|totaal|sum|summe|suma|(ins)?gesamt|average|mean"
+_TOTALS = pa.array(
+    spell(word) + end
+    for word in ("total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "average", "mean")
+    for spell in (str.lower, str.upper, str.title, str.capitalize)
+    for end in ("", ":", " ")
+)
 
 
 def without_blank_rows(sheet: Sheet) -> Sheet:
@@ -34,19 +38,24 @@ def without_blank_rows(sheet: Sheet) -> Sheet:
     return sheet.keep(filled)
 
 
-def ends_in_totals(sheet: Sheet) -> bool:
-    """Whether the last row of a file says that it is a total, and holds the sum or mean of a column."""
+def totals(sheet: Sheet) -> Mask:
+    """The rows of a file that are labelled as totals, and hold one: of a column, or of a block of it."""
+    found = np.zeros(len(sheet), bool)
     if not sheet.dialect.separator or len(sheet) < 3:
-        return False
-    labels = [*(array[-1].as_py() for array in sheet.columns.values()), sheet.last_label]
-    if not any(re.fullmatch(_TOTALS, str(label).strip(" :").casefold()) for label in labels):
-        return False
-    columns = (scan_numbers(sheet.cells(name)).values for name in sheet.columns)
-    known = (values[~np.isnan(values)] for values in columns if abs(values[-1]) > 0)
-    return any(
-        len(values) > 1 and np.isclose(values[-1], [values[:-1].sum(), values[:-1].mean()], rtol=1e-3).any()
-        for values in known
-    )
+        return found
+    labelled = found.copy()
+    labelled[-1] = sheet.last_label.strip() in _TOTALS.to_pylist()
+    for array in filter(is_text, sheet.columns.values()):
+        labelled |= pc.is_in(array, _TOTALS).to_numpy(zero_copy_only=False)
+    rows = np.flatnonzero(labelled)
+    for name in sheet.columns if len(rows) else ():
+        values = scan_numbers(sheet.cells(name)).values
+        known = ~labelled & np.isfinite(values)
+        running = np.cumsum(np.where(known, values, 0))
+        blocks, whole = np.diff(running[rows], prepend=0, append=running[-1]), running[-1]
+        for total in (blocks[:-1], blocks[1:], whole, whole / max(known.sum(), 1)):
+            found[rows] |= np.isclose(values[rows], total, rtol=1e-3) & (values[rows] != 0)
+    return found
 
 
 def meets(cells: Cells, condition: Condition, file: SchemaFile) -> Mask:

@@ -18,7 +18,7 @@ from trcd_asp.model.formats.schema_file import (
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.tables.dataset import Column, Finding, Integers, PeriodNames
 from trcd_asp.tables.read.definitions import Formulas
-from trcd_asp.tables.read.filters import ends_in_totals, meets, without_blank_rows
+from trcd_asp.tables.read.filters import meets, totals, without_blank_rows
 from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import Mask, Sheet
@@ -152,8 +152,7 @@ def _named_columns(part: Part, file: SchemaFile) -> set[str]:
 def _filter(part: Part, file: SchemaFile, findings: list[Finding]) -> None:
     for name, form in part.attributes.items():
         part.sheet.cells(form.column or name)
-    if ends_in_totals(part.sheet):
-        part.drop(np.arange(len(part.sheet)) == len(part.sheet) - 1, "the last row holds totals", findings)
+    part.drop(totals(part.sheet), "they hold totals", findings)
     kept = np.ones(len(part.sheet), bool)
     for column, condition in part.section.where.items():
         kept &= meets(part.sheet.cells(column), condition, file)
