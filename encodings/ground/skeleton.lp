@@ -5,6 +5,7 @@
 % Reads    model/paths.lp, model/levels.lp
 %          population(Item, Size)     at most this many instances of an entity or a keyed relationship
 %          history(Lag)               the oldest time point
+%          future                     there are as many time points after the present, at negative lags
 %          self_links                 one instance may fill several roles of one link
 %          gaps                       a participant of a timeless link may be absent, and the link with it
 %          trace(Start, Path)         derive the terminal set of Path from this instance
@@ -18,9 +19,11 @@
 
 #include "../model/paths.lp".
 #include "../model/levels.lp".
-#defined population/2. #defined history/1. #defined self_links/0. #defined gaps/0. #defined trace/2.
+#defined population/2. #defined history/1. #defined self_links/0. #defined gaps/0. #defined future/0.
+#defined trace/2.
 
 time_point(0..Lag) :- history(Lag).
+time_point(-Lag..0) :- history(Lag), future.
 
 % Keys of links are built up one role at a time.
 role_index(Relationship, Role, Entity, Index) :-

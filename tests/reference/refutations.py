@@ -111,17 +111,18 @@ def _variables(schema, base, lag, past_times):
 
 def _viewpoints(rng, model, base, lag):
     """Ground graphs, each with some base instances. Those before the last time point have a future."""
+    future = 1 + 2 * model.lag * any(item.final for item in model.schema.items.values())
     for _ in range(SKELETONS):
         skeleton = random_skeleton(
             rng,
             model.schema,
-            times=2 + lag + 2 * model.lag,
+            times=future + 1 + lag + 2 * model.lag,
             size=rng.choice((2, 2, 3)),
             absence=rng.choice((0, 0.1, 0.3)),
             handover=rng.choice((0, 0.3, 1)),
             gaps=True,
         )
-        if instances := skeleton.of(base, 0) + skeleton.of(base, -1):
+        if instances := skeleton.of(base, 0) + skeleton.of(base, -future):
             ground = GroundGraph(model, skeleton)
             for instance in rng.sample(instances, min(len(instances), VIEWS_A_SKELETON)):
                 yield ground, instance

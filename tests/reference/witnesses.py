@@ -6,7 +6,8 @@ from tests.reference.skeletons import Skeleton
 
 def read_instance(schema, item, row):
     parts = schema[item].participants
-    assert type(row["time"]) is int and row["time"] <= 0, row
+    assert type(row["time"]) is int, row
+    assert row["time"] <= 0 or any(each.final for each in schema.items.values()), row
     own = (row[item],) if schema[item].keyed else ()
     keys = [row[part.role] for part in parts]
     return (

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from typing import Any, NamedTuple
 
 from trcd_asp.errors import LimitError
@@ -21,8 +21,8 @@ _POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
 _HISTORIES = (0, 1, 2, 4, 8, 16, 64)
 """How far the skeleton goes back beyond the query, in multiples of the model's lag."""
 _ODDITY_PENALTY = 30
-"""Few domains link an instance to itself, or interrupt a timeless link. That waits until bounds this much
-larger have failed."""
+"""Few domains link an instance to itself, or interrupt a timeless link, and few witnesses need a future. That
+waits until bounds this much larger have failed."""
 _LARGEST_SIZE = 1_000_000
 _OPTIONS = ("--heuristic=Domain", "--solve-limit=5000")
 """A hard proof that small bounds hold no witness must not use up the time for larger ones."""
@@ -81,8 +81,13 @@ def _oddities(schema: Schema) -> set[tuple[str, ...]]:
     """Each combination of the switches that mean something for this schema."""
     links = schema.relationships
     reflexive = any(len({part.entity for part in item.roles}) < len(item.roles) for item in links)
-    timeless = any(item.timeless for item in links)
-    return {one + other for one in ((), ("self_links",) * reflexive) for other in ((), ("gaps",) * timeless)}
+    meaningful = {
+        "self_links": reflexive,
+        "gaps": any(item.timeless for item in links),
+        "future": any(item.final for item in schema.items.values()),
+    }
+    switches = [name for name in meaningful if meaningful[name]]
+    return {chosen for count in range(len(switches) + 1) for chosen in combinations(switches, count)}
 
 
 def _links(item: Item, population: int) -> int:

@@ -23,10 +23,10 @@ class Instance(NamedTuple):
     key: tuple[str, ...]
     """A name for each of the item's `key_columns`."""
     time: int
-    """0 is now, and the past is negative."""
+    """0 is now, and the past is negative. Only a final attribute can need later times."""
 
     def __str__(self) -> str:
-        return f"{quote(self.item)}({', '.join(self.key)}{f', t{self.time}' if self.time else ''})"
+        return f"{quote(self.item)}({', '.join(self.key)}{f', t{self.time:+}' if self.time else ''})"
 
 
 @readable

@@ -251,3 +251,26 @@ def test_a_measurement_that_happens_to_complete_a_key_is_not_the_time(tmp_path):
     ).drop_duplicates()
     assert "time" not in draft(tmp_path, {"t": table})[0]
     assert draft(tmp_path / "steps", {"t": panel("club", range(12), "runde", range(5))})[0]["time"] == "runde"
+
+
+RING = [(n, (n + step) % 30, n / 4) for n in range(30) for step in (1, 3)]
+RING_BACK = [(b, a, weight) for a, b, weight in RING]
+
+
+@pytest.mark.parametrize(
+    ("name", "ends", "rows", "symmetric"),
+    [
+        ("friends", ["ego", "alter"], RING, True),
+        ("links", ["person1", "person2"], RING, True),
+        ("links", ["from", "to"], RING + RING_BACK, True),
+        ("friends", ["ego", "alter"], RING + RING_BACK[:20], False),
+        ("trade", ["from", "to"], RING + [(a, b, weight + 1) for a, b, weight in RING_BACK], False),
+        ("messages", ["sender", "receiver"], RING, False),
+    ],
+)
+def test_an_edge_list_is_symmetric_only_if_it_plainly_has_no_direction(tmp_path, name, ends, rows, symmetric):
+    people = {"id": range(30), "x": np.arange(30) / 7}
+    content, text = draft(tmp_path, {"people": people, name: pd.DataFrame(rows, columns=[*ends, "weight"])})
+    assert content["relationships"][name].get("symmetric", False) is symmetric
+    assert ("symmetric = true  # GUESS" in text) is symmetric
+    assert len(trcd.load_data(tmp_path).tables[name]) == len(RING if symmetric else rows)
