@@ -1,9 +1,15 @@
 """A final attribute has the parents of its instance's whole life."""
 
+from random import Random
+
 import pytest
 
 import trcd_asp as trcd
+from tests.reference.ground import GroundGraph
+from tests.reference.models import random_model, random_query
+from tests.reference.skeletons import Skeleton
 from tests.reference.witnesses import check_witness
+from trcd_asp.model.schema import Item, Schema
 
 
 def patients(*dependencies, **marks):
@@ -42,6 +48,22 @@ def test_other_times_connect(dependencies, x, y, given):
 )
 def test_what_no_time_connects_is_proved(dependencies, x, y, given):
     assert trcd.separated(patients(*dependencies), x, y, given)
+
+
+def test_a_trait_reaches_an_outcome_through_the_rows_that_are_not_given():
+    model = patients("dose -> lab", "lab -> died", fixed="dose")
+    assert trcd.separated(model, "died", "dose", "lab").verdict == "dependent"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_one_long_life_refutes_no_proof(seed):
+    rng = Random(seed)
+    schema = Schema((Item("A", (*"fwxyzd",), fixed=("f",), final=("d",)),))
+    model = random_model(rng, schema=schema, hops=1, lag=1 + seed % 2, dependencies=rng.randint(4, 9))
+    ground = GroundGraph(model, Skeleton(schema, [("A", "a", time) for time in range(-20, 20)]))
+    for x, y, given in (random_query(rng, model, most_given=5) for _ in range(40)):
+        connected = ground.nodes(("A", "a", 0), x) & ground.reachable(("A", "a", 0), y, given)
+        assert not (connected and trcd.separated(model, x, y, given).independent), (x, y, given)
 
 
 def test_the_walk_names_the_future():
