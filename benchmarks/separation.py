@@ -2,6 +2,7 @@
 
 python -m benchmarks.separation --refuted 100000
 python -m benchmarks.separation --ties-and-outcomes 20000
+python -m benchmarks.separation --hidden 20000
 python -m benchmarks.separation --series 10000
 python -m benchmarks.separation --oracle 1000
 python -m benchmarks.separation --cases separation.json
@@ -19,7 +20,7 @@ from random import Random
 import networkx as nx
 
 import trcd_asp as trcd
-from tests.reference.models import restless_model
+from tests.reference.models import restless_model, with_hidden_parts
 from tests.reference.refutations import rarely_refuted
 
 UNROLLED_TIMES = 60
@@ -29,16 +30,24 @@ TIES_AND_OUTCOMES = {"with a symmetric relationship", "with a final attribute"}
 
 
 def soundness(
-    target: int, seed: int, queries_a_model: int = QUERIES_A_MODEL, *, ties_and_outcomes: bool = False
+    target: int,
+    seed: int,
+    queries_a_model: int = QUERIES_A_MODEL,
+    *,
+    ties_and_outcomes: bool = False,
+    hidden: bool = False,
 ) -> Counter[str]:
     """Ask `target` different queries that ground graphs refute, of each model those refuted least often.
 
     With `ties_and_outcomes`, each involves a symmetric relationship or a final attribute.
+    With `hidden`, each model has a hidden or a selected attribute, and a third have those parts too.
     """
     counts: Counter[str] = Counter({FALSE_PROOFS: 0})
     for number in count(seed):
         rng = Random(number)
-        model = restless_model(rng, ties_and_outcomes=ties_and_outcomes)
+        model = restless_model(rng, ties_and_outcomes=ties_and_outcomes or (hidden and number % 3 == 0))
+        if hidden and (model := with_hidden_parts(rng, model)).schema == model.schema.observed:
+            continue
         found = rarely_refuted(rng, model, min(queries_a_model, target - counts["refuted"]))
         if ties_and_outcomes:
             found = [each for each in found if TIES_AND_OUTCOMES.intersection(each.features())]
@@ -123,6 +132,7 @@ def main() -> None:
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--refuted", type=int, help="how many refuted queries to ask")
     task.add_argument("--ties-and-outcomes", type=int, help="the same, with symmetric and final parts")
+    task.add_argument("--hidden", type=int, help="the same, with hidden and selected attributes")
     task.add_argument("--series", type=int, help="how many queries on one entity to ask")
     task.add_argument("--oracle", type=int, help="how many models to learn")
     task.add_argument("--cases", type=Path, help="a JSON file of queries with reference answers")
@@ -134,6 +144,7 @@ def main() -> None:
         runs: dict[Callable[[int, int], Counter[str]], int | None] = {
             soundness: arguments.refuted,
             partial(soundness, ties_and_outcomes=True): arguments.ties_and_outcomes,
+            partial(soundness, hidden=True): arguments.hidden,
             series: arguments.series,
             oracle: arguments.oracle,
         }

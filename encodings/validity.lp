@@ -18,6 +18,10 @@ error(too_few_participants(Relationship)) :-
 error(role_clash(Relationship)) :- participant(Relationship, Relationship, Entity, _), entity(Entity).
 error(unknown_fixed(Item, Attribute)) :- fixed(Item, Attribute), not attribute(Item, Attribute).
 error(unknown_final(Item, Attribute)) :- final(Item, Attribute), not attribute(Item, Attribute).
+error(unknown_marked(Item, "hidden", Attribute)) :- hidden(Item, Attribute), not attribute(Item, Attribute).
+error(unknown_marked(Item, "selected", Attribute)) :- selected(Item, Attribute), not attribute(Item, Attribute).
+error(unknown_marked(Item, "exposure", Attribute)) :- exposure(Item, Attribute), not attribute(Item, Attribute).
+error(unknown_marked(Item, "outcome", Attribute)) :- outcome(Item, Attribute), not attribute(Item, Attribute).
 error(fixed_and_final(Item, Attribute)) :- fixed(Item, Attribute), final(Item, Attribute).
 
 named_path(Path) :- dependency(Path, _, _).

@@ -19,6 +19,7 @@ named_path(Path) :- asked(_, Path, _).
 
 % A connecting path keeps to the ancestors of the query's variables.
 relevant(Item, Attribute) :- asked(_, Path, Attribute), path(Path, _, Item, _, _).
+relevant(Item, Attribute) :- selected(Item, Attribute).
 relevant(Item, Cause) :-
     relevant(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
 
@@ -45,6 +46,8 @@ may_view((Base, Key, 0)) :-
 trace(Start, Path) :- may_view(Start), asked(_, Path, _).
 stands_for(asked, Part, Node) :-
     asked(Part, Path, Attribute), viewpoint(Start), reaches(Start, Path, End), ground_node(End, Attribute, Node).
+stands_for(asked, given, Node) :-
+    selected(Item, Attribute), exists((Item, Key, Lag)), ground_node((Item, Key, Lag), Attribute, Node).
 
 :- asked(_, _, _), not d_connected(asked).
 

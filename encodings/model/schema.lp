@@ -8,11 +8,15 @@
 %          fixed(Item, Attribute)     one value for life, which nothing that varies can cause
 %          final(Item, Attribute)     one value for life, which is an effect of the instance's history
 %          unchanging(Item, Attribute)   one or the other; only tables and what is learned from them have these
+%          hidden(Item, Attribute)    part of the model, but in no table
+%          selected(Item, Attribute)  the rows were chosen on it, so every query is given all its nodes
+%          exposure(Item, Attribute), outcome(Item, Attribute)   the default X and Y
 %          timeless(Item)             the same instances at every time
 %          keyed(Relationship)        its links are known by a key, not by their participants
 %          span(Periods)              some path jumps this far in time
 % Derives  item(Item)
 %          lifelong(Item, Attribute)  any of those three
+%          unobserved(Item, Attribute)   hidden or selected
 %          jump(Via, Change)          a move in time: earlier, later, or earlier(2), later(2) and so on
 %          linked(From, To, Role)     a move between a relationship and a participant
 %          move(From, To, Via)        either of the two
@@ -22,6 +26,7 @@
 
 #defined entity/1. #defined relationship/1. #defined participant/4. #defined symmetric/1.
 #defined attribute/2. #defined fixed/2. #defined final/2. #defined unchanging/2.
+#defined hidden/2. #defined selected/2. #defined exposure/2. #defined outcome/2.
 #defined timeless/1. #defined keyed/1. #defined span/1.
 
 item(Item) :- entity(Item).
@@ -30,6 +35,9 @@ item(Item) :- relationship(Item).
 lifelong(Item, Attribute) :- fixed(Item, Attribute).
 lifelong(Item, Attribute) :- final(Item, Attribute).
 lifelong(Item, Attribute) :- unchanging(Item, Attribute).
+
+unobserved(Item, Attribute) :- hidden(Item, Attribute).
+unobserved(Item, Attribute) :- selected(Item, Attribute).
 
 % A jump needs the instance at both ends, and not at the times between.
 jump(earlier, 1; later, -1).

@@ -28,6 +28,8 @@ unsettled(Path, Cause, Effect, (up; down)) :-
     turns_over(Path, Cause, Effect), ends(Path, Item, _), lifelong(Item, Cause).
 
 % Such a parent matters even if it exists only at another time, and so do the edges into it.
+% The same holds of a selected node.
+remote(Item, Attribute) :- selected(Item, Attribute).
 remote(Item, Cause) :- turns_over(Path, Cause, _), ends(Path, Item, _).
 remote(Item, Cause) :-
     remote(Base, Effect), dependency(Path, Cause, Effect), prefix(base(Base), Path), ends(Path, Item, _).

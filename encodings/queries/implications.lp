@@ -10,6 +10,8 @@
 %          screens(Path, Cause)                its causes, Z
 %          screened(Path, Attribute)           X, which is independent of Y given Z
 %          doubtful(Path, Attribute)           an X that is so only if separation/sound.lp proves it
+%          veiled                              Y has a hidden cause or a selected descendant, so its causes
+%                                              are no Z for these, and one must be sought
 % Adds to  named_path/1
 
 #include "../model/candidates.lp".
@@ -21,7 +23,14 @@ named_path(Path) :- dependency(Path, _, _).
 1 { subject(Item, Attribute) : position(Item, Attribute, _) } 1.
 perspective(Base) :- subject(Base, _).
 
-screens(Path, Cause) :- subject(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, _, _, _).
+causes_subject(Path, Item, Cause) :-
+    subject(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
+screens(Path, Cause) :- causes_subject(Path, Item, Cause), not unobserved(Item, Cause).
+
+selects(Item, Attribute) :- selected(Item, Attribute).
+selects(Item, Cause) :- selects(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
+veiled :- subject(Item, Attribute), selects(Item, Attribute).
+veiled :- causes_subject(_, Item, Cause), hidden(Item, Cause), not selected(Item, Cause).
 
 % Counting down keeps the grounding linear in the number of attributes.
 not_later(Number) :- subject(Item, Attribute), position(Item, Attribute, Number).
@@ -41,9 +50,11 @@ exempt(Path, Attribute) :-
 exempt(base(Base), Effect) :- subject(Base, Effect).
 
 non_descendant(Path, Attribute) :-
-    uncaused(Path, Attribute), not screens(Path, Attribute), not exempt(Path, Attribute).
+    uncaused(Path, Attribute), not screens(Path, Attribute), not exempt(Path, Attribute),
+    path(Path, _, Item, _, _), not unobserved(Item, Attribute).
 
 % Where causes turn over, Z lacks the parents of other times, and the Markov property says nothing.
 unscreened :- subject(Base, Effect), turns_over(Path, _, Effect), path(Path, Base, _, _, _).
+unscreened :- veiled.
 screened(Path, Attribute) :- non_descendant(Path, Attribute), not unscreened.
 doubtful(Path, Attribute) :- non_descendant(Path, Attribute), unscreened.

@@ -13,7 +13,7 @@
 prepared.
 
 eligible(Path, Attribute) :-
-    variable(Path, Attribute), path(Path, _, _, Lag, Hops), not ineligible(Path, Attribute),
-    bounds(MostHops, MostLag), Hops <= MostHops, Lag <= MostLag.
+    variable(Path, Attribute), path(Path, _, Item, Lag, Hops), not ineligible(Path, Attribute),
+    not unobserved(Item, Attribute), bounds(MostHops, MostLag), Hops <= MostHops, Lag <= MostLag.
 
 :- not independent.

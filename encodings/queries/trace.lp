@@ -21,6 +21,9 @@ follows(at(Node, Attribute, down), at(Path, Attribute, same);
     state(Node, Attribute, down), overlap(Node, Attribute, Path), given(y, Path, Attribute),
     lifted_edge(Path, Attribute, up, Above, Cause).
 
+follows(at(Node, Attribute, down), at(Above, Cause, up)) :-
+    state(Node, Attribute, down), selected_node(Node, Attribute), lifted_edge(Node, Attribute, up, Above, Cause).
+
 follows(at(Node, Attribute, In), at(Path, Attribute, same); at(Path, Attribute, same), goal) :-
     open(Node, Attribute, In), overlap(Node, Attribute, Path),
     asked(x, Path, Attribute), not blocked(y, Path, Attribute).

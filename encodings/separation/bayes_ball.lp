@@ -4,6 +4,8 @@
 %
 % Reads    source(Query, Path, Attribute), given(Query, Path, Attribute)   Y and Z, as facts or choices
 %          lifted_edge(Node, Attribute, Direction, Next, Neighbour)   up to a parent, or down to a child
+%          selected_node(Node, Attribute)   in Z for every query
+%          severed(Query, Node, Attribute, Direction, Next, Neighbour)   an edge that this query lacks
 %          prepared     Y or Z is chosen, so the graph derives all its edges in advance, as facts
 % Derives  follow(Node, Attribute, Direction)           otherwise it needs only these edges
 %          blocked(Query, Node, Attribute)              its ground nodes are surely in Z
@@ -14,12 +16,16 @@
 % its paths overlap, the graph derives connected(Query, Path, Attribute).
 
 #defined source/3. #defined given/3. #defined lifted_edge/5. #defined prepared/0.
+#defined selected_node/2. #defined severed/6.
 
 blocked(Query, Path, Attribute) :- given(Query, Path, Attribute).
+blocked(Query, Node, Attribute) :- rolling(Query), selected_node(Node, Attribute).
+rolling(Query) :- source(Query, _, _).
 
 arrives(Query, Path, Attribute, up) :- source(Query, Path, Attribute).
 arrives(Query, Next, Neighbour, Direction) :-
-    leaves(Query, Node, Attribute, Direction), lifted_edge(Node, Attribute, Direction, Next, Neighbour).
+    leaves(Query, Node, Attribute, Direction), lifted_edge(Node, Attribute, Direction, Next, Neighbour),
+    not severed(Query, Node, Attribute, Direction, Next, Neighbour).
 
 % Chains and forks are open outside Z, and colliders inside it.
 leaves(Query, Node, Attribute, (up; down)) :-
@@ -27,5 +33,6 @@ leaves(Query, Node, Attribute, (up; down)) :-
 leaves(Query, Node, Attribute, down) :-
     arrives(Query, Node, Attribute, down), not blocked(Query, Node, Attribute).
 leaves(Query, Path, Attribute, up) :- arrives(Query, Path, Attribute, down), given(Query, Path, Attribute).
+leaves(Query, Node, Attribute, up) :- arrives(Query, Node, Attribute, down), selected_node(Node, Attribute).
 
 follow(Node, Attribute, Direction) :- not prepared, leaves(_, Node, Attribute, Direction).

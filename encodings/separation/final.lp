@@ -8,6 +8,7 @@
 %             here it leads only to lifelong attributes.
 %
 % Reads    history.lp
+% Derives  era(Era)
 % Adds to  lifted_edge/5
 
 #include "history.lp".

@@ -31,31 +31,35 @@ constant(Type, Attribute) :- lifelong(Item, Attribute), instance_type(Type, Item
 varies(Direction, Above, Cause, Lag, Below, Effect) :-
     descent(Direction, Above, Cause, Lag, Below, Effect), not constant(Above, Cause).
 
+% A selected attribute is given in the distant past too, and passes nothing on.
+passes_on(Direction, Above, Cause, Lag, Below, Effect) :-
+    varies(Direction, Above, Cause, Lag, Below, Effect), instance_type(Above, Item), not selected(Item, Cause).
+
 exit(Type, Attribute, Lag) :- follow(far(Type, Lag), Attribute, up), forgotten(far(Type, Lag), Attribute).
 entrance(Above, Cause, Now + Lag, Node, Effect) :-
-    varies(down, Above, Cause, Lag, Below, Effect), holds(Below, Now, Node),
+    passes_on(down, Above, Cause, Lag, Below, Effect), holds(Below, Now, Node),
     window(Window), Now <= Window < Now + Lag.
 
 % related(Type, Attribute, Other, Second, Gap): the first, and the second Gap steps earlier, may share
 % an ancestor. Of two lines of descent the older one can always advance first, which bounds the gap.
 ancient(Type, Attribute) :- aligned, exit(Type, Attribute, _).
-ancient(Above, Cause) :- ancient(Below, Effect), varies(up, Above, Cause, _, Below, Effect).
+ancient(Above, Cause) :- ancient(Below, Effect), passes_on(up, Above, Cause, _, Below, Effect).
 related(Type, Attribute, Type, Attribute, 0) :- ancient(Type, Attribute).
 related(Below, Effect, Other, Second, Gap + Lag) :-
-    related(Above, Cause, Other, Second, Gap), varies(up, Above, Cause, Lag, Below, Effect),
+    related(Above, Cause, Other, Second, Gap), passes_on(up, Above, Cause, Lag, Below, Effect),
     ancient(Below, Effect), reach(Reach), Gap + Lag <= Reach.
 related(Type, Attribute, Below, Effect, Gap - Lag) :-
-    related(Type, Attribute, Above, Cause, Gap), varies(down, Above, Cause, Lag, Below, Effect),
+    related(Type, Attribute, Above, Cause, Gap), passes_on(down, Above, Cause, Lag, Below, Effect),
     reach(Reach), Lag - Gap <= Reach.
 
 % Two heirs of an attribute that causes its own next value are related at every gap. Under a deep lag,
 % one fork for all their times saves an edge for each pair of times.
 always(Type, Attribute, Type, Attribute) :-
-    aligned, reach(Reach), Reach > 1, varies(up, Type, Attribute, 1, Type, Attribute).
+    aligned, reach(Reach), Reach > 1, passes_on(up, Type, Attribute, 1, Type, Attribute).
 always(Below, Effect, Other, Second) :-
-    always(Above, Cause, Other, Second), varies(up, Above, Cause, _, Below, Effect).
+    always(Above, Cause, Other, Second), passes_on(up, Above, Cause, _, Below, Effect).
 always(Type, Attribute, Below, Effect) :-
-    always(Type, Attribute, Above, Cause), varies(down, Above, Cause, _, Below, Effect).
+    always(Type, Attribute, Above, Cause), passes_on(down, Above, Cause, _, Below, Effect).
 lifted_edge(far(Type, Lag), Attribute, up, fork(Other), Second) :-
     exit(Type, Attribute, Lag), always(Type, Attribute, Other, Second).
 lifted_edge(fork(Type), Cause, down, Node, Effect) :-
@@ -71,16 +75,16 @@ lifted_edge(fork(Type, Lag), Cause, down, Node, Effect) :- aligned, entrance(Typ
 
 % Without alignment the whole past is one time point.
 lifted_edge(far(Type, Lag), Attribute, up, past(Type), Attribute) :- not aligned, exit(Type, Attribute, Lag).
-lifted_edge(past(Below), Effect, up, past(Above), Cause) :- not aligned, varies(up, Above, Cause, _, Below, Effect).
+lifted_edge(past(Below), Effect, up, past(Above), Cause) :- not aligned, passes_on(up, Above, Cause, _, Below, Effect).
 lifted_edge(past(Above), Cause, down, past(Below), Effect) :-
-    not aligned, varies(down, Above, Cause, _, Below, Effect).
+    not aligned, passes_on(down, Above, Cause, _, Below, Effect).
 lifted_edge(past(Type), Cause, down, Node, Effect) :- not aligned, entrance(Type, Cause, _, Node, Effect).
 
 % A fixed attribute is an ancestor at every time, so these walks need no alignment.
 heir(Direction, Owner, Fixed, Below, Effect) :-
     descent(Direction, Owner, Fixed, _, Below, Effect), constant(Owner, Fixed), not constant(Below, Effect).
 heir(Direction, Owner, Fixed, Below, Effect) :-
-    heir(Direction, Owner, Fixed, Above, Cause), varies(Direction, Above, Cause, _, Below, Effect).
+    heir(Direction, Owner, Fixed, Above, Cause), passes_on(Direction, Above, Cause, _, Below, Effect).
 lifted_edge(far(Type, Lag), Attribute, up, Node, Fixed) :-
     exit(Type, Attribute, Lag), heir(up, Owner, Fixed, Type, Attribute), holds(Owner, 0, Node).
 lifted_edge(Start, Fixed, down, Node, Effect) :-

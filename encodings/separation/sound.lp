@@ -1,14 +1,14 @@
 % Sound d-separation (Definition 6): a variable that is not connected here is separated from Y in the
 % ground graph of every skeleton, over any length of history. docs/soundness.md gives the argument.
 %
-% Reads    bayes_ball.lp, final.lp, and containment.lp and disjointness.lp if they are loaded.
+% Reads    bayes_ball.lp, selection.lp, and containment.lp and disjointness.lp if they are loaded.
 %          Y and Z lie on tracked paths, and their base item has an explore/3 fact.
 % Derives  connected(Query, Path, Attribute)   the variable is not proved independent of Y given Z
 %          overlap(Node, Attribute, Path)     it may share a ground node with this variable
 % Adds to  blocked/3, follow/3, leaves/4
 
 #include "bayes_ball.lp".
-#include "final.lp".
+#include "selection.lp".
 #defined within/2. #defined unlike/2.
 
 visited(Node, Attribute) :- not prepared, arrives(_, Node, Attribute, _).

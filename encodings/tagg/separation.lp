@@ -2,7 +2,7 @@
 % separation/sound.lp does not.
 %
 % Reads    edges.lp, separation/bayes_ball.lp
-% Adds to  arrives/4, connected/3, follow/3, lifted_edge/5
+% Adds to  arrives/4, connected/3, follow/3, lifted_edge/5, selected_node/2
 %
 % Two variables intersect if they end in the same item, time and attribute, and neither path is a
 % prefix of the other. An intersection has the edges of both, except to other intersections, and is
@@ -14,6 +14,8 @@
 lifted_edge(Below, Effect, up, Above, Cause) :- extended_edge(Above, Cause, Below, Effect, _).
 lifted_edge(Above, Cause, down, Below, Effect) :- extended_edge(Above, Cause, Below, Effect, _).
 
+selected_node(Path, Attribute) :- selected(Item, Attribute), path(Path, _, Item, _, _).
+
 % Coming from a variable, the ball enters all intersections of the next one too.
 enters(Query, Path, Attribute, up) :- source(Query, Path, Attribute).
 enters(Query, Next, Neighbour, Direction) :-
@@ -22,17 +24,17 @@ enters(Query, Next, Neighbour, Direction) :-
 % A mark says what the ball does in the intersections of one variable.
 % The other variable of each decides the rest.
 marked(Query, Direction, Path, Attribute) :-
-    enters(Query, Path, Attribute, Direction), not given(Query, Path, Attribute).
+    enters(Query, Path, Attribute, Direction), not blocked(Query, Path, Attribute).
 marked(Query, bounces, Path, Attribute) :-
-    enters(Query, Path, Attribute, down), given(Query, Path, Attribute).
-marked(Query, given, Path, Attribute) :- given(Query, Path, Attribute), enters(Query, _, Attribute, down).
+    enters(Query, Path, Attribute, down), blocked(Query, Path, Attribute).
+marked(Query, given, Path, Attribute) :- blocked(Query, Path, Attribute), enters(Query, _, Attribute, down).
 
 % From an intersection the ball goes on along the edges of this variable.
 shares(Query, Path, Attribute, (up; down)) :-
-    overlaps_mark(Query, up, Path, Attribute), not given(Query, Path, Attribute).
+    overlaps_mark(Query, up, Path, Attribute), not blocked(Query, Path, Attribute).
 shares(Query, Path, Attribute, down) :-
-    overlaps_mark(Query, down, Path, Attribute), not given(Query, Path, Attribute).
-shares(Query, Path, Attribute, up) :- overlaps_mark(Query, down, Path, Attribute), given(Query, Path, Attribute).
+    overlaps_mark(Query, down, Path, Attribute), not blocked(Query, Path, Attribute).
+shares(Query, Path, Attribute, up) :- overlaps_mark(Query, down, Path, Attribute), blocked(Query, Path, Attribute).
 shares(Query, Path, Attribute, up) :- overlaps_mark(Query, bounces, Path, Attribute).
 shares(Query, Path, Attribute, up) :-
     overlaps_mark(Query, given, Path, Attribute), enters(Query, Path, Attribute, down).

@@ -28,7 +28,7 @@ def test_text_as_dagitty_saves_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("dag {\nA <-> B }", "line 2, at '<->'"),
+        ("dag {\nA @-> B }", "line 2, at '@->'"),
         ("pdag { A -- B }", "only arrows"),
         ("dag { A -> B", "at the end"),
         ("dag { A [pos", r"expected '\]'"),
@@ -59,6 +59,6 @@ def test_the_graphs_own_attributes_are_no_variable():
     "marked",
     ["U [latent]", 'U [pos="1,2",unobserved]', "{U V} [selected]", "U [u]", "U [exposure] U [Latent=1]"],
 )
-def test_a_mark_that_changes_independence_is_refused(marked):
-    with pytest.raises(trcd.InputError, match=r"'U' is marked \[.*false independencies"):
-        trcd.load_model(f"dag {{ U -> X U -> Y {marked} }}")
+def test_a_mark_that_changes_independence_is_kept(marked):
+    (unit,) = trcd.load_model(f"dag {{ U -> X U -> Y {marked} }}").schema.entities
+    assert "U" in (unit.selected if "selected" in marked else unit.hidden)

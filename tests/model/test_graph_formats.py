@@ -35,7 +35,6 @@ def test_a_file_is_read(ending, text, tmp_path):
     [
         ("dot", "graph { a -- b }", "a model is a 'dag' or a 'digraph'"),
         ("dot", "digraph { edge [dir=none]; a -> b }", "no one direction"),
-        ("dot", 'digraph { U [observed="no"]; U -> b }', "'U' is marked"),
         ("gml", GML.replace("directed 1", ""), "undirected"),
         ("gml", "a -> b", "not valid GML"),
         ("bif", BIF.replace("| rain", "| snow"), "not declared"),

@@ -40,6 +40,14 @@ class GroundGraph:
         return set().union(*(self._nodes[base, variable] for variable in variables))
 
     @cached_property
+    def selected(self):
+        """The nodes of the selected attributes, of every instance at every time."""
+        schema = self.skeleton.schema
+        return {
+            self.node(each, name) for each in self.skeleton.instances for name in schema[each[0]].selected
+        }
+
+    @cached_property
     def graph(self):
         """The same graph in networkx."""
         graph = nx.DiGraph((parent, child) for child, parents in self.parents.items() for parent in parents)
@@ -66,7 +74,7 @@ class GroundGraph:
 
         The nodes of `given` are taken out of x and y, and a node still in both connects them.
         """
-        blocked = self.nodes(base, given)
+        blocked = self.nodes(base, given) | self.selected
         sources, targets = self.nodes(base, y) - blocked, self.nodes(base, x) - blocked
         if not sources or not targets:
             return False
@@ -74,7 +82,7 @@ class GroundGraph:
 
     def reachable(self, base, y, given=()):
         """Every node that is d-connected to y. This is Bayes-ball, for when networkx is too slow."""
-        blocked = self.nodes(base, given)
+        blocked = self.nodes(base, given) | self.selected
         rising, falling = self.nodes(base, y) - blocked, set()
         stack = [(node, True) for node in rising]
         while stack:

@@ -187,6 +187,22 @@ def restless_model(rng, *, ties_and_outcomes=False):
     return Model(schema, tuple(dependencies))
 
 
+def with_hidden_parts(rng, model):
+    """The same model with some attributes hidden, and mostly with one or two effects selected."""
+    attributes = model.schema.attributes
+    effects = sorted({effect for _, effect in model.dependencies}) or attributes
+    selected = {*rng.choices(effects, k=rng.choice((0, 1, 1, 1, 2)))}
+    hidden = {each for each in attributes if each not in selected and rng.random() < 0.2}
+
+    def marked(item):
+        def among(chosen):
+            return tuple(name for name in item.attributes if canonical(item.name, name) in chosen)
+
+        return replace(item, hidden=among(hidden), selected=among(selected))
+
+    return replace(model, schema=model.schema.changed(marked))
+
+
 def random_query(rng, model, *, hops=4, most_given=3, canonical_y=False):
     """Disjoint tuples (x, y, given) from one base item. Half of `given` are causes of y, if there are any."""
     schema = model.schema

@@ -1,6 +1,7 @@
 """The queries that ground graphs refute least often. A false proof is likeliest among them."""
 
 from collections import Counter, defaultdict
+from copy import copy
 from typing import NamedTuple
 
 from tests.reference.ground import GroundGraph
@@ -48,6 +49,12 @@ class Refutation(NamedTuple):
         """Whether networkx agrees."""
         return self.view.ground.connects(self.view.base, *self.query)
 
+    def _without_selection(self):
+        ground = copy(self.view.ground)
+        ground.selected = set()
+        x, y, given = self.query
+        return ground.nodes(self.view.base, x) & ground.reachable(self.view.base, y, given)
+
     def features(self):
         """What the query's nodes and their ancestors involve, in the ground graph that refutes it."""
         ground, skeleton = self.view.ground, self.view.ground.skeleton
@@ -68,6 +75,8 @@ class Refutation(NamedTuple):
             "with a final attribute": any(
                 each.attribute in skeleton.schema[each.path.base].final for each in attributes
             ),
+            "only through selection": ground.selected and not self._without_selection(),
+            "with a hidden attribute": attributes.intersection(skeleton.schema.marked("hidden")),
             "with a timeless item": any(skeleton.schema[item].timeless for item in items),
         }
         return [feature for feature, holds in found.items() if holds]
@@ -81,6 +90,9 @@ def rarely_refuted(rng, model, count):
     base = rng.choice([item.name for item in model.schema.items.values() if item.attributes])
     lag = min(model.lag + rng.choice((0, 0, 1)), 3)
     variables = _variables(model.schema, base, lag, past_times=rng.choice((1, 1, 1, 3)))
+    variables = [each for each in variables if each.attribute not in model.schema[each.path.item].selected]
+    if not variables:
+        return []
     views = [View(*seen, variables) for seen in _viewpoints(rng, model, base, lag)]
     conditions = [_condition(rng, model, variables, views) for _ in range(count // 3 + 1) if views]
     ranked = []
@@ -111,7 +123,7 @@ def _variables(schema, base, lag, past_times):
 
 def _viewpoints(rng, model, base, lag):
     """Ground graphs, each with some base instances. Those before the last time point have a future."""
-    future = 1 + 2 * model.lag * any(item.final for item in model.schema.items.values())
+    future = 1 + 2 * model.lag * any(item.final or item.selected for item in model.schema.items.values())
     for _ in range(SKELETONS):
         skeleton = random_skeleton(
             rng,

@@ -16,12 +16,16 @@ def add_variables(parser: ArgumentParser, flag: str, meaning: str) -> None:
 
 def add_sides(parser: ArgumentParser, *names: str) -> None:
     for name in names:
-        parser.add_argument(name, help=f"a variable of {name.upper()}")
+        default = {"x": "exposure", "y": "outcome"}[name]
+        meaning = f"a variable of {name.upper()} (default: the model's {default})"
+        # With nargs="?", an option right after the model would leave it empty.
+        parser.add_argument(name, metavar=f"[{name}]", help=meaning).required = False
         add_variables(parser, f"--also-{name}", f"more variables of {name.upper()}")
 
 
-def side(arguments: Namespace, name: str) -> list[str]:
-    return [getattr(arguments, name), *getattr(arguments, f"also_{name}")]
+def side(arguments: Namespace, name: str) -> list[str] | None:
+    named = [getattr(arguments, name), *getattr(arguments, f"also_{name}")]
+    return [each for each in named if each is not None] or None
 
 
 def add_query_options(parser: ArgumentParser, query: Callable[..., object], **meanings: str) -> None:

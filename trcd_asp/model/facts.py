@@ -29,7 +29,8 @@ def idle_encodings(schema: Schema, lag: int) -> list[str]:
     one_to_one = any(not any(part.many for part in item.participants) for item in schema.relationships)
     needed = {
         "model/returns": one_to_one and lag,
-        "separation/final": any(item.final for item in schema.items.values()),
+        "separation/final": any(item.final or item.selected for item in schema.items.values()),
+        "separation/selection": any(item.selected for item in schema.items.values()),
         "model/lifelong": any(item.lifelong for item in schema.items.values()),
     }
     return [name for name in needed if not needed[name]]

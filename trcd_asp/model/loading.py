@@ -24,7 +24,7 @@ from trcd_asp.support.files import is_text, read_text
 
 _Parts = tuple[Schema, list[Dependency]]
 
-_ARROW = "->|<-|[\u2192\u2190]"
+_ARROW = "->|<-|[\u2192\u2190\u2194]"
 _DAG_SIGNS = _ARROW + "| -- |[;{]"
 _UNREAD_FORMATS = {".graphml": "GraphML", ".xmlbif": "XMLBIF", ".xdsl": "GeNIe", ".net": "Hugin or Pajek"}
 

@@ -1,12 +1,14 @@
 """A temporal relational model: a schema and its dependencies."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from trcd_asp.model.confounding import bidirected
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import Dependency, brief, short
-from trcd_asp.model.schema import Schema, plain_schema
+from trcd_asp.model.schema import DAG_MARKS, Schema, plain_schema
 from trcd_asp.solver.terms import Term
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
@@ -46,12 +48,24 @@ class Model:
 
     def __str__(self) -> str:
         """A plain DAG in the notation that `load_model` reads, and any other model below its schema."""
-        arrows = [*map(brief, self.dependencies)]
-        if self.schema == plain_schema(each.attribute for each in self.schema.attributes):
-            linked = {end.owner for dependency in self.dependencies for end in dependency}
-            text = "; ".join(
-                [*arrows, *(short(each) for each in self.schema.attributes if each not in linked)]
-            )
+        first = self.schema.entities[0]
+        if self.schema == plain_schema(first.attributes, hidden=first.hidden, selected=first.selected):
+            text = "; ".join(self._statements())
         else:
+            arrows = [*map(brief, self.dependencies)]
             text = stacked(str(self.schema), section("Dependencies", arrows) or "No dependencies.")
         return stacked(text, str(self.knowledge) if self.knowledge else "")
+
+    def _statements(self) -> Iterator[str]:
+        """A plain DAG's arrows, then the variables that have a mark or no arrow."""
+        common = bidirected(self.schema, self.dependencies)
+        yield from dict.fromkeys(
+            each.cause.attribute if each.cause.owner in common else brief(each) for each in self.dependencies
+        )
+        linked = {end.owner for dependency in self.dependencies for end in dependency}
+        for each in self.schema.attributes:
+            marks = [mark for mark in DAG_MARKS if each.attribute in getattr(self.schema.entities[0], mark)]
+            if marks and each not in common:
+                yield f"{short(each)} [{', '.join(marks)}]"
+            elif each not in linked:
+                yield short(each)

@@ -3,14 +3,17 @@
 import json
 import re
 from collections.abc import Collection, Iterable
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from trcd_asp.errors import InputError, LimitError, match_name, suggest
+from trcd_asp.model.confounding import common_cause
 from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, Path, Step, Variable, canonical, quote
-from trcd_asp.model.schema import Schema, plain_schema
+from trcd_asp.model.schema import DAG_MARKS, Schema, plain_schema
 
 LONGEST_PATH = 100
 DEEPEST_LAG = 10_000
+MARK_WORDS = {mark: mark for mark in DAG_MARKS} | {"latent": "hidden", "unobserved": "hidden"}
+"""The words for each mark of a plain variable: ours, and dagitty's."""
 
 _NAME = re.compile(r"""\s*(\w+|"(?:[^"\\]|\\.)+"|'[^']+')""")
 _TIME = re.compile(r"\s*\(\s*t\s*(?:([-+\u2212])\s*(\d{1,9})\s*)?\)", re.IGNORECASE)
@@ -50,6 +53,8 @@ class Reader:
 
     def arrow(self, *, directed: bool = True) -> bool:
         """Read an arrow, and say whether it points to the right. Unless `directed`, a dash will do."""
+        if self.text[self.position :].lstrip().startswith("<->"):
+            self.fail("only a plain DAG has '<->'; declare the common cause, and list it under `hidden`")
         marks = _ARROWS if directed else _ARROWS | dict.fromkeys(_DASHES, True)
         expected = "->" if directed else "-"
         problem = f"expected {expected!r}; a name with spaces or punctuation needs double quotes"
@@ -74,6 +79,15 @@ class Reader:
             return None
         self.position = match.end()
         return int(match[2] or 0) * (1 if match[1] == "+" else -1)
+
+    def marks(self) -> list[str]:
+        """The marks in brackets after a plain variable, if any follow."""
+        found: list[str] = []
+        while self.accept("," if found else "["):
+            found.append(MARK_WORDS[self.known_name(MARK_WORDS, "unknown mark")])
+        if found:
+            self.expect("]")
+        return found
 
     def variable(self, schema: Schema) -> Variable:
         if self.accept("["):
@@ -174,20 +188,28 @@ def parse_dependency(schema: Schema, text: str | Dependency, *, directed: bool =
 def parse_dag(text: str) -> tuple[Schema, list[Dependency]]:
     """A plain DAG: chains such as `A -> B <- C`, apart by semicolons, commas or new lines.
 
-    `#` starts a comment.
+    `A <-> B` is a hidden common cause, `U [hidden]` marks a variable, and `#` starts a comment.
     """
-    names, dependencies = [], []
+    names, common, dependencies = [], [], []
+    marks: dict[str, set[str]] = {mark: set() for mark in DAG_MARKS}
     for line in text.splitlines():
-        reader, left, rightwards = Reader(line), None, True
+        reader, left, rightwards = Reader(line), None, cast(bool | None, True)
         while left or not (reader.at_end() or reader.accept("#")):
             names.append(reader.name())
             right = reader.bare_variable(PLAIN_ENTITY, names[-1])
-            if left:
+            for mark in reader.marks():
+                marks[mark].add(names[-1])
+            if left and rightwards is None:
+                dependencies += common_cause(left, right)
+                common.append(dependencies[-1].cause.attribute)
+            elif left:
                 dependencies.append(reader.dependency(*((left, right) if rightwards else (right, left))))
             if reader.accept("#"):
                 break
             if reader.at_end() or reader.accept(";") or reader.accept(","):
                 left = None
             else:
-                left, rightwards = right, reader.arrow()
-    return plain_schema(names), dependencies
+                both_ways = reader.accept("<->") or reader.accept("\u2194")
+                left, rightwards = right, None if both_ways else reader.arrow()
+    marks["hidden"].update(common)
+    return plain_schema([*names, *common], **marks), dependencies

@@ -1,7 +1,7 @@
 """Relational schemas: entities, relationships and their attributes."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,8 +9,10 @@ from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical, quote
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 
-MARKS = ("fixed", "final", "unchanging")
+MARKS = ("fixed", "final", "unchanging", "hidden", "selected", "exposure", "outcome")
 """The fields of an item that list some of its attributes. Each is also a predicate of model/schema.lp."""
+DAG_MARKS = MARKS[3:]
+"""Those that a plain DAG may put on a variable."""
 
 
 @readable
@@ -50,6 +52,19 @@ class Item:
     """The attributes whose one value for life is an effect of the instance's history."""
     unchanging: tuple[str, ...] = ()
     """Those that have one value for life in the tables, but are declared neither fixed nor final."""
+    hidden: tuple[str, ...] = ()
+    """The attributes that are part of the model, but in no table."""
+    selected: tuple[str, ...] = ()
+    """Those on which the rows were chosen. Every query is given them, and no table needs them."""
+    exposure: tuple[str, ...] = field(default=(), compare=False)
+    outcome: tuple[str, ...] = field(default=(), compare=False)
+    """With `exposure`, the default X and Y of a query. They are no part of the causal structure."""
+
+    @property
+    def observed(self) -> tuple[str, ...]:
+        """The attributes that are neither hidden nor selected."""
+        absent = {*self.hidden, *self.selected}
+        return tuple(name for name in self.attributes if name not in absent)
 
     @property
     def roles(self) -> tuple[Participant, ...]:
@@ -110,6 +125,20 @@ class Schema:
         """Whether there is a single entity, so that bare names can stand for variables."""
         return len(self.items) == 1
 
+    @cached_property
+    def observed(self) -> "Schema":
+        """The schema of the tables: without the hidden and the selected attributes."""
+        return self.changed(lambda item: item.narrowed(item.observed))
+
+    def observes(self, variable: Variable) -> bool:
+        """Whether its attribute is neither hidden nor selected."""
+        item = self[variable.path.item]
+        return variable.attribute not in item.hidden and variable.attribute not in item.selected
+
+    def marked(self, mark: str) -> list[Variable]:
+        """The attributes with one of the `MARKS`, as canonical variables."""
+        return [canonical(item.name, name) for item in self.items.values() for name in getattr(item, mark)]
+
     def changed(self, change: Callable[[Item], Item]) -> "Schema":
         """The schema of each item as changed."""
         return Schema(tuple(map(change, self.entities)), tuple(map(change, self.relationships)))
@@ -130,6 +159,8 @@ class Schema:
         return "\n".join(map(str, self.items.values()))
 
 
-def plain_schema(names: Iterable[str]) -> Schema:
-    """The schema of a plain DAG over these variables."""
-    return Schema((Item(PLAIN_ENTITY, tuple(dict.fromkeys(names))),))
+def plain_schema(names: Iterable[str], **marks: Collection[str]) -> Schema:
+    """The schema of a plain DAG over these variables, some of which may have `DAG_MARKS`."""
+    attributes = tuple(dict.fromkeys(names))
+    marked: Any = {mark: tuple(name for name in attributes if name in marks[mark]) for mark in marks}
+    return Schema((Item(PLAIN_ENTITY, attributes, **marked),))

@@ -13,7 +13,7 @@ from trcd_asp.model.facts import (
     schema_facts,
 )
 from trcd_asp.model.notation import parse_variables
-from trcd_asp.model.paths import Dependency, Path, Variable, canonical
+from trcd_asp.model.paths import Dependency, Path, Variable, canonical, short
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -30,6 +30,7 @@ _SCHEMA_PROBLEMS = {
     "role_clash": "relationships.{0}.participants: a role may not have its relationship's name",
     "unknown_fixed": "{0}.fixed: {1!r} is not one of its attributes",
     "unknown_final": "{0}.final: {1!r} is not one of its attributes",
+    "unknown_marked": "{0}.{1}: {2!r} is not one of its attributes",
     "fixed_and_final": "{0}.final: {1!r} is listed under `fixed` too; it can be only one",
 }
 _PATH_PROBLEMS = {
@@ -78,6 +79,25 @@ def read_query(schema: Schema, *groups: Variables) -> list[tuple[Variable, ...]]
         if not variable.canonical and variable.path not in _short_paths(schema, variable.path.base):
             _validate_path(schema, variable.path)
     return parsed
+
+
+def read_sides(
+    schema: Schema, x: Variables | None, y: Variables | None, *others: Variables | None
+) -> list[tuple[Variable, ...]]:
+    """`read_query` for X, Y and further groups. By default X is the model's exposure, and Y its outcome."""
+    sides = {"exposure": x, "outcome": y}
+    for (mark, side), name in zip([*sides.items()], "xy", strict=True):
+        if side is None:
+            sides[mark] = schema.marked(mark)
+            if not sides[mark]:
+                raise InputError(f"{name} needs at least one variable, as the model marks none as its {mark}")
+    groups = read_query(schema, *(() if group is None else group for group in (*sides.values(), *others)))
+    for variable in groups[0] + groups[1]:
+        if variable.attribute in schema[variable.path.item].selected:
+            raise InputError(
+                f"{short(variable)} is selected, so every query is given it; it cannot be X or Y"
+            )
+    return groups
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,8 @@
 """The testable implications of a model, as one statement for each attribute."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from graphlib import TopologicalSorter
 from itertools import compress, islice
 from typing import Any
@@ -13,6 +14,8 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.statements import Statement
+from trcd_asp.queries.lifting import lift
+from trcd_asp.queries.separable import SeparationSearch
 from trcd_asp.queries.separation import separated
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -26,7 +29,10 @@ USUAL_HOPS = 3
 @readable
 @dataclass(frozen=True)
 class Implication:
-    """That every variable of `x`, and all of them together, are independent of `y` given its causes."""
+    """That every variable of `x`, and all of them together, are independent of `y` given some others.
+
+    Those are its causes, unless one of them is hidden or `y` affects what is selected.
+    """
 
     x: tuple[Variable, ...]
     y: Variable
@@ -46,7 +52,7 @@ def implications(
 
     Each dependency that the model lacks, within `hops` and `lag`, is in one of them, unless its effect is
     fixed or final and has other parents at other times. By default the bounds are those of the model's own
-    dependencies, and at least three hops.
+    dependencies, and at least three hops. No statement names a hidden or a selected attribute.
     """
     model = load_model(model)
     hops, lag = usual_bounds(model, hops, lag)
@@ -69,12 +75,35 @@ def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
     grounding = Grounding(Program(["queries/implications"], facts))
     subjects = grounding.literals("subject", 2)
     parts = [_by_variable(grounding, name) for name in ("screened", "doubtful", "screens")]
-    for y in order:
+    veiled = [*grounding.literals("veiled", 0).values()]
+    search = cache(partial(_search, model, hops, lag))
+    for y in filter(model.schema.observes, order):
         subject = [subjects[y.path.base, y.attribute]]
         x, doubtful, given = (_holding(grounding, literals, subject) for literals in parts)
+        if doubtful and any(grounding.truths(veiled, subject) or ()):
+            yield from _sought(model, search(y.path.base), doubtful, y)
+            continue
         x += tuple(variable for variable in doubtful if separated(model, variable, y, given))
         if x:
             yield Implication(x, y, given)
+
+
+def _search(model: Model, hops: int, lag: int, base: str) -> SeparationSearch:
+    causes = [cause for cause, _ in model.dependencies if cause.path.base == base]
+    graph = lift(model, base, causes, hops=hops, lag=lag, economical=True)
+    graph = replace(graph, hops=max(graph.hops, min(lag, 1)), refined=False)
+    return SeparationSearch(graph, max(hops, model.hops))
+
+
+def _sought(
+    model: Model, search: SeparationSearch, xs: Sequence[Variable], y: Variable
+) -> Iterator[Implication]:
+    """A statement for every x that some set of observed variables separates from `y`."""
+    pool = [each for each in search.pool(y.path.base) if each != y and model.schema.observes(each)]
+    groups: dict[tuple[Variable, ...], list[Variable]] = {}
+    for x, given in search.separators(xs, y, pool).items():
+        groups.setdefault(given, []).append(x)
+    return (Implication(tuple(x), y, given) for given, x in groups.items())
 
 
 def _causal_order(model: Model) -> list[Variable]:

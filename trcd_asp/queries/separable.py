@@ -38,6 +38,11 @@ class SeparationSearch:
         """Whether the variable is a node of the graph."""
         return variable in self._separated
 
+    def pool(self, base: str) -> list[Variable]:
+        """All the variables of this base item that may be given, shortest path first."""
+        tracked = (each for each in self._given if isinstance(each, Variable) and each.path.base == base)
+        return sorted(tracked, key=lambda each: (each.path.hops, each))
+
     def separates(self, x: Variable, y: Variable, given: Iterable[Variable]) -> bool:
         """Whether this very set separates `x` from `y`."""
         true = [self._source[y], _find(self._separated, x), *(_find(self._given, z) for z in given)]

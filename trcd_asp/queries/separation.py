@@ -7,7 +7,7 @@ from typing import Any
 from trcd_asp.errors import TimeLimitError, require_seconds
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.statements import Query, Statement, require_sides
-from trcd_asp.model.validity import Variables, read_query
+from trcd_asp.model.validity import Variables, read_sides
 from trcd_asp.queries.bayes_ball import proves, question
 from trcd_asp.queries.lifted_walk import LiftedWalk, connecting_walk
 from trcd_asp.queries.lifting import Lifting, lift
@@ -105,8 +105,8 @@ class Answer:
 
 def separated(
     model: Any,
-    x: Variables,
-    y: Variables,
+    x: Variables | None = None,
+    y: Variables | None = None,
     given: Variables | None = None,
     *,
     semantics: str = "sound",
@@ -118,7 +118,8 @@ def separated(
 
     Args:
         model: A `Model`, or anything that `load_model` reads.
-        x, y, given: Each one variable or several, all from one base item.
+        x, y, given: Each one variable or several, all from one base item. By default `x` is the model's
+            exposure and `y` its outcome. The selected attributes are always given.
         semantics: `"paper"` asks the published graph, which claims some false independencies.
         hops: The published graph's hop threshold, by default twice the model's longest dependency.
             For the sound walk, the most hops that it tells apart: this affects only its precision.
@@ -127,7 +128,7 @@ def separated(
     """
     model = load_model(model)
     require_seconds(time_limit)
-    xs, ys, others = read_query(model.schema, x, y, () if given is None else given)
+    xs, ys, others = read_sides(model.schema, x, y, given)
     query = Statement(xs, ys, others)
     require_sides(x=query.x, y=query.y)
     lifting = lift(model, query.base, query.variables, semantics=semantics, hops=hops, lag=lag)

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
+from trcd_asp.errors import InputError, TimeLimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.candidates import require_bounds
 from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Variable
+from trcd_asp.model.paths import Variable, short
 from trcd_asp.model.statements import Query, Statement, require_sides
-from trcd_asp.model.validity import Variables, read_query
+from trcd_asp.model.validity import Variables, read_sides
 from trcd_asp.queries.bayes_ball import question
 from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift
 from trcd_asp.solver.grounding import AnswerSet
@@ -105,7 +105,7 @@ class Independencies:
 
 def independent_of(
     model: Any,
-    y: Variables,
+    y: Variables | None = None,
     given: Variables | None = None,
     *,
     semantics: str = "sound",
@@ -114,9 +114,9 @@ def independent_of(
     limit: int | None = None,
     time_limit: float = TIME_LIMIT,
 ) -> Independencies:
-    """The variables within `hops` and `lag` that are proved independent of `y`. They are so jointly, too."""
+    """The observed variables within `hops` and `lag` that are proved independent of `y`, jointly too."""
     model = load_model(model)
-    ys, others = read_query(model.schema, y, () if given is None else given)
+    _, ys, others = read_sides(model.schema, (), y, given)
     known = Statement((), ys, others)
     require_sides(y=known.y)
     return _search("independent", model, known, (), semantics, hops, lag, limit, time_limit)
@@ -124,8 +124,8 @@ def independent_of(
 
 def separating_sets(
     model: Any,
-    x: Variables,
-    y: Variables,
+    x: Variables | None = None,
+    y: Variables | None = None,
     *,
     required: Variables = (),
     excluded: Variables = (),
@@ -140,21 +140,32 @@ def separating_sets(
 
     Each holds the `required` variables, none of the `excluded` ones, and others within `hops` and `lag`.
     By default those bounds admit the causes of `x` and of `y`, unless that is too many variables.
+    No set holds a hidden attribute.
     """
     model = load_model(model)
-    xs, ys, given, barred = read_query(model.schema, x, y, required, excluded)
+    xs, ys, given, barred = read_sides(model.schema, x, y, required, excluded)
+    require_measurable(model, given)
     known = Statement(xs, ys, given)
     require_sides(x=known.x, y=known.y)
     kind = "smallest" if smallest else "minimal"
     return _search(kind, model, known, barred, semantics, hops, lag, limit, time_limit)
 
 
-def smallest_separating_set(model: Any, x: Variables, y: Variables, **options: Any) -> Query | None:
+def smallest_separating_set(
+    model: Any, x: Variables | None = None, y: Variables | None = None, **options: Any
+) -> Query | None:
     """The query whose `given` is a smallest separating set, perhaps empty; None if there is no such set.
 
     The options are those of `separating_sets`.
     """
     return next(iter(separating_sets(model, x, y, smallest=True, **options)), None)
+
+
+def require_measurable(model: Model, required: Sequence[Variable]) -> None:
+    """Refuse a hidden variable among those that every set must hold."""
+    for variable in required:
+        if variable.attribute in model.schema[variable.path.item].hidden:
+            raise InputError(f"{short(variable)} is hidden, so no set can hold it")
 
 
 def _search(

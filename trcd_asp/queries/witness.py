@@ -84,7 +84,7 @@ def _oddities(schema: Schema) -> set[tuple[str, ...]]:
     meaningful = {
         "self_links": reflexive,
         "gaps": any(item.timeless for item in links),
-        "future": any(item.final for item in schema.items.values()),
+        "future": any(item.final or item.selected for item in schema.items.values()),
     }
     switches = [name for name in meaningful if meaningful[name]]
     return {chosen for count in range(len(switches) + 1) for chosen in combinations(switches, count)}

@@ -90,10 +90,12 @@ class Witness:
         return "\n\n".join([*tables, "\n".join(lines)])
 
     def _label(self, node: WitnessNode) -> str:
+        item = self.schema[node.instance.item]
         if node in self.given:
-            return f"{node}  (given)"
+            return f"{node}  ({'selected' if node.attribute in item.selected else 'given'})"
         parts = [name for name, nodes in (("x", self.x), ("y", self.y)) if node in nodes]
-        return f"{node}  (in {' and '.join(parts)})" if parts else str(node)
+        remarks = [f"in {' and '.join(parts)}"] * bool(parts) + ["hidden"] * (node.attribute in item.hidden)
+        return f"{node}  ({', '.join(remarks)})" if remarks else str(node)
 
 
 def _layout(title: str, rows: list[dict[str, Any]]) -> str:

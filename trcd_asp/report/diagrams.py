@@ -11,11 +11,21 @@ from trcd_asp.model.formats.graphs import (
     node_attributes,
 )
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import short
+from trcd_asp.model.paths import canonical, short
 from trcd_asp.queries.witness_tables import Witness
 from trcd_asp.report.dot import Dot, Lines
 from trcd_asp.report.structure import Structure
-from trcd_asp.report.styles import ATTRIBUTE, BLUE, GREY, RED, edge_remark, edge_style
+from trcd_asp.report.styles import (
+    ATTRIBUTE,
+    BLUE,
+    GREY,
+    RED,
+    SHADE,
+    attribute_remark,
+    attribute_style,
+    edge_remark,
+    edge_style,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -36,7 +46,8 @@ def attribute_diagram(structure: Structure, holding: Model | None = None) -> Dot
     dot = Dot(pad=0.2, **own(graph_attributes(structure.schema)))
     for variable in structure.schema.attributes:
         label = variable.attribute if structure.flat else str(variable)
-        dot.node(variable, label, **ATTRIBUTE, **own(node_attributes(variable)))
+        look = attribute_style(structure.schema, variable) | own(node_attributes(structure.schema, variable))
+        dot.node(variable, label + attribute_remark(structure.schema, variable), **look)
     for edge in structure.edges:
         taken = not holding or places[edge.dependency]["taken"]
         cause, effect = dependency = edge.dependency if taken else edge.dependency.reverse()
@@ -78,8 +89,9 @@ def witness_diagram(witness: Witness) -> Dot:
             dot.edge(member, instance, label="" if role == entity or item.symmetric else role, **_LINK)
     for node in (node for group in nodes.values() for node in group):
         parts = [name for name in ("x", "y", "given") if node in getattr(witness, name)]
-        fill = "#d5d8dc" if "given" in parts else "#fdf0c8" if parts else "white"
-        marked = ATTRIBUTE | {"fillcolor": fill, "color": RED if node in witness.path else "black"}
+        fill = SHADE if "given" in parts else "#fdf0c8" if parts else "white"
+        marked = attribute_style(witness.schema, canonical(node.instance.item, node.attribute))
+        marked |= {"fillcolor": fill, "color": RED if node in witness.path else "black"}
         dot.node(node, f"{node}\n{', '.join(parts)}" if parts else str(node), **marked)
         dot.edge(node.instance, node, style="dotted", **_LINK)
     for cause, effect in dict.fromkeys(witness.edges):

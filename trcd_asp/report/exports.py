@@ -48,7 +48,7 @@ def to_networkx(source: Any) -> "nx.MultiDiGraph[str]":
     structure, places = structure_of(loaded), edge_attributes(load_model(loaded))
     names = {each: each.attribute if structure.flat else str(each) for each in structure.schema.attributes}
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(**graph_attributes(structure.schema))
-    graph.add_nodes_from((names[each], node_attributes(each)) for each in names)
+    graph.add_nodes_from((names[each], node_attributes(structure.schema, each)) for each in names)
     for edge in structure.edges:
         fields = edge.to_dict()
         for reading in [edge.dependency] if edge.oriented else edge.dependency.readings:

@@ -12,7 +12,7 @@ from trcd_asp.model.paths import Variable, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.report.dot import Badge, Dot, Lines
 from trcd_asp.report.structure import Structure
-from trcd_asp.report.styles import ATTRIBUTE, GREY, edge_remark, edge_style
+from trcd_asp.report.styles import GREY, attribute_remark, attribute_style, edge_remark, edge_style
 
 ROW, GAP, LETTER, TIP, LINE = 30, 34, 6.4, 9, 13.2
 BETWEEN_SLICES = 230
@@ -71,9 +71,12 @@ class _Layout:
             self.boxes[item.name] = Box(top, top - ROW * (len(item.attributes) + 1) - 6)
             top = self.boxes[item.name].bottom - GAP
         self.bottom = top + GAP - 10
-        names = [*schema.items, *(variable.attribute for variable in self.heights)]
+        names = [*schema.items, *map(self._label, self.heights)]
         self.half = LETTER * max(8, *map(len, names)) / 2 + 10
         self.past = -2 * self.half - BETWEEN_SLICES
+
+    def _label(self, variable: Variable) -> str:
+        return variable.attribute + attribute_remark(self.schema, variable)
 
     def draw_slice(self, dot: Dot, x: float, title: str) -> None:
         _place(dot, ("title", x), title, complex(x, 20), 60, LINE, shape="plaintext", fontsize=14)
@@ -87,7 +90,8 @@ class _Layout:
             size = 2 * self.half + 24, box.top - box.bottom
             _place(dot, (name, x), name, complex(x, box.middle), *size, shape="box", labelloc="t", **look)
         for variable, y in self.heights.items():
-            _place(dot, (variable, x), variable.attribute, complex(x, y), 2 * self.half, ROW - 8, **ATTRIBUTE)
+            style = attribute_style(self.schema, variable)
+            _place(dot, (variable, x), self._label(variable), complex(x, y), 2 * self.half, ROW - 8, **style)
         for relationship in self.schema.relationships:
             self._draw_links(dot, x, relationship)
 

@@ -1,9 +1,29 @@
-"""How each kind of edge looks, in every picture."""
+"""How each kind of attribute and edge looks, in every picture."""
+
+from typing import Any
 
 from trcd_asp.learning.records import Edge
+from trcd_asp.model.paths import Variable
+from trcd_asp.model.schema import Schema
 
 GREY, BLUE, ORANGE, RED, GREEN = "#9aa0a6", "#1a5fb4", "#b5640a", "#c01c28", "#1b7a43"
+SHADE = "#d5d8dc"
 ATTRIBUTE = {"shape": "box", "style": "rounded,filled", "fillcolor": "white", "height": 0.3}
+
+
+def attribute_style(schema: Schema, variable: Variable) -> dict[str, Any]:
+    """A hidden attribute is dashed, and a selected one is shaded like whatever else is given."""
+    item = schema[variable.path.item]
+    if variable.attribute in item.hidden:
+        return ATTRIBUTE | {"style": "rounded,filled,dashed", "fontcolor": "#5f6368"}
+    return ATTRIBUTE | ({"fillcolor": SHADE} if variable.attribute in item.selected else {})
+
+
+def attribute_remark(schema: Schema, variable: Variable) -> str:
+    """A word on an attribute that is not observed."""
+    if schema.observes(variable):
+        return ""
+    return " (hidden)" if variable.attribute in schema[variable.path.item].hidden else " (selected)"
 
 
 def edge_style(edge: Edge) -> dict[str, object]:

@@ -99,7 +99,7 @@ def _load_schema_file(source: Any, tables: Mapping[str, Any]) -> Data:
     with located(source if is_path else ""):
         validate(schema)
     store = Folder(folder, guess_dialect) if file.database is None else open_database(file.database, folder)
-    data = _load(file, schema, store, tables, [])
+    data = _load(file.observed(), schema.observed, store, tables, [])
     with located(source if is_path else ""):
         return replace(data, knowledge=_knowledge(file, data.schema, folder))
 

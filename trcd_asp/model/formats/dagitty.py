@@ -5,9 +5,10 @@ from itertools import product
 from typing import NoReturn
 
 from trcd_asp.errors import InputError
+from trcd_asp.model.confounding import bidirected, common_cause
 from trcd_asp.model.formats.graphs import OWN_ATTRIBUTE, Attributes, Graph
-from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, canonical
+from trcd_asp.model.schema import DAG_MARKS, Schema
 
 # In dagitty's quoted names a backslash is itself, unless a quote or a line break follows it.
 _NAME = r'[\w.]+|"(?:\\"|[^"])*+"'
@@ -16,8 +17,9 @@ _COMMENT = r"(?://|#).*+|/\*(?s:.*?)\*/"
 _OPENING = re.compile(
     rf"(?:\s|{_COMMENT})*+(?:strict\s+)?(p?dag|mag|pag|digraph|graph)\s*(?:{_NAME})?\s*\{{", re.IGNORECASE
 )
-_SHORT_MARKS = {"l": "latent", "u": "unobserved", "s": "selected"}
-_ONLY_ARROWS = "a model has only arrows; give a hidden common cause a node of its own"
+_SHORT_MARKS = {"l": "latent", "u": "unobserved", "s": "selected", "e": "exposure", "o": "outcome"}
+_SHORT_MARKS |= {"source": "exposure", "target": "outcome"}
+_ONLY_ARROWS = "a model has only arrows; write a hidden common cause as <->"
 _DEEPEST_GROUP = 50
 
 
@@ -31,17 +33,28 @@ def parse_dagitty(text: str) -> Graph:
     parser.group(depth=0, defaults={"node": {}, "edge": {}})
     if parser.token:
         parser.fail("expected nothing after the closing brace")
-    return _named_by_labels(parser.graph) if parser.dot else parser.graph
+    graph = _named_by_labels(parser.graph) if parser.dot else parser.graph
+    for name in parser.common_causes:  # they come last, wherever their arrows stand
+        graph.nodes[name] = graph.nodes.pop(name, {}) | {"hidden": True}
+    return graph
 
 
 def write_dagitty(schema: Schema, arrows: list[Dependency], unoriented: list[Dependency]) -> str:
     """A `dag`, or a `pdag` if some edges have no direction."""
     if not schema.plain or not all(cause.canonical for cause, _ in arrows + unoriented):
         raise InputError("dagitty holds only plain DAGs: one entity, and no lags")
-    lines = [_quote(name) for name in schema.entities[0].attributes]
+    common = bidirected(schema, arrows)
+    lines = [_node(schema, each.attribute) for each in schema.attributes if each not in common]
     for mark, edges in (("->", arrows), ("--", unoriented)):
-        lines += [f"{_quote(cause.attribute)} {mark} {_quote(effect.attribute)}" for cause, effect in edges]
-    return "\n".join(["pdag {" if unoriented else "dag {", *lines, "}\n"])
+        for edge in edges:
+            link, ends = ("<->", common[edge.cause]) if edge.cause in common else (mark, edge)
+            lines.append(f" {link} ".join(_quote(end.attribute) for end in ends))
+    return "\n".join(["pdag {" if unoriented else "dag {", *dict.fromkeys(lines), "}\n"])
+
+
+def _node(schema: Schema, name: str) -> str:
+    marks = ",".join(mark for mark in DAG_MARKS if name in getattr(schema.entities[0], mark))
+    return _quote(name) + (marks and f" [{marks.replace('hidden', 'latent')}]")
 
 
 def _quote(name: str) -> str:
@@ -77,6 +90,7 @@ class _Parser:
             raise InputError(f"this is a {opening[1]!r}, and a model is a 'dag' or a 'digraph'")
         self.dot = opening[1].lower() == "digraph"
         self.graph = Graph({}, {}, [])
+        self.common_causes: list[str] = []
         self._text, self._names = text, _DOT_NAME if self.dot else _NAME
         tokens = re.compile(rf"({_COMMENT})|{self._names}|[<@]?--?[>@]?|\S").finditer(text, opening.end())
         self._tokens = (token for token in tokens if not token[1])
@@ -118,11 +132,12 @@ class _Parser:
         names = left = self._operand(depth, defaults)
         pairs: list[tuple[str, str]] = []
         while re.fullmatch("[<@]?--?[>@]?", mark := self.token):
-            if mark not in ("->", "<-"):
+            if mark not in ("->", "<-", "<->"):
                 self.fail(_ONLY_ARROWS)
             self._advance()
             right = self._operand(depth, defaults)
-            pairs += product(left, right) if mark == "->" else product(right, left)
+            ends = product(right, left) if mark == "<-" else product(left, right)
+            pairs += (edge for pair in ends for edge in (self._confounded(pair) if mark == "<->" else [pair]))
             names, left = names + right, right
         attributes = self._attributes()
         for pair in pairs:
@@ -130,6 +145,13 @@ class _Parser:
         for name in [] if pairs else names:
             self.graph.nodes[name] |= attributes
         return names
+
+    def _confounded(self, pair: tuple[str, str]) -> list[tuple[str, str]]:
+        """The edges from the hidden common cause of two nodes."""
+        edges = common_cause(*(canonical(PLAIN_ENTITY, name) for name in pair))
+        self.common_causes.append(name := edges[0].cause.attribute)
+        self.graph.nodes.setdefault(name, {})
+        return [(name, effect.attribute) for _, effect in edges]
 
     def _add_edge(self, tail: str, head: str, attributes: Attributes) -> None:
         """DOT's attributes may turn an arrow round, blunt it or hide it. Ours run from tail to head."""

@@ -1,8 +1,8 @@
 """A model from a graph with attributes, as networkx, DOT, GML and dagitty hold one.
 
-Any graph may give an edge a `lag`. Our own exports also give the graph its schema, a node its `item`
-and `attribute`, and an edge its `path`, its `order` among the dependencies, and whether the model has
-`taken` this direction of it.
+Any graph may give an edge a `lag`, and a node a mark such as `latent`. Our own exports also give the graph
+its schema, a node its `item` and `attribute`, and an edge its `path`, its `order` among the dependencies,
+and whether the model has `taken` this direction of it.
 """
 
 import json
@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from trcd_asp.errors import InputError, located, resolve_name
 from trcd_asp.model.formats.saved_result import read_schema
 from trcd_asp.model.model import Model
-from trcd_asp.model.notation import parse_dependency
+from trcd_asp.model.notation import MARK_WORDS, parse_dependency
 from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, Variable, canonical, quote
-from trcd_asp.model.schema import Item, Schema, plain_schema
+from trcd_asp.model.schema import DAG_MARKS, Item, Schema, plain_schema
 
 Attributes = dict[str, Any]
 
@@ -23,7 +23,6 @@ OWN_ATTRIBUTE = "trcd"
 """The one attribute in which our DOT text holds the others, as JSON."""
 
 _SCHEMA = "trcd_schema"
-_HIDDEN_MARKS = ("latent", "unobserved", "selected")
 
 
 class Graph(NamedTuple):
@@ -34,12 +33,16 @@ class Graph(NamedTuple):
 
 def graph_attributes(schema: Schema) -> Attributes:
     """The schema, as text so that any graph format can hold it. The nodes list the attributes."""
-    bare = Schema(*(tuple(replace(item, attributes=()) for item in items) for items in _kinds(schema)))
+    unmarked: Any = dict.fromkeys(DAG_MARKS, ())
+    bare = schema.changed(lambda item: replace(item, attributes=(), **unmarked))
     return {_SCHEMA: json.dumps(bare.to_dict(), ensure_ascii=False)}
 
 
-def node_attributes(variable: Variable) -> Attributes:
-    return {"item": variable.path.item, "attribute": variable.attribute}
+def node_attributes(schema: Schema, variable: Variable) -> Attributes:
+    item, name = schema[variable.path.item], variable.attribute
+    return {"item": item.name, "attribute": name} | {
+        mark: True for mark in DAG_MARKS if name in getattr(item, mark)
+    }
 
 
 def edge_attributes(model: Model) -> dict[Dependency, Attributes]:
@@ -73,8 +76,6 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
         {node: _unpacked(data) for node, data in graph.nodes.items()},
         [(tail, head, _unpacked(data)) for tail, head, data in graph.edges],
     )
-    for node, data in graph.nodes.items():
-        _refuse_hidden(node, data)
     ours = _SCHEMA in graph.attributes
     try:
         frame = read_schema(json.loads(graph.attributes[_SCHEMA])) if ours else plain_schema([])
@@ -84,11 +85,17 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
     if len(set(variables.values())) < len(variables):
         raise InputError("two nodes of the graph have the same name when written as text")
 
+    marks = {variables[node]: _marks(data) for node, data in graph.nodes.items()}
+
     def filled(item: Item) -> Item:
         names = tuple(each.attribute for each in variables.values() if each.path.item == item.name)
-        return item.narrowed(names)
+        marked: Any = {
+            mark: tuple(name for name in names if mark in marks[canonical(item.name, name)])
+            for mark in DAG_MARKS
+        }
+        return replace(item.narrowed(names), **marked)
 
-    schema = Schema(*(tuple(map(filled, items)) for items in _kinds(frame)))
+    schema = frame.changed(filled)
     edges = graph.edges
     if ours:
         # An unoriented edge goes both ways, until the user removes one of them.
@@ -116,19 +123,11 @@ def _unpacked(data: Attributes) -> Attributes:
         ) from None
 
 
-def _kinds(schema: Schema) -> tuple[tuple[Item, ...], ...]:
-    return schema.entities, schema.relationships
-
-
-def _refuse_hidden(node: Hashable, data: Mapping[str, Any]) -> None:
+def _marks(data: Mapping[str, Any]) -> set[str]:
+    """The marks of a node, in dagitty's words or ours."""
     said = {str(key).lower(): str(value).lower() not in ("false", "no", "0") for key, value in data.items()}
     said.setdefault("unobserved", not said.get("observed", True))
-    if mark := next(filter(said.get, _HIDDEN_MARKS), None):
-        raise InputError(
-            f"{node!r} is marked [{mark}], which a model cannot hold yet, and passing over it would prove "
-            "false independencies. If you remove the mark, then in each query give every selected variable, "
-            "and no hidden one"
-        )
+    return {mark for word, mark in MARK_WORDS.items() if said.get(word)}
 
 
 def _variable(frame: Schema, node: Hashable, data: Mapping[str, Any]) -> Variable:

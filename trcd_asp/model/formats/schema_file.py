@@ -17,7 +17,7 @@ from pydantic import (
 
 from trcd_asp.errors import InputError, located, match_name, raise_problems, resolve_name
 from trcd_asp.model.formats.formula import parse_formula
-from trcd_asp.model.schema import Item, Participant, Schema
+from trcd_asp.model.schema import DAG_MARKS, Item, Participant, Schema
 from trcd_asp.support.files import FilePath, read_text
 
 
@@ -156,6 +156,10 @@ class EntitySection(TableSection):
     ] = {}
     fixed: Columns = ()
     final: Columns = ()
+    hidden: Columns = ()
+    selected: Columns = ()
+    exposure: Columns = ()
+    outcome: Columns = ()
     where: Conditions = {}
     waves: dict[str, dict[str, str]] = {}
     """For a table with a column for each time: by time, the column that stands for each name."""
@@ -197,6 +201,19 @@ class SchemaFile(Section):
             tuple(self._item(name, section) for name, section in self.relationships.items()),
         )
 
+    def observed(self) -> "SchemaFile":
+        """The file without the hidden and the selected attributes, which no table needs to have."""
+        schema = self.to_schema()
+
+        def narrowed(name: str, section: EntitySection) -> EntitySection:
+            kept = {each: section.attributes[each] for each in schema[name].observed}
+            return section.model_copy(update={"attributes": kept})
+
+        kinds = {kind: getattr(self, kind) for kind in ("entities", "relationships")}
+        return self.model_copy(
+            update={kind: {name: narrowed(name, kinds[kind][name]) for name in kinds[kind]} for kind in kinds}
+        )
+
     def _item(self, name: str, section: EntitySection) -> Item:
         participants = []
         if isinstance(section, RelationshipSection):
@@ -219,7 +236,14 @@ class SchemaFile(Section):
         timeless = undated and {*fixed, *final} >= set(section.attributes)
         keyed = bool(participants) and section.key is not None
         symmetric = isinstance(section, RelationshipSection) and section.symmetric
-        return Item(name, (*section.attributes,), (*participants,), fixed, timeless, keyed, symmetric, final)
+        place = {attribute: number for number, attribute in enumerate(section.attributes)}
+        marks = {
+            mark: tuple(sorted({*named(getattr(section, mark))}, key=lambda each: place.get(each, -1)))
+            for mark in DAG_MARKS
+        }
+        return Item(
+            name, (*section.attributes,), (*participants,), fixed, timeless, keyed, symmetric, final, **marks
+        )
 
 
 def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:

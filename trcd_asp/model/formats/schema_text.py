@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Item, Schema
+from trcd_asp.model.schema import DAG_MARKS, Item, Schema
 from trcd_asp.support.toml import toml_key, toml_line, toml_value
 
 
@@ -21,6 +21,7 @@ def declaration(item: Item) -> dict[str, Any]:
         "attributes": item.attributes,
         "fixed": item.fixed,
         "final": item.final,
+        **{mark: getattr(item, mark) for mark in DAG_MARKS},
     }
     return ({"time": False} if item.timeless else {}) | {
         key: value for key, value in section.items() if value
