@@ -15,7 +15,7 @@
 
 #include "edges.lp".
 #include "../model/turnover.lp".
-#defined aligned/0.
+#defined aligned/0. #defined unsettled/4.
 
 carries(Traversal, Type, First, Type) :-
     traversal(Traversal, Item, _, _, _), runs(Traversal, First, _), instance_type(Type, Item).

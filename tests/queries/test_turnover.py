@@ -1,12 +1,14 @@
 """Fixed attributes whose causes hold other instances at other times."""
 
 from dataclasses import replace
+from random import Random
 
 import networkx as nx
 import pandas as pd
 import pytest
 
 import trcd_asp as trcd
+from tests.reference.models import restless_model
 from tests.reference.witnesses import check_witness
 from trcd_asp.model.model import Model
 from trcd_asp.model.validity import read_query
@@ -87,6 +89,12 @@ def test_implications_keep_only_what_holds_of_such_an_attribute():
     peers = "[Firm, Loan, Bank, Loan, Firm].age"
     assert peers in screened(timeless_loans("Bank"), "[Firm].age")
     assert peers not in screened(timeless_loans(), "[Firm].age")
+
+
+@pytest.mark.parametrize("seed", [8, 16, 40, 44, 54])
+def test_parents_of_other_times_leave_the_oracle_no_further_adjacency(seed):
+    model = restless_model(Random(seed))
+    assert {edge.dependency.adjacency for edge in trcd.learn(model, hops=3).dependencies} == model.adjacencies
 
 
 def test_the_ground_graph_of_tables_has_every_holder_as_a_parent():

@@ -19,8 +19,8 @@ _FEW_VARIABLES = 1_000
 class Oracle:
     """Answers for a learner with this hop threshold and lag. The published graph has twice the hops.
 
-    It ignores that one path may lie inside another, because both can be true causes. And it takes a
-    final attribute one period at a time, since no variable names the whole life that would screen it off.
+    It ignores that one path may lie inside another, because both can be true causes. And it ignores the
+    parents that a fixed or final attribute has at other times, since no variable could name them all.
     """
 
     def __init__(self, model: Model, *, hops: int, lag: int, semantics: str = "sound") -> None:
@@ -73,7 +73,7 @@ def _graphs(model: Model, hops: int, lag: int, semantics: str) -> list[Lifting]:
     for base in bases:
         graph = lift(model, base, semantics=semantics, hops=wanted, lag=lag, economical=True)
         # However few hops the walk can afford, its window must reach the oldest candidate.
-        graphs.append(replace(graph, hops=max(graph.hops, min(lag, 1)), refined=False))
+        graphs.append(replace(graph, hops=max(graph.hops, min(lag, 1)), refined=False, turnover=False))
     if not graphs:
         return []
     whole = replace(min(graphs, key=lambda graph: graph.hops), bases=bases).checked()

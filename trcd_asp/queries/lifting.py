@@ -42,6 +42,8 @@ class Lifting:
     """The sound walk's paths visit these past times and one more. The published graph's visit any."""
     refined: bool = True
     """Whether the sound walk uses that one path lies inside another, or lacks a type of instance."""
+    turnover: bool = True
+    """Whether it allows for skeletons in which a fixed attribute has other parents at other times."""
 
     def program(
         self,
@@ -63,6 +65,7 @@ class Lifting:
         idle = idle_encodings(
             self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
         )
+        idle += ["model/turnover"] * (not self.turnover)
         return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files, idle)
 
     def facts(self) -> list[Term]:
