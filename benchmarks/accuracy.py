@@ -36,7 +36,7 @@ STRAINS: dict[str, dict[str, Any]] = {
 
 def measure(
     seed: int,
-    test: str = "linear",
+    test: str | None = None,
     hidden: bool = False,
     missing: float = 0,
     shocks: float = 0,

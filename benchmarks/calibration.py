@@ -16,16 +16,17 @@ import trcd_asp as trcd
 from trcd_asp.citests.choice import choose_test
 from trcd_asp.citests.paper import plain_regression
 from trcd_asp.citests.protocol import IndependenceTest
-from trcd_asp.citests.regressors import Regressors
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.schema import plain_schema
+from trcd_asp.regression.regressors import Regressors
 from trcd_asp.tables.dataset import Column, Data, Floats, Table
 from trcd_asp.tables.terminal_sets import TerminalSets
 
-Question = tuple[Data, str, str]
+Question = tuple[Data, str, str] | tuple[Data, str, str, list[str]]
+"""The data, x, y and perhaps what is given."""
 Null = Callable[[Generator], Question]
 LEVEL = 0.05
-TESTS = "plain", "linear", "nonlinear"
+TESTS = "plain", "adaptive", "linear", "nonlinear"
 
 
 def with_columns(data: Data, item: str, **columns: Floats | Column) -> Data:
@@ -82,6 +83,24 @@ def peers(cardinality: str, random: Generator, **shape: object) -> Question:
     return linked(random, cardinality, **shape), "[A, AB, B, AB, A].x", "[A].x"
 
 
+def in_pairs(random: Generator) -> Question:
+    data, x, y = peers("one", random, instances={"A": 200, "B": 100})
+    links = data.tables["AB"]
+    paired = replace(links, links={**links.links, "B": np.arange(len(links)) // 2})
+    return replace(data, tables={**data.tables, "AB": paired}), x, y
+
+
+def peers_with_shocks(random: Generator) -> Question:
+    """Each row's own value is then part of the period's mean, which is taken from its peers'."""
+    data, x, y = peers("one", random, periods=60, instances={"A": 8, "B": 3})
+    table = data.tables["A"]
+    return (
+        with_columns(data, "A", x=table.columns["x"].values + 2 * random.standard_normal(60)[table.time]),
+        x,
+        y,
+    )
+
+
 def series(periods: int, instances: int, memory: float, random: Generator) -> Question:
     x, y = (lasting(random, periods, instances, memory) for _ in "xy")
     return panel(x=x, y=y), "x", "y"
@@ -102,6 +121,26 @@ def for_life(random: Generator) -> Question:
 def only_over_time(random: Generator) -> Question:
     x, y = (lasting(random, 60, 1, 0.5) for _ in "xy")
     return panel(x=np.tile(x, 20), y=y + random.standard_normal((60, 20))), "x", "y"
+
+
+def with_traits(periods: int, random: Generator) -> Question:
+    """Each has its own past and a share in the instance's trait, and y also causes the next x."""
+    trait, (x, y) = random.standard_normal(300), random.standard_normal((2, periods + 30, 300))
+    for time in range(1, len(x)):
+        x[time] += trait + 0.4 * x[time - 1] + 0.5 * y[time - 1]
+        y[time] += trait + 0.4 * y[time - 1]
+    return panel(x=x[30:], y=y[30:]), "x(t-1)", "y", ["y(t-1)"]
+
+
+def hidden_neighbour(random: Generator) -> Question:
+    data = linked(random, "one", instances={"A": 400, "B": 80})
+    shared = TerminalSets(data).summary(parse_variables(data.schema, ["[A, AB, B].x"])[0].path).values["x"]
+    x, y = np.nan_to_num(shared[:, 0]) + random.standard_normal((2, 400))
+    return (
+        with_columns(with_columns(data, "A", x=x, y=y), "B", x=random.standard_normal(80)),
+        "[A].x",
+        "[A].y",
+    )
 
 
 def labels(random: Generator) -> Question:
@@ -130,8 +169,10 @@ SIMULATED: dict[str, Null] = {
         neighbour, "many", periods=30, instances={"A": 60, "B": 8}, degree=2
     ),
     "peers' mean, static": partial(peers, "one", instances={"A": 1000, "B": 200}),
+    "peers' mean, pairs": in_pairs,
     "peers' mean, many-to-many, static": partial(peers, "many", instances=500, degree=2),
     "peers' mean, 100 periods of 4 to 20": partial(peers, "many", periods=100),
+    "peers' mean, with shared shocks": peers_with_shocks,
     "two series of 200, autocorrelation 0.6": partial(series, 200, 1, 0.6),
     "two series of 200, autocorrelation 0.9": partial(series, 200, 1, 0.9),
     "two series of 1,000, autocorrelation 0.9": partial(series, 1000, 1, 0.9),
@@ -139,25 +180,32 @@ SIMULATED: dict[str, Null] = {
     "two random walks of 200": partial(series, 200, 1, 1.0),
     "50 pairs of series of 10, autocorrelation 0.9": partial(series, 10, 50, 0.9),
     "a shared trend, one series": partial(shared, lambda _: np.linspace(0, 2, 200) ** 3, 1),
+    "a shared cycle, one series": partial(shared, lambda _: np.sin(np.arange(240) * np.pi / 6), 1),
+    "a shared break, one series": partial(shared, lambda _: 6.0 * (np.arange(300) > 120), 1),
     "shared shocks, 3 instances": partial(shared, lambda random: random.standard_normal(100), 3),
     "weak shared shocks, 10 instances": partial(shared, lambda random: 0.3 * random.standard_normal(100), 10),
     "large shocks in one period of ten": partial(shared, lambda random: 8.0 * (random.random(50) < 0.1), 10),
     "a cause that varies only over time": only_over_time,
     "a cause that is fixed for life": for_life,
+    "a hidden trait beside lags, 5 periods": partial(with_traits, 5),
+    "a hidden trait beside lags, 10 periods": partial(with_traits, 10),
+    "a hidden neighbour": hidden_neighbour,
     "two attributes with four labels": labels,
     "uncorrelated, but spread out on the same rows": same_spread,
 }
 
 
-def false_positives(null: Null, draws: int, seed: int, tests: Sequence[str] = ("linear",)) -> list[float]:
-    """For each test, the share of draws with a p-value under the level."""
+def p_values(null: Null, draws: int, seed: int, tests: Sequence[str] = ("adaptive",)) -> Floats:
+    """Draws by tests. An untestable question counts as a p-value of 1."""
     random = np.random.default_rng(seed)
     questions = (null(random) for _ in range(draws))
-    p_values = [
-        [trcd.ci_test(data, x, y, test=_test(data, name)).p_value for name in tests]
-        for data, x, y in questions
-    ]
-    return np.mean(np.array(p_values, float) < LEVEL, axis=0).tolist()
+    found = [[trcd.ci_test(*each, test=_test(each[0], name)).p_value for name in tests] for each in questions]
+    return np.nan_to_num(np.array(found, float), nan=1)
+
+
+def false_positives(null: Null, draws: int, seed: int, tests: Sequence[str] = ("adaptive",)) -> list[float]:
+    """For each test, the share of draws with a p-value under the level."""
+    return np.mean(p_values(null, draws, seed, tests) < LEVEL, axis=0).tolist()
 
 
 def on_real_data(name: str, x: str, y: str, draws: int, seed: int) -> list[float]:
@@ -188,7 +236,7 @@ def main() -> None:
     jobs |= {
         name: partial(false_positives, null, arguments.draws, tests=TESTS) for name, null in SIMULATED.items()
     }
-    print("| True independence | Plain t-test | `linear` | `nonlinear` |")
+    print("| True independence | Plain t-test | Default | `linear` | `nonlinear` |")
     for name, job in jobs.items():
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in job(arguments.seed))} |", flush=True)
     print(trcd.ci_test(example("flights"), "[Flight, Airport:origin].rain", "[Flight].dep_delay"))

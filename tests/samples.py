@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 import trcd_asp as trcd
+from trcd_asp.learning.pc import AllCandidates
 
 LEAGUE = {
     "entities": {"Team": {"attributes": []}, "Player": {"attributes": []}},
@@ -57,3 +58,7 @@ def pairs(result):
 
 def findings(result, kind):
     return [f"{place}: {message}" for each, place, message in result.findings if each == kind]
+
+
+def eliminate(test, pool, alpha, workers=1):
+    return AllCandidates(pool, alpha).prune(test, workers)

@@ -11,7 +11,6 @@ from trcd_asp.support.printing import SHOWN_LINES, SHOWN_WIDTH
 
 CHAIN = "A -> B -> C"
 RUN_FOR_THEIR_OUTPUT = {"reproduce", "save", "show_progress", "write_example", "write_tables"}
-NOT_YET_READABLE = ("trcd_asp.learning", "trcd_asp.citests", "trcd_asp.validation")
 RAW = re.compile(r" at 0x|\b[A-Z]\w*\(\w+=")
 
 
@@ -79,7 +78,7 @@ def test_every_public_function_returns_what_prints_readably(tmp_path):
             shown = repr(value)
             if not shown or RAW.search(f"{shown} {value}") or shown.count("\n") > SHOWN_LINES:
                 raw.add(f"{type(value).__module__}.{type(value).__name__}")
-    assert sorted(name for name in raw if not name.startswith(NOT_YET_READABLE)) == []
+    assert sorted(raw) == []
 
 
 def test_a_plain_model_prints_as_text_that_loads_again():

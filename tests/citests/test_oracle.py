@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 from random import Random
 
@@ -7,12 +8,12 @@ import pytest
 import trcd_asp as trcd
 from benchmarks.separation import oracle
 from tests.reference.models import random_model
-from trcd_asp.citests.evidence import Evidence
+from tests.samples import eliminate
 from trcd_asp.citests.oracle import Oracle
 from trcd_asp.citests.protocol import Certain
 from trcd_asp.learning.adjacencies import Adjacencies
-from trcd_asp.learning.pc import eliminate
-from trcd_asp.learning.separation_evidence import weigh_by_separation
+from trcd_asp.learning.colliders import Evidence, weigh
+from trcd_asp.learning.pc import AllCandidates
 from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency, canonical
 from trcd_asp.orientation.triples import Triple
@@ -169,5 +170,6 @@ def test_a_triple_whose_middle_makes_no_difference_gets_no_verdict():
         return Certain(1.0)
 
     kept = {Dependency(A, B): None, Dependency(B, C): None}
-    weigh = weigh_by_separation(always_independent, Adjacencies(kept, {}), alpha=0.5)
-    assert weigh([Triple(C, B, A, Dependency(C, B)), Triple(A, B, C, Dependency(A, B))]) == [Evidence()] * 2
+    separate = partial(AllCandidates({}, 0.5).separate, always_independent, workers=1)
+    weighed = partial(weigh, always_independent, Adjacencies({"Unit": 0.5}, kept), separate, 1)
+    assert weighed([Triple(C, B, A, Dependency(C, B)), Triple(A, B, C, Dependency(A, B))]) == [Evidence()] * 2

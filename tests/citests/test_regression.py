@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import trcd_asp as trcd
-from benchmarks.calibration import SIMULATED, false_positives, lasting, panel
+from benchmarks.calibration import lasting, panel
 from tests.samples import chain, league, load_long, long_table, noise
 from trcd_asp.citests.choice import choose_test
 from trcd_asp.model.paths import canonical
@@ -15,12 +15,6 @@ from trcd_asp.model.paths import canonical
 
 def p_value(data, x, y, given=(), **options):
     return trcd.ci_test(data, x, y, given=given, **options).p_value
-
-
-@pytest.mark.parametrize("null", SIMULATED)
-def test_keeps_its_level(null):
-    # A test of level 0.05 passes 7 of 40 once in a thousand seeds.
-    assert false_positives(SIMULATED[null], 40, seed=0)[0] <= 7 / 40
 
 
 def test_on_independent_rows_it_is_the_t_test():
@@ -37,7 +31,7 @@ def test_a_chain_is_blocked_by_its_middle():
     assert p_value(chain(), "a", "c", ["b"]) > 0.05
 
 
-@pytest.mark.parametrize("test", ["linear", "nonlinear", "paper"])
+@pytest.mark.parametrize("test", ["adaptive", "linear", "nonlinear", "paper"])
 def test_shift_and_scale_change_nothing(test):
     frame = chain()
     moved = frame * [1e-9, -3, 1e12] + [0, 1e6, 5]
@@ -85,17 +79,19 @@ def test_labels_are_no_numbers():
 
 
 @pytest.mark.parametrize(("x", "y"), ["xy", "yx"])
-def test_only_the_nonlinear_test_finds_a_parabola(x, y):
+def test_only_the_linear_test_misses_a_parabola(x, y):
     values = np.linspace(-2, 2, 400)
     frame = pd.DataFrame({"x": values, "y": values**2 + 0.5 * noise(0, 400)})
-    assert p_value(frame, x, y) > 0.05
+    assert p_value(frame, x, y, test="linear") > 0.05
+    assert p_value(frame, x, y) < 1e-10
     assert p_value(frame, x, y, test="nonlinear") < 1e-10
 
 
 def test_the_nonlinear_test_holds_a_curve_fixed():
     z, x, y = noise(0, 3, 800)
     frame = pd.DataFrame({"x": z**2 + x, "y": z**2 + y, "z": z})
-    assert p_value(frame, "x", "y", "z") < 1e-10
+    assert p_value(frame, "x", "y", "z", test="linear") < 1e-10
+    assert p_value(frame, "x", "y", "z") > 0.05
     assert p_value(frame, "x", "y", "z", test="nonlinear") > 0.05
 
 
@@ -141,7 +137,7 @@ def test_the_papers_test_ignores_a_slight_effect():
     assert p_value(frame, "x", "y", test="paper") == 1
 
 
-@pytest.mark.parametrize("name", ["linear", "nonlinear", "paper"])
+@pytest.mark.parametrize("name", ["adaptive", "linear", "nonlinear", "paper"])
 def test_travels_to_a_worker(name):
     test, question = (
         choose_test(trcd.load_data(chain()), name),

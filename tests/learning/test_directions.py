@@ -8,9 +8,9 @@ import pytest
 import trcd_asp as trcd
 from tests.conftest import EXAMPLES
 from tests.reference.equivalence import orientations
-from trcd_asp.citests.evidence import Evidence
 from trcd_asp.citests.protocol import Outcome
 from trcd_asp.learning.adjacencies import Adjacencies
+from trcd_asp.learning.colliders import Evidence
 from trcd_asp.learning.directions import orient
 from trcd_asp.orientation.equivalence import brief
 
@@ -24,7 +24,7 @@ def oriented(source, weights, **options):
         return [Evidence(weight > 0, abs(weight)) if weight else Evidence() for weight in found]
 
     kept = dict.fromkeys(each.adjacency for each in model.dependencies)
-    return orient(model.schema, Adjacencies(kept, {}), weigh, hops=0, **{"margin": 2, **options})
+    return orient(model.schema, Adjacencies({}, kept), weigh, hops=0, **{"margin": 2, **options})
 
 
 def fates(edges):

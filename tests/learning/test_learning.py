@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -65,7 +66,15 @@ def test_knowledge_in_python_orients_a_chain():
 
 
 def test_static_data_have_no_lag():
-    assert trcd.learn(trcd.simulate("A -> B", seed=0), lag=1).settings.lag == 0
+    assert trcd.learn(trcd.simulate("A -> B", seed=0)).settings.lag == 0
+
+
+@pytest.mark.parametrize("run", [trcd.learn, trcd.check, partial(trcd.assess, "A -> B")])
+def test_a_lag_that_the_data_cannot_honour_is_an_error(run):
+    with pytest.raises(trcd.InputError, match="name the time column with `time`"):
+        run(trcd.simulate("A -> B", seed=0), lag=2)
+    with pytest.raises(trcd.InputError, match="reaches past the data"):
+        run(trcd.simulate("A(t-1) -> A; A -> B", periods=20, seed=0), lag=20)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +85,7 @@ def test_static_data_have_no_lag():
         {"semantics": "x"},
         {"test": "linear"},
         {"bootstrap": 5},
+        {"context": ["period"]},
         {"time_limit": "1"},
     ],
 )

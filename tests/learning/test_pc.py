@@ -4,9 +4,10 @@ import pytest
 
 import trcd_asp as trcd
 from tests.reference.models import random_model
+from tests.samples import eliminate
 from trcd_asp.citests.oracle import Oracle
 from trcd_asp.citests.protocol import Outcome
-from trcd_asp.learning.pc import eliminate, find_separators
+from trcd_asp.learning.pc import AllCandidates
 from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency, canonical
 
@@ -35,7 +36,7 @@ def test_an_untestable_pair_is_neither_kept_nor_rejected(outcome):
 
 def test_a_pair_is_separated_from_whichever_end_can():
     pair = Dependency(C, A)
-    trial = find_separators(Oracle(CHAIN, hops=0, lag=0), [pair], {C: [B]}, alpha=0.5)[pair]
+    (trial,) = AllCandidates({}, 0.5).separate(Oracle(CHAIN, hops=0, lag=0), [pair], {C: [B]}, 1)
     assert trial == (A, C, (B,), Outcome(1.0))
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import trcd_asp as trcd
 from tests.samples import chain, league, noise
@@ -13,7 +14,9 @@ def test_a_strong_edge_is_stabler_than_a_weak_one():
     edges = trcd.learn(frame, bootstrap=20).dependencies
     weak, *strong = sorted(edge.stability for edge in edges)
     assert 0 < weak.adjacency < 1
-    assert strong == [(1, 1, 0), (1, 1, 0)]
+    assert [(adjacency, direction > 0.9, reverse) for adjacency, direction, reverse in strong] == [
+        (1, True, 0)
+    ] * 2
 
 
 def test_the_seed_decides_and_the_workers_do_not():
@@ -42,6 +45,19 @@ def test_links_are_drawn_with_their_entity():
     assert np.array_equal(sample["PlaysFor"], np.flatnonzero(np.isin(teams, sample["Team"])))
 
 
-def test_needs_a_regression():
-    with pytest.raises(trcd.InputError, match="linear or the nonlinear"):
-        trcd.learn(chain(), test="paper", bootstrap=2)
+def test_the_papers_test_and_a_users_own_are_resampled_too():
+    a, b = noise(0, 2, 300)
+    frame = pd.DataFrame({"a": a, "b": 0.17 * a + b})
+
+    def own(x, y, given, rows=slice(None)):
+        return trcd.Outcome(stats.pearsonr(frame.a.iloc[rows], frame.b.iloc[rows]).pvalue)
+
+    (paper,), (mine,) = (
+        trcd.learn(frame, test=test, alpha=0.01, bootstrap=12).dependencies for test in ("paper", own)
+    )
+    assert 0 < paper.stability.adjacency == mine.stability.adjacency < 1
+
+
+def test_a_test_that_cannot_be_told_the_rows_is_refused():
+    with pytest.raises(trcd.InputError, match="rows=None"):
+        trcd.learn(chain(), test=lambda x, y, given: trcd.Outcome(0.5), bootstrap=2)

@@ -21,8 +21,18 @@ def test_a_saved_result_loads_whole(result, tmp_path):
     assert trcd.load_result(tmp_path / "result.json") == result
 
 
+def holds(whole, part):
+    """Whether all of `part` is in `whole`, which may have further keys at any depth."""
+    if isinstance(part, dict):
+        return all(holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
 def test_format_1_still_opens_whole():
-    assert trcd.load_result(FORMAT_1).to_dict() == json.loads(FORMAT_1.read_text(encoding="utf-8"))
+    saved = json.loads(FORMAT_1.read_text(encoding="utf-8"))
+    assert holds(trcd.load_result(FORMAT_1).to_dict(), saved | {"format": 2})
 
 
 @pytest.mark.parametrize(
@@ -30,7 +40,7 @@ def test_format_1_still_opens_whole():
     [
         ("{", "not JSON"),
         ("[]", "not a saved result"),
-        ('{"format": 2}', "upgrade trcd-asp"),
+        ('{"format": 99}', "upgrade trcd-asp"),
         ('{"format": 1}', "lacks the field 'schema'"),
         ('{"format": 1, "schema": 3}', "damaged"),
     ],

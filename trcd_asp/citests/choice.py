@@ -1,26 +1,51 @@
 """The tests that a user can ask for by name."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterable
+from typing import Any
 
 from trcd_asp.citests.paper import PaperTest
 from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.context.survey import KINDS
 from trcd_asp.errors import InputError, resolve_name
 from trcd_asp.tables.dataset import Data
 
-_TESTS: dict[str, Callable[[Data], IndependenceTest]] = {
-    "linear": RegressionTest,
-    "nonlinear": partial(RegressionTest, curved=True),
-    "paper": PaperTest,
-}
-TEST_NAMES = tuple(_TESTS)
+TEST_NAMES = ("adaptive", "linear", "nonlinear", "paper")
 
 
-def choose_test(data: Data, test: str | IndependenceTest = "linear") -> IndependenceTest:
+def choose_test(
+    data: Data, test: str | IndependenceTest = "adaptive", context: Any = None
+) -> IndependenceTest:
     """The named test on these data. A user's own test is returned as it is."""
-    if isinstance(test, str):
-        return _TESTS[resolve_name(test, TEST_NAMES, "test")](data)
-    if not callable(test):
+    kinds = _read_context(data, context)
+    if not (isinstance(test, str) or callable(test)):
         raise InputError(f"test must be one of {', '.join(TEST_NAMES)}, or a function, not {test!r}")
-    return test
+    if isinstance(test, str) and (test := resolve_name(test, TEST_NAMES, "test")) != "paper":
+        return RegressionTest(data, test, kinds)
+    if kinds:
+        raise InputError("context goes with the adaptive, linear and nonlinear tests; no other can hold it")
+    return PaperTest(data) if isinstance(test, str) else test
+
+
+def _read_context(data: Data, context: Any) -> tuple[str, ...] | None:
+    """The kinds of context that a user chose, as a list or as `a,b`. None leaves the choice to the data."""
+    if context is None:
+        return None
+    if not isinstance(context, Iterable):
+        raise InputError(f"context must be a list of names such as {KINDS[0]!r}, not {context!r}")
+    names = {
+        str(name).strip().lower() for name in (context.split(",") if isinstance(context, str) else context)
+    }
+    kinds = {resolve_name(name.replace("season", "cycle"), KINDS, "context") for name in names - {"", "none"}}
+    if "neighbour" in kinds and not data.schema.relationships:
+        raise InputError("context 'neighbour' needs linked tables")
+    if not data.temporal and (timed := kinds - {"neighbour", "factor"}):
+        raise InputError(f"context {min(timed)!r} needs data over time; name the time column with `time`")
+    return tuple(kind for kind in KINDS if kind in kinds)
+
+
+def name_of(test: IndependenceTest) -> str:
+    """What a result calls this test."""
+    return (
+        test.form if isinstance(test, RegressionTest) else "paper" if isinstance(test, PaperTest) else "own"
+    )

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from trcd_asp.model.paths import Variable
+from trcd_asp.model.paths import Variable, short
+from trcd_asp.support.printing import readable
 
 
+@readable
 class Outcome(NamedTuple):
     """What one test found."""
 
@@ -18,7 +20,13 @@ class Outcome(NamedTuple):
     rows: int | None = None
     statistic: float | None = None
     reason: str = ""
-    """Why the question is untestable."""
+    """Why the question is untestable, or why a high p-value would not show independence."""
+    shape: str = ""
+    """How the cause acts, if not as a line."""
+
+    def dependent(self, alpha: float) -> bool:
+        """Whether the test ran and found a dependence at this level."""
+        return self.p_value is not None and self.p_value <= alpha
 
     def independent(self, alpha: float) -> bool:
         """Whether the test ran and found no dependence at this level."""
@@ -28,6 +36,16 @@ class Outcome(NamedTuple):
     def certain(self) -> bool:
         """Whether the answer was derived, and so cannot be an accident of a sample."""
         return False
+
+    def __str__(self) -> str:
+        if self.p_value is None:
+            return f"untestable: {self.reason}"
+        parts = [f"p = {self.p_value:.2g}" if self.p_value else "p < 1e-300"]
+        if self.strength is not None:
+            parts.insert(0, f"strength {('', '+', '-')[self.sign]}{self.strength:.2f}")
+        if self.rows is not None:
+            parts.append(f"{self.rows:,} rows")
+        return ", ".join(filter(None, [*parts, self.shape]))
 
 
 class Certain(Outcome):
@@ -39,6 +57,9 @@ class Certain(Outcome):
     def certain(self) -> bool:
         return True
 
+    def __str__(self) -> str:
+        return "independent" if self.p_value else "not proved independent"
+
 
 class IndependenceTest(Protocol):
     """Any function of this form can drive `learn`."""
@@ -47,6 +68,7 @@ class IndependenceTest(Protocol):
         """Test `x` against the canonical variable `y`, given other variables of the same base item."""
 
 
+@readable
 class Trial(NamedTuple):
     """A question and its outcome."""
 
@@ -54,6 +76,10 @@ class Trial(NamedTuple):
     y: Variable
     given: tuple[Variable, ...]
     outcome: Outcome
+
+    def __str__(self) -> str:
+        question = f"{short(self.x)} and {short(self.y)} given {{{', '.join(map(short, self.given))}}}"
+        return f"{question} ({self.outcome})"
 
 
 @runtime_checkable

@@ -1,5 +1,6 @@
 """One test of conditional independence, as a user asks for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +9,12 @@ from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.validity import Variables, read_query
+from trcd_asp.support.printing import readable
+from trcd_asp.support.wording import stacked
 from trcd_asp.tables.loading import load_data
 
 
+@readable
 @dataclass(frozen=True)
 class Verdict:
     """A question, and the fields of its `Outcome`."""
@@ -25,6 +29,7 @@ class Verdict:
     rows: int | None
     statistic: float | None
     reason: str
+    shape: str
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "x": str(self.x), "y": str(self.y), "given": [*map(str, self.given)]}
@@ -39,7 +44,7 @@ class Verdict:
             figures.append(f"partial correlation {['', '+', '-'][self.sign]}{self.strength:.3f}")
         if self.rows is not None:
             figures.append(f"{self.rows:,} rows")
-        return f"{question}\n{', '.join(figures)}"
+        return stacked(question, ", ".join(figures), self.shape, self.reason)
 
 
 def ci_test(
@@ -48,7 +53,8 @@ def ci_test(
     y: str | Variable,
     given: Variables = (),
     *,
-    test: str | IndependenceTest = "linear",
+    test: str | IndependenceTest = "adaptive",
+    context: Sequence[str] | None = None,
 ) -> Verdict:
     """Test whether `x` and `y` are independent given other variables, with the test that `learn` uses.
 
@@ -57,7 +63,8 @@ def ci_test(
         x: A variable such as `[Course, Takes, Student].gpa`.
         y: An attribute of the item that the paths start from, such as `[Course].difficulty`.
         given: One variable or several.
-        test: `"linear"`, `"nonlinear"` or `"paper"`.
+        test: `"adaptive"`, `"linear"`, `"nonlinear"` or `"paper"`.
+        context: What to hold fixed, such as `["instance", "period"]`. By default, what the data call for.
     """
     data = load_data(data)
     first, second, others = read_query(data.schema, x, y, () if given is None else given)
@@ -67,4 +74,4 @@ def ci_test(
     if not effect.canonical:
         raise InputError(f"y must be an attribute of the item that the paths start from, not {second[0]}")
     others = tuple(sorted(others))
-    return Verdict(cause, effect, others, *choose_test(data, test)(cause, effect, others))
+    return Verdict(cause, effect, others, *choose_test(data, test, context)(cause, effect, others))

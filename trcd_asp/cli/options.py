@@ -22,6 +22,12 @@ class Printable(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
+TEST_OPTIONS = {
+    "test": "adaptive, linear, nonlinear or paper",
+    "context": "what to hold fixed, such as instance,period or none (default: what the data call for)",
+}
+
+
 def add_options(parser: ArgumentParser, function: Callable[..., object], **meanings: str) -> None:
     """An option for each of these parameters of a function, with its type and its default."""
     parameters = signature(function).parameters

@@ -1,23 +1,42 @@
-"""What phase I hands to phase II, whichever search ran."""
+"""The fate of each candidate."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from trcd_asp.citests.protocol import Trial
 from trcd_asp.model.paths import Dependency
-from trcd_asp.tables.dataset import Finding
+
+NEAR = 10
+"""A rejected candidate within this multiple of its level is a near miss."""
+
+Levels = Mapping[str, float]
+"""For each item: a cause of one of its attributes is kept if its test has at most this p-value."""
 
 
 @dataclass(frozen=True)
 class Adjacencies:
-    """The fate of each candidate, with the test that decided it. Keys are `Dependency.adjacency`."""
+    """Keys are `Dependency.adjacency`."""
 
-    kept: Mapping[Dependency, Trial]
-    rejected: Mapping[Dependency, Trial]
+    levels: Levels
+    kept: dict[Dependency, Trial] = field(default_factory=dict)
+    rejected: dict[Dependency, Trial] = field(default_factory=dict)
     """The trial's `given` is the separating set."""
-    untestable: Mapping[Dependency, str] = field(default_factory=dict)
+    untestable: dict[Dependency, str] = field(default_factory=dict)
     """With the reason."""
-    aliases: Mapping[Dependency, Dependency] = field(default_factory=dict)
+    aliases: dict[Dependency, Dependency] = field(default_factory=dict)
     """Candidates that these data cannot tell from a shorter one, which stands for them."""
-    findings: tuple[Finding, ...] = ()
-    """What the search noticed about the tables."""
+    unproposed: set[Dependency] = field(default_factory=set)
+    """Candidates that the score saw no reason to test."""
+
+    @classmethod
+    def of(cls, trials: Mapping[Dependency, Trial], levels: Levels) -> "Adjacencies":
+        """Each pair's fate by its deciding test. A test that says why it is blind rejects nothing."""
+        found = cls(levels)
+        for pair, trial in trials.items():
+            if trial.outcome.dependent(levels[trial.y.path.base]):
+                found.kept[pair] = trial
+            elif trial.outcome.p_value is None or trial.outcome.reason:
+                found.untestable[pair] = trial.outcome.reason or "the test gave no p-value"
+            else:
+                found.rejected[pair] = trial
+        return found

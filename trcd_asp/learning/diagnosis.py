@@ -1,76 +1,133 @@
-"""Attributes that no test can say much about: constants, copies, exact functions and rare values."""
+"""Each effect's search, and what stands in its way: constants, copies, exact functions and rare values."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from trcd_asp.citests.regression import FEWEST_ROWS, RegressionTest, obstacle
-from trcd_asp.learning.inflations import allow_for_ties
-from trcd_asp.learning.relations import Relation, relations
-from trcd_asp.learning.screening import Screen, by_item, screen
-from trcd_asp.learning.stepwise import Stepwise, level
-from trcd_asp.model.candidates import Candidates, candidates
+from trcd_asp.citests.regression import RegressionTest, obstacle
+from trcd_asp.learning.identities import Identity, identities
+from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Variable
-from trcd_asp.tables.dataset import Data, Finding, Floats
+from trcd_asp.regression.bends import BendScan
+from trcd_asp.regression.design import GROUPINGS
+from trcd_asp.regression.family import Family
+from trcd_asp.regression.screen import FEWEST_ROWS, Screen
+from trcd_asp.regression.stepwise import Chosen, Stepwise
+from trcd_asp.tables.dataset import Finding
+
+LEVEL = 0.02
+"""The score lets an effect have a needless cause about this often."""
 
 
-def diagnose(data: Data, *, hops: int = 3, lag: int = 1) -> tuple[Finding, ...]:
-    """What `learn` would find wrong with the attributes, without its search."""
-    test, possible = RegressionTest(data), candidates(data.schema, hops, lag if data.temporal else 0)
-    return tuple(finding for group in by_item(possible) for finding in survey(test, 0.01, group)[1])
+class Search(NamedTuple):
+    """What is known of one effect before any order."""
+
+    family: Family
+    blanket: Chosen
+    """Its best terms among all, whatever their direction."""
+    aliases: Mapping[Variable, Variable]
+    """Each candidate whose values repeat those of a shorter one, with that one."""
+    untestable: Mapping[Variable, str]
+
+    @property
+    def level(self) -> float:
+        return LEVEL / max(len(self.family.causes), 10)
 
 
-def survey(test: RegressionTest, alpha: float, possible: Candidates) -> tuple[list[Stepwise], list[Finding]]:
-    """Start the search of each effect of one item, and say what stands in its way."""
-    searches: dict[Variable, Stepwise] = {}
-    profiles: dict[int, list[Floats]] = {}
-    for each in screen(test, possible):
-        search = Stepwise(each, level(alpha, each))
-        tied = allow_for_ties(test, each, search.blanket, profiles)
-        searches[each.effect] = Stepwise(each, search.level) if tied else search
-    findings = [finding for search in searches.values() for finding in _rare(test, search.screen)]
-    exact = relations(test, list(searches.values()))
-    _set_aside(searches, [relation for relation in exact if relation.derived])
-    return list(searches.values()), findings + [relation.finding for relation in exact]
+def by_item(candidates: Candidates) -> list[Candidates]:
+    """The candidates of each base item."""
+    groups: dict[str, Candidates] = defaultdict(dict)
+    for effect in sorted(candidates):
+        groups[effect.path.base][effect] = candidates[effect]
+    return list(groups.values())
 
 
-def _set_aside(searches: dict[Variable, Stepwise], derived: Sequence[Relation]) -> None:
+def start_searches(test: RegressionTest, candidates: Candidates) -> list[Search]:
+    """For effects that belong to one item, each with the context that it needs."""
+    needs = {effect: test.survey.needs(effect) for effect in candidates}
+    contexts = (each for need in needs.values() for each in need.held if each.kind not in GROUPINGS)
+    screen = Screen(test.designs, set(candidates).union(*candidates.values()), contexts)
+    searches = []
+    for effect, causes in candidates.items():
+        first: dict[int, int] = {}
+        places = sorted(screen.places[cause] for cause in causes)
+        stands_for = {place: first.setdefault(screen.twins[place], place) for place in places}
+        aliases = {
+            screen.variables[place]: screen.variables[other]
+            for place, other in stands_for.items()
+            if place != other
+        }
+        family = Family(screen, effect, first.values(), needs[effect].held, needs[effect].between)
+        search = Search(family, frozenset(), aliases, dict(_untestable(family, first.values())))
+        searches.append(search._replace(blanket=Stepwise(family.moments, family.prices(search.level)).best()))
+    return searches
+
+
+def diagnose(test: RegressionTest, candidates: Candidates) -> tuple[list[Search], list[Finding]]:
+    """The searches of one item, with bends where they help and computed attributes set aside."""
+    searches = start_searches(test, candidates)
+    findings = [finding for search in searches for finding in _rare(search)]
+    exact = identities([(search.family, search.blanket) for search in searches])
+    searches = [_set_aside(search, exact) for search in searches] if exact else searches
+    if test.may_bend((screen := searches[0].family.screen).variables):
+        scan = BendScan(screen)
+        for number, search in enumerate(searches):
+            family, blanket = scan.grown(search.family, search.blanket, search.level)
+            searches[number] = search._replace(family=family, blanket=blanket)
+    return searches, findings + [identity.finding for identity in exact]
+
+
+def _set_aside(search: Search, exact: Sequence[Identity]) -> Search:
     """A computed attribute gets only its parts as causes, and takes no edge from parts in the same row."""
-    parts = {relation.effect: relation.parts for relation in derived}
+    family, derived = search.family, [each for each in exact if each.derived]
     stand_ins = {each.effect for each in derived if all(member.canonical for member in each.members)}
-    for effect, search in searches.items() if derived else ():
-        each = search.screen
-        searched = parts.get(effect) or [c for c in each.causes if each.variables[c] not in stand_ins]
-        searches[effect] = Stepwise(replace(each, searched=searched), search.level)
+    shares = {
+        member: f"{member} and {family.effect} are shares of one total, which ties them whatever their causes"
+        for each in exact
+        if each.closed and family.effect in each.members
+        for member in each.members - {family.effect}
+    }
+    causes = next((each.parts for each in derived if each.effect == family.effect), None) or [
+        cause for cause in family.causes if family.screen.variables[cause] not in {*stand_ins, *shares}
+    ]
+    family = family.but(causes=causes)
+    blanket = Stepwise(family.moments, family.prices(search.level)).best()
+    return Search(family, blanket, search.aliases, {**search.untestable, **shares})
 
 
-def _rare(test: RegressionTest, each: Screen) -> Iterator[Finding]:
-    effect, own = each.effect, test.regressors.effect(each.effect)
-    column = test.data.tables[effect.path.base].columns[effect.attribute]
-    values = int(np.count_nonzero(own.usable))
-    if values < FEWEST_ROWS:
+def _untestable(family: Family, causes: Iterable[int]) -> Iterator[tuple[Variable, str]]:
+    screen, effect = family.screen, family.effect
+    together = screen.together(effect).tolist()
+    for cause in causes:
+        x = screen.variables[cause]
+        if together[cause] < FEWEST_ROWS:
+            yield x, obstacle(x, effect, together[cause])
+        elif not (family.moments.width and screen.columns[cause]):
+            yield x, f"{x if family.moments.width else effect} has no variation to test"
+
+
+def _rare(search: Search) -> Iterator[Finding]:
+    screen, effect = search.family.screen, search.family.effect
+    own = screen.parts[screen.places[effect]]
+    column = screen.designs.regressors.data.tables[effect.path.base].columns[effect.attribute]
+    if (values := int(np.count_nonzero(own.usable))) < FEWEST_ROWS:
         yield Finding("untestable", str(effect), f"a test needs {FEWEST_ROWS} values, and it has {values}")
     elif not len(own.values):
         if column.aggregate != "sum":  # a constant that is summed counts the members of a set
             yield Finding("constant", str(effect), "it never varies, so it gets no edge")
-    elif not each.pooled.width:
-        yield Finding("untestable", str(effect), "it follows time alone, so it gets no edge")
+    elif not search.family.moments.width:
+        yield Finding("untestable", str(effect), "it follows time alone, so no cause of it can be tested")
     else:
-        yield from _seldom_together(each)
-
-
-def _seldom_together(each: Screen) -> Iterator[Finding]:
-    """Each attribute of the item that is too seldom seen with the effect, and a count of other causes."""
-    effect, rare = each.effect, (each.together < FEWEST_ROWS).tolist()
-    obstacles = {
-        each.variables[c]: obstacle(each.variables[c], effect, each.together[c])
-        for c in each.causes
-        if rare[c]
-    }
-    for cause, reason in obstacles.items():
-        if cause.canonical and cause < effect:
-            yield Finding("untestable", str(effect), reason)
-    if far := [reason for cause, reason in obstacles.items() if not cause.canonical]:
-        message = f"{len(far)} of its {len(each.causes)} candidate causes cannot be tested; for one, {far[0]}"
-        yield Finding("untestable", str(effect), message)
+        together = screen.together(effect)
+        rare = {x: why for x, why in search.untestable.items() if together[screen.places[x]] < FEWEST_ROWS}
+        yield from (
+            Finding("untestable", str(effect), why) for x, why in rare.items() if x.canonical and x < effect
+        )
+        if far := [why for x, why in rare.items() if not x.canonical]:
+            yield Finding(
+                "untestable",
+                str(effect),
+                f"{len(far)} of its candidate causes cannot be tested; for one, {far[0]}",
+            )

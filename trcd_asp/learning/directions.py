@@ -2,17 +2,17 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from trcd_asp.citests.evidence import MARGIN, Evidence, Weigh
 from trcd_asp.errors import InputError
 from trcd_asp.learning.adjacencies import Adjacencies
-from trcd_asp.model.knowledge import Influence, Knowledge
+from trcd_asp.learning.colliders import Evidence, Weigh
+from trcd_asp.model.knowledge import Influence, Knowledge, attribute_term
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Dependency
+from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.orientation.arrows import Vertex, arrow_of, turned
 from trcd_asp.orientation.rules import (
@@ -30,6 +30,8 @@ from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, Settlement, 
 from trcd_asp.solver.terms import Term
 
 TIME_LIMIT = 60.0
+MARGIN = 1.0
+"""An arrow is drawn only if reversing it would give up at least this much more weight."""
 
 
 class TripleFinding(NamedTuple):
@@ -77,6 +79,7 @@ def orient(
     adjacencies: Adjacencies,
     weigh: Weigh,
     *,
+    plausible: Collection[tuple[Variable, Variable]] = (),
     hops: int,
     semantics: str = "sound",
     knowledge: Knowledge | None = None,
@@ -97,15 +100,17 @@ def orient(
     ]
     settled = partial(settle, statuses=statuses, margin=margin, deadline=time.monotonic() + time_limit)
     settlement = _with_doubts(settled(pattern), triples, findings)
+    unaided = settled(Model(schema, pattern.dependencies)).arrows if knowledge else settlement.arrows
+    # A rival graph knows less than the knowledge, so it speaks only against what the data alone would draw.
+    for cause, effect in plausible:
+        if settlement.arrows.get(arrow := (attribute_term(effect), attribute_term(cause))) == "oriented":
+            settlement.arrows[arrow] = "weak" if unaided.get(arrow) == "oriented" else "oriented"
     best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
     reasons = _Reasons(best, settlement, findings, semantics)
     directions = {
         adjacency: reasons.direction(directed)._replace(assumed=adjacency in assumed)
         for adjacency, directed in zip(pattern.dependencies, best.dependencies, strict=True)
     }
-    unaided = (
-        settled(Model(schema, pattern.dependencies)).arrows if knowledge and settlement.overruled else {}
-    )
     clashes = [
         each.dependency
         for each in directions.values()
@@ -123,7 +128,12 @@ def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
         if isinstance(claim, Influence):
             readings = set(claim.readings)
             if readings.isdisjoint(map(Influence.of, [*adjacencies.kept, *required])):
-                tried = [*adjacencies.rejected, *adjacencies.untestable, *adjacencies.aliases]
+                tried = [
+                    *adjacencies.rejected,
+                    *adjacencies.untestable,
+                    *adjacencies.aliases,
+                    *adjacencies.unproposed,
+                ]
                 if not (paths := [each for each in tried if Influence.of(each) in readings]):
                     raise InputError(
                         f"knowledge: required: no candidate within the hops and lag searched gives {claim}"

@@ -3,22 +3,31 @@
 from dataclasses import dataclass
 from typing import Any
 
-from trcd_asp.citests.protocol import Trial
-from trcd_asp.learning.records import ORACLE, Edge, Fact, dependency_to_dict, trial_to_dict
+from trcd_asp.citests.protocol import Certain, Trial
+from trcd_asp.learning.records import (
+    ORACLE,
+    REGRESSIONS,
+    WHY_UNORIENTED,
+    Edge,
+    Fact,
+    dependency_to_dict,
+    trial_to_dict,
+)
 from trcd_asp.learning.result import Result
-from trcd_asp.learning.summary import WHY_UNORIENTED, describe_outcome, edge_text
 from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency, brief, short
+from trcd_asp.model.paths import Dependency, Variable, brief
 from trcd_asp.model.validity import validate
+from trcd_asp.support.printing import readable
 
 
+@readable
 @dataclass(frozen=True)
 class Explanation:
     """The story of one candidate."""
 
     candidate: Dependency
     fate: str
-    """`kept`, `assumed`, `rejected`, `untestable`, `alias` or `not searched`."""
+    """`kept`, `assumed`, `rejected`, `untestable`, `alias`, `not proposed` or `not searched`."""
     reasons: tuple[str, ...]
     trials: tuple[Trial, ...] = ()
 
@@ -43,7 +52,15 @@ def explain(result: Result, candidate: str | Dependency) -> Explanation:
         if edge.dependency.adjacency == key:
             return _explain_edge(result, asked, edge)
     if trial := result.rejected.get(key):
-        return Explanation(asked, "rejected", (f"separated: {_describe(result, trial)}",), (trial,))
+        lead = "a near miss" if trial in result.near_misses else "separated"
+        return Explanation(
+            asked, "rejected", (f"{lead}: {_describe(result, trial)}", *_level(result, trial.y)), (trial,)
+        )
+    if key in result.unproposed:
+        reason = (
+            "beside the other causes it explains too little for the score to propose it, so it was not tested"
+        )
+        return Explanation(asked, "not proposed", (reason, *_level(result, asked.effect)))
     if key in result.untestable:
         return Explanation(asked, "untestable", (result.untestable[key],))
     if shorter := result.aliases.get(key):
@@ -60,9 +77,9 @@ def _explain_edge(result: Result, asked: Dependency, edge: Edge) -> Explanation:
     reasons = ["background knowledge requires it"] if edge.assumed else []
     if edge.trial:
         lead = "the tests alone would remove it" if edge.assumed else "nothing separates it"
-        reasons.append(f"{lead}: {_describe(result, edge.trial)}")
+        reasons += [f"{lead}: {_describe(result, edge.trial)}", *_level(result, edge.trial.y)]
     if edge.oriented:
-        reasons.append(f"oriented as {edge_text(edge)}, by {edge.rule}")
+        reasons.append(f"oriented as {edge.notation}, by {edge.rule}")
         reasons += [f"  because {premise}" for premise in edge.premises]
     else:
         reasons.append(f"unoriented: {WHY_UNORIENTED[edge.status]}")
@@ -78,16 +95,22 @@ def _explain_edge(result: Result, asked: Dependency, edge: Edge) -> Explanation:
     return Explanation(asked, "assumed" if edge.assumed else "kept", tuple(reasons), tuple(trials))
 
 
+def _level(result: Result, effect: Variable) -> list[str]:
+    settings = result.settings
+    if settings.test == ORACLE or effect.path.base not in result.levels:
+        return []
+    rate = f", for a false discovery rate of at most {settings.alpha:g}" * (settings.test in REGRESSIONS)
+    return [f"the level was {result.levels[effect.path.base]:.2g}{rate}"]
+
+
 def _describe_fact(result: Result, fact: Fact) -> list[str]:
     lead = "overruled" if fact in result.overruled else "evidence"
     return [f"{lead}: {fact.statement}", *(f"  {_describe(result, trial)}" for trial in fact.trials)]
 
 
 def _describe(result: Result, trial: Trial) -> str:
-    question = f"{short(trial.x)} and {short(trial.y)} given {{{', '.join(map(short, trial.given))}}}"
-    if result.settings.test == ORACLE:
-        return f"{question} ({'independent' if trial.outcome.p_value else 'not proved independent'})"
-    return f"{question} ({describe_outcome(trial.outcome)})"
+    """A saved answer of the oracle no longer says that it is certain."""
+    return str(trial._replace(outcome=Certain(*trial.outcome)) if result.settings.test == ORACLE else trial)
 
 
 def _why_not_searched(result: Result, asked: Dependency) -> str:
@@ -100,4 +123,6 @@ def _why_not_searched(result: Result, asked: Dependency) -> str:
         return f"its path visits {len(path.past)} past times, and the search took those that visit one"
     if not asked.lagged and asked.cause.owner == asked.effect:
         return "an attribute may depend on its own past only"
+    if asked.adjacency in {each.adjacency for each in result.clashes}:
+        return "the data show it, but background knowledge rules it out"
     return "background knowledge, or an attribute that is fixed for life, rules it out"

@@ -1,41 +1,34 @@
-"""`learn`: candidates, phase I, phase II and the result."""
+"""`learn`: its settings, the pipeline, and the result."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from trcd_asp.citests.oracle import Oracle
 from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
-from trcd_asp.learning.adjacencies import Adjacencies
-from trcd_asp.learning.directions import TIME_LIMIT, Orientation, TripleFinding, orient
-from trcd_asp.learning.pc import eliminate
-from trcd_asp.learning.records import ORACLE, Edge, Fact, Settings, Stability
+from trcd_asp.learning.directions import TIME_LIMIT, TripleFinding
+from trcd_asp.learning.pipeline import Discovery, Pipeline
+from trcd_asp.learning.records import ORACLE, Edge, Fact, Held, Settings, Stability
 from trcd_asp.learning.result import Result
-from trcd_asp.learning.separation_evidence import weigh_by_separation
-from trcd_asp.model.candidates import Candidates, candidates, require_size
-from trcd_asp.model.exclusions import admitted
+from trcd_asp.model.candidates import candidates, require_bounds, require_size
 from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.formats.schema_file import read_schema_file
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.loading import is_plain_model, load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.queries.lifting import SEMANTICS
 from trcd_asp.support.parallel import Workers, require_workers
-from trcd_asp.tables.dataset import Data
+from trcd_asp.tables.dataset import Finding
 
-if TYPE_CHECKING:
-    from trcd_asp.citests.regression import RegressionTest
-
-REGRESSIONS = ("linear", "nonlinear")
 HOPS = 3
-ALPHA = 0.01
-PAPER_ALPHA = 0.05
+ALPHA = 0.05
+"""The false discovery rate, and the level of the paper's test."""
+
+OWN_ALPHA = 0.01
 
 
 def learn(
@@ -44,6 +37,7 @@ def learn(
     hops: int | None = None,
     lag: int | None = None,
     test: str | IndependenceTest | None = None,
+    context: Sequence[str] | None = None,
     alpha: float | None = None,
     semantics: str = "sound",
     knowledge: Knowledge | Mapping[str, Any] | None = None,
@@ -57,10 +51,12 @@ def learn(
     Args:
         source: `Data`, anything that `load_data` reads, or a `Model` or plain DAG.
         hops: The longest path to a cause. 3 by default, or more if a model needs it.
-        lag: The deepest lag. By default 1 for temporal data and a model's own; always 0 for static data.
-        test: `"linear"` (the default), `"nonlinear"`, `"paper"` or your own `IndependenceTest`.
-            The last two run under the paper's search.
-        alpha: The significance level: 0.01, or 0.05 for the paper's test.
+        lag: The deepest lag. By default the one that the data call for, or a model's own.
+        test: `"adaptive"` (the default), `"linear"`, `"nonlinear"`, `"paper"` or your own `IndependenceTest`.
+            Under the last two no score proposes, so every candidate is tested.
+        context: What to hold fixed, such as `["instance", "period"]`. By default, what the data call for.
+        alpha: The false discovery rate, 0.05. Under the last two tests it is each test's level:
+            0.05 for the paper's, and 0.01 for your own.
         semantics: `"paper"` uses the published graph, triples and rules.
         knowledge: More background knowledge, in the form of the schema file's `[knowledge]` table.
         bootstrap: How many replicates measure each edge's stability.
@@ -68,54 +64,60 @@ def learn(
         workers: A number of processes, or the address of a dask scheduler.
         time_limit: Seconds for settling conflicting evidence.
     """
-    alpha = (PAPER_ALPHA if test == "paper" else ALPHA) if alpha is None else alpha
+    alpha = (OWN_ALPHA if callable(test) else ALPHA) if alpha is None else alpha
     require_alpha(alpha)
     semantics = resolve_name(semantics, SEMANTICS, "semantics")
+    require_bounds(hops, lag)
     require_count("bootstrap", bootstrap)
     require_count("seed", seed)
     require_seconds(time_limit)
     require_workers(workers)
 
-    subject: Model | Data
+    def settings(hops: int, lag: int, test: str) -> Settings:
+        return Settings(int(hops), int(lag), float(alpha), test, semantics, int(bootstrap), int(seed))
+
     if isinstance(source, Model) or is_plain_model(source):
-        if bootstrap:
-            raise InputError("bootstrap needs data, not a model")
-        subject = load_model(source)
-        hops = max(HOPS, subject.hops) if hops is None else hops
-        lag = (subject.lag if hops else 0) if lag is None else lag
-    else:
-        if hops is not None:
-            _refuse_early(source, hops, lag)
-        from trcd_asp.tables.loading import load_data  # an oracle needs no pandas
+        for name, value in {"bootstrap": bootstrap, "context": context, "test": test}.items():
+            if value and not callable(value):
+                raise InputError(f"{name}={value!r} needs data, not a model")
+        model = load_model(source)
+        hops = max(HOPS, model.hops) if hops is None else hops
+        lag = (model.lag if hops else 0) if lag is None else lag
+        pipeline = Pipeline(
+            model.schema,
+            candidates(model.schema, hops, lag, model.dependencies),
+            read_knowledge(model.schema, knowledge, adding_to=model.knowledge),
+            settings(hops, lag, "own" if test else ORACLE),
+            time_limit,
+        )
+        oracle = test if callable(test) else Oracle(model, hops=hops, lag=lag, semantics=semantics)
+        return _result(pipeline, pipeline.run(oracle, workers))
 
-        subject = load_data(source)
-        hops = HOPS if hops is None else hops
-        lag = (int(hops != 0) if lag is None else lag) if subject.temporal else 0
+    if hops is not None:
+        _refuse_early(source, hops, lag)
+    # An oracle needs neither pandas nor scipy.
+    from trcd_asp.citests.choice import choose_test, name_of
+    from trcd_asp.learning.depth import choose_lag
+    from trcd_asp.learning.held import describe_context
+    from trcd_asp.learning.stability import require_sampling, stability
+    from trcd_asp.tables.loading import load_data
 
-    schema = subject.schema
-    known = read_knowledge(schema, knowledge, adding_to=subject.knowledge)
-    named = subject.dependencies if isinstance(subject, Model) else ()
-    allowed = admitted(schema, candidates(schema, hops, lag, named), known)
-    name, chosen = _choose(subject, test, hops, lag, semantics)
-    if bootstrap and name not in REGRESSIONS:
-        raise InputError("bootstrap needs the linear or the nonlinear test")
-    settings = Settings(int(hops), int(lag), float(alpha), name, semantics, int(bootstrap), int(seed))
-    search = _Search(schema, allowed, known, settings, time_limit)
-    adjacencies, orientation = search.run(chosen, workers)
-    shares = _stability(search, chosen, orientation, workers) if bootstrap else {}
-    return Result(
-        schema=schema,
-        settings=settings,
-        dependencies=_edges(adjacencies, orientation, shares),
-        member=orientation.member,
-        rejected=adjacencies.rejected,
-        untestable=adjacencies.untestable,
-        aliases=adjacencies.aliases,
-        overruled=tuple(map(_fact, orientation.overruled)),
-        clashes=orientation.clashes,
-        findings=(subject.findings if isinstance(subject, Data) else ()) + adjacencies.findings,
-        timed_out=orientation.timed_out,
+    data, hops = load_data(source), HOPS if hops is None else hops
+    known = read_knowledge(data.schema, knowledge, adding_to=data.knowledge)
+    chosen = choose_test(data, "adaptive" if test is None else test, context)
+    if bootstrap:
+        require_sampling(chosen)
+    lag = choose_lag(data, chosen, hops, lag, known)
+    pipeline = Pipeline(
+        data.schema,
+        candidates(data.schema, hops, lag),
+        known,
+        settings(hops, lag, name_of(chosen)),
+        time_limit,
     )
+    learned = pipeline.run(chosen, workers)
+    shares = stability(pipeline, data, chosen, learned, workers) if bootstrap else {}
+    return _result(pipeline, learned, data.findings, shares, describe_context(chosen, context is not None))
 
 
 def _refuse_early(source: Any, hops: int, lag: int | None) -> None:
@@ -128,69 +130,14 @@ def _refuse_early(source: Any, hops: int, lag: int | None) -> None:
         require_size(schema, schema.items, hops, (int(hops != 0) if lag is None else lag) if file.time else 0)
 
 
-def _choose(
-    subject: Model | Data, test: str | IndependenceTest | None, hops: int, lag: int, semantics: str
-) -> tuple[str, IndependenceTest]:
-    """The test, and its name for the record."""
-    if callable(test):
-        return "own", test
-    if isinstance(subject, Model):
-        if test is not None:
-            raise InputError(f"the test {test!r} needs data, not a model")
-        return ORACLE, Oracle(subject, hops=hops, lag=lag, semantics=semantics)
-    from trcd_asp.citests.choice import TEST_NAMES, choose_test
-
-    name = "linear" if test is None else resolve_name(str(test), TEST_NAMES, "test")
-    return name, choose_test(subject, name)
-
-
-@dataclass(frozen=True)
-class _Search:
-    """Both phases, for the data and again for each bootstrap replicate."""
-
-    schema: Schema
-    candidates: Candidates
-    knowledge: Knowledge
-    settings: Settings
-    time_limit: float
-
-    def run(self, test: IndependenceTest, workers: Workers = 1) -> tuple[Adjacencies, Orientation]:
-        alpha = self.settings.alpha
-        adjacencies: Adjacencies
-        if self.settings.test in REGRESSIONS:
-            from trcd_asp.learning.regression_evidence import weigh_by_regression  # an oracle needs no scipy
-            from trcd_asp.learning.selection import select
-
-            regression = cast("RegressionTest", test)
-            adjacencies = select(regression, self.candidates, alpha=alpha, workers=workers)
-            weigh = weigh_by_regression(regression, adjacencies)
-        else:
-            adjacencies = eliminate(test, self.candidates, alpha, workers)
-            weigh = weigh_by_separation(test, adjacencies, alpha=alpha, workers=workers)
-        return adjacencies, orient(
-            self.schema,
-            adjacencies,
-            weigh,
-            hops=self.settings.hops,
-            semantics=self.settings.semantics,
-            knowledge=self.knowledge,
-            time_limit=self.time_limit,
-        )
-
-
-def _stability(
-    search: _Search, test: IndependenceTest, orientation: Orientation, workers: Workers
-) -> dict[Dependency, Stability]:
-    from trcd_asp.learning.stability import stability
-
-    edges = [direction.dependency for direction in orientation.directions.values()]
-    replicates, seed = search.settings.bootstrap, search.settings.seed
-    return stability(search.run, cast("RegressionTest", test), edges, replicates, seed, workers)
-
-
-def _edges(
-    adjacencies: Adjacencies, orientation: Orientation, shares: Mapping[Dependency, Stability]
-) -> tuple[Edge, ...]:
+def _result(
+    pipeline: Pipeline,
+    learned: Discovery,
+    findings: Sequence[Finding] = (),
+    shares: Mapping[Dependency, Stability] | None = None,
+    context: tuple[Held, ...] = (),
+) -> Result:
+    adjacencies, orientation = learned.adjacencies, learned.orientation
     edges = [
         Edge(
             direction.dependency,
@@ -200,11 +147,26 @@ def _edges(
             tuple(map(_fact, direction.findings)),
             adjacencies.kept.get(adjacency) or adjacencies.rejected.get(adjacency),
             direction.assumed,
-            shares.get(adjacency),
+            (shares or {}).get(adjacency),
         )
         for adjacency, direction in orientation.directions.items()
     ]
-    return tuple(sorted(edges, key=lambda edge: edge.dependency[::-1]))
+    return Result(
+        schema=pipeline.schema,
+        settings=pipeline.settings,
+        dependencies=tuple(sorted(edges, key=lambda edge: edge.dependency[::-1])),
+        member=orientation.member,
+        rejected=adjacencies.rejected,
+        untestable=adjacencies.untestable,
+        aliases=adjacencies.aliases,
+        overruled=tuple(map(_fact, orientation.overruled)),
+        clashes=(*orientation.clashes, *learned.barred),
+        findings=(*findings, *learned.findings),
+        timed_out=orientation.timed_out,
+        levels=adjacencies.levels,
+        unproposed=frozenset(adjacencies.unproposed.difference(orientation.directions)),
+        context=context,
+    )
 
 
 def _fact(finding: TripleFinding) -> Fact:

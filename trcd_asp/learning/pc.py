@@ -1,58 +1,53 @@
 """PC-stable, for any test: a pair stays adjacent unless some set of neighbours separates it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import combinations, count
 
-from trcd_asp.citests.protocol import IndependenceTest, Outcome, SearchingTest, Trial
-from trcd_asp.errors import InputError, LimitError
+from trcd_asp.citests.protocol import IndependenceTest, SearchingTest, Trial
+from trcd_asp.errors import LimitError
 from trcd_asp.learning.adjacencies import Adjacencies
+from trcd_asp.learning.asking import ask, spread
 from trcd_asp.model.paths import Dependency, Variable
-from trcd_asp.support.parallel import Workers, parallel_map
+from trcd_asp.support.parallel import Workers
 from trcd_asp.support.progress import track
 
 MOST_TESTS = 100_000_000
 """For one size of conditioning set."""
 
-_MOST_JOBS = 32
-"""Each job carries a copy of the test, and so of its data, to a worker."""
-
 Neighbours = Mapping[Variable, Sequence[Variable]]
 """For each canonical variable, other variables of its base item."""
 
 
-def eliminate(
-    test: IndependenceTest, candidates: Neighbours, alpha: float, workers: Workers = 1
-) -> Adjacencies:
-    """Test every candidate, from both ends, given ever larger sets of the remaining ones.
+class AllCandidates:
+    """The proposal that needs no score: every candidate, given every subset of its neighbours."""
 
-    Neighbours are updated only between sizes, so the order of the candidates does not matter.
-    """
-    pairs = dict.fromkeys(Dependency(x, y).adjacency for y, xs in candidates.items() for x in xs)
-    kept, rejected, untestable = {}, {}, {}
-    for pair, trial in _search(test, [*pairs], candidates, alpha, workers, shrink=True).items():
-        if trial.outcome.p_value is None:
-            untestable[pair] = trial.outcome.reason or "the test gave no p-value"
-        elif trial.outcome.independent(alpha):
-            rejected[pair] = trial
-        else:
-            kept[pair] = trial
-    return Adjacencies(kept, rejected, untestable)
+    plausible, findings = (), ()
+
+    def __init__(self, candidates: Neighbours, alpha: float) -> None:
+        self._candidates, self._alpha = candidates, alpha
+
+    def prune(self, test: IndependenceTest, workers: Workers) -> Adjacencies:
+        """Neighbours change only between sizes of sets, so the order of the candidates does not matter."""
+        pairs = dict.fromkeys(Dependency(x, y).adjacency for y, xs in self._candidates.items() for x in xs)
+        trials = _search(test, [*pairs], self._candidates, self._alpha, workers, shrink=True)
+        return Adjacencies.of(trials, {y.path.base: self._alpha for y in self._candidates})
+
+    def separate(
+        self, test: IndependenceTest, pairs: Iterable[Dependency], neighbours: Neighbours, workers: Workers
+    ) -> Iterable[Trial]:
+        """A same-time pair is tried from both ends, so its trial may be that of its reverse."""
+        trials = _search(test, [*pairs], neighbours, self._alpha, workers, shrink=False)
+        return [trial for trial in trials.values() if trial.outcome.independent(self._alpha)]
 
 
-def find_separators(
-    test: IndependenceTest,
-    pairs: Iterable[Dependency],
-    neighbours: Neighbours,
-    alpha: float,
-    workers: Workers = 1,
-) -> dict[Dependency, Trial]:
-    """For each pair, a trial that separates it by some neighbours of its effect, or else the nearest miss.
-
-    A same-time pair is tried from both ends, so its trial may be that of its reverse.
-    """
-    return _search(test, [*pairs], neighbours, alpha, workers, shrink=False)
+def neighbours_in(adjacencies: Iterable[Dependency]) -> Neighbours:
+    neighbours: dict[Variable, list[Variable]] = {}
+    for adjacency in sorted(adjacencies):
+        for cause, effect in adjacency.readings:
+            neighbours.setdefault(effect, []).append(cause)
+    return neighbours
 
 
 def _search(
@@ -115,34 +110,22 @@ def _sets_of(
     tests = sum(math.comb(len(pools.get(y, ())), size) for pair in pairs for _, y in pair.readings)
     if tests > MOST_TESTS:
         raise LimitError(f"sets of {size} variables would take {tests:,} tests; lower hops or lag")
-    step = 1 if workers == 1 else math.ceil(len(pairs) / _MOST_JOBS)
-    jobs = [pairs[start : start + step] for start in range(0, len(pairs), step)]
-    found = parallel_map(partial(_best_trials, test, pools, size, alpha), jobs, workers, f"sets of {size}")
-    return {pair: trial for trials in found for pair, trial in trials.items()}
+    found = spread(partial(_best_trial, test, pools, size, alpha), pairs, workers, f"sets of {size}")
+    return {pair: trial for pair, trial in zip(pairs, found, strict=True) if trial}
 
 
-def _best_trials(
-    test: IndependenceTest, pools: Neighbours, size: int, alpha: float, pairs: Sequence[Dependency]
-) -> dict[Dependency, Trial]:
-    """For each pair, the first set that separates it, or else the one with the highest p-value."""
-    best: dict[Dependency, Trial] = {}
-    for pair in pairs:
-        for trial in _trials(test, pair, pools, size):
-            best[pair] = max(best.get(pair, trial), trial, key=_p_value)
-            if trial.outcome.independent(alpha):
-                break
-    return best
-
-
-def _trials(test: IndependenceTest, pair: Dependency, pools: Neighbours, size: int) -> Iterator[Trial]:
+def _best_trial(
+    test: IndependenceTest, pools: Neighbours, size: int, alpha: float, pair: Dependency
+) -> Trial | None:
+    """The first set that separates a pair, or else the one with the highest p-value."""
+    best = None
     for x, y in pair.readings:
         for given in combinations([other for other in pools.get(y, ()) if other != x], size):
-            outcome = test(x, y, given)
-            if not isinstance(outcome, Outcome):
-                raise InputError(f"a test must return an Outcome, such as Outcome(0.3), not {outcome!r}")
-            if outcome.p_value is not None and math.isnan(outcome.p_value):
-                outcome = Outcome(None, rows=outcome.rows, reason="the test's p-value is not a number")
-            yield Trial(x, y, given, outcome)
+            trial = ask(test, (x, y, given))
+            if trial.outcome.independent(alpha):
+                return trial
+            best = max(best or trial, trial, key=_p_value)
+    return best
 
 
 def _p_value(trial: Trial) -> float:

@@ -4,12 +4,24 @@ import math
 from typing import Any, NamedTuple
 
 from trcd_asp.citests.protocol import Outcome, Trial
-from trcd_asp.model.paths import Dependency
+from trcd_asp.model.paths import Dependency, short
+from trcd_asp.support.printing import readable
 
 ORACLE = "oracle"
 """The name of the test where a model answered."""
 
+REGRESSIONS = ("adaptive", "linear", "nonlinear")
+"""The tests for which a score proposes, and which hold a context."""
 
+WHY_UNORIENTED = {
+    "unidentifiable": "both directions fit",
+    "conflict": "the tests conflict",
+    "weak": "too little evidence",
+    "undecided": "out of time",
+}
+
+
+@readable
 class Settings(NamedTuple):
     """What was searched, and how."""
 
@@ -26,17 +38,39 @@ class Settings(NamedTuple):
         bounds = f"{self.hops} hops or lag {self.lag}"
         return f"no hidden common causes, no same-time cycles, and no cause beyond {bounds}"
 
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in self._asdict().items())
 
+
+@readable
+class Held(NamedTuple):
+    """A context that the tests of some attributes held fixed."""
+
+    kind: str
+    """`instance`, `period`, `neighbour`, `trend`, `cycle`, `break` or `factor`."""
+    name: str
+    attributes: tuple[str, ...]
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.name}, for {', '.join(self.attributes)}: {self.reason}"
+
+
+@readable
 class Fact(NamedTuple):
     """What the tests said about one unshielded triple."""
 
     statement: str
     trials: tuple[Trial, ...]
 
+    def __str__(self) -> str:
+        return self.statement
+
     def to_dict(self) -> dict[str, Any]:
         return {"statement": self.statement, "tests": [*map(trial_to_dict, self.trials)]}
 
 
+@readable
 class Stability(NamedTuple):
     """The shares of bootstrap replicates that hold an edge at all, as written, and reversed."""
 
@@ -44,7 +78,11 @@ class Stability(NamedTuple):
     direction: float
     reverse: float
 
+    def __str__(self) -> str:
+        return f"in {self.adjacency:.0%} of replicates, {self.direction:.0%} as ->"
 
+
+@readable
 class Edge(NamedTuple):
     """A learned dependency. One that is not oriented stands for its reverse too."""
 
@@ -64,6 +102,23 @@ class Edge(NamedTuple):
     def oriented(self) -> bool:
         return self.status == "oriented"
 
+    @property
+    def notation(self) -> str:
+        return f" {'->' if self.oriented else '--'} ".join(map(short, self.dependency))
+
+    def describe(self, with_test: bool = True) -> str:
+        """Two lines: its notation, then its reasons."""
+        notes = [
+            self.trial and with_test and self.trial.outcome,
+            f"by {self.rule}" if self.oriented else f"unoriented: {WHY_UNORIENTED[self.status]}",
+            self.assumed and "assumed",
+            self.stability,
+        ]
+        return f"{self.notation}\n    {'; '.join(map(str, filter(None, notes)))}"
+
+    def __str__(self) -> str:
+        return self.describe(with_test=not (self.trial and self.trial.outcome.certain))
+
     def to_dict(self) -> dict[str, Any]:
         outcome = self.trial.outcome if self.trial else Outcome(None)
         return {
@@ -72,7 +127,7 @@ class Edge(NamedTuple):
             "status": self.status,
             "rule": self.rule,
             "assumed": self.assumed,
-            **{name: getattr(outcome, name) for name in ("sign", "strength", "p_value", "rows")},
+            **{name: getattr(outcome, name) for name in ("sign", "strength", "p_value", "rows", "shape")},
             "stability": self.stability and self.stability._asdict(),
             "premises": [*self.premises],
             "facts": [fact.to_dict() for fact in self.facts],

@@ -1,24 +1,36 @@
 """What `learn` returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from textwrap import indent
 from typing import Any
 
 from trcd_asp.citests.protocol import Trial
-from trcd_asp.learning.records import ORACLE, Edge, Fact, Settings, dependency_to_dict, outcome_to_dict
-from trcd_asp.learning.summary import describe_edges
+from trcd_asp.learning.adjacencies import NEAR, Levels
+from trcd_asp.learning.records import (
+    ORACLE,
+    Edge,
+    Fact,
+    Held,
+    Settings,
+    dependency_to_dict,
+    outcome_to_dict,
+    trial_to_dict,
+)
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
 from trcd_asp.model.unchanging import settled
+from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import counted, section, stacked
 from trcd_asp.tables.dataset import Finding
 
-FORMAT = 1
+FORMAT = 2
 """The version of `Result.to_dict`. Every later release must open it."""
 
 
-@dataclass(frozen=True, repr=False)
+@readable
+@dataclass(frozen=True)
 class Result:
     """A learned model, with the evidence for each decision. Mappings are keyed by `Dependency.adjacency`."""
 
@@ -34,9 +46,24 @@ class Result:
     """Candidates that these data cannot tell from a shorter one."""
     overruled: tuple[Fact, ...] = ()
     clashes: tuple[Dependency, ...] = ()
-    """Arrows that knowledge forces, and that the data alone would draw the other way."""
+    """Arrows that knowledge forces against the data, and edges of the data that it rules out altogether."""
     findings: tuple[Finding, ...] = ()
     timed_out: bool = False
+    levels: Levels = field(default_factory=dict)
+    """Results of format 1 do not say."""
+    unproposed: frozenset[Dependency] = frozenset()
+    """Candidates that the score saw no reason to test."""
+    context: tuple[Held, ...] = ()
+
+    @property
+    def near_misses(self) -> tuple[Trial, ...]:
+        """The rejected candidates that came closest to being kept, the closest first."""
+        near = (
+            each
+            for each in self.rejected.values()
+            if each.outcome.dependent(min(NEAR * self.levels.get(each.y.path.base, 0), 0.5))
+        )
+        return tuple(sorted(near, key=lambda trial: (trial.outcome.p_value, trial)))
 
     def to_model(self) -> Model:
         """A model to query: where edges are unoriented, one member of the class."""
@@ -49,6 +76,12 @@ class Result:
             "assumptions": self.settings.assumptions,
             "settings": self.settings._asdict(),
             "dependencies": [edge.to_dict() for edge in self.dependencies],
+            "context": [{**held._asdict(), "attributes": [*held.attributes]} for held in self.context],
+            "levels": dict(self.levels),
+            "near_misses": [
+                {**dependency_to_dict(Dependency(each.x, each.y)), **trial_to_dict(each)}
+                for each in self.near_misses
+            ],
             "untestable": [
                 {**dependency_to_dict(candidate), "reason": reason}
                 for candidate, reason in sorted(self.untestable.items())
@@ -71,16 +104,26 @@ class Result:
                 }
                 for _, (x, y, given, outcome) in sorted(self.rejected.items())
             ],
+            "unproposed": [*map(str, sorted(self.unproposed))],
             "schema": self.schema.to_dict(),
         }
 
     def __str__(self) -> str:
         tally = (
             f"{counted(len(self.rejected), 'other candidate')} rejected, "
-            f"{len(self.untestable):,} untestable, {len(self.aliases):,} the same as a shorter one."
+            + f"{len(self.unproposed):,} not proposed, " * bool(self.unproposed)
+            + f"{len(self.untestable):,} untestable, {len(self.aliases):,} the same as a shorter one."
         )
         parts = [
-            describe_edges(self.dependencies, with_tests=self.settings.test != ORACLE),
+            stacked(
+                f"{len(self.dependencies)} {'dependency' if len(self.dependencies) == 1 else 'dependencies'}",
+                *(
+                    indent(edge.describe(with_test=self.settings.test != ORACLE), "  ")
+                    for edge in self.dependencies
+                ),
+            ),
+            section("Held fixed", self.context, cut=True),
+            section("Near misses", self.near_misses, cut=True),
             section("Against the data, by background knowledge", self.clashes, cut=True),
             section("Overruled by heavier evidence", (fact.statement for fact in self.overruled), cut=True),
             section(
@@ -90,5 +133,3 @@ class Result:
             f"{tally}\nAssumes {self.settings.assumptions}.",
         ]
         return stacked(*parts, gap=True)
-
-    __repr__ = __str__

@@ -5,47 +5,52 @@ the units drawn, each once, since a repeated row would pass for new evidence. Ev
 neighbours and its real past.
 """
 
+import inspect
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from trcd_asp.citests.paper import PaperTest
+from trcd_asp.citests.protocol import IndependenceTest, Outcome
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.citests.regressors import Mask, Sample
-from trcd_asp.learning.adjacencies import Adjacencies
-from trcd_asp.learning.directions import Orientation
+from trcd_asp.errors import InputError
+from trcd_asp.learning.pipeline import Discovery, Pipeline
 from trcd_asp.learning.records import Stability
-from trcd_asp.model.paths import Dependency
+from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.regression.regressors import Mask, Sample
 from trcd_asp.support.parallel import Workers, parallel_map
 from trcd_asp.tables.dataset import Data
 
 FEWEST_UNITS = 20
 
-Learner = Callable[[RegressionTest], tuple[Adjacencies, Orientation]]
+
+def require_sampling(test: IndependenceTest) -> None:
+    """Refuse a test that would answer every replicate from all rows, and so call every edge stable."""
+    if not isinstance(test, RegressionTest | PaperTest) and "rows" not in inspect.signature(test).parameters:
+        raise InputError(
+            "bootstrap must tell your test each replicate's rows; write it as test(x, y, given, rows=None)"
+        )
 
 
 def stability(
-    learner: Learner,
-    test: RegressionTest,
-    edges: Iterable[Dependency],
-    replicates: int,
-    seed: int,
-    workers: Workers,
+    pipeline: Pipeline, data: Data, test: IndependenceTest, learned: Discovery, workers: Workers
 ) -> dict[Dependency, Stability]:
     """For each edge's adjacency, the shares of replicates that hold it, this way round and the other."""
-    job = partial(_replicate, learner, test)
-    runs = parallel_map(job, [(seed, number) for number in range(replicates)], workers, "bootstrap")
+    replicates = pipeline.settings.bootstrap
+    runs = parallel_map(partial(_replicate, pipeline, data, test), range(replicates), workers, "bootstrap")
     held = Counter(adjacency for adjacencies, _ in runs for adjacency in adjacencies)
     drawn = Counter(arrow for _, arrows in runs for arrow in arrows)
     return {
-        edge.adjacency: Stability(
-            held[edge.adjacency] / replicates,
+        adjacency: Stability(
+            held[adjacency] / replicates,
             drawn[edge] / replicates,
             0.0 if edge.lagged else drawn[edge.reverse()] / replicates,
         )
-        for edge in edges
+        for adjacency, (edge, *_) in learned.orientation.directions.items()
     }
 
 
@@ -76,8 +81,25 @@ def resample(data: Data, random: np.random.Generator) -> Sample:
 
 
 def _replicate(
-    learner: Learner, test: RegressionTest, seed: tuple[int, int]
+    pipeline: Pipeline, data: Data, test: IndependenceTest, number: int
 ) -> tuple[list[Dependency], list[Dependency]]:
-    sample = resample(test.data, np.random.default_rng(seed))
-    directions = learner(RegressionTest(test.data, test.curved, sample))[1].directions
+    sample = resample(data, np.random.default_rng((pipeline.settings.seed, number)))
+    sampled = (
+        test.on_sample(sample)
+        if isinstance(test, RegressionTest | PaperTest)
+        else partial(
+            _on_rows,
+            test,
+            {
+                item: data.source_rows(item, rows) if (data.source_rows(item, rows) >= 0).all() else rows
+                for item, rows in sample.items()
+            },
+        )
+    )
+    directions = pipeline.run(sampled).orientation.directions
     return list(directions), [each.dependency for each in directions.values() if each.status == "oriented"]
+
+
+def _on_rows(test: Any, sample: Sample, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:
+    outcome: Outcome = test(x, y, given, rows=sample[y.path.base])
+    return outcome

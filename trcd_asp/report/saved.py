@@ -7,9 +7,8 @@ from typing import Any
 
 from trcd_asp.citests.protocol import Outcome, Trial
 from trcd_asp.errors import InputError, located, resolve_name
-from trcd_asp.learning.records import Edge, Fact, Settings, Stability
+from trcd_asp.learning.records import WHY_UNORIENTED, Edge, Fact, Held, Settings, Stability
 from trcd_asp.learning.result import FORMAT, Result
-from trcd_asp.learning.summary import WHY_UNORIENTED
 from trcd_asp.model.formats.saved_result import read_schema
 from trcd_asp.model.loading import checked_model
 from trcd_asp.model.notation import parse_dependency, parse_variables
@@ -17,6 +16,8 @@ from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
 from trcd_asp.support.files import FilePath, read_text
 from trcd_asp.tables.dataset import Finding
+
+_ADDED_IN_2: dict[str, Any] = {"levels": {}, "unproposed": [], "context": []}
 
 
 def load_result(source: FilePath | Mapping[str, Any]) -> Result:
@@ -36,9 +37,11 @@ def load_result(source: FilePath | Mapping[str, Any]) -> Result:
 def _read(saved: Any) -> Result:
     if not isinstance(saved, Mapping) or "format" not in saved:
         raise InputError("this is not a saved result of `learn`")
-    if saved["format"] != FORMAT:
+    if saved["format"] == 1:
+        saved = _ADDED_IN_2 | dict(saved)
+    elif saved["format"] != FORMAT:
         raise InputError(
-            f"it has format {saved['format']!r}, and this release reads {FORMAT}; upgrade trcd-asp"
+            f"it has format {saved['format']!r}, and this release reads up to {FORMAT}; upgrade trcd-asp"
         )
     schema = read_schema(saved["schema"])
     reader = _Reader(schema)
@@ -61,6 +64,11 @@ def _read(saved: Any) -> Result:
         clashes=tuple(parse_dependency(schema, text) for text in saved["clashes"]),
         findings=tuple(Finding(**entry) for entry in saved["findings"]),
         timed_out=saved["timed_out"],
+        levels=saved["levels"],
+        unproposed=frozenset(parse_dependency(schema, text) for text in saved["unproposed"]),
+        context=tuple(
+            Held(**entry | {"attributes": tuple(entry["attributes"])}) for entry in saved["context"]
+        ),
     )
 
 
@@ -74,7 +82,7 @@ class _Reader:
         return Dependency(self._variable(entry["cause"]), self._variable(entry["effect"]))
 
     def trial(self, entry: Any, x: str = "x", y: str = "y", given: str = "given") -> Trial:
-        outcome = Outcome(*(entry[name] for name in Outcome._fields))
+        outcome = Outcome(*(({"shape": ""} | entry)[name] for name in Outcome._fields))
         return Trial(
             self._variable(entry[x]),
             self._variable(entry[y]),

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from trcd_asp.learning.records import Edge
-from trcd_asp.learning.summary import edge_text
 from trcd_asp.model.paths import Variable, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.report.dot import Badge, Dot, Lines
@@ -48,7 +47,7 @@ def slice_diagram(structure: Structure) -> Dot:
             layout.draw_edge(dot, edges[numbers[0] - 1], numbers, twin)
     left = (layout.past if lags else 0) - layout.half - 20
     for number, edge in enumerate(edges, 1):
-        text = f"{number}  {edge_text(edge)}{edge_remark(edge)}"
+        text = f"{number}  {edge.notation}{edge_remark(edge)}"
         width = LETTER * len(text)
         place = complex(left + width / 2, layout.bottom - 8 - number * 16)
         colour = edge_style(edge)["fontcolor"]

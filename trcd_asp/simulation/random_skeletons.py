@@ -19,7 +19,7 @@ Offer = Callable[[int], Integers]
 
 
 @dataclass(frozen=True)
-class Shape:
+class SkeletonSize:
     """Skeletons in which instances and links come and go by chance."""
 
     periods: int
@@ -51,7 +51,7 @@ class Shape:
         )
 
 
-class PoissonShape(Shape):
+class PoissonShape(SkeletonSize):
     """The skeletons of section 8.2: the numbers of instances and of their links are Poisson."""
 
     def presence(self, entity: Item, random: np.random.Generator) -> NDArray[np.bool_]:
@@ -74,7 +74,7 @@ class PoissonShape(Shape):
         return links
 
 
-def random_skeleton(schema: Schema, shape: Shape, random: np.random.Generator) -> dict[str, Table]:
+def random_skeleton(schema: Schema, shape: SkeletonSize, random: np.random.Generator) -> dict[str, Table]:
     """A table without columns for each item. The links obey the cardinalities at every time."""
     lasting = {place.entity for item in schema.relationships if item.timeless for place in item.participants}
     tables, grids = {}, {}  # a grid holds the row of each instance at each time, or -1 while it is away
@@ -89,7 +89,9 @@ def random_skeleton(schema: Schema, shape: Shape, random: np.random.Generator) -
     return tables
 
 
-def _relationship(item: Item, grids: list[Integers], shape: Shape, random: np.random.Generator) -> Table:
+def _relationship(
+    item: Item, grids: list[Integers], shape: SkeletonSize, random: np.random.Generator
+) -> Table:
     offer, links, periods = shape.offer(item, grids, random), np.empty(0, np.int64), []
     for time in range(shape.periods):
         if not (time and item.timeless):

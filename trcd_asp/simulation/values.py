@@ -13,7 +13,7 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, canonical
 from trcd_asp.simulation.random_models import Seed, random_model, random_source
-from trcd_asp.simulation.random_skeletons import PoissonShape, Shape, random_skeleton
+from trcd_asp.simulation.random_skeletons import PoissonShape, SkeletonSize, random_skeleton
 from trcd_asp.tables.dataset import Column, Data, Finding, Floats, Integers
 from trcd_asp.tables.terminal_sets import TerminalSets
 
@@ -54,7 +54,7 @@ GENERATORS = {
         (0.3, 0.8), (-1, 1), 1, (0, 0), (1, 1), offset=50, persistence=0.7, bound=100, attempts=20
     ),
 }
-SKELETONS = {"varied": Shape, "poisson": PoissonShape}
+SKELETONS = {"varied": SkeletonSize, "poisson": PoissonShape}
 NOISES: dict[str, Noise] = {
     "normal": lambda random, rows: random.standard_normal(rows),
     "heavy": lambda random, rows: random.standard_t(3, rows) / np.sqrt(3),

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from trcd_asp.errors import InputError
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.schema import Schema
@@ -154,6 +155,17 @@ class Data:
         """Where rows of an item's table are in its frame or file, from 0; -1 where none is a single row."""
         positions = self.tables[item].positions
         return np.full(len(rows), -1) if positions is None else positions[rows].astype(np.int64)
+
+    def checked_lag(self, lag: int) -> int:
+        """A lag to search, unless these data cannot honour it."""
+        if lag and not self.temporal:
+            raise InputError(f"lag={lag} needs data over time; name the time column with `time`")
+        span = max(int(table.time.max(initial=0)) for table in self.tables.values())
+        if lag > max(span, 1):
+            raise InputError(
+                f"lag={lag} reaches past the data, whose first and last periods are {span:,} apart"
+            )
+        return lag
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(table):,} rows" for name, table in self.tables.items())

@@ -30,7 +30,8 @@ def assess(
     hops: int | None = None,
     lag: int | None = None,
     alpha: float = 0.01,
-    test: str | IndependenceTest = "linear",
+    test: str | IndependenceTest = "adaptive",
+    context: Sequence[str] | None = None,
 ) -> Assessment:
     """Test the model's implications on the data, and point to what it most likely lacks or does not need.
 
@@ -41,8 +42,11 @@ def assess(
     model, data = load_model(model), load_data(data)
     with located("the model does not fit the tables"):
         model = _on_schema(model, data.schema)
-    run = choose_test(data, test)
-    lag = max(model.lag, int(data.temporal)) if lag is None else lag
+    run = choose_test(data, test, context)
+    if lag is None:
+        lag = 0 if hops == 0 else max(model.lag, int(data.temporal))
+    else:
+        data.checked_lag(lag)
 
     @cache
     def trial(x: Variable, y: Variable, given: tuple[Variable, ...]) -> Trial:

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from trcd_asp.citests.protocol import Trial
 from trcd_asp.learning.records import trial_to_dict
-from trcd_asp.learning.summary import describe_outcome
 from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.model.statements import statement_text
+from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 
 
+@readable
 class Check(NamedTuple):
     """The test of one implied independence."""
 
@@ -18,7 +19,11 @@ class Check(NamedTuple):
     adjusted: float | None
     """The p-value after Holm's correction; None where it is untestable."""
 
+    def __str__(self) -> str:
+        return _line(_question(self.trial), self.trial)
 
+
+@readable
 class Gap(NamedTuple):
     """A dependence that the model does not explain, and so a dependency that it may lack."""
 
@@ -34,6 +39,7 @@ class Gap(NamedTuple):
         return f"{brief(self.dependency)}{', or its reverse' if self.reversible else ''}"
 
 
+@readable
 @dataclass(frozen=True)
 class Assessment:
     """A model's implications and dependencies, each with its test on the data."""
@@ -131,4 +137,4 @@ def _question(trial: Trial) -> str:
 
 
 def _line(subject: str, trial: Trial) -> str:
-    return f"{subject}  ({describe_outcome(trial.outcome)})"
+    return f"{subject}  ({trial.outcome})"

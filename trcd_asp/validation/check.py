@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from trcd_asp.learning.diagnosis import diagnose
+from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.learning.diagnosis import by_item, diagnose
+from trcd_asp.model.candidates import candidates, require_bounds
 from trcd_asp.model.schema import Item
+from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Column, Data, Finding
 from trcd_asp.tables.loading import load_data
@@ -16,6 +19,7 @@ from trcd_asp.tables.read.values import BOOLEAN_LABELS
 _SHOWN_LABELS = 6
 
 
+@readable
 @dataclass(frozen=True)
 class AttributeSummary:
     name: str
@@ -41,6 +45,7 @@ class AttributeSummary:
         return f"{self.name}: {', '.join(notes)}"
 
 
+@readable
 @dataclass(frozen=True)
 class LinkSummary:
     role: str
@@ -57,6 +62,7 @@ class LinkSummary:
         return f"{links} to {self.entity}{role} ({self.cardinality}), up to {self.most:,} at a time"
 
 
+@readable
 @dataclass(frozen=True)
 class ItemSummary:
     name: str
@@ -72,6 +78,7 @@ class ItemSummary:
         return "\n  ".join([f"{self.name}: {size}", *map(str, self.links + self.attributes)])
 
 
+@readable
 @dataclass(frozen=True)
 class DataReport:
     """The data as `learn` will see them."""
@@ -102,14 +109,18 @@ class DataReport:
         return "\n".join(lines)
 
 
-def check(data: Any, *, hops: int = 3, lag: int = 1) -> DataReport:
+def check(data: Any, *, hops: int = 3, lag: int | None = None) -> DataReport:
     """Describe data, or anything that `load_data` takes, with the findings that `learn` would report."""
+    require_bounds(hops, lag)
     data = load_data(data)
+    test, lag = RegressionTest(data), int(data.temporal and hops > 0) if lag is None else lag
+    possible = candidates(data.schema, hops, data.checked_lag(lag))
+    findings = [finding for group in by_item(possible) for finding in diagnose(test, group)[1]]
     times = np.concatenate([table.time for table in data.tables.values()])
     return DataReport(
         len(np.unique(times)) if data.temporal else None,
         tuple(_summarise(data, item) for item in data.schema.items.values()),
-        data.findings + diagnose(data, hops=hops, lag=lag),
+        (*data.findings, *test.findings, *findings),
     )
 
 

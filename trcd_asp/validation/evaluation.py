@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.paths import Dependency
+from trcd_asp.support.printing import readable
 
 
 class LearnedDependency(Protocol):
@@ -23,6 +24,7 @@ class Learned(Protocol):
     def dependencies(self) -> Iterable[LearnedDependency]: ...
 
 
+@readable
 class Score(NamedTuple):
     """Precision is 1 where nothing was found, and recall is 1 where there was nothing to find."""
 
@@ -30,7 +32,11 @@ class Score(NamedTuple):
     recall: float
     f1: float
 
+    def __str__(self) -> str:
+        return f"precision {self.precision:.3f}, recall {self.recall:.3f}, F1 {self.f1:.3f}"
 
+
+@readable
 @dataclass(frozen=True)
 class Evaluation:
     """How near a result is to the true model. A dependency counts only with its exact path."""
@@ -44,10 +50,7 @@ class Evaluation:
         return {"skeleton": self.skeleton._asdict(), "oriented": self.oriented._asdict()}
 
     def __str__(self) -> str:
-        return "\n".join(
-            f"{name}: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}"
-            for name, (precision, recall, f1) in (("skeleton", self.skeleton), ("oriented", self.oriented))
-        )
+        return f"skeleton: {self.skeleton}\noriented: {self.oriented}"
 
 
 def evaluate(result: Learned, model: Any) -> Evaluation:

@@ -10,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 import trcd_asp as trcd
 from trcd_asp.cli.options import (
     MODEL_BOUNDS,
+    TEST_OPTIONS,
     add_data,
     add_json,
     add_model,
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         hops=MODEL_BOUNDS["hops"],
         lag="the deepest lag (default: the model's; at least 1 over time)",
         alpha="the chance of rejecting a true model",
-        test="linear, nonlinear or paper",
+        **TEST_OPTIONS,
     )
     add_json(parser)
 

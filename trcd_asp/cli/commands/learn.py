@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import trcd_asp as trcd
 from trcd_asp.cli.options import (
+    TEST_OPTIONS,
     add_data,
     add_json,
     add_options,
@@ -28,9 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         parser,
         trcd.learn,
         hops="the longest path to a cause (default: 3)",
-        lag="the deepest lag (default: 1, and 0 for static data)",
-        test="linear (default), nonlinear, or paper with the paper's search",
-        alpha="the significance level (default: 0.01; paper: 0.05)",
+        lag="the deepest lag (default: as deep as the data call for)",
+        **TEST_OPTIONS,
+        alpha="the false discovery rate (default: 0.05)",
         semantics="sound or paper",
         bootstrap="how many replicates measure stability",
         seed="the seed of the bootstrap",

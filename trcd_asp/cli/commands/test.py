@@ -9,7 +9,15 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_data, add_json, add_options, options, print_result, read_data
+from trcd_asp.cli.options import (
+    TEST_OPTIONS,
+    add_data,
+    add_json,
+    add_options,
+    options,
+    print_result,
+    read_data,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("x")
     parser.add_argument("y")
     parser.add_argument("--given", nargs="+", action="extend", default=[], metavar="Z", help="held fixed")
-    add_options(parser, trcd.ci_test, test="linear, nonlinear or paper")
+    add_options(parser, trcd.ci_test, **TEST_OPTIONS)
     add_json(parser)
 
 

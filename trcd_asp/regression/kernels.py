@@ -1,4 +1,4 @@
-"""How much the ties between rows widen the spread of a correlation.
+"""Dependence kernels: how much the ties between rows widen the spread of a correlation.
 
 Rows are tied if they reach the same instance: their own, a neighbour, or the period as a whole. Each
 such tie, at each distance in time, is one kernel. The variance of the inner product of two independent
@@ -6,19 +6,18 @@ columns is the inner product of their covariances, and each covariance is estima
 on the kernels. So a tie counts only as far as both columns show it.
 """
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import combinations_with_replacement, permutations
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array, diags_array, eye_array
 
-from trcd_asp.citests.design import Periods
-from trcd_asp.citests.lags import LagSums, lag_bands
-from trcd_asp.citests.regressors import Mask, Regressors
-from trcd_asp.citests.whitening import TINY
 from trcd_asp.model.paths import Path, Step
+from trcd_asp.regression.lag_sums import LagSums, lag_bands
+from trcd_asp.regression.regressors import Mask, Regressors, neighbour_paths
+from trcd_asp.regression.space import Space
+from trcd_asp.regression.whitening import TINY
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -30,9 +29,6 @@ MOST_OVERLAPS = 5_000_000
 
 MOST = 0.6
 """The share of the rows that counts as most of them."""
-
-SLIGHT = 3
-"""A bound on the inflation that chance alone seldom passes."""
 
 _DISTINCT = 0.03
 """Kernels that differ by less count as one."""
@@ -60,7 +56,7 @@ class _Tie(NamedTuple):
 _Ties = dict[Path, _Tie]
 
 
-class Kinship:
+class Kernels:
     """The ties between the rows of one item. A profile is an array of distances by ties."""
 
     def __init__(self, regressors: Regressors, base: str) -> None:
@@ -73,12 +69,10 @@ class Kinship:
         self._overlaps: BoundedCache[tuple[Path, Path, bytes], Floats] = BoundedCache(256)
         self._inverses: BoundedCache[tuple[tuple[Path, ...], bytes], Floats] = BoundedCache(64)
         panel = len(self._bands) > 1 and np.any(np.diff(self._time) == 0)
-        ways = (self._own, *self._neighbours(), *[_PERIOD] * bool(panel))
+        ways = (self._own, *neighbour_paths(regressors.data.schema, base), *[_PERIOD] * bool(panel))
         self._near = {way: tie for way in ways if (tie := self._build(way))}
 
-    def inflation(
-        self, path: Path, cause: Floats, noise: Floats, periods: Periods, within: bool
-    ) -> Inflation | None:
+    def inflation(self, path: Path, cause: Floats, noise: Floats, space: Space) -> Inflation | None:
         """For the residuals of a cause on this path, and those of the effect. None if no rows are tied."""
         ties, way = self._near, self._source(path)
         if way not in ties and (tie := self._ties.get(way, partial(self._build, way))):
@@ -87,28 +81,10 @@ class Kinship:
             return None
         profiles = self._profiles(ties, np.concatenate([cause, noise]))
         causes, noises = profiles[: len(cause)], profiles[len(cause) :]
-        inverse, share = self._inverse(ties, periods)
+        inverse, share = self._inverse(ties, space)
         covariances = np.einsum("dij,cdj->cdi", inverse, causes)
-        factors = periods.free(within) / share * np.einsum("cdi,edi->ce", covariances, noises)
+        factors = space.free / share * np.einsum("cdi,edi->ce", covariances, noises)
         return Inflation(np.maximum(factors - 1, 0) / share, 1 / np.einsum("cdi,cdi->c", covariances, causes))
-
-    @property
-    def untied(self) -> bool:
-        """Whether no two instances are tied."""
-        return len(self._near) == 1
-
-    def profile(self, values: Floats) -> Floats:
-        """How much of these residuals the nearest ties hold."""
-        return np.asarray(self._profiles(self._near, values).mean(axis=0))
-
-    def exposure(self, noise: Floats, periods: Periods, within: bool) -> Floats | None:
-        """Its inner product with a cause's profile is about the inflation. None if that must be slight."""
-        profile = self.profile(noise)
-        traces = np.array([np.vdot(tie.weights.data, tie.weights.data) for tie in self._near.values()])
-        if (profile.cumsum(axis=0) * len(self._time) / traces).max() < SLIGHT:
-            return None
-        inverse, share = self._inverse(self._near, periods)
-        return np.asarray(periods.free(within) / share * np.einsum("dij,dj->di", inverse, profile))
 
     def _profiles(self, ties: _Ties, columns: Floats) -> Floats:
         """For each column, its quadratic form under each kernel over its sum of squares."""
@@ -117,16 +93,6 @@ class Kinship:
             for way, tie in ties.items()
         ]
         return np.asarray((np.array(forms) / np.maximum(forms[0][0], TINY)).T)
-
-    def _neighbours(self) -> Iterator[Path]:
-        """The paths to the nearest entities."""
-        schema, (base,) = self._sets.data.schema, self._own.steps
-        for role, entity, _ in sorted(schema[base.item].roles):
-            yield Path((base, Step(entity, 0, role)))
-        for link in sorted(schema.relationships, key=lambda link: link.name):
-            for own, other in permutations(sorted(link.roles * (1 + link.symmetric)), 2):
-                if own.entity == base.item:
-                    yield Path((base, Step(link.name, 0, own.role), Step(other.entity, 0, other.role)))
 
     def _source(self, path: Path) -> Path:
         """The start of the path, up to the last entity that it steps to from a relationship."""
@@ -157,13 +123,13 @@ class Kinship:
             instance, time = shared.instance[reached], shared.time[reached]
         return _Tie(weights, instance, time, LagSums(instance, time, self._bands))
 
-    def _inverse(self, ties: _Ties, periods: Periods) -> tuple[Floats, float]:
+    def _inverse(self, ties: _Ties, space: Space) -> tuple[Floats, float]:
         """For each distance, the pseudo-inverse of the kernels' inner products; and the rows' share in it.
 
         Most rows are tied as all rows are, but for the partners they lose. So most tests share one answer.
         """
-        share = periods.count / len(periods.rows)
-        rows = None if share > MOST else periods.rows
+        share = space.count / len(space.rows)
+        rows = None if share > MOST else space.rows
         key = b"" if rows is None else np.packbits(rows).tobytes()
 
         def build() -> Floats:

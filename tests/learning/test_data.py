@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 import trcd_asp as trcd
+from benchmarks import hidden_causes, ordinary
 from benchmarks.calibration import lasting
+from benchmarks.dense import dense_dag
 from tests.frames import load_school
 from tests.samples import chain, findings, league, load_long, long_table, noise, pairs
-from trcd_asp.learning import regression_evidence, screening
 from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency
+from trcd_asp.regression import screen
 
 CHAIN = {"a-b", "b-c"}
 
@@ -33,16 +35,40 @@ def test_every_candidate_has_one_fate(knowledge):
     result = trcd.learn(data, knowledge=knowledge)
     every = {Dependency(x, y).adjacency for y, xs in candidates(data.schema, 3, 1).items() for x in xs}
     kept = [edge.dependency.adjacency for edge in result.dependencies]
-    assert sorted([*kept, *result.rejected, *result.untestable, *result.aliases]) == sorted(every)
+    assert sorted(
+        [*kept, *result.rejected, *result.untestable, *result.aliases, *result.unproposed]
+    ) == sorted(every)
 
 
-def test_reports_the_tests_that_ci_test_gives():
+def printed_trials(result):
+    facts = [*result.overruled, *(fact for edge in result.dependencies for fact in edge.facts)]
+    own = [*(edge.trial for edge in result.dependencies), *result.rejected.values()]
+    return {*own, *(trial for fact in facts for trial in fact.trials)}
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: dense_dag(0, 300, 6, 0.5)[0],
+        lambda: trcd.random_case(2, 5, seed=1, periods=40)[1],
+        lambda: trcd.load_data(*hidden_causes.panel(0, "trait", schools=20)[:2]),
+        lambda: ordinary.two_flags_of_two_causes(np.random.default_rng(0)).data,
+        lambda: ordinary.seasonal_cause(np.random.default_rng(0)).data,
+    ],
+)
+def test_every_printed_p_value_is_that_of_ci_test(draw):
+    data = trcd.load_data(draw())
+    trials = printed_trials(trcd.learn(data))
+    assert trials
+    for x, y, given, outcome in sorted(trials, key=lambda trial: trial[:3])[:12]:
+        assert trcd.ci_test(data, x, y, given=given).p_value == outcome.p_value
+
+
+def test_a_candidate_that_was_never_proposed_has_no_p_value():
     result = trcd.learn(chain())
-    for x, y, given, outcome in (edge.trial for edge in result.dependencies):
-        assert trcd.ci_test(chain(), x, y, given=given).p_value == outcome.p_value
-    ((x, y, given, _),) = result.rejected.values()
-    assert [variable.attribute for variable in given] == ["b"]
-    assert trcd.ci_test(chain(), x, y, given=given).p_value > 0.01
+    explanation = trcd.explain(result, "a -> c")
+    assert (explanation.fate, explanation.trials, result.rejected) == ("not proposed", (), {})
+    assert result.to_dict()["unproposed"] == ["[Unit].a -> [Unit].c"]
 
 
 def test_draws_a_collider_and_leaves_a_chain():
@@ -51,14 +77,13 @@ def test_draws_a_collider_and_leaves_a_chain():
     assert not arrows(trcd.learn(chain()))
 
 
-def test_weighs_triples_on_a_sample_of_a_large_table(monkeypatch):
-    monkeypatch.setattr(regression_evidence, "MOST_ROWS", 200)
-    monkeypatch.setattr(regression_evidence, "SMALLEST_SAMPLE", 200)
-    monkeypatch.setattr(regression_evidence, "DECISIVE", float("inf"))  # or the screen settles it
-    a, b, c = noise(0, 3, 600)
+def test_a_large_table_is_screened_on_a_sample_and_tested_whole(monkeypatch):
+    monkeypatch.setattr(screen, "MOST_CELLS", 900)
+    monkeypatch.setattr(screen, "SMALLEST_SAMPLE", 300)
+    a, b, c = noise(0, 3, 2000)
     edge, _ = trcd.learn(pd.DataFrame({"a": a, "b": a + b + c, "c": c})).dependencies
     assert edge.oriented
-    assert (edge.trial.outcome.rows, edge.facts[0].trials[0].outcome.rows) == (600, 200)
+    assert (edge.trial.outcome.rows, edge.facts[0].trials[0].outcome.rows) == (2000, 2000)
 
 
 def test_a_forbidden_direction_invents_no_edge():
@@ -277,6 +302,6 @@ def test_more_columns_than_rows():
 
 
 def test_refuses_too_many_columns(monkeypatch):
-    monkeypatch.setattr(screening, "MOST_COLUMNS", 2)
+    monkeypatch.setattr(screen, "MOST_COLUMNS", 2)
     with pytest.raises(trcd.LimitError, match="lower hops or lag"):
         trcd.learn(chain())

@@ -1,13 +1,15 @@
 """Relational variables as standardised columns, with empty sets told from missing values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trcd_asp.citests.whitening import TINY, whitening
-from trcd_asp.model.paths import Variable
+from trcd_asp.model.paths import Path, Step, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.regression.whitening import TINY, whitening
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Data, Floats, Integers
 from trcd_asp.tables.terminal_sets import TerminalSets
@@ -16,9 +18,7 @@ Mask = NDArray[np.bool_]
 Sample = Mapping[str, Integers]
 """For some items, the sorted rows that count as effects. Their causes still come from all rows."""
 
-CACHED_BYTES = 640 * 2**20
-RANK_DEGREE = 4
-OFTEN = 0.05
+CACHED_BYTES = 400 * 2**20
 
 
 class Regressor(NamedTuple):
@@ -32,11 +32,6 @@ class Regressor(NamedTuple):
     """Where the terminal set is empty; None if it never is."""
     scaling: Floats
     """How `values` move with the aggregate's own columns."""
-    drift: Floats
-    """Columns by periods: the values' mean. There is none unless sets are often empty and periods differ.
-
-    A period's shock reaches only the sets with members, so to hold the variable fixed is to hold this too.
-    """
 
     @property
     def present(self) -> Mask:
@@ -47,27 +42,47 @@ class Regressor(NamedTuple):
 class Regressors:
     """Builds the regressors of one data set, or of a sample of its rows, and keeps those used last."""
 
-    def __init__(self, data: Data, curved: bool = False, sample: Sample | None = None) -> None:
+    def __init__(self, data: Data, sample: Sample | None = None) -> None:
         self.sample = sample or {}
         self.data = data
-        self.curved = curved
         self.sets = TerminalSets(data)
-        self._cache: BoundedCache[tuple[Variable, bool], Regressor] = BoundedCache(
+        self._cache: BoundedCache[Variable, Regressor] = BoundedCache(
             CACHED_BYTES, lambda regressor: regressor.values.nbytes + 2 * regressor.usable.nbytes
         )
+        self._common: dict[Variable, bool] = {}
+        self._pasts: BoundedCache[tuple[str, int], Mask] = BoundedCache(16)
 
-    def cause(self, variable: Variable) -> Regressor:
-        """The variable, with the columns of a smooth curve in it if the regressors are curved."""
-        return self._cache.get((variable, self.curved), lambda: self._build(variable, self.curved))
-
-    def effect(self, variable: Variable) -> Regressor:
-        """The variable as it is."""
-        return self._cache.get((variable, False), lambda: self._build(variable, False))
+    def __getitem__(self, variable: Variable) -> Regressor:
+        return self._cache.get(variable, lambda: self._build(variable))
 
     def layout(self, item: str) -> tuple[Integers, Integers]:
         """The instance and the time of each row."""
         table, rows = self.data.tables[item], self.sample.get(item, slice(None))
         return table.instance[rows], table.time[rows]
+
+    def varies(self, effect: Variable) -> bool:
+        """Whether an attribute may change over time."""
+        item = self.data.schema[effect.path.base]
+        return self.data.temporal and effect.attribute not in item.lifelong
+
+    def counted(self, effect: Variable, usable: Mask) -> Mask:
+        """The rows that count for this effect: one an instance or period, if it is constant in those."""
+        instance, time = self.layout(effect.path.base)
+        if not self.data.temporal or (self.varies(effect) and not self.common(effect)):
+            return usable
+        chosen, rows = np.flatnonzero(usable), np.zeros_like(usable)
+        rows[chosen[np.unique((time if self.varies(effect) else instance)[chosen], return_index=True)[1]]] = (
+            True
+        )
+        return rows
+
+    def common(self, effect: Variable) -> bool:
+        """Whether periods have several rows, which all share one value of this attribute."""
+        if effect not in self._common:
+            part = self[effect]
+            same = np.diff(self.layout(effect.path.base)[1][part.usable]) == 0
+            self._common[effect] = same.any() and not np.diff(part.values[:, part.usable])[:, same].any()
+        return self._common[effect]
 
     def summary(self, variable: Variable) -> tuple[Integers, Mask, Floats]:
         """For each row: the size of its set, whether the data cover its past, and its aggregate."""
@@ -76,38 +91,42 @@ class Regressors:
         few = rows is not None and 2 * len(rows) < len(self.data.tables[path.base])
         size, observed, values = self.sets.summary(path, [variable.attribute], rows if few else None)
         chosen = slice(None) if few or rows is None else rows
-        return size[chosen], observed[chosen], values[variable.attribute][chosen]
+        observed, base = observed[chosen], self.data.schema[path.base]
+        if path.hops and (lag := path.steps[1].lag) and not (base.participants or base.timeless):
+            # A link that has no earlier row did not exist. An entity did, and its past is unknown.
+            table = self.data.tables[path.base]
+            recorded = self._pasts.get((path.base, lag), lambda: table.shifted(-lag) >= 0)
+            observed = observed & (recorded if rows is None else recorded[rows])
+        return size[chosen], observed, values[variable.attribute][chosen]
+
+    def known(self, variable: Variable) -> Mask:
+        """Whether the data say what each row's set is."""
+        return self.summary(variable)[1]
 
     def own(self, variable: Variable) -> Floats | None:
         """For an attribute of a row's peers: what the row's own value adds to theirs, on their scale."""
-        path, peers = variable.path, self.cause(variable)
+        path = variable.path
         if variable.canonical or path.lag or path.item != path.base:
             return None
         values = self._free(variable, self.summary(variable.owner)[2]).T
         values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
         if self.data.tables[path.item].columns[variable.attribute].aggregate == "sum":
             values *= self.summary(variable)[0]
-        return np.asarray(np.dot(peers.scaling, values))
+        return np.asarray(np.dot(self[variable].scaling, values))
 
-    def _build(self, variable: Variable, curved: bool) -> Regressor:
-        column = self.data.tables[variable.path.item].columns[variable.attribute]
+    def _build(self, variable: Variable) -> Regressor:
+        path = variable.path
         size, observed, aggregates = self.summary(variable)
         values, empty = self._free(variable, aggregates).T, (size == 0) & observed
-        if column.aggregate == "sum":  # the sum of nothing is 0, so it needs no flag
-            values, empty = np.where(empty, 0, values), np.zeros_like(empty)
+        if self.data.tables[path.item].columns[variable.attribute].aggregate == "sum":
+            values, empty = np.where(empty, 0, values), np.zeros_like(empty)  # the sum of nothing is 0
         present = observed & ~np.isnan(values[0])
-        known = values if present.all() else values[:, present]
-        known, scaling = _standardised(known, curved and not column.labels)
+        known, scaling = _standardised(values if present.all() else values[:, present])
         if not present.all():
             values = np.zeros((len(known), len(present)))
             values[:, present] = known
             known = values
-        if not empty.any():
-            return Regressor(known, present, None, scaling, known[:0])
-        drift = _drift(
-            known[: len(known) * (empty.mean() > OFTEN)], present, self.layout(variable.path.base)[1]
-        )
-        return Regressor(known, present | empty, empty, scaling, drift)
+        return Regressor(known, present | empty, empty if empty.any() else None, scaling)
 
     def _free(self, variable: Variable, values: Floats) -> Floats:
         """Of two shares that add up to 1 only the second, so that a boolean's effect has a sign."""
@@ -116,34 +135,29 @@ class Regressors:
         return values[:, 1:] if len(column.labels) == 2 and shares else values
 
 
-def _drift(values: Floats, present: Mask, time: Integers) -> Floats:
-    """The period means of those columns that differ between periods at least twice as much as by chance."""
-    starts = np.flatnonzero(np.diff(time, prepend=-1))
-    counts = np.add.reduceat(present, starts, dtype=float)
-    means = np.add.reduceat(values, starts, axis=1) / np.maximum(counts, 1)
-    between, periods = means**2 @ counts, np.count_nonzero(counts)
-    left = counts.sum() - between
-    differ = (left > TINY * len(time)) & (between * (counts.sum() - periods) > 2 * left * periods)
-    return np.asarray(means[differ])
+def count_periods(time: Integers) -> int:
+    """How many have rows, given the rows' times in order."""
+    return int(np.count_nonzero(np.diff(time, prepend=-1)))
 
 
-def _standardised(values: Floats, curved: bool) -> tuple[Floats, Floats]:
+def neighbour_paths(schema: Schema, item: str) -> Iterator[Path]:
+    """The paths from an item to its nearest entities."""
+    base = Step(item)
+    for role, entity, _ in sorted(schema[item].roles):
+        yield Path((base, Step(entity, 0, role)))
+    for link in sorted(schema.relationships, key=lambda link: link.name):
+        for own, other in permutations(sorted(link.roles * (1 + link.symmetric)), 2):
+            if own.entity == item:
+                yield Path((base, Step(link.name, 0, own.role), Step(other.entity, 0, other.role)))
+
+
+def _standardised(values: Floats) -> tuple[Floats, Floats]:
     """Uncorrelated columns of mean 0 and variance 1, and the map that gave them."""
     rows = values.shape[1]
     low, high = (values.min(), values.max()) if rows else (0.0, 0.0)
     if high - low <= TINY * max(abs(low), abs(high)):
         return values[:0], np.zeros((0, len(values)))
     values = (values - low) / (high - low)
-    if curved:
-        values = _curve(values[0])
     values -= values.mean(axis=1, keepdims=True)
     scaling = whitening(values @ values.T, 1) * np.sqrt(rows)
-    linear = np.eye(len(scaling), 1) * scaling[0, 0] if curved else scaling
-    return np.dot(scaling, values), linear / (high - low)
-
-
-def _curve(values: Floats) -> Floats:
-    """A parabola in the value, and a polynomial in its rank, which no outlier can bend."""
-    _, position, counts = np.unique(values.round(12), return_inverse=True, return_counts=True)
-    ranks = (2 * counts.cumsum() - counts)[position] / len(values) - 1
-    return np.vstack([values, values**2, np.polynomial.legendre.legvander(ranks, RANK_DEGREE).T[1:]])
+    return np.dot(scaling, values), scaling / (high - low)

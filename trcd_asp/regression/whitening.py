@@ -24,10 +24,14 @@ def whitening(gram: Floats, rows: float) -> Floats:
     return scaling
 
 
-def correlations(gram: Floats, split: int, rows: float) -> Floats:
-    """Between the whitened columns before `split` and those from there on."""
-    first, second = whitening(gram[:split, :split], rows), whitening(gram[split:, split:], rows)
-    return np.asarray(first.dot(gram[:split, split:]).dot(second.T))
+def orthonormal(columns: Floats, rows: float) -> Floats:
+    """Orthonormal columns that span the same space."""
+    return np.asarray(whitening(columns.dot(columns.T), rows).dot(columns))
+
+
+def beyond(basis: Floats, columns: Floats) -> Floats:
+    """The residuals of columns on an orthonormal basis."""
+    return np.asarray(columns - columns.dot(basis.T).dot(basis))
 
 
 def inverse_cholesky(gram: Floats, rows: float) -> Floats | None:

@@ -1,0 +1,150 @@
+"""One effect regressed on given variables and its context, against which any number of causes are tested."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.special import chdtrc
+
+from trcd_asp.citests.covariance import Widening, by_echo, by_spread, by_ties, pillai
+from trcd_asp.citests.protocol import Outcome
+from trcd_asp.model.paths import Variable
+from trcd_asp.regression.design import INSTANCE, Context, Designs, Frame, Term
+from trcd_asp.regression.kernels import Kernels
+from trcd_asp.regression.shapes import Shape, curve, line, product
+from trcd_asp.regression.stepwise import FEWEST_FREE
+from trcd_asp.regression.whitening import TINY, beyond, orthonormal, whitening
+from trcd_asp.tables.dataset import Floats
+
+NEEDED = 0.01
+"""The level at which a bend of the given variables joins the design."""
+
+MOST_FACTORS = 12
+"""Products are tried among so many of the given variables."""
+
+
+class Fit:
+    """The design holds `terms`, and a flag for each of the `flagged` variables that is ever empty."""
+
+    def __init__(
+        self,
+        designs: Designs,
+        kernels: Kernels,
+        frame: Frame,
+        y: Variable,
+        terms: Sequence[Term],
+        flagged: Sequence[Variable],
+    ) -> None:
+        self._designs, self._kernels, self._frame, self._y = designs, kernels, frame, y
+        self._space = designs.space(frame)
+        self.rows = self._space.count
+        self._given = [term.variables[0] for term in terms if isinstance(term, Shape) and term.kind == "line"]
+        self._courses = sum(len(designs.raw(frame.item, term)) for term in terms if isinstance(term, Context))
+        self._basis = orthonormal(designs.matrix(frame, terms, flagged), self.rows)
+        self._effect = orthonormal(self._residuals(line(y)), self.rows)
+
+    def bend(self, further: Sequence[Shape]) -> None:
+        """Add those curves and products of the given variables that the effect needs, and of `further`."""
+        bends = [Shape("curve", (z,)) for z in self._given] + [*further]
+        bends += [product(*pair) for pair in combinations(self._given[:MOST_FACTORS], 2)]
+        ranked = sorted((self._promise(self._rough(bend)), bend) for bend in bends)
+        for p_value, bend in ranked:
+            if p_value < NEEDED:
+                self._extend(self._residuals(bend))
+        effect = self._designs.regressors[self._y]
+        if len(self._given) > 1 and len(effect.values) == 1 and _two_valued(effect.values[0, effect.present]):
+            # A chance is a curve in the sum of its causes, as under a logistic link.
+            index = effect.values.dot(self._basis.T).dot(self._basis)
+            bent = curve(index / (index.std() + TINY), self._space.rows)
+            self._extend(beyond(self._basis, self._space.within(bent)))
+
+    def _promise(self, columns: Floats) -> float:
+        """The plain p-value of some residual columns."""
+        cross = orthonormal(columns, 1e3 * self.rows).dot(self._effect.T)
+        return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
+
+    def best(self, x: Variable, bends: Sequence[Shape]) -> Shape | None:
+        """The bend that adds most to the line of a cause."""
+        straight = orthonormal(self._residuals(line(x)), self.rows)
+        promises = [(self._promise(beyond(straight, self._rough(bend))), bend) for bend in bends]
+        return min(promises)[1] if promises and min(promises)[0] < NEEDED else None
+
+    def test(self, x: Variable, bends: Sequence[Shape] = (), wary: bool = False) -> Outcome:
+        """Whether the line of `x`, with these bends, adds to the design."""
+        cause = np.concatenate([self._residuals(shape) for shape in (line(x), *bends)])
+        scaling = whitening(cause.dot(cause.T), self.rows)
+        for variable, columns in ((x, scaling), (self._y, self._effect)):
+            if not len(columns):
+                return Outcome(None, rows=self.rows, reason=self._stillness(variable))
+        if (free := self._free - len(scaling) - len(self._effect) + 1) < FEWEST_FREE:
+            reason = f"{self.rows} rows are too few for {self.rows - self._free + len(scaling)} terms"
+            return Outcome(None, rows=self.rows, reason=reason)
+        cause = scaling.dot(cause)
+        cross = cause.dot(self._effect.T)
+        # A curve can soak up the very noise that ties the rows, so with `wary` only the line is taken out.
+        fitted = slice(len(self._designs.regressors[x].values) if wary else None)
+        noise, widenings = self._effect - cross[fitted].T.dot(cause[fitted]), []
+        if np.vdot(noise, noise) > TINY:
+            widenings.append(by_spread(cause, noise, self._leverage, self.rows))
+            if INSTANCE in self._frame.groupings:
+                widenings.append(by_echo(self._designs.echoes(self._frame, cause)))
+            if ties := self._kernels.inflation(x.path, cause, noise, self._space):
+                widenings.append(by_ties(ties))
+        if x.owner not in self._given and (own := self._designs.regressors.own(x)) is not None:
+            own = beyond(self._basis, self._designs.within(self._frame, own))
+            bias, twice = self._among_peers(x, scaling[:, : len(own)].dot(own))
+            cross, widenings = cross + bias, [*widenings, twice]
+        return pillai(cross, self.rows, free, widenings)
+
+    @property
+    def _free(self) -> int:
+        return self.rows - self._space.absorbed - len(self._basis)
+
+    @cached_property
+    def _leverage(self) -> Floats:
+        return np.asarray(np.add.reduce(self._basis * self._basis))
+
+    def _residuals(self, shape: Shape) -> Floats:
+        return beyond(self._basis, self._designs.columns(self._frame, shape))
+
+    def _rough(self, shape: Shape) -> Floats:
+        """Residuals that keep the groups' means. They are quicker, and understate a bend's promise."""
+        return beyond(self._basis, self._space.centred(self._designs.raw(self._frame.item, shape)))
+
+    def _extend(self, columns: Floats) -> None:
+        """Add residual columns to the design, if they are still needed and the rows can spare them."""
+        if self._promise(columns) < NEEDED and 4 * (len(self._basis) + len(columns)) < self._space.free:
+            columns = orthonormal(columns, 1e3 * self.rows)
+            self._basis = np.concatenate([self._basis, columns])
+            self._effect = orthonormal(beyond(columns, self._effect), 1)
+
+    def _among_peers(self, x: Variable, own: Floats) -> tuple[Floats, Widening]:
+        """Moran's mean and variance, for the peers' values of an attribute that `y` shares in.
+
+        Each row's own value is in the mean taken out of its peers', and each pair of peers counts twice.
+        """
+        space, shared = self._space, own.dot(self._effect.T)
+        means = max(
+            (
+                each.count
+                for each, name in zip(space.groups, self._frame.groupings, strict=True)
+                if name != INSTANCE
+            ),
+            default=1 + self._courses,
+        )
+        present = np.count_nonzero(self._designs.regressors[x].present & space.rows) / self.rows
+        twice = 1 + np.vdot(shared, shared) / (np.vdot(own, own) + TINY)
+        return shared * means * present / (self.rows - means), Widening(np.full((1, 1), twice))
+
+    def _stillness(self, variable: Variable) -> str:
+        """Why nothing is left of a variable."""
+        if not len(self._designs.regressors[variable].values):
+            return f"{variable} never varies"
+        if not len(orthonormal(self._designs.columns(self._frame, line(variable)), self.rows)):
+            return f"{variable} does not vary on these rows"
+        return f"{variable} is determined by the given variables" + " and the context" * bool(self._courses)
+
+
+def _two_valued(values: Floats) -> bool:
+    return bool(np.all((values == values.min()) | (values == values.max())))

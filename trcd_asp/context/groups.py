@@ -1,0 +1,61 @@
+"""Whether an attribute's residuals are alike within instances, periods or neighbours."""
+
+import numpy as np
+from scipy.special import chdtrc, fdtrc
+
+from trcd_asp.regression.design import Context
+from trcd_asp.regression.family import Family
+from trcd_asp.regression.space import Partition
+from trcd_asp.regression.stepwise import Chosen
+from trcd_asp.regression.whitening import TINY, beyond, orthonormal
+from trcd_asp.tables.dataset import Table
+
+SHORT = 8
+"""With fewer periods, no second lag of an attribute is set against its instance's level."""
+
+
+def clustering(family: Family, chosen: Chosen, grouping: Context) -> tuple[float, float]:
+    """The F-test of a mean for each group: its p-value, and the inverse of its statistic, up to 1."""
+    designs, coarse = family.screen.designs, family.frame
+    if designs.codes(coarse.item, grouping) is None:
+        return 1.0, 1.0
+    fine = designs.frame(coarse.item, designs.space(coarse).rows, [*coarse.groupings, grouping])
+    (whole, many), (within, few) = (family.unexplained(chosen, frame) for frame in (coarse, fine))
+    if many <= few or few < max(many / 4, SHORT) or whole <= TINY * many:
+        return 1.0, 1.0
+    ratio, width = (whole - within) / (many - few) / max(within / few, TINY), family.moments.width
+    return float(fdtrc((many - few) * width, few * width, max(ratio, 0))), 1 / max(ratio, 1)
+
+
+def lasting(family: Family, chosen: Chosen) -> float:
+    """The p-value at which an instance's means, up to two periods ago, still predict its attribute.
+
+    The means are those of the attribute itself, and of the item's others that explain it.
+    """
+    regressors, effect = family.screen.designs.regressors, family.effect
+    (instance, time), rows = regressors.layout(family.screen.item), family.moments.rows
+    if (
+        not (regressors.varies(effect) and family.moments.width)
+        or regressors.common(effect)
+        or not instance.any()
+    ):
+        return 1.0
+    others = {x.owner for x in family.variables(chosen) if x.path.item == effect.path.base} - {effect}
+    parts = [regressors[each] for each in (effect, *sorted(filter(regressors.varies, others)))]
+    values = [part.values - Partition(time, part.usable).means(part.values) for part in parts]
+    order = np.lexsort((time, instance))
+    first = np.searchsorted(instance[order], instance[order])
+    last = np.maximum(np.arange(len(order)) - 1, first)
+    running = np.pad(np.vstack(values)[:, order].cumsum(axis=1), ((0, 0), (1, 0)))
+    means = np.empty((len(running), len(order)))
+    means[:, order] = (running[:, last] - running[:, first]) / (last - first + 1)
+    second, own = Table(instance, time).shifted(-2), len(values[0])
+    rivals = np.vstack(values)[:, second] * ((second >= 0) & (time.max() >= SHORT))
+    noise, means, rivals = np.split(
+        family.residuals(chosen, np.vstack([means, rivals])), [own, own + len(means)]
+    )
+    left = beyond(orthonormal(rivals, 1e3 * rows), np.vstack([noise, means]))
+    noise, means = orthonormal(left[:own], 1e3 * rows), orthonormal(left[own:], 1e3 * rows)
+    evidence = (means @ noise.T) ** 2 / np.maximum(means**2 @ (noise**2).T, 1 / rows)
+    tests = [chdtrc(each.size, each.sum()) for each in (evidence[:own], evidence) if each.size]
+    return min(2 * float(min(tests, default=1)), 1.0)

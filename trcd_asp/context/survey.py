@@ -1,0 +1,249 @@
+"""The survey of a data set: for each attribute, the context and the bends that it needs.
+
+Each context competes with the observed attributes to explain the attribute, so one of those goes first
+where it does as well. The survey depends on the data alone, and so every question gets the same answer
+from `learn`, `ci_test` and `assess`.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc
+
+from trcd_asp.context.courses import courses, trend, whole
+from trcd_asp.context.factors import find_factors
+from trcd_asp.context.groups import clustering, lasting
+from trcd_asp.model.candidates import Candidates, candidates, variables_by_length
+from trcd_asp.model.paths import Path, Step, Variable
+from trcd_asp.regression.bends import BendScan
+from trcd_asp.regression.design import COURSES, GROUPINGS, INSTANCE, PERIOD, Context, Designs
+from trcd_asp.regression.family import Family
+from trcd_asp.regression.regressors import count_periods, neighbour_paths
+from trcd_asp.regression.screen import Screen
+from trcd_asp.regression.shapes import Shape, line
+from trcd_asp.regression.stepwise import Chosen, Stepwise
+from trcd_asp.regression.whitening import TINY, beyond, orthonormal
+
+KINDS = (*GROUPINGS, *COURSES, "factor")
+HOPS = 3
+MOST_VARIABLES = 2_000
+"""A schema with more for one item is surveyed to fewer hops."""
+
+LEVEL = 0.001
+"""About the chance that an attribute gets a context of some kind without need."""
+
+LASTING = 0.04
+"""The same for the instances of all entities. Holding them costs little, and missing them costs much."""
+
+ECHOED = 0.1
+"""The same for a grouping that another attribute of the item needs, and may hide by standing in for it."""
+
+
+class Needs(NamedTuple):
+    """What the tests of one attribute allow for."""
+
+    held: Mapping[Context, float | None]
+    """Each with the p-value that showed the need; None if the user, or another attribute, asked for it."""
+    between: float = 0.0
+    """The weight of differences between periods or neighbours, for `Family`."""
+    bends: tuple[Shape, ...] = ()
+
+
+class ItemSurvey(NamedTuple):
+    needs: Mapping[Variable, Needs]
+    straight: frozenset[Variable]
+    """The variables that were surveyed, and whose attribute takes part in no bend."""
+
+
+class _Look(NamedTuple):
+    """A family, and its best terms among all: in effect, the Markov blanket."""
+
+    family: Family
+    chosen: Chosen
+
+    @classmethod
+    def at(cls, family: Family, start: Chosen = frozenset()) -> "_Look":
+        """From nothing, and from some terms: attributes that follow a course may together keep it out."""
+        search = Stepwise(family.moments, family.prices(_level(family)))
+        return cls(
+            family, min((search.polished(chosen=each) for each in (start, frozenset[int]())), key=search.cost)
+        )
+
+
+class ContextSurvey:
+    """Surveys each item when it is first asked about. `kinds` are held for all attributes, and no others."""
+
+    def __init__(self, designs: Designs, kinds: Collection[str] | None, bends: bool) -> None:
+        self._designs, self._kinds, self._bends = designs, kinds, bends
+        self._data = designs.regressors.data
+        self.items: dict[str, ItemSurvey] = {}
+        self._looks: dict[str, list[_Look]] = {}
+        self._lasting: dict[str, dict[Variable, float]] = {}
+
+    def __getitem__(self, item: str) -> ItemSurvey:
+        if item not in self.items:
+            self.items[item] = self._survey(item)
+        return self.items[item]
+
+    def needs(self, effect: Variable) -> Needs:
+        return self[effect.path.base].needs[effect]
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        schema, lag, hops = self._data.schema, int(self._data.temporal), HOPS
+        while hops > 1 and any(
+            sum(variables_by_length(schema, item, hops, lag)) > MOST_VARIABLES for item in schema.items
+        ):
+            hops -= 1
+        return candidates(schema, hops, lag)
+
+    def _first_look(self, item: str) -> dict[Variable, float]:
+        """Set each attribute among its candidates and courses; and test for lasting differences."""
+        if item not in self._lasting:
+            causes = {effect: each for effect, each in self.candidates.items() if effect.path.base == item}
+            found = {effect: self._courses(effect) for effect in causes}
+            screen = Screen(self._designs, set(causes).union(*causes.values()), set().union(*found.values()))
+            looks, offered = [], range(len(screen.variables), len(screen.terms))
+            for effect, variables in causes.items():
+                places = {screen.twins[screen.places[each]]: screen.places[each] for each in variables[::-1]}
+                places.pop(screen.twins[screen.places[effect]], None)
+                family = Family(
+                    screen,
+                    effect,
+                    [*sorted(places.values()), *(offered if self._designs.regressors.varies(effect) else ())],
+                )
+                own = (
+                    place
+                    for place in offered
+                    if screen.terms[place] in found[effect] and family.moments.sizes[place]
+                )
+                looks.append(_Look.at(family, frozenset(own)))
+            self._looks[item], self._lasting[item] = (
+                looks,
+                {look.family.effect: lasting(*look) for look in looks},
+            )
+        return self._lasting[item]
+
+    def _courses(self, effect: Variable) -> set[Context]:
+        regressors = self._designs.regressors
+        if not regressors.varies(effect):
+            return set()
+        part, time = regressors[effect], regressors.layout(effect.path.base)[1]
+        found = [course for column in part.values[:4] for course in courses(column, part.usable, time)]
+        return {each for each in (*trend(count_periods(time)), *found) if self._wanted(each.kind)}
+
+    def _repeats(self, item: str) -> bool:
+        """Whether the item has several instances, with rows to compare within each."""
+        table = self._data.tables[item]
+        instances = int(np.count_nonzero(np.bincount(table.instance)))
+        varying = any(self._designs.regressors.varies(y) for y in self.candidates if y.path.base == item)
+        return varying and 1 < instances <= len(table) / 2
+
+    def _holds_instances(self, item: str) -> bool:
+        """A lasting trait reaches all that its attribute causes, so the entities are held all or none."""
+        if not self._repeats(item) or self._kinds is not None:
+            return self._repeats(item) and "instance" in (self._kinds or ())
+        entities = [each.name for each in self._data.schema.entities]
+        items = [*filter(self._repeats, entities)] if item in entities else [item]
+        evidence = [p_value for each in items for p_value in self._first_look(each).values()]
+        return min(evidence) * len(evidence) < (LASTING if item in entities else LEVEL)
+
+    def _survey(self, item: str) -> ItemSurvey:
+        evidence, regressors = self._first_look(item), self._designs.regressors
+        looks = self._looks.pop(item)
+        held: dict[Variable, dict[Context, float | None]] = {effect: {} for effect in evidence}
+        if self._holds_instances(item):
+            for effect, p_value in evidence.items():
+                if regressors.varies(effect) and not regressors.common(effect):
+                    held[effect][INSTANCE] = p_value if p_value < LASTING else None
+            looks = [_Look.at(look.family.but(held=held[look.family.effect])) for look in looks]
+        screen = looks[0].family.screen
+        neighbours = [Context("neighbour", path) for path in neighbour_paths(self._data.schema, item)]
+        for options in ([PERIOD] * self._data.temporal, neighbours) if screen.shares_periods else ():
+            looks = self._grouped(looks, [each for each in options if self._wanted(each.kind)], held)
+        scan, needs = BendScan(screen), {}
+        for look in looks:
+            family, chosen = look = _Look(*scan.grown(*look, _level(look.family))) if self._bends else look
+            terms = [family.terms[place] for place in sorted(chosen)]
+            bends = tuple(term for term in terms if isinstance(term, Shape) and term.kind != "line")
+            needs[family.effect] = Needs(
+                held[family.effect] | self._held_courses(look), family.between, bends
+            )
+        factors = self._factors(screen, needs) if self._wanted("factor") else {}
+        bent = {y for y, each in needs.items() if each.bends}
+        bent |= {x.owner for each in needs.values() for bend in each.bends for x in bend.variables}
+        return ItemSurvey(
+            {y: each._replace(held={**each.held, **factors}) for y, each in needs.items()},
+            frozenset(each for each in screen.variables if each.owner not in bent),
+        )
+
+    def _wanted(self, kind: str) -> bool:
+        return self._kinds is None or kind in self._kinds
+
+    def _grouped(
+        self, looks: list[_Look], options: list[Context], held: Mapping[Variable, dict[Context, float | None]]
+    ) -> list[_Look]:
+        """Add to `held` the one of these groupings that each attribute needs most, if it needs any."""
+        tests = {}
+        for family, chosen in looks if options else ():
+            if family.moments.width and (
+                options != [PERIOD] or self._designs.regressors.varies(family.effect)
+            ):
+                tests[family.effect] = min((*clustering(family, chosen, each), each) for each in options)
+        shown = {grouping for p_value, _, grouping in tests.values() if p_value * len(options) < LEVEL}
+        again = []
+        for family, chosen in looks:
+            p_value, between, grouping = tests.get(family.effect, (1.0, 1.0, PERIOD))
+            if p_value < (ECHOED * (grouping in shown) if self._kinds is None else 1):
+                held[family.effect][grouping] = p_value
+                again.append(_Look.at(family.but(held=held[family.effect], between=between), chosen))
+            else:
+                again.append(_Look(family, chosen))
+        return again
+
+    def _held_courses(self, look: _Look) -> dict[Context, float | None]:
+        family, chosen = look
+        offered = [term for place in family.causes if isinstance(term := family.terms[place], Context)]
+        if self._kinds is not None:
+            return dict.fromkeys(offered)
+        held: dict[Context, float | None] = {}
+        for place in sorted(chosen):
+            if isinstance(course := family.terms[place], Context):
+                gain = family.moments.scan(chosen - {place}).misfit - family.moments.scan(chosen).misfit
+                held |= dict.fromkeys(
+                    whole([course], offered), float(chdtrc(family.moments.sizes[place], gain))
+                )
+        return held
+
+    def _factors(self, screen: Screen, needs: Mapping[Variable, Needs]) -> dict[Context, float | None]:
+        """A factor must show beyond the last period's values, lest mere wandering pass for one."""
+        designs, shared = screen.designs, {each for need in needs.values() for each in need.held}
+        numbers = [y for y in needs if len(designs.regressors[y].values) == 1]
+        numbers = [y for y in numbers if screen.twins[screen.places[y]] == screen.places[y]]
+        if len(numbers) < 2:
+            return {}
+        held = [each for each in shared if each in (INSTANCE, PERIOD) or each.kind == "cycle"]
+        frame = designs.frame(screen.item, np.ones(screen.values.shape[1], bool), held)
+        rows, cycles = designs.space(frame).free, sorted(each for each in held if each.kind == "cycle")
+        levels = beyond(
+            orthonormal(designs.matrix(frame, cycles), 1e3 * rows), designs.matrix(frame, map(line, numbers))
+        )
+        pasts = [Variable(Path((Step(screen.item), Step(screen.item, 1))), y.attribute) for y in numbers]
+        pasts = [each for each in pasts if each in screen.places]
+        basis = orthonormal(designs.matrix(frame, map(line, pasts)), 1e3 * rows)
+        shocks = beyond(basis, levels) * (designs.regressors.known(pasts[0]) if pasts else 1)
+        varies = np.vecdot(shocks, shocks) > 1e6 * TINY * rows
+        if not varies.any() or not len(find_factors(shocks[varies] @ shocks[varies].T, rows - len(basis))):
+            return {}
+        weights = find_factors(levels[varies] @ levels[varies].T, rows).round(6).tolist()
+        numbers = [y for y, each in zip(numbers, varies, strict=True) if each]
+        return {
+            Context("factor", (n, tuple(zip(numbers, each, strict=True)))): None
+            for n, each in enumerate(weights)
+        }
+
+
+def _level(family: Family) -> float:
+    return 10 * LEVEL / max(len(family.causes), 10)

@@ -1,0 +1,100 @@
+"""The four stages of learning, the same for every test: propose, prune, weigh, orient."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.learning.adjacencies import Adjacencies
+from trcd_asp.learning.colliders import weigh
+from trcd_asp.learning.directions import Orientation, orient
+from trcd_asp.learning.pc import AllCandidates, Neighbours
+from trcd_asp.learning.records import REGRESSIONS, Settings
+from trcd_asp.model.candidates import Candidates
+from trcd_asp.model.exclusions import admitted
+from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.support.parallel import Workers
+from trcd_asp.tables.dataset import Finding
+
+
+class Proposal(Protocol):
+    """Says which pairs to test, and given which sets. Only the test decides."""
+
+    @property
+    def plausible(self) -> Collection[tuple[Variable, Variable]]:
+        """Arrows between attributes that some graph has which fits about as well as the best."""
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        """What it noticed about the tables."""
+
+    def prune(self, test: IndependenceTest, workers: Workers) -> Adjacencies:
+        """Seek a separating set for each proposed pair, from both its ends."""
+
+    def separate(
+        self, test: IndependenceTest, pairs: Iterable[Dependency], neighbours: Neighbours, workers: Workers
+    ) -> Iterable[Trial]:
+        """The tests most likely to separate pairs that are not adjacent."""
+
+
+class Discovery(NamedTuple):
+    adjacencies: Adjacencies
+    orientation: Orientation
+    findings: Sequence[Finding]
+    barred: Sequence[Dependency]
+    """The edges that the data show, but that knowledge rules out in both directions."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Runs on the data, and again for each bootstrap replicate."""
+
+    schema: Schema
+    candidates: Candidates
+    knowledge: Knowledge
+    settings: Settings
+    time_limit: float
+
+    def run(self, test: IndependenceTest, workers: Workers = 1) -> Discovery:
+        allowed = admitted(self.schema, self.candidates, self.knowledge)
+        proposal = self._propose(test, allowed)
+        found = proposal.prune(test, workers)
+        adjacencies = _among(found, allowed) if self.knowledge else found
+        separate = partial(proposal.separate, test, workers=workers)
+        orientation = orient(
+            self.schema,
+            adjacencies,
+            partial(weigh, test, adjacencies, separate, workers),
+            plausible=proposal.plausible,
+            hops=self.settings.hops,
+            semantics=self.settings.semantics,
+            knowledge=self.knowledge,
+            time_limit=self.time_limit,
+        )
+        barred = [
+            Dependency(*trial[:2]) for pair, trial in found.kept.items() if pair not in adjacencies.kept
+        ]
+        return Discovery(adjacencies, orientation, proposal.findings, sorted(barred))
+
+    def _propose(self, test: IndependenceTest, allowed: Candidates) -> Proposal:
+        if self.settings.test not in REGRESSIONS:
+            return AllCandidates(allowed, self.settings.alpha)
+        from trcd_asp.citests.regression import RegressionTest  # an oracle needs no scipy
+        from trcd_asp.learning.pruning import LikelyCandidates
+        from trcd_asp.learning.score import ScoreSearch
+
+        assert isinstance(test, RegressionTest)
+        return LikelyCandidates(ScoreSearch(test, self.candidates, allowed), self.settings.alpha)
+
+
+def _among(found: Adjacencies, allowed: Candidates) -> Adjacencies:
+    """The fates of the pairs that knowledge allows in at least one direction."""
+    pairs = {Dependency(x, y).adjacency for y, xs in allowed.items() for x in xs}
+    fates = {
+        name: {pair: fate for pair, fate in getattr(found, name).items() if pair in pairs}
+        for name in ("kept", "rejected", "untestable", "aliases")
+    }
+    return replace(found, **fates, unproposed=found.unproposed & pairs)

@@ -1,0 +1,168 @@
+"""The score's part in learning: an order of the attributes, and the likely causes of each."""
+
+from collections.abc import Iterable, Iterator
+from itertools import permutations
+
+import numpy as np
+
+from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.learning.adjacencies import Levels
+from trcd_asp.learning.diagnosis import Search, by_item, diagnose
+from trcd_asp.learning.order_search import MARGIN, Node, OrderSearch
+from trcd_asp.model.candidates import Candidates
+from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.regression.bends import BendScan
+from trcd_asp.regression.design import INSTANCE
+from trcd_asp.regression.family import Family
+from trcd_asp.regression.shapes import Shape, product
+from trcd_asp.regression.stepwise import Chosen, Stepwise
+from trcd_asp.support.progress import track
+
+BEND_SHARE = 0.1
+"""A same-time bend counts towards the order only beyond this share of the noise. With skewed noise, even
+the reverse of a straight effect bends a little."""
+
+MEAN_PRICE = 6.0
+"""What the mean of an attribute in a neighbour's group must gain. It is never proposed as a cause."""
+
+ALIKE = 0.8
+"""Two products are rivals if one gains at least this share of what the other does."""
+
+HARDLY = 0.05
+"""A candidate with less of its variance within instances is also sought between them."""
+
+
+class ScoreSearch:
+    """Orders the attributes. Each then has its likely causes among the past and those before it.
+
+    A candidate that is not `admitted` pays more, so knowledge settles ties, and strong data still show.
+    """
+
+    def __init__(self, test: RegressionTest, candidates: Candidates, admitted: Candidates) -> None:
+        self._test = test
+        diagnoses = [diagnose(test, group) for group in track(by_item(candidates), "screening")]
+        self.findings = (*test.findings, *(finding for _, found in diagnoses for finding in found))
+        start = sorted((search for searches, _ in diagnoses for search in searches), key=_signature)
+        effects = [search.family.effect for search in start]
+        self._bits = {effect: 1 << number for number, effect in enumerate(effects)}
+        found = OrderSearch([self._node(search, admitted[search.family.effect]) for search in start])
+        self.searches = {
+            effects[node]: start[node]._replace(
+                blanket=frozenset(term for term in chosen if term < len(start[node].family.terms))
+            )
+            for node, chosen in found.chosen.items()
+        }
+        """In their order, each with its best terms in place of its blanket."""
+        self.plausible = {(effects[cause], effects[effect]) for cause, effect in found.plausible}
+        """The same-time arrows between attributes that the best graph or a close rival has."""
+        self._places = {effect: place for place, effect in enumerate(self.searches)}
+        self.pairs: dict[Dependency, Dependency] = {}
+        """Each candidate adjacency, read towards its later end."""
+        for y, causes in candidates.items():
+            for reading in (Dependency(x, y) for x in causes):
+                if (pair := reading.adjacency) not in self.pairs or self.precedes(*reading):
+                    self.pairs[pair] = reading
+
+    def precedes(self, x: Variable, y: Variable, or_self: bool = False) -> bool:
+        """Whether `x` comes before the effect `y`."""
+        return not self._needed(x, y) or self._places[x.owner] < self._places[y] + or_self
+
+    def families(self, levels: Levels) -> Iterator[tuple[Family, Chosen]]:
+        """For each effect, all the terms that may pass a test at these levels."""
+        scans: dict[str, BendScan] = {}
+        for search in self.searches.values():
+            family, screen, lenient = (
+                search.family,
+                search.family.screen,
+                max(levels[search.family.screen.item], search.level),
+            )
+
+            def allowed(term: int, family: Family = family) -> bool:
+                return all(self.precedes(x, family.effect) for x in family.variables([term]))
+
+            chosen = Stepwise(family.moments, family.prices(search.level)).polished(allowed, search.blanket)
+            if self._test.may_bend(screen.variables):
+                scan = scans[screen.item] = scans.get(screen.item) or BendScan(screen)
+                family, chosen = scan.grown(family, chosen, search.level, allowed)
+            further = self._between_instances(family, chosen, lenient) | self._rival_products(family)
+            yield family, self.regrown(family, chosen, lenient, ()) | further
+
+    def regrown(self, family: Family, chosen: Chosen, level: float, failed: Iterable[Variable]) -> Chosen:
+        """These terms, and those that now deserve a test beside them."""
+        barred = {*failed}
+
+        def allowed(term: int) -> bool:
+            return all(x not in barred and self.precedes(x, family.effect) for x in family.variables([term]))
+
+        return chosen | Stepwise(family.moments, family.prices(level)).best(allowed, chosen)
+
+    def _rival_products(self, family: Family) -> Chosen:
+        """In an XOR of fair coins each of the three follows from the others, so every pair is proposed."""
+        y, rivals = family.effect, set()
+        for place, bend in enumerate(family.bends, len(family.screen.terms)):
+            for x, z in permutations(bend.variables, 2):
+                if x.canonical and z.canonical and self.precedes(x, y):
+                    later, chosen, *_ = self.searches[z]
+                    if [later.terms[term] for term in chosen if {x, y} & {*later.variables([term])}] == [
+                        product(x, y)
+                    ]:
+                        gain = sum(later.moments.scan(chosen).losses.values())
+                        rivals |= {place} if family.moments.scan(()).gains[place] > ALIKE * gain else set()
+        return frozenset(rivals)
+
+    def _between_instances(self, family: Family, chosen: Chosen, level: float) -> Chosen:
+        """Where instances are held, a cause that is fixed for life or nearly so shows only between them."""
+        if INSTANCE not in family.held:
+            return frozenset()
+        pooled = family.but(held=[each for each in family.held if each != INSTANCE])
+        within, whole, columns = (
+            family.moments.gram.diagonal,
+            pooled.moments.gram.diagonal,
+            family.screen.columns,
+        )
+        still = [c for c in family.causes if within[columns[c]].sum() < HARDLY * whole[columns[c]].sum()]
+        varying = frozenset(term for term in chosen if not self._own_past(family, term))
+        return self.regrown(pooled.but(causes=[*still, *varying]), varying, level, ()) & {*still}
+
+    @staticmethod
+    def _own_past(family: Family, term: int) -> bool:
+        return any(x.owner == family.effect for x in family.variables([term]))
+
+    def _needed(self, x: Variable, y: Variable) -> int:
+        """The attribute that must come before `y` if `x` is its cause. The past and the fixed always do."""
+        schema = self._test.data.schema
+        first = x.attribute in schema[x.path.item].fixed and y.attribute not in schema[y.path.base].fixed
+        return 0 if x.path.lag or first else self._bits.get(x.owner, 0)
+
+    def _node(self, search: Search, admitted: Iterable[Variable]) -> Node:
+        family, known = search.family, {*admitted}
+        # The means of a group's rows stand in for a hidden neighbour, or else its attributes would have to.
+        own = [
+            x for x in family.variables(family.causes) if x.path.hops == bool(x.path.lag) and x.path.lag < 2
+        ]
+        means = [Shape("mean", (x,), each) for each in family.held if each.kind == "neighbour" for x in own]
+        family = family.but(bends=[*family.bends, *means]) if means else family
+        prices, owners = family.prices(search.level), [0] * len(family.terms)
+        for place in np.flatnonzero(np.isfinite(prices)).tolist():
+            term = family.terms[place]
+            assert isinstance(term, Shape)
+            for x in term.variables:
+                owners[place] |= self._needed(x, family.effect)
+            if term.kind == "mean":
+                prices[place] = MEAN_PRICE * family.moments.sizes[place]
+            elif owners[place]:
+                prices[place] += 2 * MARGIN * (not known.issuperset(term.variables))
+                prices[place] += BEND_SHARE * family.moments.rows * (term.kind != "line")
+        return Node(Stepwise(family.moments, prices), owners, search.blanket)
+
+
+def _signature(search: Search) -> tuple[float, ...]:
+    """Where the order starts: the best connected first. Only exact copies tie, so no name matters."""
+    family = search.family
+    values = family.screen.parts[family.screen.places[family.effect]].values
+    unexplained = family.moments.scan(search.blanket).unexplained if family.moments.width else 0
+    return (
+        -len(search.blanket),
+        round(unexplained, 6),
+        round(float(np.square(values * values).sum() / max(values.size, 1)), 6),
+    )

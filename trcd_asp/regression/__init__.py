@@ -1,0 +1,1 @@
+"""Least squares on relational variables: columns, designs, variances and stepwise search."""

@@ -1,0 +1,167 @@
+"""The columns of a regression: its variables in their shapes, and the context that it holds fixed."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trcd_asp.model.paths import Path, Variable, canonical
+from trcd_asp.regression.echo import Echo
+from trcd_asp.regression.regressors import CACHED_BYTES, Mask, Regressors, neighbour_paths
+from trcd_asp.regression.shapes import Shape, line, shape_columns
+from trcd_asp.regression.space import Partition, Space
+from trcd_asp.support.cache import BoundedCache
+from trcd_asp.tables.dataset import Floats, Integers, Table
+
+GROUPINGS = ("instance", "period", "neighbour")
+"""The kinds of context within which rows are compared. The others are columns of the design."""
+
+COURSES = ("trend", "cycle", "break")
+"""The kinds that are functions of time alone."""
+
+
+class Context(NamedTuple):
+    """A common cause that no table lists."""
+
+    kind: str
+    detail: Any = None
+    """A neighbour's path; a trend's degrees; a cycle's length and harmonics; the first period after a
+    break; or a factor's number and its weight on each variable."""
+
+
+INSTANCE, PERIOD = Context("instance"), Context("period")
+
+Term = Shape | Context
+
+
+class Frame(NamedTuple):
+    """Names one `Space` of an item."""
+
+    item: str
+    rows: bytes
+    groupings: tuple[Context, ...]
+
+
+class Designs:
+    """Builds the columns of terms in spaces, and keeps those used last."""
+
+    def __init__(self, regressors: Regressors) -> None:
+        self.regressors = regressors
+        self._spaces: BoundedCache[Frame, Space] = BoundedCache(16)
+        self._codes: BoundedCache[tuple[str, Context], Integers | None] = BoundedCache(16)
+        self._echoes: BoundedCache[str, Echo] = BoundedCache(8)
+        self._corrections: BoundedCache[Frame, Callable[[Floats], Floats]] = BoundedCache(8)
+        self._columns: BoundedCache[tuple[Frame | str, Term], Floats] = BoundedCache(
+            CACHED_BYTES // 2, lambda columns: columns.nbytes + 500
+        )
+
+    def frame(self, item: str, rows: Mask, held: Collection[Context] = ()) -> Frame:
+        """These rows, compared within the groupings among `held`. A neighbour's groups hold the period."""
+        groupings = [each for kind in GROUPINGS for each in held if each.kind == kind]
+        if groupings and groupings[-1].kind == "neighbour":
+            groupings = [each for each in groupings if each != PERIOD]
+        return Frame(item, np.packbits(rows).tobytes(), tuple(groupings))
+
+    def space(self, frame: Frame) -> Space:
+        def build() -> Space:
+            count = len(self.regressors.layout(frame.item)[0])
+            rows = np.unpackbits(np.frombuffer(frame.rows, np.uint8), count=count).view(bool)
+            codes = (self.codes(frame.item, each) for each in frame.groupings)
+            return Space(rows, [each for each in codes if each is not None])
+
+        return self._spaces.get(frame, build)
+
+    def codes(self, item: str, grouping: Context) -> Integers | None:
+        """The group of each row. None for a neighbour of which a row may have several."""
+        return self._codes.get((item, grouping), lambda: self._build_codes(item, grouping))
+
+    def raw(self, item: str, term: Term) -> Floats:
+        """A term's columns on all rows."""
+        if isinstance(term, Context):
+            return self._columns.get((item, term), lambda: _context_columns(self.regressors, item, term))
+        if term.kind == "mean":
+            codes, part = self.codes(item, term.detail), self.regressors[term.variables[0]]
+            return part.values[:0] if codes is None else Partition(codes, part.usable).means(part.values)
+        if term.kind == "curve":
+            return self._columns.get((item, term), lambda: shape_columns(self.regressors, term))
+        return shape_columns(self.regressors, term)
+
+    def columns(self, frame: Frame, term: Term) -> Floats:
+        """A term's columns in a space."""
+        return self._columns.get((frame, term), lambda: self.within(frame, self.raw(frame.item, term)))
+
+    def matrix(self, frame: Frame, terms: Iterable[Term], variables: Iterable[Variable] = ()) -> Floats:
+        """The columns of some terms, after a flag for each way in which one of `variables` is empty."""
+        flags = {
+            np.packbits(e).tobytes(): e for v in variables if (e := self.regressors[v].empty) is not None
+        }
+        space = self.space(frame)
+        first = (
+            self.within(frame, np.array([*flags.values()], float))
+            if flags
+            else np.zeros((0, len(space.rows)))
+        )
+        return np.concatenate([first, *(self.columns(frame, term) for term in terms)])
+
+    def within(self, frame: Frame, values: Floats) -> Floats:
+        """Any columns in a space."""
+        values = self.space(frame).within(values)
+        if INSTANCE in frame.groupings:
+            values += self.echoes(frame, values)
+        return values
+
+    def echoes(self, frame: Frame, values: Floats) -> Floats:
+        """What the instances' means took from these columns of each period's own shocks."""
+        echo = self._echoes.get(frame.item, lambda: self._echo(frame.item))
+        return self._corrections.get(frame, lambda: echo.correction(self.space(frame)))(values)
+
+    def _echo(self, item: str) -> Echo:
+        """Of the item's own attributes, and those of its nearest entities."""
+        schema = self.regressors.data.schema
+        variables = [canonical(item, name) for name in schema[item].attributes] + [
+            Variable(path, name)
+            for path in neighbour_paths(schema, item)
+            for name in schema[path.item].attributes
+        ]
+        columns = np.concatenate([self.raw(item, line(variable)) for variable in variables])
+        return Echo(columns, *self.regressors.layout(item))
+
+    def _build_codes(self, item: str, grouping: Context) -> Integers | None:
+        instance, time = self.regressors.layout(item)
+        if grouping == INSTANCE:
+            return instance
+        if grouping.kind == "neighbour":
+            path: Path = grouping.detail
+            sets, rows = self.regressors.sets, self.regressors.sample.get(item)
+            size = sets.summary(path, (), rows).size
+            if size.max(initial=0) > 1:
+                return None
+            time = -1 - time  # the rows without a neighbour form one group in each period
+            time[size > 0] = sets.matrix(path, rows).indices
+        return np.unique(time, return_inverse=True)[1]
+
+
+def course_columns(course: Context, time: Integers | Floats, span: int) -> Floats:
+    """A function of time, at these times from 0 to `span`."""
+    if course.kind == "break":
+        return np.asarray(time >= course.detail, float)[None]
+    if course.kind == "trend":
+        curves = np.polynomial.legendre.legvander(2 * time / max(span, 1) - 1, max(course.detail))
+        return np.asarray(curves.T[list(course.detail)])
+    length, harmonics = course.detail
+    angles = np.outer(harmonics, time * (2 * np.pi / length))
+    return np.concatenate([np.cos(angles), np.sin(angles[2 * np.array(harmonics) != length])])
+
+
+def _context_columns(regressors: Regressors, item: str, context: Context) -> Floats:
+    if context.kind in COURSES:
+        span = int(regressors.data.tables[item].time.max(initial=0))
+        return course_columns(context, regressors.layout(item)[1], span)
+    # A draw of the factor, now and a period ago. Its mean alone would tie the columns to each other.
+    number, weights = context.detail
+    mean = np.sum([weight * regressors[variable].values[0] for variable, weight in weights], axis=0)
+    mean[mean.argsort(kind="stable")] += np.random.default_rng(number).standard_normal(len(mean))
+    earlier = Table(*regressors.layout(item)).shifted(-1)
+    return np.asarray(
+        np.array([mean, mean[earlier] * (earlier >= 0)])[: 1 + (earlier >= 0).any()] / mean.std()
+    )

@@ -1,0 +1,119 @@
+"""One effect and its possible causes, ready for a search by penalised likelihood."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+from scipy.special import chdtri
+
+from trcd_asp.model.paths import Variable
+from trcd_asp.regression.design import GROUPINGS, INSTANCE, Context, Frame, Term
+from trcd_asp.regression.moments import Gram, Moments
+from trcd_asp.regression.screen import FEWEST_ROWS, Screen
+from trcd_asp.regression.shapes import Shape, line
+from trcd_asp.regression.stepwise import Chosen
+from trcd_asp.regression.whitening import beyond, orthonormal
+from trcd_asp.tables.dataset import Floats
+
+HOP_COST = 2.0
+"""In units of misfit. It makes the shorter of two rival paths win unless the data prefer the longer."""
+
+
+class Family:
+    """A term is known by its place: those of the screen come first, and then the bends.
+
+    `causes` are places in the screen. Differences between the groups of a held period or neighbour count
+    with the weight `between`, as under random effects, so that a cause that a group shares can be found.
+    """
+
+    def __init__(
+        self,
+        screen: Screen,
+        effect: Variable,
+        causes: Iterable[int],
+        held: Collection[Context] = (),
+        between: float = 0.0,
+        bends: Sequence[Shape] = (),
+    ) -> None:
+        self.screen, self.effect, self.held, self.between = screen, effect, tuple(held), between
+        self.bends, self.terms = tuple(bends), [*screen.terms, *bends]
+        self.frame = screen.frame(effect, held)
+        pooled = self.frame._replace(groupings=tuple(each for each in held if each == INSTANCE))
+        frames = [(1.0, self.frame)]
+        if between and pooled != self.frame:
+            frames = [(1 - between, self.frame), (between, pooled)]
+        grams = [(weight, screen.gram(frame)[0]) for weight, frame in frames]
+        border = np.sum([weight * screen.border(frame, bends) for weight, frame in frames], axis=0)
+        widths = (len(screen.designs.raw(screen.item, bend)) for bend in bends)
+        columns = screen.columns + [
+            range(*ends) for ends in pairwise(accumulate(widths, initial=len(screen.values)))
+        ]
+        self._fixed = [each for each in held if each.kind not in GROUPINGS]
+        fixed = [column for each in self._fixed for column in columns[screen.terms.index(each)]]
+        rows, free = screen.designs.space(self.frame).count, screen.gram(frames[-1][1])[1]
+        self.moments = Moments(Gram(grams, border, fixed, rows), columns, screen.places[effect], rows, free)
+        enough = (screen.together(effect) >= FEWEST_ROWS).tolist()
+        self.causes = [cause for cause in causes if cause >= len(enough) or enough[cause]]
+
+    @cached_property
+    def coverage(self) -> list[float]:
+        """On what share of the effect's rows each variable is not missing."""
+        rows = self.screen.designs.space(self.frame).rows
+        return [
+            np.count_nonzero(part.usable & rows) / max(self.moments.rows, 1) for part in self.screen.parts
+        ]
+
+    def but(self, **changes: object) -> "Family":
+        """The same, with other causes, context or bends."""
+        settings = {name: getattr(self, name) for name in ("causes", "held", "between", "bends")}
+        return Family(self.screen, self.effect, **settings | changes)  # type: ignore[arg-type]
+
+    def variables(self, chosen: Iterable[int]) -> list[Variable]:
+        """Those that enter these terms."""
+        terms = (self.terms[place] for place in sorted(chosen))
+        return [*dict.fromkeys(each for term in terms if isinstance(term, Shape) for each in term.variables)]
+
+    def prices(self, level: float) -> Floats:
+        """What each term must gain: the chi-squared value of this level, and a little for each hop."""
+        places = [*self.causes, *range(len(self.screen.terms), len(self.terms))]
+        places = [place for place in places if self.moments.sizes[place]]
+        levels = [level / self.rivals(self.terms[place]) for place in places]
+        prices = np.full(len(self.terms), np.inf)
+        prices[places] = chdtri(self.moments.sizes[places], levels) + [
+            HOP_COST * _hops(self.terms[place]) for place in places
+        ]
+        return prices
+
+    def rivals(self, term: Term) -> int:
+        """How many times more terms of its kind there are than lines, or are tried for one."""
+        return {"curve": 3, "product": 3 + len(self.causes) // 2, "change": 60, "break": 100}.get(
+            term.kind, 1
+        )
+
+    def residuals(self, chosen: Chosen, further: Floats | None = None) -> Floats:
+        """What these terms and the context leave of the effect, and then of any further columns."""
+        effect = self._effect(self.frame)
+        if further is not None:
+            effect = np.concatenate([effect, self.screen.designs.within(self.frame, further)])
+        return beyond(self._basis(chosen, self.frame), effect)
+
+    def unexplained(self, chosen: Chosen, frame: Frame) -> tuple[float, int]:
+        """The sum of squares that these terms leave in any space, and its degrees of freedom."""
+        basis, space = self._basis(chosen, frame), self.screen.designs.space(frame)
+        return float(np.square(beyond(basis, self._effect(frame))).sum()), space.count - space.absorbed - len(
+            basis
+        )
+
+    def _effect(self, frame: Frame) -> Floats:
+        return self.screen.designs.columns(frame, line(self.effect))
+
+    def _basis(self, chosen: Chosen, frame: Frame) -> Floats:
+        terms = [*self._fixed, *(self.terms[place] for place in sorted(chosen))]
+        return orthonormal(
+            self.screen.designs.matrix(frame, terms, self.variables(chosen)), 1e3 * self.moments.rows
+        )
+
+
+def _hops(term: Term) -> int:
+    return max(each.path.hops for each in term.variables) if isinstance(term, Shape) else 0

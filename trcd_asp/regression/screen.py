@@ -1,0 +1,145 @@
+"""One pass over an item's rows, after which any plain regression among its variables is nearly free."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from trcd_asp.errors import LimitError
+from trcd_asp.model.paths import Variable
+from trcd_asp.regression.design import Context, Designs, Frame, Term
+from trcd_asp.regression.regressors import Mask, Regressor, Regressors
+from trcd_asp.regression.shapes import line
+from trcd_asp.regression.whitening import orthonormal
+from trcd_asp.support.cache import BoundedCache
+from trcd_asp.tables.dataset import Floats, Integers
+
+FEWEST_ROWS = 8
+MOST_COLUMNS = 10_000
+MOST_CELLS = 20_000_000
+"""Columns times rows. A screen only proposes, so that of a larger table uses a sample of its rows."""
+
+SMALLEST_SAMPLE = 10_000
+
+
+class Screen:
+    """The lines of some variables of one item, and some columns of context. Each term has a place."""
+
+    def __init__(
+        self, designs: Designs, variables: Iterable[Variable], contexts: Iterable[Context] = ()
+    ) -> None:
+        self.variables = sorted({*variables}, key=lambda v: (v.path.hops, v.path.depth, len(v.attribute), v))
+        self.item = self.variables[0].path.base
+        self.rows = len(designs.regressors.layout(self.item)[0])
+        """Of the item, though the screen may use a sample."""
+        self.designs = designs = _sampled(designs, self.item, len(self.variables))
+        self.parts = self._regressors()
+        self.terms: list[Term] = [*map(line, self.variables), *sorted({*contexts})]
+        self.places = {variable: place for place, variable in enumerate(self.variables)}
+        self.twins = _twins(self.parts)
+        """For each variable, the first with the same values. They share their columns."""
+        self.columns: list[range] = []
+        blocks, width = [], 0
+        for place, term in enumerate(self.terms):
+            if place < len(self.twins) and self.twins[place] < place:
+                self.columns.append(self.columns[self.twins[place]])
+                continue
+            block = self.parts[place].values if place < len(self.parts) else designs.raw(self.item, term)
+            blocks.append(block)
+            self.columns.append(range(width, width := width + len(block)))
+        self.values = np.concatenate([*blocks, np.zeros((1, len(self.parts[0].usable)))])
+        """All columns on all rows. A last one of zeros leaves no screen empty."""
+        self._matrices: BoundedCache[Frame, Floats] = BoundedCache(2)
+        self._grams: dict[Frame, tuple[Floats, Floats]] = {}
+        self._together: BoundedCache[bytes, Integers] = BoundedCache(4)
+
+    @cached_property
+    def shares_periods(self) -> bool:
+        """Whether any period has several rows."""
+        return bool(np.any(np.diff(self.designs.regressors.layout(self.item)[1]) == 0))
+
+    def frame(self, effect: Variable, held: Collection[Context] = ()) -> Frame:
+        """The rows on which to judge an effect. Those without a past would tie lagged causes to others."""
+        regressors, rows = self.designs.regressors, self.parts[self.places[effect]].usable
+        whole = np.count_nonzero(rows)
+        for deep in self._histories if regressors.varies(effect) else ():
+            if np.count_nonzero(rows & deep) >= 0.3 * whole:
+                rows = rows & deep
+        return self.designs.frame(self.item, regressors.counted(effect, rows), held)
+
+    def together(self, effect: Variable) -> Integers:
+        """On how many rows each variable and the effect both have a value."""
+        rows = self.designs.regressors.counted(effect, self.parts[self.places[effect]].usable)
+        return self._together.get(
+            np.packbits(rows).tobytes(),
+            lambda: np.array([np.count_nonzero(part.present & rows) for part in self.parts]),
+        )
+
+    def gram(self, frame: Frame) -> tuple[Floats, int]:
+        """The columns' inner products, less all that empty sets explain; and the degrees of freedom."""
+        if frame not in self._grams:
+            space = self.designs.space(frame)
+            flags = orthonormal(self.designs.matrix(frame, (), self.variables), 1e6 * space.count)
+            matrix = self._matrix(frame)
+            shared = matrix @ flags.T
+            self._grams[frame] = matrix @ matrix.T - shared @ shared.T, flags
+        gram, flags = self._grams[frame]
+        space = self.designs.space(frame)
+        return gram, space.count - space.absorbed - len(flags)
+
+    def border(self, frame: Frame, terms: Sequence[Term]) -> Floats:
+        """The inner products of further terms with all columns, and then with each other."""
+        if not terms:
+            return np.zeros((0, len(self.values)))
+        further, flags = self.designs.matrix(frame, terms), self._grams[frame][1]
+        further -= further @ flags.T @ flags
+        return np.hstack([further @ self._matrix(frame).T, further @ further.T])
+
+    def _matrix(self, frame: Frame) -> Floats:
+        return self._matrices.get(frame, lambda: self.designs.within(frame, self.values))
+
+    @cached_property
+    def _histories(self) -> list[Mask]:
+        """For each lag, the rows on which the shortest path to it is known."""
+        shortest = {variable.path.depth: place for place, variable in reversed([*enumerate(self.variables)])}
+        regressors, variables = self.designs.regressors, self.variables
+        return [regressors.known(variables[shortest[lag]]) for lag in sorted(shortest) if lag]
+
+    def _regressors(self) -> list[Regressor]:
+        columns, parts = 0, {}
+        for variable in sorted(self.variables):  # paths in this order share the work on their prefixes
+            parts[variable] = self.designs.regressors[variable]
+            columns += len(parts[variable].values)
+            if (width := max(columns, len(self.variables))) > MOST_COLUMNS:
+                raise LimitError(
+                    f"{self.item} has at least {width:,} columns of possible causes, past the limit of "
+                    f"{MOST_COLUMNS:,}; lower hops or lag, or name fewer attributes"
+                )
+        return [parts[variable] for variable in self.variables]
+
+
+def _sampled(designs: Designs, item: str, width: int) -> Designs:
+    """The same, or those of whole instances or runs of periods that together have few enough rows."""
+    regressors = designs.regressors
+    instance, time = regressors.layout(item)
+    if (share := max(MOST_CELLS / width, SMALLEST_SAMPLE) / max(len(time), 1)) >= 1:
+        return designs
+    units = instance if share * instance.max() >= 100 else np.unique(time // 50, return_inverse=True)[1]
+    chosen = np.flatnonzero(
+        (np.random.default_rng(0).permutation(units.max() + 1) < share * units.max())[units]
+    )
+    rows = regressors.sample[item][chosen] if item in regressors.sample else chosen
+    return Designs(Regressors(regressors.data, {**regressors.sample, item: rows}))
+
+
+def _twins(parts: Sequence[Regressor]) -> list[int]:
+    """For each regressor, the first that spans the same columns, told by projecting a few fixed vectors."""
+    rows = len(parts[0].usable)
+    probes = np.random.default_rng(0).uniform(-1, 1, (3, rows)).T / np.sqrt(max(rows, 1))
+    first: dict[tuple[float, ...], int] = {}
+    return [
+        first.setdefault(tuple(((part.values @ probes) ** 2).sum(axis=0).round(7).tolist()), place)
+        if len(part.values) and np.count_nonzero(part.present) >= FEWEST_ROWS
+        else place
+        for place, part in enumerate(parts)
+    ]

@@ -1,0 +1,72 @@
+"""The ways in which causes may enter a regression, and their columns."""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from trcd_asp.model.paths import Variable
+from trcd_asp.regression.regressors import Mask, Regressors
+from trcd_asp.regression.whitening import orthonormal
+from trcd_asp.tables.dataset import Floats
+
+MOST_CODES = 12
+"""A number with no more distinct values may be a code, so its curve can take any value at each."""
+
+ROWS_PER_COLUMN = 20
+"""A product of labels needs this many rows for each of its columns."""
+
+
+class Shape(NamedTuple):
+    """One term of a regression. All but a line add to the lines of their variables."""
+
+    kind: Literal["line", "curve", "product", "change", "mean"]
+    variables: tuple[Variable, ...]
+    detail: Any = None
+    """The period from which a changed slope holds, or the grouping within which a mean is taken."""
+
+
+def line(variable: Variable) -> Shape:
+    return Shape("line", (variable,))
+
+
+def product(first: Variable, second: Variable) -> Shape:
+    return Shape("product", tuple(sorted((first, second))))
+
+
+def shape_columns(regressors: Regressors, shape: Shape) -> Floats:
+    """The columns of a shape. It may have none."""
+    first, last = regressors[shape.variables[0]], regressors[shape.variables[-1]]
+    match shape.kind:
+        case "line":
+            return first.values
+        case "curve":
+            return curve(first.values, first.present)
+        case "change":
+            return first.values * (regressors.layout(shape.variables[0].path.base)[1] >= shape.detail)
+    if len(first.values) * len(last.values) * ROWS_PER_COLUMN > len(first.usable):
+        return first.values[:0]
+    return np.asarray((first.values[:, None] * last.values).reshape(-1, len(first.usable)))
+
+
+def curve(values: Floats, present: Mask) -> Floats:
+    """For one standardised column: uncorrelated columns for what a smooth curve adds to a line.
+
+    They span a parabola, and a polynomial in a bounded function of the value, which no outlier can bend.
+    """
+    if len(values) != 1 or not present.any():
+        return values[:0]
+    known = values[0, present]
+    degree = max(round(len(known) ** 0.2), 4)
+    glimpse = np.sort(known[:: len(known) // 10_000 + 1])
+    codes = glimpse[np.diff(glimpse, prepend=-np.inf) > 1e-9]
+    if len(codes) <= MOST_CODES:
+        bends = (np.abs(known - codes[:, None]) < 1e-9)[2:]
+    else:
+        low, middle, high = codes[[len(codes) // 6, len(codes) // 2, -len(codes) // 6]]
+        scaled = (known - middle) * (1.5 / (high - low))
+        bounded = np.polynomial.legendre.legvander(scaled / np.sqrt(1 + scaled * scaled), degree).T[1:]
+        bends = np.vstack([known * known, bounded])
+    spanned = orthonormal(np.vstack([np.ones_like(known), known, bends]), 1e3 * len(known))[2:]
+    columns = np.zeros((len(spanned), len(present)))
+    columns[:, present] = spanned * np.sqrt(len(known))
+    return columns

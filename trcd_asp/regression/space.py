@@ -1,0 +1,76 @@
+"""The rows of a regression, and the groups within which they are compared."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse import csc_array, diags_array
+from scipy.sparse.linalg import cg
+
+from trcd_asp.regression.regressors import Mask
+from trcd_asp.tables.dataset import Floats, Integers
+
+MOST_DENSE = 2_000
+"""Where two groupings cross, so many groups of the smaller are solved for directly, and more by iteration."""
+
+
+class Partition:
+    """A partition of the chosen rows."""
+
+    def __init__(self, codes: Integers, rows: Mask) -> None:
+        self.members = csc_array((rows.astype(float), codes, np.arange(len(codes) + 1)))
+        self._spread = self.members.T
+        self.sizes = np.bincount(codes, rows)
+        self.count = int(np.count_nonzero(self.sizes))
+        self.shares = 1 / np.maximum(self.sizes, 1)
+
+    def means(self, values: Floats) -> Floats:
+        """Each column's mean in the group of each row; 0 off the chosen rows."""
+        return self.spread(self.members @ values.T * self.shares[:, None])
+
+    def spread(self, effects: Floats) -> Floats:
+        """From groups by columns, to columns by rows."""
+        return np.asarray((self._spread @ effects).T)
+
+
+class Space:
+    """Where a regression takes place: on chosen rows, less their mean or those of up to two groupings."""
+
+    def __init__(self, rows: Mask, codes: Sequence[Integers] = ()) -> None:
+        self.rows = rows
+        self.count = int(np.count_nonzero(rows))
+        self.groups = [Partition(each, rows) for each in codes]
+        self.absorbed = 1 + sum(groups.count - 1 for groups in self.groups)
+        """The degrees of freedom that the means take."""
+        self.free = self.count - self.absorbed + 1
+
+    def centred(self, values: Floats) -> Floats:
+        """The columns less their mean; 0 off the chosen rows."""
+        values = values - (values @ self.rows)[:, None] / max(self.count, 1)
+        return values if self.count == len(self.rows) else np.multiply(values, self.rows, out=values)
+
+    def within(self, values: Floats) -> Floats:
+        """The columns' residuals on a dummy for each group; 0 off the chosen rows."""
+        if not self.groups:
+            return self.centred(values)
+        *smaller, larger = sorted(self.groups, key=lambda groups: len(groups.sizes))
+        values = values * self.rows
+        values -= larger.means(values)
+        for groups in smaller if len(values) else ():
+            fitted = groups.spread(self._solve(groups.members @ values.T))
+            values -= fitted - larger.means(fitted)
+        return values
+
+    @cached_property
+    def _solve(self) -> Callable[[Floats], Floats]:
+        """For the effects of the smaller grouping, once the means of the larger are taken out."""
+        smaller, larger = sorted(self.groups, key=lambda groups: len(groups.sizes))
+        shared = smaller.members @ larger.members.T
+        sizes = np.maximum(smaller.sizes, 1)
+        # The ridge settles the constant that either grouping could take.
+        system = diags_array(sizes * (1 + 1e-10)) - shared @ diags_array(larger.shares) @ shared.T
+        if len(sizes) <= MOST_DENSE:
+            return partial(cho_solve, cho_factor(system.toarray()), check_finite=False)
+        solve = partial(cg, system, rtol=1e-6, atol=1e-8, maxiter=200, M=diags_array(1 / sizes))
+        return lambda totals: np.column_stack([solve(column)[0] for column in totals.T])
