@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.citests.regression import RegressionTest, obstacle
+from trcd_asp.learning.definitions import may_explain
 from trcd_asp.learning.identities import Identity, identities
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Variable
@@ -52,7 +53,7 @@ def start_searches(test: RegressionTest, candidates: Candidates) -> list[Search]
     searches = []
     for effect, causes in candidates.items():
         first: dict[int, int] = {}
-        places = sorted(screen.places[cause] for cause in causes)
+        places = sorted(screen.places[x] for x in causes if may_explain(test.data.derived, x, effect))
         stands_for = {place: first.setdefault(screen.twins[place], place) for place in places}
         aliases = {
             screen.variables[place]: screen.variables[other]
@@ -70,6 +71,9 @@ def diagnose(test: RegressionTest, candidates: Candidates) -> tuple[list[Search]
     searches = start_searches(test, candidates)
     findings = [finding for search in searches for finding in _rare(search)]
     exact = identities([(search.family, search.blanket) for search in searches])
+    exact = [
+        each for each in exact if not any(map(test.data.derived.get, each.members))
+    ]  # those are declared
     searches = [_set_aside(search, exact) for search in searches] if exact else searches
     if test.may_bend((screen := searches[0].family.screen).variables):
         scan = BendScan(screen)

@@ -114,6 +114,7 @@ def learn(
         known,
         settings(hops, lag, name_of(chosen)),
         time_limit,
+        data.derived,
     )
     learned = pipeline.run(chosen, workers)
     shares = stability(pipeline, data, chosen, learned, workers) if bootstrap else {}

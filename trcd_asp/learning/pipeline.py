@@ -1,13 +1,14 @@
 """The four stages of learning, the same for every test: propose, prune, weigh, orient."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple, Protocol
 
 from trcd_asp.citests.protocol import IndependenceTest, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.colliders import weigh
+from trcd_asp.learning.definitions import Derived, without_definitions
 from trcd_asp.learning.directions import Orientation, orient
 from trcd_asp.learning.pc import AllCandidates, Neighbours
 from trcd_asp.learning.records import REGRESSIONS, Settings
@@ -57,11 +58,12 @@ class Pipeline:
     knowledge: Knowledge
     settings: Settings
     time_limit: float
+    derived: Derived = field(default_factory=dict)
 
     def run(self, test: IndependenceTest, workers: Workers = 1) -> Discovery:
         allowed = admitted(self.schema, self.candidates, self.knowledge)
         proposal = self._propose(test, allowed)
-        found = proposal.prune(test, workers)
+        found = without_definitions(proposal.prune(test, workers), self.derived, self.candidates)
         adjacencies = _among(found, allowed) if self.knowledge else found
         separate = partial(proposal.separate, test, workers=workers)
         orientation = orient(

@@ -7,6 +7,7 @@ import numpy as np
 
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.learning.adjacencies import Levels
+from trcd_asp.learning.definitions import makers
 from trcd_asp.learning.diagnosis import Search, by_item, diagnose
 from trcd_asp.learning.order_search import MARGIN, Node, OrderSearch
 from trcd_asp.model.candidates import Candidates
@@ -44,7 +45,8 @@ class ScoreSearch:
         self.findings = (*test.findings, *(finding for _, found in diagnoses for finding in found))
         start = sorted((search for searches, _ in diagnoses for search in searches), key=_signature)
         effects = [search.family.effect for search in start]
-        self._bits = {effect: 1 << number for number, effect in enumerate(effects)}
+        made = {effect: makers(test.data.derived, effect) for effect in effects}
+        self._bits = {effect: sum(1 << effects.index(each) for each in made[effect]) for effect in effects}
         found = OrderSearch([self._node(search, admitted[search.family.effect]) for search in start])
         self.searches = {
             effects[node]: start[node]._replace(
@@ -55,7 +57,9 @@ class ScoreSearch:
         """In their order, each with its best terms in place of its blanket."""
         self.plausible = {(effects[cause], effects[effect]) for cause, effect in found.plausible}
         """The same-time arrows between attributes that the best graph or a close rival has."""
-        self._places = {effect: place for place, effect in enumerate(self.searches)}
+        places = {effect: place for place, effect in enumerate(self.searches)}
+        self._places = {y: max(map(places.__getitem__, made[y])) + (made[y] != [y]) / 2 for y in places}
+        self.plausible |= {(x, y) for x in effects if made[x] != [x] for y in effects}
         self.pairs: dict[Dependency, Dependency] = {}
         """Each candidate adjacency, read towards its later end."""
         for y, causes in candidates.items():
