@@ -136,7 +136,7 @@ class RegressionTest:
             for z in given
             if self._share(z, each) > CONSTANT
         ]
-        return self.designs.frame(y.path.base, rows, within), columns
+        return self.designs.frame_for(y, rows, within), columns
 
     def _with_bends(self, fit: Fit, x: Variable, straight: Outcome, bends: Sequence[Shape]) -> Outcome:
         """The line or the best bend, under Bonferroni's correction."""

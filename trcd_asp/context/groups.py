@@ -19,7 +19,7 @@ def clustering(family: Family, chosen: Chosen, grouping: Context) -> tuple[float
     designs, coarse = family.screen.designs, family.frame
     if designs.codes(coarse.item, grouping) is None:
         return 1.0, 1.0
-    fine = designs.frame(coarse.item, designs.space(coarse).rows, [*coarse.groupings, grouping])
+    fine = designs.frame_for(family.effect, designs.space(coarse).rows, [*coarse.groupings, grouping])
     (whole, many), (within, few) = (family.unexplained(chosen, frame) for frame in (coarse, fine))
     if many <= few or few < max(many / 4, SHORT) or whole <= TINY * many:
         return 1.0, 1.0

@@ -40,6 +40,8 @@ class Frame(NamedTuple):
     item: str
     rows: bytes
     groupings: tuple[Context, ...]
+    lifetimes: bool = False
+    """Whether each row stands for its instance's whole life, and so holds the means over its rows."""
 
 
 class Designs:
@@ -61,6 +63,13 @@ class Designs:
         if groupings and groupings[-1].kind == "neighbour":
             groupings = [each for each in groupings if each != PERIOD]
         return Frame(item, np.packbits(rows).tobytes(), tuple(groupings))
+
+    def frame_for(self, effect: Variable, usable: Mask, held: Collection[Context] = ()) -> Frame:
+        """The frame in which an effect is judged, on those of the usable rows that count for it."""
+        data, item = self.regressors.data, effect.path.base
+        outcome = effect.attribute in data.schema[item].final + data.schema[item].unchanging
+        frame = self.frame(item, self.regressors.counted(effect, usable), held)
+        return frame._replace(lifetimes=outcome and data.temporal)
 
     def space(self, frame: Frame) -> Space:
         def build() -> Space:
@@ -105,7 +114,10 @@ class Designs:
 
     def within(self, frame: Frame, values: Floats) -> Floats:
         """Any columns in a space."""
-        values = self.space(frame).within(values)
+        space = self.space(frame)
+        if frame.lifetimes:
+            values = Groups(self.regressors.layout(frame.item)[0], np.ones_like(space.rows)).means(values)
+        values = space.within(values)
         if INSTANCE in frame.groupings:
             values += self.echoes(frame, values)
         return values

@@ -65,7 +65,7 @@ class Screen:
         for deep in self._histories if regressors.varies(effect) else ():
             if np.count_nonzero(rows & deep) >= 0.3 * whole:
                 rows = rows & deep
-        return self.designs.frame(self.item, regressors.counted(effect, rows), held)
+        return self.designs.frame_for(effect, rows, held)
 
     def together(self, effect: Variable) -> Integers:
         """On how many rows each variable and the effect both have a value."""
