@@ -122,9 +122,20 @@ class ContextSurvey:
                 looks.append(_Look.at(family, frozenset(own)))
             self._looks[item], self._lasting[item] = (
                 looks,
-                {look.family.effect: lasting(*look) for look in looks},
+                {look.family.effect: self._lasting_in(look) for look in looks},
             )
         return self._lasting[item]
+
+    def _lasting_in(self, look: _Look) -> float:
+        """An unchanging attribute may be an outcome, and given an outcome its causes seem to differ lastingly."""
+        family, schema = look.family, self._data.schema
+        sure = [
+            place
+            for place in family.causes
+            if all(x.attribute not in schema[x.path.item].unchanging for x in family.variables([place]))
+        ]
+        looks = [look] if look.chosen <= {*sure} else [look, _Look.at(family.but(causes=sure))]
+        return max(lasting(*each) for each in looks)
 
     def _courses(self, effect: Variable) -> set[Context]:
         regressors = self._designs.regressors

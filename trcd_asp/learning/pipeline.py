@@ -12,7 +12,7 @@ from trcd_asp.learning.definitions import Derived, without_definitions
 from trcd_asp.learning.directions import Orientation, orient
 from trcd_asp.learning.pc import AllCandidates, Neighbours
 from trcd_asp.learning.records import REGRESSIONS, Settings
-from trcd_asp.model.candidates import Candidates
+from trcd_asp.model.candidates import Candidates, candidates
 from trcd_asp.model.exclusions import admitted
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import Dependency, Variable
@@ -86,10 +86,19 @@ class Pipeline:
             return AllCandidates(allowed, self.settings.alpha)
         from trcd_asp.citests.regression import RegressionTest  # an oracle needs no scipy
         from trcd_asp.learning.pruning import LikelyCandidates
+        from trcd_asp.learning.readings import BothReadings, readings
         from trcd_asp.learning.score import ScoreSearch
 
         assert isinstance(test, RegressionTest)
-        return LikelyCandidates(ScoreSearch(test, self.candidates, allowed), self.settings.alpha)
+
+        def propose(schema: Schema, searched: Candidates) -> LikelyCandidates:
+            return LikelyCandidates(ScoreSearch(test, schema, searched, allowed), self.settings.alpha)
+
+        if not any(item.unchanging for item in self.schema.items.values()):
+            return propose(self.schema, self.candidates)
+        bounds = self.settings.hops, self.settings.lag
+        both = [propose(schema, candidates(schema, *bounds)) for schema in readings(self.schema)]
+        return BothReadings(both, self.candidates)
 
 
 def _among(found: Adjacencies, allowed: Candidates) -> Adjacencies:

@@ -12,6 +12,7 @@ from trcd_asp.learning.diagnosis import Search, by_item, diagnose
 from trcd_asp.learning.order_search import MARGIN, Node, OrderSearch
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.schema import Schema
 from trcd_asp.regression.bends import BendScan
 from trcd_asp.regression.design import INSTANCE
 from trcd_asp.regression.family import Family
@@ -39,8 +40,10 @@ class ScoreSearch:
     A candidate that is not `admitted` pays more, so knowledge settles ties, and strong data still show.
     """
 
-    def __init__(self, test: RegressionTest, candidates: Candidates, admitted: Candidates) -> None:
-        self._test = test
+    def __init__(
+        self, test: RegressionTest, schema: Schema, candidates: Candidates, admitted: Candidates
+    ) -> None:
+        self._test, self._schema = test, schema
         diagnoses = [diagnose(test, group) for group in track(by_item(candidates), "screening")]
         self.findings = (*test.findings, *(finding for _, found in diagnoses for finding in found))
         start = sorted((search for searches, _ in diagnoses for search in searches), key=_signature)
@@ -134,7 +137,7 @@ class ScoreSearch:
 
     def _needed(self, x: Variable, y: Variable) -> int:
         """The attribute that must come before `y` if `x` is its cause. The past and the fixed always do."""
-        schema = self._test.data.schema
+        schema = self._schema
         first = x.attribute in schema[x.path.item].fixed and y.attribute not in schema[y.path.base].fixed
         return 0 if x.path.lag or first else self._bits.get(x.owner, 0)
 

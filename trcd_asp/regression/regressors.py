@@ -71,6 +71,8 @@ class Regressors:
         if not self.data.temporal or (self.varies(effect) and not self.common(effect)):
             return usable
         chosen, rows = np.flatnonzero(usable), np.zeros_like(usable)
+        if effect.attribute not in self.data.schema[effect.path.base].fixed and not self.varies(effect):
+            chosen = chosen[::-1]  # an outcome has its history behind it
         rows[chosen[np.unique((time if self.varies(effect) else instance)[chosen], return_index=True)[1]]] = (
             True
         )
