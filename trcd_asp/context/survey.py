@@ -127,7 +127,7 @@ class ContextSurvey:
         return self._lasting[item]
 
     def _lasting_in(self, look: _Look) -> float:
-        """An unchanging attribute may be an outcome, and given an outcome its causes seem to differ lastingly."""
+        """An unchanging attribute may be an outcome, given which its causes seem to differ lastingly."""
         family, schema = look.family, self._data.schema
         sure = [
             place

@@ -27,7 +27,7 @@ def readings(schema: Schema) -> list[Schema]:
 
 
 class BothReadings:
-    """Joins the proposals of the two readings. What else they search beyond `candidates` is only held fixed."""
+    """Joins the proposals of the two readings. What they search beyond `candidates` is only held fixed."""
 
     def __init__(self, proposals: Sequence[LikelyCandidates], candidates: Candidates) -> None:
         self._proposals = proposals
