@@ -116,7 +116,7 @@ class Designs:
         """Any columns in a space."""
         space = self.space(frame)
         if frame.lifetimes:
-            values = Groups(self.regressors.layout(frame.item)[0], np.ones_like(space.rows)).means(values)
+            values = Partition(self.regressors.layout(frame.item)[0], np.ones_like(space.rows)).means(values)
         values = space.within(values)
         if INSTANCE in frame.groupings:
             values += self.echoes(frame, values)
