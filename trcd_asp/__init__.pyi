@@ -16,6 +16,9 @@ from .orientation.equivalence import equivalence_class as equivalence_class
 from .orientation.equivalence import equivalent as equivalent
 from .orientation.equivalence import equivalent_models as equivalent_models
 from .orientation.equivalence import sample_equivalent_models as sample_equivalent_models
+from .queries.adjustment import adjustment_sets as adjustment_sets
+from .queries.adjustment import adjusts as adjusts
+from .queries.adjustment import smallest_adjustment_set as smallest_adjustment_set
 from .queries.ask import ask as ask
 from .queries.ask import export_question as export_question
 from .queries.from_facts import find_pattern as find_pattern

@@ -4,6 +4,7 @@
 %          connected/3 of separation/sound.lp
 %          both_ways    roll a second ball from X. Independence is symmetric, so either ball may prove it.
 % Derives  independent   the ball of query y, or that of query x, misses the other side
+%          hits(Query)   that ball proves nothing
 % Adds to  given/3, source/3
 
 #defined asked/3. #defined connected/3. #defined both_ways/0.

@@ -1,25 +1,30 @@
 % The predicates over which users write questions of their own (docs/vocabulary.md).
 % A variable is a string in the notation, and a query is any term.
 %
-% Reads    separation/sound.lp
+% Reads    cuts.lp, separation/sound.lp
 %          spelled(Variable, Path, Attribute)   the variables that a question may use
 %          about(Query, Variable), given(Query, Variable)   Y and Z, as the user states or chooses them
-% Derives  variable(Variable)
+%          cut_dependency(Query, Cause, Effect)   stated or chosen too
+%          shows_nothing                  the question has no #show of its own
+% Derives  variable(Variable), hidden_variable(Variable)   a selected variable is neither
 %          attribute_of(Variable, Attribute), item_of(Variable, Item)
 %          lag_of(Variable, Lag), hops_of(Variable, Hops)
 %          causes(Cause, Effect)          a dependency of the model
 %          independent(Query, Variable)   proved independent of Y given Z
 %          misnamed(Term)                 in Y or Z, yet no variable
-% Adds to  given/3, prepared/0, source/3
+%          always_given(Variable)         it is selected
+% Adds to  cut/4, given/3, prepared/0, source/3
 
-#include "../separation/sound.lp".
-#defined spelled/3. #defined about/2. #defined given/2.
+#include "cuts.lp".
+#defined spelled/3. #defined about/2. #defined given/2. #defined cut_dependency/3. #defined shows_nothing/0.
 
-variable(Variable) :- spelled(Variable, _, _).
-attribute_of(Variable, Attribute) :- spelled(Variable, _, Attribute).
-item_of(Variable, Item) :- spelled(Variable, Path, _), path(Path, _, Item, _, _).
-lag_of(Variable, Lag) :- spelled(Variable, Path, _), path(Path, _, _, Lag, _).
-hops_of(Variable, Hops) :- spelled(Variable, Path, _), path(Path, _, _, _, Hops).
+% A choice among the variables, by whichever of their traits, offers only what can be measured.
+variable(Variable) :- spelled(Variable, Path, Attribute), path(Path, _, Item, _, _), not unobserved(Item, Attribute).
+hidden_variable(Variable) :- spelled(Variable, Path, Attribute), path(Path, _, Item, _, _), hidden(Item, Attribute).
+attribute_of(Variable, Attribute) :- variable(Variable), spelled(Variable, _, Attribute).
+item_of(Variable, Item) :- variable(Variable), spelled(Variable, Path, _), path(Path, _, Item, _, _).
+lag_of(Variable, Lag) :- variable(Variable), spelled(Variable, Path, _), path(Path, _, _, Lag, _).
+hops_of(Variable, Hops) :- variable(Variable), spelled(Variable, Path, _), path(Path, _, _, _, Hops).
 causes(Cause, Effect) :-
     dependency(Path, From, To), path(Path, Base, _, _, _),
     spelled(Cause, Path, From), spelled(Effect, base(Base), To).
@@ -27,12 +32,21 @@ causes(Cause, Effect) :-
 prepared.
 source(Query, Path, Attribute) :- about(Query, Variable), spelled(Variable, Path, Attribute).
 given(Query, Path, Attribute) :- given(Query, Variable), spelled(Variable, Path, Attribute).
+cut(Query, Path, From, To) :-
+    cut_dependency(Query, Cause, Effect), causes(Cause, Effect), spelled(Cause, Path, From), spelled(Effect, _, To).
 
 % Y, Z and what is independent share no variable. Giving Y itself would separate it from everything.
 :- about(Query, Variable), given(Query, Variable).
 independent(Query, Variable) :-
     about(Query, _), spelled(Variable, Path, Attribute), not connected(Query, Path, Attribute),
-    not about(Query, Variable), not given(Query, Variable).
+    not about(Query, Variable), not given(Query, Variable), not always_given(Variable).
 
-misnamed(Term) :- about(_, Term), not variable(Term).
-misnamed(Term) :- given(_, Term), not variable(Term).
+misnamed(Term) :- about(_, Term), not spelled(Term, _, _).
+misnamed(Term) :- given(_, Term), not spelled(Term, _, _).
+
+% Nothing is asked about what every query is given.
+always_given(Variable) :- spelled(Variable, Path, Attribute), selected_node(Path, Attribute).
+:- about(_, Variable), always_given(Variable).
+
+#show given(Query, Variable) : given(Query, Variable), shows_nothing.
+#show independent(Query, Variable) : independent(Query, Variable), variable(Variable), shows_nothing.

@@ -7,6 +7,7 @@
 %          traversal(Traversal, Item, Attribute, Direction, Neighbour)   up(Path) or down(Path) of a dependency
 %          runs(Traversal, First, Last)                the prefixes where it begins and ends
 %          next(Traversal, Prefix, Item, Via, Further)   its move from one prefix to the next
+%          arrival(Traversal, Start, Node)             it may lead from one abstract node to the other
 % Adds to  follow/3, lifted_edge/5, named_path/1
 
 #include "abstract_nodes.lp".

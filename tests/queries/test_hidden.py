@@ -2,9 +2,11 @@
 
 from random import Random
 
+import networkx as nx
 import pytest
 
 import trcd_asp as trcd
+from benchmarks.separation import FALSE_PROOFS, soundness
 from tests.reference.dags import random_dag
 
 TALENT = {
@@ -49,6 +51,8 @@ def test_dot_may_mark_a_node_as_not_observed():
 def test_a_selected_variable_is_no_side():
     with pytest.raises(trcd.InputError, match="S is selected"):
         trcd.separated("X -> S [selected]", "X", "S")
+    with pytest.raises(trcd.InputError, match="S is selected"):
+        trcd.ask("X -> S [selected]", 'about(q, "S").')
 
 
 @pytest.mark.parametrize(
@@ -125,3 +129,77 @@ def test_sets_and_implications_equal_brute_force(seed):
     assert sorted(sorted(each[:2]) for each in implied) == [
         [*each] for each in dag.pairs if dag.separators(*each)
     ]
+
+
+def test_no_refuted_relational_query_is_called_independent():
+    counts = soundness(300, 0, 30, hidden=True)
+    assert counts[FALSE_PROOFS] == 0 < counts["refuted, only through selection"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_oracle_links_the_observed_attributes_that_nothing_separates(seed):
+    dag = random_dag(Random(seed))
+    result = trcd.learn(dag.text)
+    assert sorted(result.schema.entities[0].attributes) == dag.observed
+    linked = {names(edge.dependency) for edge in result.dependencies}
+    assert linked == {frozenset(pair) for pair in dag.pairs if not dag.separators(*pair)}
+
+
+def test_a_question_chooses_among_observed_variables():
+    model = "U [hidden] -> X; U -> Y; S [selected] -> W"
+    (answer,) = trcd.ask(model, "#show variable/1. #show hidden_variable/1. %(").answers
+    assert (answer.rows("variable"), answer.rows("hidden_variable")) == ([("W",), ("X",), ("Y",)], [("U",)])
+    assert trcd.ask(model, 'about(q, "W").').answers[0].rows("independent") == [("q", "X"), ("q", "Y")]
+
+
+def test_ancestors_are_found_across_items_and_times(university):
+    question = 'above(V) :- ancestor_of(V, "[Student].gpa"). #show above/1.'
+    above = {name for (name,) in trcd.ask(university, question).answers[0].rows("above")}
+    assert "[Student, Student(t-1)].gpa" in above
+    assert not above & {"[Student].gpa", "[Student, Takes, Course].difficulty"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cuts_and_ancestors_equal_networkx(seed):
+    dag = random_dag(Random(seed))
+    cut, y = [*dag.graph.edges][::2], dag.observed[0]
+    question = "".join(f'cut_dependency(q, "{cause}", "{effect}").' for cause, effect in cut)
+    question += f'about(q, "{y}"). #show independent/2. #show ancestor_of/2.'
+    (answer,) = trcd.ask(dag.text, question).answers
+    assert {*answer.rows("ancestor_of")} == {*nx.transitive_closure(dag.graph).edges}
+    dag.graph.remove_edges_from(cut)
+    others = dag.graph.nodes - dag.selected - {y}
+    assert {x for _, x in answer.rows("independent")} == {x for x in others if dag.separates(x, y, ())}
+
+
+@pytest.mark.parametrize(
+    ("rest", "found"),
+    [
+        ("", [['instrument("cost")']]),
+        ("season -> cost; season -> sales", [['held("season")', 'instrument("cost")']]),
+        ("cost <-> sales", []),
+        ("cost(t-1) -> cost; sales(t-1) -> sales; sales(t-1) <-> sales; cost <-> sales", []),
+    ],
+)
+def test_the_search_for_instruments(rest, found):
+    reply = trcd.ask(f"cost -> price -> sales; price <-> sales; {rest}", "examples/instruments.lp")
+    assert [answer.to_dict()["atoms"] for answer in reply.answers] == found
+
+
+def test_only_a_dependency_can_be_cut():
+    with pytest.raises(trcd.InputError, match="B -> A is in cut_dependency/3"):
+        trcd.ask("A -> B", 'about(q, "A"). cut_dependency(q, "B", "A").')
+
+
+def test_a_pattern_may_allow_for_hidden_causes():
+    pattern = trcd.find_pattern(["A _||_ B", "A, B _||_ D | C"], hidden=True)
+    assert (pattern.directed, pattern.possibly_confounded) == ((("C", "D"),), (("A", "C"), ("B", "C")))
+    pattern = trcd.find_pattern(["A _||_ C, D", "B _||_ D"], hidden=True)
+    assert (pattern.directed, pattern.confounded) == ((), (("B", "C"),))
+    assert "B <-> C" in str(pattern)
+
+
+@pytest.mark.parametrize("judge", [trcd.verify, trcd.equivalence_class, trcd.find_counterexample])
+def test_orientations_are_not_judged_with_hidden_parts(judge):
+    with pytest.raises(trcd.InputError, match="U is hidden"):
+        judge("A <- U [hidden] -> B")

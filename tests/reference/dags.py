@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import networkx as nx
+import numpy as np
 
 
 class Dag:
@@ -22,6 +23,25 @@ class Dag:
 
     def separators(self, x, y):
         return self.minimal(self.separates, x, y)
+
+    def adjusts(self, x, y, given):
+        """The back-door criterion. The selected descendants of x must also be independent of y."""
+        below = nx.descendants(self.graph, x)
+        held, later = {*given, *self.selected - below}, self.selected & below
+        cut = nx.restricted_view(self.graph, [], [*self.graph.out_edges(x)])
+        harmless = not later or nx.is_d_separator(self.graph, later, y, held | {x})
+        return below.isdisjoint(given) and harmless and nx.is_d_separator(cut, x, y, held)
+
+    def bias(self, x, y, given, rng):
+        """How far the coefficient of x in a regression is from its total effect, under random weights."""
+        place = {node: number for number, node in enumerate(self.graph)}
+        weights = np.zeros((len(place), len(place)))
+        for cause, effect in self.graph.edges:
+            weights[place[effect], place[cause]] = rng.uniform(0.5, 1.5)
+        effects = np.linalg.inv(np.eye(len(place)) - weights)
+        covariance, held = effects @ effects.T, [place[node] for node in (x, *given, *self.selected)]
+        slope = np.linalg.solve(covariance[np.ix_(held, held)], covariance[held, place[y]])[0]
+        return slope - effects[place[y], place[x]]
 
     def subsets(self, x, y):
         others = [node for node in self.observed if node not in (x, y)]

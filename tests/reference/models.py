@@ -187,11 +187,11 @@ def restless_model(rng, *, ties_and_outcomes=False):
     return Model(schema, tuple(dependencies))
 
 
-def with_hidden_parts(rng, model):
+def with_hidden_parts(rng, model, *, selection=True):
     """The same model with some attributes hidden, and mostly with one or two effects selected."""
     attributes = model.schema.attributes
     effects = sorted({effect for _, effect in model.dependencies}) or attributes
-    selected = {*rng.choices(effects, k=rng.choice((0, 1, 1, 1, 2)))}
+    selected = {*rng.choices(effects, k=rng.choice((0, 1, 1, 1, 2)) * selection)}
     hidden = {each for each in attributes if each not in selected and rng.random() < 0.2}
 
     def marked(item):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from trcd_asp.cli.options import add_json, add_options, print_result
 
 if TYPE_CHECKING:
+    from trcd_asp.queries.adjustment import AdjustmentSets
     from trcd_asp.queries.separators import Independencies
 
 
@@ -56,7 +57,13 @@ def report(search: Callable[[], "Independencies"], arguments: Namespace) -> None
     export, found = exporter(arguments), search()
     if export:
         export(found.program())
-    elif arguments.json:
+    else:
+        print_lines(found, arguments)
+
+
+def print_lines(found: "Independencies | AdjustmentSets", arguments: Namespace) -> None:
+    """Print each result of a search as it is found, or all as JSON."""
+    if arguments.json:
         print_result(found, arguments)
     else:
         for line in found.lines():

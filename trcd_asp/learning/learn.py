@@ -83,10 +83,11 @@ def learn(
         model = load_model(source)
         hops = max(HOPS, model.hops) if hops is None else hops
         lag = (model.lag if hops else 0) if lag is None else lag
+        seen = model.observed
         pipeline = Pipeline(
-            model.schema,
-            candidates(model.schema, hops, lag, model.dependencies),
-            read_knowledge(model.schema, knowledge, adding_to=model.knowledge),
+            seen.schema,
+            candidates(seen.schema, hops, lag, seen.dependencies),
+            read_knowledge(seen.schema, knowledge, adding_to=seen.knowledge),
             settings(hops, lag, "own" if test else ORACLE),
             time_limit,
         )

@@ -1,6 +1,6 @@
 """Background knowledge: what the user knows before any test."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -64,6 +64,16 @@ class Knowledge:
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+    def among(self, kept: Callable[[Variable], bool]) -> "Knowledge":
+        """The statements that speak of these attributes alone."""
+        required, forbidden, not_adjacent = (
+            tuple(claim for claim in claims if kept(claim.cause) and kept(claim.effect))
+            for claims in (self.required, self.forbidden, self.not_adjacent)
+        )
+        tiers = tuple(filter(None, (tuple(filter(kept, tier)) for tier in self.tiers)))
+        no_causes = tuple(filter(kept, self.no_causes))
+        return Knowledge(tiers, required, forbidden, not_adjacent, no_causes, self.constraints)
 
     def statements(self) -> list[KnowledgeLine]:
         """The input of orientation/knowledge.lp, line by line."""

@@ -42,6 +42,12 @@ class Model:
         """The dependencies without their directions."""
         return frozenset(dependency.adjacency for dependency in self.dependencies)
 
+    @cached_property
+    def observed(self) -> "Model":
+        """The observed attributes, and the dependencies among them. It entails more than this model does."""
+        kept = (each for each in self.dependencies if all(map(self.schema.observes, each)))
+        return Model(self.schema.observed, tuple(kept), self.knowledge.among(self.schema.observes))
+
     def facts(self) -> list[Term]:
         """The schema and its `dependency/3` atoms."""
         return schema_facts(self.schema) + dependency_facts(self.dependencies)

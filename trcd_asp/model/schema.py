@@ -78,12 +78,28 @@ class Item:
         """The attributes that have one value for life, on whatever ground."""
         return self.attributes if self.timeless else self.fixed + self.final + self.unchanging
 
+    def unused_name(self, wish: str) -> str:
+        """This name, or one like it that no attribute has."""
+        return self.unused_name(wish + "'") if wish in self.attributes else wish
+
     def narrowed(self, attributes: tuple[str, ...]) -> "Item":
         """The same item with only these attributes."""
         kept: Any = {
             mark: tuple(name for name in getattr(self, mark) if name in attributes) for mark in MARKS
         }
         return replace(self, attributes=attributes, **kept)
+
+    def with_unobserved(self, modelled: "Item") -> "Item":
+        """This item of the tables, with the hidden and selected attributes that a model gives it."""
+        absent = modelled.narrowed(
+            tuple(name for name in modelled.attributes if name not in modelled.observed)
+        )
+        if self.timeless:
+            absent = replace(
+                absent, fixed=tuple(name for name in absent.attributes if name not in absent.final)
+            )
+        lists: Any = {name: getattr(self, name) + getattr(absent, name) for name in ("attributes", *MARKS)}
+        return replace(self, **lists)
 
     def to_dict(self) -> dict[str, Any]:
         used = [name for name in ("symmetric", *MARKS[1:]) if getattr(self, name)]

@@ -9,12 +9,12 @@ from typing import Any
 from trcd_asp.errors import InputError, require_count
 from trcd_asp.model.facts import schema_facts
 from trcd_asp.model.formats.knowledge_table import KnowledgeSource
-from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
 from trcd_asp.model.paths import Dependency, brief, short
+from trcd_asp.model.schema import DAG_MARKS
 from trcd_asp.orientation.arrows import AttributeTriple, actual_facts, arrow_of, turned
-from trcd_asp.orientation.members import Members, model_with_knowledge
+from trcd_asp.orientation.members import Members, model_with_knowledge, observed_model
 from trcd_asp.orientation.triples import attribute_triples
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -128,9 +128,10 @@ def sample_equivalent_models(
 
 def equivalent(first: object, second: object) -> Comparison:
     """Compare two models of one schema. The result is true if they are equivalent."""
-    models = {"first": load_model(first), "second": load_model(second)}
+    models = {"first": observed_model(first), "second": observed_model(second)}
     one, other = models.values()
-    if unshared := set(schema_facts(one.schema)) ^ set(schema_facts(other.schema)):
+    unlike = set(schema_facts(one.schema)) ^ set(schema_facts(other.schema))
+    if unshared := {fact for fact in unlike if fact.name not in DAG_MARKS}:
         kind, names = min(unshared)
         raise InputError(
             f"the models must share a schema, but only one has the {kind} {' '.join(map(render, names))}"

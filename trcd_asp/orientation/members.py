@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import compress
 from math import prod
 
+from trcd_asp.errors import InputError
 from trcd_asp.model.formats.knowledge_table import KnowledgeSource, read_knowledge
 from trcd_asp.model.knowledge_clashes import require_consistent
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.model.paths import short
 from trcd_asp.orientation.arrows import Arrow, actual_facts, arrow_of, pattern_input, vet_constraints
 from trcd_asp.orientation.triples import attribute_triples
 from trcd_asp.solver.grounding import Grounding
@@ -24,9 +26,21 @@ _LEAST_COUNT = 1_000
 Turn = frozenset[Arrow]
 
 
+def observed_model(source: object) -> Model:
+    """A model, unless it has parts that the orientation rules and equivalence take to be absent."""
+    model = load_model(source)
+    for mark in ("hidden", "selected"):
+        for variable in model.schema.marked(mark):
+            raise InputError(
+                f"{short(variable)} is {mark}, and orientations are judged and compared only where every "
+                "attribute is observed; `learn` on the model shows what its observed attributes reveal"
+            )
+    return model
+
+
 def model_with_knowledge(source: object, knowledge: KnowledgeSource = None) -> Model:
     """A model with further knowledge, all of which it must obey."""
-    model = load_model(source)
+    model = observed_model(source)
     model = replace(model, knowledge=read_knowledge(model.schema, knowledge, adding_to=model.knowledge))
     if model.knowledge:
         vet_constraints(model)

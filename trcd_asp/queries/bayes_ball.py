@@ -40,12 +40,12 @@ def question(
     query: Query,
     facts: Sequence[Term] = (),
     *,
-    encoding: str = "queries/query",
+    encodings: Sequence[str] = ("queries/query",),
     show: Sequence[str],
 ) -> Program:
-    """The program of queries/query.lp, or of an encoding that includes it."""
+    """The program of queries/query.lp, or of encodings that include it."""
     facts = [*query.facts(), *[Term("both_ways")] * (not lifting.symmetric), *facts]
-    return lifting.program(facts, encodings=[encoding], show=show)
+    return lifting.program(facts, encodings=encodings, show=show)
 
 
 def solve_once(lifting: Lifting, program: Program, time_limit: float) -> AnswerSet:

@@ -23,7 +23,7 @@ MOST_VARIABLES = 500
 
 Pair = tuple[str, str]
 _RULES_A_PAIR = 6
-_SHOW = ("arc/2", "unlinked/2", "entails/2", "given_up/1", "given_up/2")
+_SHOW = ("arc/2", "confounded/2", "unlinked/2", "entails/2", "given_up/1", "given_up/2")
 
 
 @readable
@@ -44,10 +44,17 @@ class Pattern:
     """The absent pairs that no fact calls independent."""
     answers: tuple[tuple[Statement[str], bool | None], ...]
     """For each question, whether it holds in every DAG or in none; None if it stays open."""
+    possibly_confounded: tuple[Pair, ...] = ()
+    """With hidden causes: the second does not cause the first, which causes it or shares a hidden cause."""
+    confounded: tuple[Pair, ...] = ()
+    """Neither causes the other, and they share a hidden cause."""
+    open_confounded: tuple[Pair, ...] = ()
+    """Confounded in some DAG, while in another the two are not adjacent."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **plain_fields(self, "variables", "directed", "undirected", "absent", "open", "inferred"),
+            **plain_fields(self, "possibly_confounded", "confounded", "open_confounded"),
             "answers": [{"question": str(question), "holds": holds} for question, holds in self.answers],
         }
 
@@ -59,9 +66,12 @@ class Pattern:
         ]
         verdicts = {True: "holds in every DAG", False: "holds in none", None: "open"}
         sections = {
-            "In every DAG that fits": _joined(self.directed, " -> ") + _joined(self.undirected, " -- ")
+            "In every DAG that fits": _joined(self.directed, " -> ")
+            + _joined(self.possibly_confounded, " o-> ")
+            + _joined(self.confounded, " <-> ")
+            + _joined(self.undirected, " -- ")
             or ["no edge"],
-            "Open, as only some have the edge": undecided,
+            "Open, as only some have the edge": undecided + _joined(self.open_confounded, " <-> "),
             "Not adjacent, as follows from the facts": _joined(self.inferred, " and "),
             "Questions": [f"{question}: {verdicts[holds]}" for question, holds in self.answers],
         }
@@ -72,6 +82,7 @@ def find_pattern(
     facts: Statements,
     *,
     unstated: str = "dependent",
+    hidden: bool = False,
     variables: Iterable[str] = (),
     questions: Statements = (),
     time_limit: float = 60.0,
@@ -81,6 +92,8 @@ def find_pattern(
     With `unstated="dependent"`, as in IC and PC, two variables are adjacent unless the facts make them
     independent. With `"unknown"`, nothing is assumed beyond the facts. `variables` adds names that are in
     no fact, and each of `questions` is a statement to decide.
+
+    With `hidden`, as in IC*, any variables may share hidden causes. An arrow then holds whatever is hidden.
     """
     require_seconds(time_limit)
     closed = resolve_name(unstated, ("dependent", "unknown"), "value of unstated") == "dependent"
@@ -93,7 +106,7 @@ def find_pattern(
         raise LimitError(f"the facts name {len(names):,} variables; the limit is {MOST_VARIABLES}")
     asked = [_with_known_names(question, names) for question in asked]
 
-    search = _PatternSearch(names, stated, time_limit)
+    search = _PatternSearch(names, stated, bool(hidden), time_limit)
     links = search.unseparated if closed else set()
     found = search.possibilities(stated, links, asked)
     if not found and closed and (follow := search.inferred_gaps()):
@@ -106,7 +119,10 @@ def find_pattern(
 class _PatternSearch:
     """Several calls of ground/dags_from_facts.lp on one set of facts, under one time limit."""
 
-    def __init__(self, names: Sequence[str], stated: Sequence[Statement[str]], time_limit: float) -> None:
+    def __init__(
+        self, names: Sequence[str], stated: Sequence[Statement[str]], hidden: bool, time_limit: float
+    ) -> None:
+        self._hidden = hidden
         self.names = names
         self.stated = stated
         self.unseparated = set(combinations(names, 2)) - {
@@ -129,7 +145,11 @@ class _PatternSearch:
     def inferred_gaps(self) -> set[Pair]:
         """The pairs that no fact separates, yet no DAG links if the stated sets have nothing to spare."""
         found = self.possibilities([*self.stated, *_needed_members(self.stated)], ())
-        return self.unseparated - {(min(arc), max(arc)) for arc in found["arc"]} if found else set()
+        return (
+            self.unseparated - {(min(pair), max(pair)) for pair in _arcs(found) + found["confounded"]}
+            if found
+            else set()
+        )
 
     def misfit(self, links: Collection[Pair]) -> str:
         """Say that no DAG fits and, if time allows, what the nearest one gives up."""
@@ -147,10 +167,13 @@ class _PatternSearch:
             message += ", if variables that they do not separate are adjacent"
         if lines:
             message += "\n  ".join(["; the nearest gives up:", *lines])
+        if links and not self._hidden:
+            message += "\nIf a common cause may be missing, allow for hidden ones."
         return message + ("\nIf the list is incomplete, declare what is unstated unknown." if links else "")
 
     def _solve(self, facts: list[Term], pairs_by_facts: int, mode: str) -> AnswerSet | None:
-        size = _RULES_A_PAIR * pairs_by_facts + len(facts)
+        facts = facts + [Term("hidden_causes")] * self._hidden
+        size = _RULES_A_PAIR * pairs_by_facts + len(facts) + len(self.names) ** 3 * self._hidden
         remaining = self._deadline - time.monotonic()
         try:
             return last_answer(
@@ -208,10 +231,11 @@ def _with_known_names(question: Statement[str], names: Sequence[str]) -> Stateme
 
 
 def _read_pattern(found: AnswerSet, search: _PatternSearch, questions: Sequence[Statement[str]]) -> Pattern:
-    arcs = sorted(found["arc"])
+    arcs, shared = _arcs(found), set(found["confounded"])
     possible, gaps = set(arcs), set(found["unlinked"])
     certain = [arc for arc in arcs if (min(arc), max(arc)) not in gaps]
-    absent = [pair for pair in sorted(gaps) if pair not in possible and pair[::-1] not in possible]
+    one_way = [arc for arc in certain if arc[::-1] not in possible]
+    absent = [pair for pair in sorted(gaps - shared) if pair not in possible and pair[::-1] not in possible]
     answers = []
     for place, question in enumerate(questions, 1):
         verdicts = [verdict.name for number, verdict in found["entails"] if number == -place]
@@ -219,13 +243,21 @@ def _read_pattern(found: AnswerSet, search: _PatternSearch, questions: Sequence[
         answers.append((question, holds if len(verdicts) == 1 else None))
     return Pattern(
         variables=tuple(search.names),
-        directed=tuple(arc for arc in certain if arc[::-1] not in possible),
+        directed=tuple(arc for arc in one_way if (min(arc), max(arc)) not in shared),
         undirected=tuple(arc for arc in certain if arc[::-1] in possible and arc[0] < arc[1]),
         absent=tuple(absent),
         open=tuple(arc for arc in arcs if (min(arc), max(arc)) in gaps),
         inferred=tuple(pair for pair in absent if pair in search.unseparated),
         answers=tuple(answers),
+        possibly_confounded=tuple(arc for arc in one_way if (min(arc), max(arc)) in shared),
+        confounded=tuple(pair for pair in sorted(shared - gaps) if possible.isdisjoint((pair, pair[::-1]))),
+        open_confounded=tuple(sorted(shared & gaps)),
     )
+
+
+def _arcs(found: AnswerSet) -> list[Pair]:
+    """Those between variables. The others come from a hidden cause."""
+    return sorted(arc for arc in found["arc"] if isinstance(arc[0], str))
 
 
 def _joined(pairs: Iterable[Sequence[str]], link: str) -> list[str]:

@@ -15,7 +15,10 @@ VOCABULARY = {
     "about": ("query", "variable"),
     "given": ("query", "variable"),
     "independent": ("query", "variable"),
+    "cut_dependency": ("query", "variable", "variable"),
     "variable": ("variable",),
+    "hidden_variable": ("variable",),
+    "ancestor_of": ("variable", "variable"),
     "attribute_of": ("variable", "attribute"),
     "item_of": ("variable", "item"),
     "lag_of": ("variable", "number"),
@@ -23,7 +26,7 @@ VOCABULARY = {
     "causes": ("variable", "variable"),
 }
 """The public predicates, and what each argument holds."""
-_STATED = ("about/2", "given/2")
+_STATED = ("about/2", "given/2", "cut_dependency/3")
 _SIGNATURES = (f"{name}/{len(arguments)}" for name, arguments in VOCABULARY.items())
 QUESTIONS = Interface(tuple(each for each in _SIGNATURES if each not in _STATED), _STATED, directives=True)
 

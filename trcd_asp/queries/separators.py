@@ -119,7 +119,7 @@ def independent_of(
     _, ys, others = read_sides(model.schema, (), y, given)
     known = Statement((), ys, others)
     require_sides(y=known.y)
-    return _search("independent", model, known, (), semantics, hops, lag, limit, time_limit)
+    return fill("independent", known, (), bounded(model, known, semantics, hops, lag), limit, time_limit)
 
 
 def separating_sets(
@@ -148,7 +148,7 @@ def separating_sets(
     known = Statement(xs, ys, given)
     require_sides(x=known.x, y=known.y)
     kind = "smallest" if smallest else "minimal"
-    return _search(kind, model, known, barred, semantics, hops, lag, limit, time_limit)
+    return fill(kind, known, barred, bounded(model, known, semantics, hops, lag), limit, time_limit)
 
 
 def smallest_separating_set(
@@ -168,28 +168,27 @@ def require_measurable(model: Model, required: Sequence[Variable]) -> None:
             raise InputError(f"{short(variable)} is hidden, so no set can hold it")
 
 
-def _search(
+def fill(
     kind: str,
-    model: Model,
     known: Query,
     excluded: Sequence[Variable],
-    semantics: str,
-    hops: int | None,
-    lag: int | None,
+    bounds: tuple[Lifting, int, int],
     limit: int | None,
     time_limit: float,
+    conditions: Sequence[str] = (),
 ) -> Independencies:
+    """The search for the unknown part of a query. `conditions` are further encodings that it must satisfy."""
     require_seconds(time_limit)
     if limit is not None:
         require_count("limit", limit, least=1)
-    lifting, hops, lag = _bounded(model, known, semantics, hops, lag)
+    lifting, hops, lag = bounds
     facts = [term("bounds", hops, lag), *[Term("smallest")] * (kind == "smallest")]
     facts += [term("ineligible", path_term(path), name) for path, name in (*known.variables, *excluded)]
-    program = question(lifting, known, facts, encoding=_SEARCHES[kind][0], show=["found/2"])
+    program = question(lifting, known, facts, encodings=[_SEARCHES[kind][0], *conditions], show=["found/2"])
     return Independencies(kind, hops, lag, limit, known, program, lifting.size, time_limit)
 
 
-def _bounded(
+def bounded(
     model: Model, known: Query, semantics: str, hops: int | None, lag: int | None
 ) -> tuple[Lifting, int, int]:
     """The graph to search, and the most hops and the deepest lag of an answer."""

@@ -15,7 +15,7 @@ from trcd_asp.queries.question_text import QUESTIONS, QuestionReader, spelling
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import refuse_remarks
-from trcd_asp.solver.terms import render, term
+from trcd_asp.solver.terms import Term, render, term
 from trcd_asp.support.files import FilePath
 
 Question = FilePath | Sequence[FilePath]
@@ -35,8 +35,11 @@ def joined(
         term("spelled", spelling(model.schema, each), path_term(each.path), each.attribute)
         for each in variables
     ]
-    show = [""] if reader.shows else ["given/2", "independent/2"]
-    inner = lift(model, reader.base, variables).program(facts, encodings=["queries/vocabulary"], show=show)
+    facts += [Term("shows_nothing")] * (not reader.shows)
+    # Ancestry is quadratic in the variables, so only a question that speaks of it pays for it.
+    ancestry = any("ancestor_of" in source.text for source in sources)
+    encodings = ["queries/ancestors" if ancestry else "queries/vocabulary"]
+    inner = lift(model, reader.base, variables).program(facts, encodings=encodings, show=[""])
     return replace(inner, user_files=sources, interface=QUESTIONS)
 
 
@@ -48,6 +51,14 @@ def refuse_slips(grounding: Grounding) -> None:
             f"{render(name)} is in about/2 or given/2, but is no variable; "
             "the query comes first, and a variable is a name of the model in double quotes"
         )
+    for (name,) in {subject[1:] for subject in grounding.facts("about", 2)} & {
+        *grounding.facts("always_given", 1)
+    }:
+        raise InputError(f"{name} is selected, so every query is given it; it cannot be in about/2")
+    dependencies = set(grounding.facts("causes", 2))
+    for _, cause, effect in grounding.facts("cut_dependency", 3):
+        if (cause, effect) not in dependencies:
+            raise InputError(f"{cause} -> {effect} is in cut_dependency/3, but is no dependency of the model")
     for query, name in set(grounding.facts("about", 2)) & set(grounding.facts("given", 2)):
         raise InputError(f"{name} is in two parts of the query {render(query)}; it may be in only one")
 

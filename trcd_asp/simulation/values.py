@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from trcd_asp.errors import InputError, LimitError, require_count, resolve_name
 from trcd_asp.model.loading import load_model
@@ -14,6 +15,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, canonical
 from trcd_asp.simulation.random_models import Seed, random_model, random_source
 from trcd_asp.simulation.random_skeletons import PoissonShape, SkeletonSize, random_skeleton
+from trcd_asp.simulation.selection import LinearEquation, select
 from trcd_asp.tables.dataset import Column, Data, Finding, Floats, Integers
 from trcd_asp.tables.terminal_sets import TerminalSets
 
@@ -84,15 +86,18 @@ def simulate(
     A static one gets 1,000 instances.
     `degree` is the number of links offered to an instance; it is 3 where `instances` is not left to chance.
     `link` bends each mean before it is weighed. Weights that explode are redrawn, and a finding says so.
+    The tables lack what is hidden or selected, and are drawn given one value of each selected attribute.
     """
     model, random = load_model(model), random_source(seed)
     process = GENERATORS[resolve_name(generator, GENERATORS, "generator")]
     draw = NOISES[resolve_name(noise, NOISES, "noise")]
     bend = link if callable(link) else LINKS[resolve_name(link, LINKS, "link")]
     kind = SKELETONS[resolve_name(skeleton, SKELETONS, "skeleton")]
+    if (selected := model.schema.marked("selected")) and (bend, draw) != (LINKS["linear"], NOISES["normal"]):
+        raise InputError(f"{selected[0]} is selected, and selection needs the linear link and normal noise")
     periods, instances, degree = _size(model, periods, instances, degree)
     tables = random_skeleton(model.schema, kind(periods, process.persistence, instances, degree), random)
-    bare = Data(model.schema, tables, periods > 1, model.knowledge)
+    bare = Data(model.schema, tables, periods > 1, model.observed.knowledge)
     equations = _equations(model, bare)
     for attempt in range(process.attempts):
         values = _values(equations, bare, process, draw, bend, random)
@@ -158,6 +163,11 @@ class _Term(NamedTuple):
         parts = values[self.members[span]] * self.shares[span]
         return np.asarray(np.bincount(self.owners[span] - first, parts, last - first), float)
 
+    def matrix(self, skeleton: Data) -> sparse.csr_array:
+        """The same means, as weights on the rows of the cause."""
+        shape = len(self.ends) - 1, len(skeleton.tables[self.cause.path.base])
+        return sparse.csr_array((self.shares, self.members, self.ends), shape)
+
 
 def _equations(model: Model, skeleton: Data) -> dict[Variable, list[_Term]]:
     """The terms of each attribute, which comes after its same-time causes."""
@@ -196,18 +206,22 @@ def _values(
     """Each attribute's value on each row, or None if they explode."""
     periods = max(int(table.time.max(initial=0)) for table in skeleton.tables.values()) + 1
     values, schedule, outcomes = {}, [], []
+    drawn: dict[Variable, LinearEquation] = {}
+    selected = skeleton.schema.marked("selected")
     for effect, terms in equations.items():
         item, table = skeleton.schema[effect.path.base], skeleton.tables[effect.path.base]
         owners = table.instance if effect.attribute in item.lifelong else np.arange(len(table))
         noise = draw(random, int(owners.max(initial=0)) + 1)[owners]
         if not terms:
-            values[effect] = (
-                random.uniform(*process.root_mean) + random.uniform(*process.root_deviation) * noise
-            )
+            mean, deviation = random.uniform(*process.root_mean), random.uniform(*process.root_deviation)
+            values[effect], drawn[effect] = mean + deviation * noise, LinearEquation(owners, deviation, [])
             continue
         values[effect] = process.noise * noise
         weights = random.uniform(*process.weights, len(terms)) * random.choice(process.signs, len(terms))
         weighted = list(zip(weights, terms, strict=True))
+        if selected:
+            causes = [(term.cause, weight * term.matrix(skeleton)) for weight, term in weighted]
+            drawn[effect] = LinearEquation(owners, process.noise, causes)
         if effect.attribute in item.final:
             outcomes.append((values[effect], owners, weighted))
         else:
@@ -226,7 +240,9 @@ def _values(
     bound = (
         process.bound if draw is NOISES["normal"] else 100 * process.bound
     )  # one wild draw is no explosion
-    return values if all((np.abs(column) <= bound).all() for column in values.values()) else None
+    if not all((np.abs(column) <= bound).all() for column in values.values()):
+        return None
+    return select(values, drawn, selected) if selected else values
 
 
 def _filled(
@@ -236,10 +252,10 @@ def _filled(
     for item in skeleton.schema.items.values():
         columns = {
             name: Column(values[canonical(item.name, name)] + random.uniform(-offset, offset))
-            for name in item.attributes
+            for name in item.observed
         }
         tables[item.name] = replace(skeleton.tables[item.name], columns=columns)
-    return replace(skeleton, tables=tables)
+    return replace(skeleton, schema=skeleton.schema.observed, tables=tables)
 
 
 def _noting(data: Data, redraws: int, what: str) -> Data:

@@ -101,7 +101,8 @@ def _load_schema_file(source: Any, tables: Mapping[str, Any]) -> Data:
     store = Folder(folder, guess_dialect) if file.database is None else open_database(file.database, folder)
     data = _load(file.observed(), schema.observed, store, tables, [])
     with located(source if is_path else ""):
-        return replace(data, knowledge=_knowledge(file, data.schema, folder))
+        whole = data.schema.changed(lambda item: item.with_unobserved(schema[item.name]))
+        return replace(data, knowledge=_knowledge(file, whole, folder).among(whole.observes))
 
 
 def _in_folder(folder: Path) -> Path:

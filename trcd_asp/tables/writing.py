@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_text import declaration, schema_text
 from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, canonical
 from trcd_asp.model.schema import Item
 from trcd_asp.support.files import FilePath, read_bytes, read_text, refuse_address, replacing, require_folder
@@ -24,14 +25,19 @@ SCHEMA_FILE = "schema.toml"
 
 
 def write_tables(
-    data: Data, folder: FilePath, dependencies: Sequence[Dependency] = (), *, time: str = "time"
+    data: Data, folder: FilePath, dependencies: Sequence[Dependency] | Model = (), *, time: str = "time"
 ) -> Path:
     """Write schema.toml and a CSV file for each item, and return the schema file's path.
 
     Instances are numbered and periods counted from 0, under the column `time`. With `dependencies`, the
-    schema file is a model too. No existing file is changed.
+    schema file is a model too; a whole `Model` also brings its hidden and selected attributes.
+    No existing file is changed.
     """
-    items = data.schema.items.values()
+    schema = data.schema
+    if isinstance(dependencies, Model):
+        modelled, dependencies = dependencies.schema, dependencies.dependencies
+        schema = schema.changed(lambda item: item.with_unobserved(modelled.items.get(item.name, item)))
+    items = schema.items.values()
     time = unused_name(time, [*data.schema.items, *(name for item in items for name in item.attributes)])
     files: dict[str, bytes] = {}
     sections = {}
@@ -41,7 +47,7 @@ def write_tables(
         files[f"{stem}.csv"] = _csv(columns)
         sections[item.name] = {"table": f"{stem}.csv"} | section
     knowledge = _knowledge(data.knowledge, files)
-    text = schema_text(data.schema, sections, dependencies, time=time * data.temporal, knowledge=knowledge)
+    text = schema_text(schema, sections, dependencies, time=time * data.temporal, knowledge=knowledge)
     return write_new_files(folder, files | {SCHEMA_FILE: text.encode()}) / SCHEMA_FILE
 
 
@@ -113,8 +119,8 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
         section["participants"][role] = (
             form["cardinality"] if role == entity == column else form | {"column": column}
         )
-    attributes: dict[str, dict[str, Any]] = {}
-    for name in item.attributes:
+    attributes: dict[str, dict[str, Any]] = {name: {} for name in item.attributes}
+    for name in item.observed:
         values = table.columns[name]
         if (
             values.aggregate == "sum"

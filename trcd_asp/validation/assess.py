@@ -8,7 +8,7 @@ from itertools import accumulate, starmap
 from typing import Any
 
 from trcd_asp.citests.choice import choose_test
-from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.citests.protocol import IndependenceTest, Outcome, Trial
 from trcd_asp.errors import InputError, located, require_alpha, resolve_name
 from trcd_asp.model.loading import checked_model, load_model
 from trcd_asp.model.model import Model
@@ -16,11 +16,14 @@ from trcd_asp.model.notation import parse_dependency
 from trcd_asp.model.paths import Dependency, Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.queries.implications import implications
+from trcd_asp.queries.means import as_means
+from trcd_asp.queries.separation import separated
 from trcd_asp.support.progress import track
 from trcd_asp.tables.loading import load_data
 from trcd_asp.validation.assessment import Assessment, Check, Gap
 
 MOST_GAPS = 10
+_BEYOND_MEANS = Outcome(None, reason="it holds given every member of a set, and a test has only their mean")
 
 
 def assess(
@@ -56,20 +59,32 @@ def assess(
     def examine(model: Model) -> Assessment:
         implied = implications(model, hops=hops, lag=lag)
         questions = [(x, implication.y, implication.given) for implication in implied for x in implication.x]
-        trials = [trial(*question) for question in track(questions, "testing implications")]
+        trials = [
+            trial(*question) if _holds_of_means(model, *question) else Trial(*question, _BEYOND_MEANS)
+            for question in track(questions, "testing implications")
+        ]
         return Assessment(alpha, _corrected(trials), missing=(), supports=())
 
     gaps, mended = _mend(model, examine)
 
     def support(cause: Variable, effect: Variable) -> Trial:
-        return trial(cause, effect, tuple(x for x, y in mended.dependencies if y == effect and x != cause))
+        others = (x for x, y in mended.observed.dependencies if y == effect and x != cause)
+        return trial(cause, effect, tuple(others))
 
     # An early gap may only have stood in for a later one.
     missing = (
         gap for gap in gaps if not (gap.dependency and support(*gap.dependency).outcome.independent(alpha))
     )
-    supports = sorted(starmap(support, model.dependencies), key=_evidence, reverse=True)
+    supports = sorted(starmap(support, model.observed.dependencies), key=_evidence, reverse=True)
     return replace(examine(model), missing=tuple(missing), supports=tuple(supports))
+
+
+def _holds_of_means(model: Model, x: Variable, y: Variable, given: tuple[Variable, ...]) -> bool:
+    """Causes act through their means. A set that stands in for a hidden cause need not."""
+    if model.schema == model.schema.observed or all(Dependency(z, y) in model.dependencies for z in given):
+        return True
+    found = as_means(model, given, (y,))
+    return found is not None and (found[1] == given or separated(found[0], x, y, found[1]).independent)
 
 
 def _mend(model: Model, examine: Callable[[Model], Assessment]) -> tuple[list[Gap], Model]:
@@ -118,10 +133,8 @@ def _on_schema(model: Model, schema: Schema) -> Model:
     items = {}
     for item in model.schema.items.values():
         found = schema[resolve_name(item.name, schema.items, "table")]
-        names = tuple(
-            resolve_name(name, found.attributes, f"{found.name} column") for name in item.attributes
-        )
-        items[found.name] = found.narrowed(names)
+        names = tuple(resolve_name(name, found.attributes, f"{found.name} column") for name in item.observed)
+        items[found.name] = found.narrowed(names).with_unobserved(item)
     narrow = Schema(
         tuple(items.get(item.name) or item.narrowed(()) for item in schema.entities),
         tuple(items[item.name] for item in schema.relationships if item.name in items),

@@ -54,8 +54,8 @@ class Evaluation:
 
 
 def evaluate(result: Learned, model: Any) -> Evaluation:
-    """Score the result of `learn` against the model that is known to be true."""
-    true = set(load_model(model).dependencies)
+    """Score the result of `learn` against the model that is known to be true, on its observed attributes."""
+    true = set(load_model(model).observed.dependencies)
     adjacencies = {edge.dependency.adjacency for edge in result.dependencies}
     arrows = {edge.dependency for edge in result.dependencies if edge.oriented}
     return Evaluation(score(adjacencies, {dependency.adjacency for dependency in true}), score(arrows, true))

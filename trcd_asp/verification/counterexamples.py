@@ -16,7 +16,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import brief
 from trcd_asp.model.schema import Schema
 from trcd_asp.orientation.arrows import arrow_of
-from trcd_asp.orientation.members import Members
+from trcd_asp.orientation.members import Members, observed_model
 from trcd_asp.orientation.rules import derivations, well_founded
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -91,6 +91,7 @@ def find_counterexample(
     require_seconds(time_limit)
     deadline = time.monotonic() + time_limit
     schema = schema if isinstance(schema, Schema) else load_model(schema).schema
+    observed_model(Model(schema))
     require_count("dependencies", dependencies)
     require_count("known", known)
     if (count := sum(map(len, candidates(schema, hops, lag).values()))) > MOST_CANDIDATES:

@@ -16,7 +16,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "facts", nargs="+", help="'A _||_ C | B', 'A not _||_ C', or a file with one such fact a line"
     )
     unstated = "what to assume of variables that no fact separates: dependent or unknown"
-    add_options(parser, trcd.find_pattern, unstated=unstated, time_limit="in seconds")
+    add_options(
+        parser,
+        trcd.find_pattern,
+        unstated=unstated,
+        hidden="allow for hidden common causes, as IC* does",
+        time_limit="in seconds",
+    )
     parser.add_argument("--variables", nargs="+", default=[], metavar="NAME", help="more variables")
     parser.add_argument("--question", action="append", default=[], help="a statement to decide; repeatable")
     add_json(parser)

@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> None:
         require_room(target, holding=[toml_value(str(each)) for each in model.dependencies])
         data = trcd.simulate(model, **chosen)
     written = _Written(
-        str(write_tables(data, arguments.folder, model.dependencies)),
+        str(write_tables(data, arguments.folder, model)),
         {name: len(table) for name, table in data.tables.items()},
         [str(dependency) for dependency in model.dependencies],
         [f"Note: {finding.message}." for finding in data.findings],
