@@ -8,10 +8,13 @@
 %             here it leads only to lifelong attributes.
 %
 % Reads    history.lp
+%          foreseen(Type, Attribute)   another file follows a ball that falls past the present to this attribute
 % Derives  era(Era)
+%          stands_in(Era, Type, Attribute, Node)   the abstract node of an attribute in an era
 % Adds to  lifted_edge/5
 
 #include "history.lp".
+#defined foreseen/2.
 
 era(later; earlier; aside) :- final(_, _).
 
@@ -46,7 +49,8 @@ lifted_edge(far(Type, Lag), Attribute, up, outside(Type, aside), Attribute) :-
     era(aside), exit(Type, Attribute, Lag).
 lifted_edge(Start, Cause, down, Node, Effect) :-
     follow(Start, Cause, down), abstract_node(Start, _, Then), node_type(Start, Above),
-    varies(down, Above, Cause, Lag, Below, Effect), Then < Lag, stands_in(later, Below, Effect, Node).
+    varies(down, Above, Cause, Lag, Below, Effect), Then < Lag, stands_in(later, Below, Effect, Node),
+    not foreseen(Below, Effect).
 lifted_edge(Start, Cause, down, outside(Below, later), Effect) :-
     era(later), follow(Start, Cause, down), node_type(Start, Above), constant(Above, Cause),
     descent(down, Above, Cause, _, Below, Effect), not constant(Below, Effect).

@@ -70,6 +70,12 @@ def test_selection_at_any_time_connects(model):
     assert "s" in {node.attribute for node in answer.walk.nodes}
 
 
+def test_selection_in_the_near_future_keeps_its_times():
+    model = "x(t-1) -> s [selected]; y(t-2) -> s"
+    assert trcd.separated(model, "x", "y").independent
+    assert trcd.separated(model, "x", "y(t-1)").verdict == "dependent"
+
+
 def test_a_selected_cause_is_given_in_the_distant_past():
     assert trcd.separated("x(t-1) -> x; y(t-1) -> y; x <- s [selected] -> y", "x", "y").independent
 

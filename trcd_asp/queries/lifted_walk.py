@@ -74,7 +74,9 @@ def _node(abstract: Term, attribute: str) -> Variable | Someone:
     if abstract.name in ("base", "step"):
         return read_variable(abstract, attribute)
     instance_type, *lag = abstract.arguments
-    if abstract.name == "outside":
+    if abstract.name == "ahead":
+        lag = [-1]
+    elif abstract.name == "outside":
         lag = [-1] if lag[0].name == "later" else []
     return Someone(
         instance_type.arguments[0], attribute, lag[0] if lag else None, own=instance_type.name == "self"
