@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import fdtrc
+from scipy.special import fdtrc, stdtrit
 
-from trcd_asp.citests.protocol import Outcome
+from trcd_asp.citests.protocol import Estimate, Outcome
 from trcd_asp.regression.kernels import Inflation
 from trcd_asp.regression.whitening import TINY
 from trcd_asp.tables.dataset import Floats
@@ -47,8 +47,11 @@ def by_ties(ties: Inflation) -> Widening:
     return Widening(1 + ties.excess * (ties.units / spare)[:, None], max(float(spare.min()), FEWEST_UNITS))
 
 
-def pillai(cross: Floats, rows: int, free: int, widenings: list[Widening]) -> Outcome:
-    """Pillai's test of the correlations in `cross`, which for one column a side is the t-test."""
+def pillai(cross: Floats, rows: int, free: int, widenings: list[Widening], unit: float = 0.0) -> Outcome:
+    """Pillai's test of the correlations in `cross`, which for one column a side is the t-test.
+
+    `unit` is the slope that a correlation of 1 would mean, or 0 where there is no one slope.
+    """
     evidence, factor, unsure = cross * cross + TINY**2, 1.0, 0.0
     for factors, units in widenings:
         step = float(evidence.sum() / (evidence := evidence / factors).sum())
@@ -57,12 +60,17 @@ def pillai(cross: Floats, rows: int, free: int, widenings: list[Widening]) -> Ou
     rank = min(cross.shape)
     share = min(float(np.vdot(cross, cross)) / rank, 1 - TINY)
     ratio = share / (1 - share) * rank * (free + rank - 1) / cross.size / factor
+    slope = None
+    if unit:
+        margin = stdtrit(min(freedom, free), 0.975) * math.sqrt((1 - share) * factor / free)
+        slope = Estimate(*(rounded(unit * (cross.item() + each)) for each in (0, -margin, margin)))
     return Outcome(
         p_value=rounded(fdtrc(cross.size, rank * (min(freedom, free) + rank - 1), ratio)),
         strength=rounded(math.sqrt(share)),
         sign=int(np.sign(cross.item())) if cross.size == 1 else 0,
         rows=rows,
         statistic=rounded(-free * rank * math.log1p(-share) / factor),
+        slope=slope,
     )
 
 

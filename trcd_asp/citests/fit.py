@@ -95,7 +95,10 @@ class Fit:
             own = beyond(self._basis, self._designs.within(self._frame, own))
             bias, twice = self._among_peers(x, scaling[:, : len(own)].dot(own))
             cross, widenings = cross + bias, [*widenings, twice]
-        return pillai(cross, self.rows, free, widenings)
+        unit = 0.0 if bends else self._designs.regressors.unit(x, self._y)
+        if unit:
+            unit *= scaling.item() * np.vdot(self._effect, self._designs.columns(self._frame, line(self._y)))
+        return pillai(cross, self.rows, free, widenings, unit)
 
     @property
     def _free(self) -> int:

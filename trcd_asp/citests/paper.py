@@ -52,4 +52,5 @@ def plain_regression(regressors: Regressors, x: Variable, y: Variable, given: Se
     cross = orthonormal(left[:xs], rows) @ orthonormal(left[xs:], rows).T
     if not cross.size:
         return Outcome(None, rows=rows, reason=f"the given variables leave {x} or {y} no variation")
-    return pillai(cross, rows, free, [])
+    unit = regressors.unit(x, y) * np.linalg.norm(left[xs:]) / np.linalg.norm(left[:xs])
+    return pillai(cross, rows, free, [], float(unit))

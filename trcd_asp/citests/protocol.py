@@ -8,6 +8,25 @@ from trcd_asp.support.printing import readable
 
 
 @readable
+class Estimate(NamedTuple):
+    """A number in the data's units, with its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.estimate:.3g} [{self.low:.3g}, {self.high:.3g}]"
+
+
+SLOPE_FIELDS = ("slope", "slope_low", "slope_high")
+
+
+def slope_to_dict(slope: Estimate | None) -> dict[str, float | None]:
+    return dict(zip(SLOPE_FIELDS, slope or (None, None, None), strict=True))
+
+
+@readable
 class Outcome(NamedTuple):
     """What one test found."""
 
@@ -23,6 +42,8 @@ class Outcome(NamedTuple):
     """Why the question is untestable, or why a high p-value would not show independence."""
     shape: str = ""
     """How the cause acts, if not as a line."""
+    slope: Estimate | None = None
+    """Of the best line of `y` on `x`. None where either has more than two labels."""
 
     def dependent(self, alpha: float) -> bool:
         """Whether the test ran and found a dependence at this level."""

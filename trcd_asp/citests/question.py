@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trcd_asp.citests.choice import choose_test
-from trcd_asp.citests.protocol import IndependenceTest
+from trcd_asp.citests.protocol import Estimate, IndependenceTest, slope_to_dict
 from trcd_asp.errors import InputError
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.validity import Variables, read_query
@@ -30,9 +30,11 @@ class Verdict:
     statistic: float | None
     reason: str
     shape: str
+    slope: Estimate | None
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "x": str(self.x), "y": str(self.y), "given": [*map(str, self.given)]}
+        question = {"x": str(self.x), "y": str(self.y), "given": [*map(str, self.given)]}
+        return vars(self) | question | slope_to_dict(self.slope)
 
     def __str__(self) -> str:
         question = f"{self.x} against {self.y}"
@@ -42,6 +44,8 @@ class Verdict:
         figures = [f"p = {self.p_value:.3g}" if self.p_value else "p < 1e-300"]
         if self.strength is not None:
             figures.append(f"partial correlation {['', '+', '-'][self.sign]}{self.strength:.3f}")
+        if self.slope:
+            figures.append(f"slope {self.slope}")
         if self.rows is not None:
             figures.append(f"{self.rows:,} rows")
         return stacked(question, ", ".join(figures), self.shape, self.reason)

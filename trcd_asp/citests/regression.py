@@ -100,6 +100,8 @@ class RegressionTest:
 
         fit = self._fits.get((frame, y, adaptive, *terms, *flagged), build)
         outcome = fit.test(x, curves[:1], wary=True)
+        if curves:
+            outcome = outcome._replace(slope=fit.test(x).slope)
         if adaptive and outcome.p_value is not None:
             bends = [Shape("curve", (x,)), *(product(x, z) for z in (x, *given) if z != x or outcome.sign)]
             outcome = self._with_bends(
@@ -183,9 +185,9 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
 
 
 def _least(outcomes: Sequence[tuple[Outcome, float]]) -> Outcome:
-    """The clearest of several tests, each with its share of the level."""
+    """The clearest of several tests, each with its share of the level. The slope is the first one's."""
     scaled = [
-        outcome._replace(p_value=rounded(min(outcome.p_value / share, 1.0)))
+        outcome._replace(p_value=rounded(min(outcome.p_value / share, 1.0)), slope=outcomes[0][0].slope)
         for outcome, share in outcomes
         if outcome.p_value is not None
     ]

@@ -12,6 +12,7 @@ from trcd_asp.learning.directions import TIME_LIMIT, TripleFinding
 from trcd_asp.learning.pipeline import Discovery, Pipeline
 from trcd_asp.learning.records import ORACLE, Edge, Fact, Held, Settings, Stability
 from trcd_asp.learning.result import Result
+from trcd_asp.learning.slopes import with_slopes
 from trcd_asp.model.candidates import candidates, require_bounds, require_size
 from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.formats.schema_file import read_schema_file
@@ -119,7 +120,8 @@ def learn(
     )
     learned = pipeline.run(chosen, workers)
     shares = stability(pipeline, data, chosen, learned, workers) if bootstrap else {}
-    return _result(pipeline, learned, data.findings, shares, describe_context(chosen, context is not None))
+    result = _result(pipeline, learned, data.findings, shares, describe_context(chosen, context is not None))
+    return result if callable(test) else with_slopes(result, chosen, workers)
 
 
 def _refuse_early(source: Any, hops: int, lag: int | None) -> None:

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from trcd_asp.citests.protocol import Outcome, Trial
+from trcd_asp.citests.protocol import Estimate, Outcome, Trial, slope_to_dict
 from trcd_asp.model.paths import Dependency, short
 from trcd_asp.support.printing import readable
 
@@ -97,6 +97,8 @@ class Edge(NamedTuple):
     assumed: bool = False
     """Whether only background knowledge keeps it."""
     stability: Stability | None = None
+    slope: Estimate | None = None
+    """Of the effect on the cause as written, given the effect's other causes."""
 
     @property
     def oriented(self) -> bool:
@@ -109,6 +111,7 @@ class Edge(NamedTuple):
     def describe(self, with_test: bool = True) -> str:
         """Two lines: its notation, then its reasons."""
         notes = [
+            self.slope and f"slope {self.slope}",
             self.trial and with_test and self.trial.outcome,
             f"by {self.rule}" if self.oriented else f"unoriented: {WHY_UNORIENTED[self.status]}",
             self.assumed and "assumed",
@@ -128,6 +131,7 @@ class Edge(NamedTuple):
             "rule": self.rule,
             "assumed": self.assumed,
             **{name: getattr(outcome, name) for name in ("sign", "strength", "p_value", "rows", "shape")},
+            **slope_to_dict(self.slope),
             "stability": self.stability and self.stability._asdict(),
             "premises": [*self.premises],
             "facts": [fact.to_dict() for fact in self.facts],
@@ -151,4 +155,4 @@ def trial_to_dict(trial: Trial) -> dict[str, Any]:
 def outcome_to_dict(outcome: Outcome) -> dict[str, Any]:
     """JSON has no infinity, which is the statistic of an exact fit."""
     finite = outcome.statistic is not None and math.isfinite(outcome.statistic)
-    return (outcome if finite else outcome._replace(statistic=None))._asdict()
+    return (outcome if finite else outcome._replace(statistic=None))._asdict() | slope_to_dict(outcome.slope)

@@ -55,6 +55,11 @@ class Regressors:
     def __getitem__(self, variable: Variable) -> Regressor:
         return self._cache.get(variable, lambda: self._build(variable))
 
+    def unit(self, x: Variable, y: Variable) -> float:
+        """What turns a slope between their columns into the data's units; 0 unless each is one number."""
+        cause, effect = self[x].scaling, self[y].scaling
+        return float(cause.item() / effect.item()) if cause.size == effect.size == 1 else 0.0
+
     def layout(self, item: str) -> tuple[Integers, Integers]:
         """The instance and the time of each row."""
         table, rows = self.data.tables[item], self.sample.get(item, slice(None))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from trcd_asp.citests.protocol import SLOPE_FIELDS
 from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.learning.result import Result
 from trcd_asp.model.facts import dependency_facts, schema_facts
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _COLUMNS = ["cause", "effect", "oriented", "status", "rule", "assumed", "sign", "strength", "p_value", "rows"]
+_COLUMNS += SLOPE_FIELDS
 
 
 def to_frame(source: Any) -> "pd.DataFrame":

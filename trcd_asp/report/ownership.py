@@ -30,9 +30,9 @@ _CELL = r'(?:\[[^",\n]*+|"\[(?:[^"]|"")*+")'
 _NUMBER = r"(?:-?\d[-+.e\d]*+)?"
 _LAYOUTS = {
     ".csv": r"cause,effect,oriented,status,rule,assumed,sign,strength,p_value,rows"
-    r"(?P<shares>,adjacency_share,direction_share,reverse_share)?\n"
+    r"(?P<slopes>,slope,slope_low,slope_high)?(?P<shares>,adjacency_share,direction_share,reverse_share)?\n"
     rf"(?:{_CELL},{_CELL},(?:True,oriented|False,(?!oriented)\w+),[^,\n]*,(?:True|False)"
-    rf"(?:,{_NUMBER}){{4}}(?(shares)(?:,{_NUMBER}){{3}})\n)*+",
+    rf"(?:,{_NUMBER}){{4}}(?(slopes)(?:,{_NUMBER}){{3}})(?(shares)(?:,{_NUMBER}){{3}})\n)*+",
     ".toml": r'# A model that trcd-asp wrote\. Remove .*\ndependencies = \[\n(?:    ".*",\n)*+\]\n'
     r"(?:\n\[.*\]\n(?:(?:participants|attributes|fixed|key|time) = .*[]}\"e]\n)*+)++",
     ".lp": r'entity\(".*\n(?:(?:entity|relationship|attribute|fixed|participant|timeless|keyed)\(".*\)\.\n)++'

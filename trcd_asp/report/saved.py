@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from trcd_asp.citests.protocol import Outcome, Trial
+from trcd_asp.citests.protocol import SLOPE_FIELDS, Estimate, Outcome, Trial
 from trcd_asp.errors import InputError, located, resolve_name
 from trcd_asp.learning.records import WHY_UNORIENTED, Edge, Fact, Held, Settings, Stability
 from trcd_asp.learning.result import FORMAT, Result
@@ -72,6 +72,10 @@ def _read(saved: Any) -> Result:
     )
 
 
+def _slope(entry: Any) -> Estimate | None:
+    return None if entry.get("slope") is None else Estimate(*(entry[name] for name in SLOPE_FIELDS))
+
+
 class _Reader:
     """Parses each variable once, as a result names the same few many times."""
 
@@ -82,7 +86,8 @@ class _Reader:
         return Dependency(self._variable(entry["cause"]), self._variable(entry["effect"]))
 
     def trial(self, entry: Any, x: str = "x", y: str = "y", given: str = "given") -> Trial:
-        outcome = Outcome(*(({"shape": ""} | entry)[name] for name in Outcome._fields))
+        fields = {"shape": ""} | entry | {"slope": _slope(entry)}
+        outcome = Outcome(*(fields[name] for name in Outcome._fields))
         return Trial(
             self._variable(entry[x]),
             self._variable(entry[y]),
@@ -103,4 +108,5 @@ class _Reader:
             entry["test"] and self.trial(entry["test"]),
             entry["assumed"],
             entry["stability"] and Stability(**entry["stability"]),
+            slope=_slope(entry),
         )
