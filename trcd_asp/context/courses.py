@@ -26,9 +26,10 @@ CALENDAR = (365.25, 365.25 / 7, 365.25 / 12, 365.25 * 24)
 
 
 def trend(periods: int) -> list[Context]:
-    """A line, and the rest of a polynomial whose degree grows with the series."""
-    degree = min(1 + periods // PERIODS_PER_DEGREE, HIGHEST_DEGREE)
-    return [Context("trend", each) for each in ((1,), tuple(range(2, degree + 1))) if each and periods > 2]
+    """The parts of a polynomial whose degree grows with the series."""
+    degree = min(1 + periods // PERIODS_PER_DEGREE, HIGHEST_DEGREE) * (periods > 2)
+    parts = (range(low, min(high, degree) + 1) for low, high in ((1, 1), (2, 3), (4, HIGHEST_DEGREE)))
+    return [Context("trend", tuple(part)) for part in parts if part]
 
 
 def courses(values: Floats, present: Mask, time: Integers) -> Iterator[Context]:
@@ -44,10 +45,10 @@ def courses(values: Floats, present: Mask, time: Integers) -> Iterator[Context]:
                 yield from _harmonics(course.detail[0] * stretch, span)
 
 
-def whole(chosen: Collection[Context], offered: Collection[Context]) -> list[Context]:
-    """A trend or a cycle is held with all its parts, if any part is needed."""
-    names = {*map(course_name, chosen)}
-    return sorted(each for each in offered if course_name(each) in names)
+def whole(chosen: Context, offered: Collection[Context]) -> list[Context]:
+    """A cycle is held with all its harmonics, and a trend with its lower degrees."""
+    parts = (each for each in offered if course_name(each) == course_name(chosen))
+    return sorted(each for each in parts if each.kind != "trend" or each <= chosen)
 
 
 def course_name(course: Context) -> Context:

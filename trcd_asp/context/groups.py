@@ -10,6 +10,9 @@ from trcd_asp.regression.stepwise import Chosen
 from trcd_asp.regression.whitening import TINY, beyond, orthonormal
 from trcd_asp.tables.dataset import Table
 
+MOSTLY = 0.85
+"""With more of its variance between instances, an attribute's own past cannot be told from their levels."""
+
 SHORT = 8
 """With fewer periods, no second lag of an attribute is set against its instance's level."""
 
@@ -27,10 +30,18 @@ def clustering(family: Family, chosen: Chosen, grouping: Context) -> tuple[float
     return float(fdtrc((many - few) * width, few * width, max(ratio, 0))), 1 / max(ratio, 1)
 
 
+def _between_instances(values: Floats, instances: Partition) -> float:
+    """The intraclass correlation."""
+    rows, whole = instances.sizes.sum(), np.vdot(values, values)
+    within = whole - np.square(instances.means(values)).sum()
+    return float(1 - within * rows / max((rows - instances.count) * whole, TINY)) if rows > instances.count else 0
+
+
 def lasting(family: Family, chosen: Chosen) -> float:
     """The p-value at which an instance's means, up to two periods ago, still predict its attribute.
 
-    The means are those of the attribute itself, and of the item's others that explain it.
+    The means are those of the attribute itself, and of the item's others that explain it. Where the
+    attribute mostly differs between instances, the answer is 0.
     """
     regressors, effect = family.screen.designs.regressors, family.effect
     (instance, time), rows = regressors.layout(family.screen.item), family.moments.rows
@@ -43,6 +54,8 @@ def lasting(family: Family, chosen: Chosen) -> float:
     others = {x.owner for x in family.variables(chosen) if x.path.item == effect.path.base} - {effect}
     parts = [regressors[each] for each in (effect, *sorted(filter(regressors.varies, others)))]
     values = [part.values - Partition(time, part.usable).means(part.values) for part in parts]
+    if _between_instances(values[0], Partition(instance, parts[0].usable)) > MOSTLY:
+        return 0.0
     order = np.lexsort((time, instance))
     first = np.searchsorted(instance[order], instance[order])
     last = np.maximum(np.arange(len(order)) - 1, first)

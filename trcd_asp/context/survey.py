@@ -224,7 +224,7 @@ class ContextSurvey:
             if isinstance(course := family.terms[place], Context):
                 gain = family.moments.scan(chosen - {place}).misfit - family.moments.scan(chosen).misfit
                 held |= dict.fromkeys(
-                    whole([course], offered), float(chdtrc(family.moments.sizes[place], gain))
+                    whole(course, offered), float(chdtrc(family.moments.sizes[place], gain))
                 )
         return held
 

@@ -69,7 +69,7 @@ def _reason(context: Context, found: dict[Variable, float | None]) -> str:
     if not shown:
         return _NEEDS[context.kind].format("the attributes together")
     p_value, effect = shown[0]
-    evidence = f"p = {p_value:.2g}" if p_value else "p < 1e-300"
+    evidence = f" (p = {p_value:.2g})" if p_value else ""
     return (
-        f"{_NEEDS[context.kind].format(short(effect))}, beyond what the other attributes explain ({evidence})"
+        f"{_NEEDS[context.kind].format(short(effect))}, beyond what the other attributes explain{evidence}"
     )
