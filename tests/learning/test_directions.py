@@ -28,7 +28,7 @@ def oriented(source, weights, **options):
 
 
 def fates(edges):
-    edges = edges.directions.values() if hasattr(edges, "directions") else edges.dependencies
+    edges = edges.edges.values() if hasattr(edges, "edges") else edges.dependencies
     return {brief(edge.dependency): edge.rule or edge.status for edge in edges}
 
 
@@ -51,7 +51,7 @@ def test_an_arrow_needs_the_margin(weight, fate):
 
 
 def test_an_arrow_cites_its_heaviest_collider():
-    directions = oriented("a -> m; b -> m; c -> m", {"amb": 3, "amc": 9, "bmc": 5}).directions
+    directions = oriented("a -> m; b -> m; c -> m", {"amb": 3, "amc": 9, "bmc": 5}).edges
     assert next(iter(directions.values())).premises == ("a - m - c is a collider (weight 9.0)",)
 
 
@@ -82,7 +82,7 @@ def test_noisy_evidence_is_settled_as_by_brute_force_in_any_order(seed):
         by_cost[sum(lost)].append(member)
     least = min(by_cost)
     orientation = oriented(nx.DiGraph(edges), weights)
-    drawn = {each.dependency for each in orientation.directions.values() if each.rule}
+    drawn = {each.dependency for each in orientation.edges.values() if each.rule}
     assert drawn == frozenset.intersection(*by_cost[least], *by_cost[least + 1])
     assert frozenset(orientation.member) in by_cost[least]
     assert oriented(nx.DiGraph([edge[::-1] for edge in reversed(edges)]), weights) == orientation

@@ -132,7 +132,8 @@ def test_other_names_give_the_same_graph(seed):
 
 
 def test_pruning_alone_sees_through_a_hidden_team():
-    assert len(trcd.learn(draw(ordinary.hidden_team), hops=4, context=[]).dependencies) == 1
+    edges = trcd.learn(draw(ordinary.hidden_team), hops=4, context=[]).dependencies
+    assert [edge.notation for edge in edges if edge.status != "mutual"] == ["[Player].x -- [Player].y"]
 
 
 def test_nearly_opposite_columns_with_few_values_are_no_exact_function():

@@ -120,7 +120,7 @@ class RegressionTest:
         within = [
             each
             for each in held
-            if each.kind in GROUPINGS and self._share(x, each) > CONSTANT and not _passes(x, each)
+            if each.kind in GROUPINGS and self._share(x, each) > CONSTANT and not passes(x, each)
         ]
         timed = all(each == INSTANCE for each in within)
         columns: list[Term] = [
@@ -170,7 +170,7 @@ class RegressionTest:
         return self._shares.get((x, context), measure)
 
 
-def _passes(x: Variable, grouping: Context) -> bool:
+def passes(x: Variable, grouping: Context) -> bool:
     """Whether a cause is the shared neighbour's, or that of a row's peers in it."""
     return grouping.kind == "neighbour" and any(
         step.role and step.item == grouping.detail.item for step in x.path.steps

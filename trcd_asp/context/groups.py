@@ -8,7 +8,7 @@ from trcd_asp.regression.family import Family
 from trcd_asp.regression.space import Partition
 from trcd_asp.regression.stepwise import Chosen
 from trcd_asp.regression.whitening import TINY, beyond, orthonormal
-from trcd_asp.tables.dataset import Table
+from trcd_asp.tables.dataset import Floats, Table
 
 MOSTLY = 0.85
 """With more of its variance between instances, an attribute's own past cannot be told from their levels."""
@@ -34,7 +34,11 @@ def _between_instances(values: Floats, instances: Partition) -> float:
     """The intraclass correlation."""
     rows, whole = instances.sizes.sum(), np.vdot(values, values)
     within = whole - np.square(instances.means(values)).sum()
-    return float(1 - within * rows / max((rows - instances.count) * whole, TINY)) if rows > instances.count else 0
+    return (
+        float(1 - within * rows / max((rows - instances.count) * whole, TINY))
+        if rows > instances.count
+        else 0
+    )
 
 
 def lasting(family: Family, chosen: Chosen) -> float:

@@ -37,6 +37,9 @@ LEVEL = 0.001
 LASTING = 0.04
 """The same for the instances of all entities. Holding them costs little, and missing them costs much."""
 
+OWN_SHARE = 0.25
+"""An attribute with less of its variance beyond its trend, or its cycles, is mostly that course."""
+
 ECHOED = 0.1
 """The same for a grouping that another attribute of the item needs, and may hide by standing in for it."""
 
@@ -174,7 +177,7 @@ class ContextSurvey:
         neighbours = [Context("neighbour", path) for path in neighbour_paths(self._data.schema, item)]
         for options in ([PERIOD] * self._data.temporal, neighbours) if screen.shares_periods else ():
             looks = self._grouped(looks, [each for each in options if self._wanted(each.kind)], held)
-        scan, needs = BendScan(screen), {}
+        scan, needs, lent = BendScan(screen), {}, dict[Variable, list[Context]]()
         for look in looks:
             family, chosen = look = _Look(*scan.grown(*look, _level(look.family))) if self._bends else look
             terms = [family.terms[place] for place in sorted(chosen)]
@@ -182,6 +185,11 @@ class ContextSurvey:
             needs[family.effect] = Needs(
                 held[family.effect] | self._held_courses(look), family.between, bends
             )
+            lent[family.effect] = _lent(family, needs[family.effect].held)
+        for family, chosen in looks:
+            borrowed = (each for x in family.variables(chosen) if x.canonical for each in lent[x])
+            if regressors.varies(y := family.effect) and family.moments.width:
+                needs[y] = needs[y]._replace(held={**dict.fromkeys(borrowed), **needs[y].held})
         factors = self._factors(screen, needs) if self._wanted("factor") else {}
         bent = {y for y, each in needs.items() if each.bends}
         bent |= {x.owner for each in needs.values() for bend in each.bends for x in bend.variables}
@@ -254,6 +262,19 @@ class ContextSurvey:
             Context("factor", (n, tuple(zip(numbers, each, strict=True)))): None
             for n, each in enumerate(weights)
         }
+
+
+def _lent(family: Family, held: Collection[Context]) -> list[Context]:
+    """The trend and cycles of an attribute, which hides them in those that it explains: they hold them too.
+
+    But not if it is mostly that course itself, since it must be able to go first.
+    """
+    lent, whole = [], family.moments.scan(()).unexplained
+    for kind in ("trend", "cycle"):
+        parts = [each for each in held if each.kind == kind]
+        if parts and family.moments.scan(map(family.terms.index, parts)).unexplained > OWN_SHARE * whole:
+            lent += parts
+    return lent
 
 
 def _level(family: Family) -> float:

@@ -1,4 +1,4 @@
-"""Phase II: from adjacencies to directions."""
+"""Orienting: from adjacencies to directions."""
 
 import time
 from collections import defaultdict
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from trcd_asp.errors import InputError
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.colliders import Evidence, Weigh
+from trcd_asp.learning.records import Edge, Fact
 from trcd_asp.model.knowledge import Influence, Knowledge, attribute_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
@@ -26,7 +27,7 @@ from trcd_asp.orientation.rules import (
     well_founded,
 )
 from trcd_asp.orientation.triples import Triple, describe_status, unshielded_triples
-from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, Settlement, Status, settle
+from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, Settlement, settle
 from trcd_asp.solver.terms import Term
 
 TIME_LIMIT = 60.0
@@ -40,33 +41,20 @@ class TripleFinding(NamedTuple):
     triple: Triple
     evidence: Evidence
 
-    def __str__(self) -> str:
-        collider, weight, _ = self.evidence
+    @property
+    def fact(self) -> Fact:
+        collider, weight, trials = self.evidence
         weighed = "" if weight == float("inf") else f" (weight {weight:.1f})"
-        return describe_status(self.triple, collider=bool(collider)) + weighed
-
-
-class Direction(NamedTuple):
-    """The fate of one adjacency."""
-
-    dependency: Dependency
-    """As oriented, or else the adjacency itself."""
-    status: Status
-    rule: str | None = None
-    premises: tuple[str, ...] = ()
-    findings: tuple[TripleFinding, ...] = ()
-    """The triples among the premises or, without an arrow, those that bear on it."""
-    assumed: bool = False
-    """Whether only knowledge keeps it."""
+        return Fact(describe_status(self.triple, collider=bool(collider)) + weighed, trials)
 
 
 @dataclass(frozen=True)
 class Orientation:
-    """What phase II found."""
+    """The edges with their directions."""
 
-    directions: Mapping[Dependency, Direction]
-    """By adjacency: those that phase I kept, and those that knowledge requires."""
-    overruled: tuple[TripleFinding, ...] = ()
+    edges: Mapping[Dependency, Edge]
+    """By adjacency: those that pruning kept, and those that knowledge requires."""
+    overruled: tuple[Fact, ...] = ()
     clashes: tuple[Dependency, ...] = ()
     """Arrows that knowledge forces, and that the data alone would draw the other way."""
     member: tuple[Dependency, ...] = ()
@@ -107,22 +95,24 @@ def orient(
             settlement.arrows[arrow] = "weak" if unaided.get(arrow) == "oriented" else "oriented"
     best = turned(pattern, {arrow[::-1] for arrow in settlement.arrows})
     reasons = _Reasons(best, settlement, findings, semantics)
-    directions = {
-        adjacency: reasons.direction(directed)._replace(assumed=adjacency in assumed)
-        for adjacency, directed in zip(pattern.dependencies, best.dependencies, strict=True)
+    edges = {
+        pair: reasons.edge(directed)._replace(
+            trial=adjacencies.kept.get(pair) or adjacencies.rejected.get(pair), assumed=pair in assumed
+        )
+        for pair, directed in zip(pattern.dependencies, best.dependencies, strict=True)
     }
     clashes = [
         each.dependency
-        for each in directions.values()
+        for each in edges.values()
         if each.rule and unaided.get(arrow_of(each.dependency)[::-1]) == "oriented"
     ]
-    overruled = [findings[index] for index in sorted(settlement.overruled)]
-    timed_out = "undecided" in {*(each.status for each in directions.values()), *unaided.values()}
-    return Orientation(directions, tuple(overruled), tuple(clashes), best.dependencies, timed_out)
+    overruled = [findings[index].fact for index in sorted(settlement.overruled)]
+    timed_out = "undecided" in {*(each.status for each in edges.values()), *unaided.values()}
+    return Orientation(edges, tuple(overruled), tuple(clashes), best.dependencies, timed_out)
 
 
 def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:
-    """The required adjacencies that phase I did not keep. One without a path takes the shortest."""
+    """The required adjacencies that pruning did not keep. One without a path takes the shortest."""
     required = {claim.adjacency for claim in knowledge.required if isinstance(claim, Dependency)}
     for claim in knowledge.required:
         if isinstance(claim, Influence):
@@ -190,17 +180,17 @@ class _Reasons:
     ) -> None:
         self._statuses = settlement.arrows
         self._complete = semantics != "paper" or bool(best.knowledge.constraints)
-        self._bearing: dict[frozenset[Vertex], list[TripleFinding]] = defaultdict(list)
-        self._upheld: dict[tuple[Vertex, ...], TripleFinding] = {}
+        self._bearing: dict[frozenset[Vertex], list[Fact]] = defaultdict(list)
+        self._upheld: dict[tuple[Vertex, ...], Fact] = {}
         unshielded = []
         for index, finding in enumerate(findings):
             one, middle, other = attributes = finding.triple.attributes
             for end in {one, other}:
-                self._bearing[frozenset((end, middle))].append(finding)
+                self._bearing[frozenset((end, middle))].append(finding.fact)
             if index not in settlement.overruled:
                 unshielded.append(Term("unshielded_triple", attributes))
                 for ends in (attributes, attributes[::-1]):
-                    self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding)
+                    self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding.fact)
         steps = derivations(
             rules_program(best, unshielded, PAPER_RULES if semantics == "paper" else ALL_RULES)
         )
@@ -209,23 +199,23 @@ class _Reasons:
     def _drawn(self, step: Derivation) -> bool:
         return step.rule in GIVEN or self._statuses.get(step.arrow, "oriented") == "oriented"
 
-    def _behind(self, premise: Term) -> TripleFinding:
+    def _behind(self, premise: Term) -> Fact:
         return self._upheld[_subject(premise.arguments, premise.name == "collider")]
 
-    def direction(self, dependency: Dependency) -> Direction:
+    def edge(self, dependency: Dependency) -> Edge:
         """The fate of a dependency of the best orientation."""
         arrow = arrow_of(dependency)
         if step := self._derivations.get(arrow):
             premises = describe_premises(step, lambda premise: str(self._behind(premise)))
             findings = tuple(map(self._behind, step.needs("collider", "non_collider")))
-            return Direction(dependency, "oriented", step.rule, premises, findings)
+            return Edge(dependency, "oriented", step.rule, premises, findings)
         status, bearing = self._statuses[arrow], tuple(self._bearing[frozenset(arrow)])
         if status != "oriented":
-            return Direction(dependency.adjacency, status, findings=bearing)
+            return Edge(dependency.adjacency, status, facts=bearing)
         if not self._complete:
-            return Direction(dependency.adjacency, "unidentifiable", findings=bearing)
+            return Edge(dependency.adjacency, "unidentifiable", facts=bearing)
         premise = "every acyclic orientation that fits the evidence and the knowledge has this direction"
-        return Direction(dependency, status, "compelled", (premise,), bearing)
+        return Edge(dependency, status, "compelled", (premise,), bearing)
 
 
 def _subject(attributes: tuple[Vertex, ...], collider: bool) -> tuple[Vertex, ...]:

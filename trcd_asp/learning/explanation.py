@@ -122,7 +122,7 @@ def _why_not_searched(result: Result, asked: Dependency) -> str:
     if len(path.past) > 1:
         return f"its path visits {len(path.past)} past times, and the search took those that visit one"
     if not asked.lagged and asked.cause.owner == asked.effect:
-        return "an attribute may depend on its own past only"
+        return "an attribute may depend on its own past only, and no mutual edge shows along this path"
     if asked.adjacency in {each.adjacency for each in result.clashes}:
         return "the data show it, but background knowledge rules it out"
     return "background knowledge, or an attribute that is fixed for life, rules it out"

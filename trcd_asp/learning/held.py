@@ -67,9 +67,7 @@ def _reason(context: Context, found: dict[Variable, float | None]) -> str:
         )
     shown = sorted((p_value, effect) for effect, p_value in found.items() if p_value is not None)
     if not shown:
-        return _NEEDS[context.kind].format("the attributes together")
+        return _NEEDS[context.kind].format("related attributes")
     p_value, effect = shown[0]
     evidence = f" (p = {p_value:.2g})" if p_value else ""
-    return (
-        f"{_NEEDS[context.kind].format(short(effect))}, beyond what the other attributes explain{evidence}"
-    )
+    return f"{_NEEDS[context.kind].format(short(effect))}, beyond what the other attributes explain{evidence}"

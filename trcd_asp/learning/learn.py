@@ -8,9 +8,9 @@ from typing import Any
 from trcd_asp.citests.oracle import Oracle
 from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
-from trcd_asp.learning.directions import TIME_LIMIT, TripleFinding
+from trcd_asp.learning.directions import TIME_LIMIT
 from trcd_asp.learning.pipeline import Discovery, Pipeline
-from trcd_asp.learning.records import ORACLE, Edge, Fact, Held, Settings, Stability
+from trcd_asp.learning.records import ORACLE, Held, Settings, Stability
 from trcd_asp.learning.result import Result
 from trcd_asp.learning.slopes import with_slopes
 from trcd_asp.model.candidates import candidates, require_bounds, require_size
@@ -142,19 +142,7 @@ def _result(
     context: tuple[Held, ...] = (),
 ) -> Result:
     adjacencies, orientation = learned.adjacencies, learned.orientation
-    edges = [
-        Edge(
-            direction.dependency,
-            direction.status,
-            direction.rule,
-            direction.premises,
-            tuple(map(_fact, direction.findings)),
-            adjacencies.kept.get(adjacency) or adjacencies.rejected.get(adjacency),
-            direction.assumed,
-            (shares or {}).get(adjacency),
-        )
-        for adjacency, direction in orientation.directions.items()
-    ]
+    edges = [edge._replace(stability=(shares or {}).get(pair)) for pair, edge in orientation.edges.items()]
     return Result(
         schema=pipeline.schema,
         settings=pipeline.settings,
@@ -163,15 +151,11 @@ def _result(
         rejected=adjacencies.rejected,
         untestable=adjacencies.untestable,
         aliases=adjacencies.aliases,
-        overruled=tuple(map(_fact, orientation.overruled)),
+        overruled=orientation.overruled,
         clashes=(*orientation.clashes, *learned.barred),
         findings=(*findings, *learned.findings),
         timed_out=orientation.timed_out,
         levels=adjacencies.levels,
-        unproposed=frozenset(adjacencies.unproposed.difference(orientation.directions)),
+        unproposed=frozenset(adjacencies.unproposed.difference(orientation.edges)),
         context=context,
     )
-
-
-def _fact(finding: TripleFinding) -> Fact:
-    return Fact(str(finding), finding.evidence.trials)

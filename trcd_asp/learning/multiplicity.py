@@ -7,11 +7,13 @@ candidates, the level here is never higher.
 from collections.abc import Iterable, Mapping
 
 from trcd_asp.learning.adjacencies import Levels
+from trcd_asp.model.paths import Variable
 
-SURE, SURE_WEIGHT = 1e-8, 0.15
-"""An edge with a smaller p-value counts only so much: it says little about whether doubtful ones are real."""
+SURE, SURE_WEIGHT = 1e-6, 0.15
+"""An edge with a smaller p-value counts only so much, and so does an attribute's own past. Neither says
+much about whether the doubtful edges are real."""
 
-FEW = 5
+FEW = 3
 """Fewer edges than this get a lower rate, so that data with no edge at all seldom show one."""
 
 
@@ -23,8 +25,13 @@ class FalseDiscoveries:
         total = sum(weights[item] * count for item, count in candidates.items()) or 1
         self._alpha, self._shares = alpha, {item: weight / total for item, weight in weights.items()}
 
-    def levels(self, p_values: Iterable[float]) -> Levels:
-        """Those at which the edges with these p-values may all be kept."""
-        kept = max(sum(1 if p_value > SURE else SURE_WEIGHT for p_value in p_values), 1)
+    def levels(self, edges: Iterable[tuple[Variable, Variable, float]]) -> Levels:
+        """Those at which these edges, each with its p-value, may all be kept."""
+        kept = sum(1 if p_value > SURE and x.owner != y else SURE_WEIGHT for x, y, p_value in edges)
+        return self.for_doubtful(kept)
+
+    def for_doubtful(self, kept: float) -> Levels:
+        """Those at which so many doubtful edges may be kept."""
+        kept = max(kept, 1)
         rate = self._alpha * min(kept / FEW, 1)
         return {item: float(f"{rate * min(kept * share, 1):.3g}") for item, share in self._shares.items()}

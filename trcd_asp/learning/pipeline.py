@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from trcd_asp.citests.protocol import IndependenceTest, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
@@ -11,7 +11,7 @@ from trcd_asp.learning.colliders import weigh
 from trcd_asp.learning.definitions import Derived, without_definitions
 from trcd_asp.learning.directions import Orientation, orient
 from trcd_asp.learning.pc import AllCandidates, Neighbours
-from trcd_asp.learning.records import REGRESSIONS, Settings
+from trcd_asp.learning.records import REGRESSIONS, Edge, Settings
 from trcd_asp.model.candidates import Candidates, candidates
 from trcd_asp.model.exclusions import admitted
 from trcd_asp.model.knowledge import Knowledge
@@ -65,6 +65,10 @@ class Pipeline:
         proposal = self._propose(test, allowed)
         found = without_definitions(proposal.prune(test, workers), self.derived, self.candidates)
         adjacencies = _among(found, allowed) if self.knowledge else found
+        barred = [
+            Dependency(*trial[:2]) for pair, trial in found.kept.items() if pair not in adjacencies.kept
+        ]
+        mutual = self._mutual(test, adjacencies)
         separate = partial(proposal.separate, test, workers=workers)
         orientation = orient(
             self.schema,
@@ -76,10 +80,19 @@ class Pipeline:
             knowledge=self.knowledge,
             time_limit=self.time_limit,
         )
-        barred = [
-            Dependency(*trial[:2]) for pair, trial in found.kept.items() if pair not in adjacencies.kept
-        ]
+        orientation = replace(orientation, edges={**orientation.edges, **mutual})
         return Discovery(adjacencies, orientation, proposal.findings, sorted(barred))
+
+    def _mutual(self, test: Any, adjacencies: Adjacencies) -> dict[Dependency, Edge]:
+        """Only our own test allows for counting each pair of peers twice."""
+        if self.settings.test not in REGRESSIONS:
+            return {}
+        from trcd_asp.learning.mutual import mutual_edges
+
+        trials = {
+            Dependency(each.x, each.y): each for each in mutual_edges(test, adjacencies, self.settings.hops)
+        }
+        return {pair: Edge(pair, "mutual", trial=trial) for pair, trial in trials.items()}
 
     def _propose(self, test: IndependenceTest, allowed: Candidates) -> Proposal:
         if self.settings.test not in REGRESSIONS:

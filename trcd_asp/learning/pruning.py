@@ -88,8 +88,7 @@ class LikelyCandidates:
         """Drop each effect's weakest failing cause, until all that are left pass at the levels they allow."""
         likely = sum(len(search.blanket) for search in self._score.searches.values())
         lenient = {
-            item: min(NEAR * level, LENIENT)
-            for item, level in self._rule.levels([1.0] * (likely // 3)).items()
+            item: min(NEAR * level, LENIENT) for item, level in self._rule.for_doubtful(likely / 3).items()
         }
         self._causes = {
             family.effect: _Causes(family, chosen) for family, chosen in self._score.families(lenient)
@@ -98,8 +97,11 @@ class LikelyCandidates:
         answers: dict[Question, Trial] = {}
         while True:
             questions = {y: causes.questions for y, causes in self._causes.items()}
-            standing = [answers.get(each) for some in questions.values() for each in some]
-            levels = self._rule.levels(trial.outcome.p_value or 0 if trial else 1 for trial in standing)
+            levels = self._rule.levels(
+                (*each[:2], answers[each].outcome.p_value or 0 if each in answers else 1)
+                for some in questions.values()
+                for each in some
+            )
             unasked = [
                 new for some in questions.values() if (new := [each for each in some if each not in answers])
             ]

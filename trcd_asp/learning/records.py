@@ -18,6 +18,7 @@ WHY_UNORIENTED = {
     "conflict": "the tests conflict",
     "weak": "too little evidence",
     "undecided": "out of time",
+    "mutual": "mutual, by influence or a shared cause; a model leaves it out",
 }
 
 
@@ -88,7 +89,7 @@ class Edge(NamedTuple):
 
     dependency: Dependency
     status: str
-    """`oriented`, or why not: `unidentifiable`, `conflict`, `weak` or `undecided`."""
+    """`oriented`, or why not: `unidentifiable`, `conflict`, `weak`, `undecided` or `mutual`."""
     rule: str | None = None
     premises: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()

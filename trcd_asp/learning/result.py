@@ -1,5 +1,6 @@
 """What `learn` returns."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from textwrap import indent
@@ -66,7 +67,12 @@ class Result:
         return tuple(sorted(near, key=lambda trial: (trial.outcome.p_value, trial)))
 
     def to_model(self) -> Model:
-        """A model to query: where edges are unoriented, one member of the class."""
+        """A model to query: where edges are unoriented, one member of the class. It holds no mutual edge."""
+        if mutual := [edge.notation for edge in self.dependencies if edge.status == "mutual"]:
+            warnings.warn(
+                f"the model leaves out the mutual edge {mutual[0]}, so it takes those peers as independent",
+                stacklevel=2,
+            )
         return Model(settled(self.schema, self.member), self.member)
 
     def to_dict(self) -> dict[str, Any]:

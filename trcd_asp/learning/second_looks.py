@@ -43,11 +43,9 @@ def second_looks(
             if x.owner in (z.owner, *(each.owner for each in neighbours[z.owner]))
         }
         if all(family.coverage[places[each]] >= COMPLETE for each in (x, *thirds)):
-            # Either x stands in for the same attribute along another path, or a hidden cause makes the third
-            # a collider. Then the score had to give y all the causes of that third as well.
-            twins = {z for z in thirds if z.owner == x.owner and not x.path.lag}
+            # If a hidden cause makes the third a collider, the score had to give y all its causes as well.
             known = _attributes([x, *start]) if y == trial.y else set()
-            thirds = twins | {z for z in thirds & start if known and known >= _causes(families, z.owner)}
+            thirds = {z for z in thirds & start if known and known >= _causes(families, z.owner)}
         if thirds:
             gain, spreads = _gain(family, chosen, x, start)
             inflation = max(gain / (trial.outcome.statistic or gain or 1), 1) if y == trial.y else 1

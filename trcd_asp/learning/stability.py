@@ -50,7 +50,7 @@ def stability(
             drawn[edge] / replicates,
             0.0 if edge.lagged else drawn[edge.reverse()] / replicates,
         )
-        for adjacency, (edge, *_) in learned.orientation.directions.items()
+        for adjacency, (edge, *_) in learned.orientation.edges.items()
     }
 
 
@@ -96,8 +96,8 @@ def _replicate(
             },
         )
     )
-    directions = pipeline.run(sampled).orientation.directions
-    return list(directions), [each.dependency for each in directions.values() if each.status == "oriented"]
+    edges = pipeline.run(sampled).orientation.edges
+    return list(edges), [each.dependency for each in edges.values() if each.status == "oriented"]
 
 
 def _on_rows(test: Any, sample: Sample, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:

@@ -6,9 +6,16 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from trcd_asp.errors import InputError, LimitError, require_count
-from trcd_asp.model.facts import idle_encodings, path_term, read_dependency, read_variable, schema_facts
+from trcd_asp.model.facts import (
+    idle_encodings,
+    path_term,
+    read_dependency,
+    read_path,
+    read_variable,
+    schema_facts,
+)
 from trcd_asp.model.notation import DEEPEST_LAG, LONGEST_PATH
-from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.paths import Dependency, Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -44,6 +51,18 @@ def candidates(schema: Schema, hops: int, lag: int, named: Iterable[Dependency] 
         effect: tuple(filterfalse(ruled_out.get(effect, set()).__contains__, causes[effect.path.base]))
         for effect in sorted(schema.attributes)
     }
+
+
+def peer_paths(schema: Schema, hops: int) -> list[Path]:
+    """The same-time paths from an item to its other instances, shortest first."""
+    if not schema.relationships:
+        return []
+    facts = schema_facts(schema) + [term("explore", item, hops, 0) for item in schema.items]
+    atoms = Grounding(Program(["model/candidates"], facts, idle=idle_encodings(schema, 0))).facts(
+        "ruled_out", 4
+    )
+    paths = {read_path(path) for path, _, _, reason in atoms if reason.name == "own_cause"}
+    return sorted((path for path in paths if path.hops), key=lambda path: (path.hops, path))
 
 
 def require_bounds(hops: int | None, lag: int | None) -> None:

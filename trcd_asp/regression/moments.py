@@ -4,7 +4,7 @@ They take the rows to be independent, so they only say which questions deserve t
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
@@ -90,7 +90,7 @@ class Moments:
         """The same matrix, seen from another term."""
         return Moments(self.gram, self.columns, effect, self.rows, self.free + self.gram.held)
 
-    def scan(self, given: Collection[int]) -> Scan:
+    def scan(self, given: Iterable[int]) -> Scan:
         members = sorted(given)
         columns = [column for member in members for column in self.columns[member]]
         rows = np.array([self.gram[column] for column in columns]) if columns else self._cross[:0]

@@ -49,7 +49,7 @@ def attribute_diagram(structure: Structure, holding: Model | None = None) -> Dot
         look = attribute_style(structure.schema, variable) | own(node_attributes(structure.schema, variable))
         dot.node(variable, label + attribute_remark(structure.schema, variable), **look)
     for edge in structure.edges:
-        taken = not holding or places[edge.dependency]["taken"]
+        taken = places.get(edge.dependency, {}).get("taken", True)  # no model holds a mutual edge
         cause, effect = dependency = edge.dependency if taken else edge.dependency.reverse()
         path = "" if cause.canonical else short(cause) if structure.flat else str(cause.path)
         look = edge_style(edge) | own(places.get(dependency, {}))
