@@ -68,6 +68,7 @@ def test_it_is_saved_and_exported(result, tmp_path):
     for ending in ("json", "csv", "dot", "svg", "toml", "lp"):
         trcd.save(result, tmp_path / f"result.{ending}")
     assert trcd.load_result(tmp_path / "result.json") == result
+    assert len(trcd.load_model(trcd.to_networkx(result)).dependencies) == 1
     assert "mutual" in (tmp_path / "result.svg").read_text()
     assert {
         len(trcd.load_model(tmp_path / f"result.{ending}").dependencies) for ending in ("json", "toml", "dot")

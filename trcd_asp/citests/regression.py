@@ -27,6 +27,9 @@ BENT_SHARE = 0.25
 CHANGES = 20
 """The search for the start of a changed slope counts as so many tests."""
 
+UNEVEN = 3
+"""A test whose variance is widened so many times is tried from the other side too."""
+
 CONSTANT, HARDLY = 1e-3, 0.05
 """With these shares of its variance left within groups, a cause is constant in them, or hardly moves."""
 
@@ -72,8 +75,11 @@ class RegressionTest:
         outcome = self._one_way(x, y, given)
         if outcome.p_value is None or not x.canonical:
             return outcome
-        if self.form == "nonlinear" or any(y in bend.variables for bend in self.survey.needs(x).bends):
-            # A curve such as a parabola shows from one side only, so both sides get half the level.
+        own, other = self.survey.needs(y), self.survey.needs(x)
+        plain = (outcome.rows or 0) * (outcome.strength or 0) ** 2
+        uneven = plain > UNEVEN * (outcome.statistic or 0) and own.held.keys() == other.held.keys()
+        if uneven or self.form == "nonlinear" or any(y in bend.variables for bend in other.bends):
+            # A parabola shows from one side only, and heavy tails may. Each side gets half the level.
             return _least([(outcome, 0.5), (self._one_way(y, x, given), 0.5)])
         return outcome
 
@@ -117,10 +123,14 @@ class RegressionTest:
     ) -> tuple[Frame, list[Term]]:
         """The groups to compare within, and the context's columns. A group's cause is tested between."""
         held = self.survey.needs(y).held
+        # Within a neighbour's group, the peers' values of the effect would give its own away.
+        crossing = [x, *(z for z in given if z.owner == y and not z.path.lag)]
         within = [
             each
             for each in held
-            if each.kind in GROUPINGS and self._share(x, each) > CONSTANT and not passes(x, each)
+            if each.kind in GROUPINGS
+            and self._share(x, each) > CONSTANT
+            and not any(passes(z, each) for z in crossing)
         ]
         timed = all(each == INSTANCE for each in within)
         columns: list[Term] = [

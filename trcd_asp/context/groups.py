@@ -23,11 +23,18 @@ def clustering(family: Family, chosen: Chosen, grouping: Context) -> tuple[float
     if designs.codes(coarse.item, grouping) is None:
         return 1.0, 1.0
     fine = designs.frame_for(family.effect, designs.space(coarse).rows, [*coarse.groupings, grouping])
-    (whole, many), (within, few) = (family.unexplained(chosen, frame) for frame in (coarse, fine))
-    if many <= few or few < max(many / 4, SHORT) or whole <= TINY * many:
+    (noise, many), (left, few) = (family.unexplained(chosen, frame) for frame in (coarse, fine))
+    whole, within, size = np.vdot(noise, noise), np.vdot(left, left), many - few
+    if size < 1 or few < max(many / 4, SHORT) or whole <= TINY * many:
         return 1.0, 1.0
-    ratio, width = (whole - within) / (many - few) / max(within / few, TINY), family.moments.width
-    return float(fdtrc((many - few) * width, few * width, max(ratio, 0))), 1 / max(ratio, 1)
+    ratio = max((whole - within) / size / max(within / few, TINY), 0)
+    # Heavy tails widen the statistic where groups differ in size, so it gets fewer degrees of freedom (Box).
+    sizes = designs.space(fine).groups[-1].sizes
+    sizes, rows = sizes[sizes > 0], sizes.sum()
+    kurtosis = max(noise.size * rows / noise.shape[1] * np.square(noise * noise).sum() / whole**2 - 3, 0)
+    spread = np.vdot(sizes, np.square(1 / sizes - len(sizes) / rows)) * (1 / size + 1 / few)
+    freedom = family.moments.width / (1 + kurtosis * spread / 2)
+    return float(fdtrc(size * freedom, few * freedom, ratio)), float(1 / max(ratio, 1))
 
 
 def _between_instances(values: Floats, instances: Partition) -> float:

@@ -98,12 +98,10 @@ class Family:
             effect = np.concatenate([effect, self.screen.designs.within(self.frame, further)])
         return beyond(self._basis(chosen, self.frame), effect)
 
-    def unexplained(self, chosen: Chosen, frame: Frame) -> tuple[float, int]:
-        """The sum of squares that these terms leave in any space, and its degrees of freedom."""
+    def unexplained(self, chosen: Chosen, frame: Frame) -> tuple[Floats, int]:
+        """What these terms leave of the effect in any space, and its degrees of freedom."""
         basis, space = self._basis(chosen, frame), self.screen.designs.space(frame)
-        return float(np.square(beyond(basis, self._effect(frame))).sum()), space.count - space.absorbed - len(
-            basis
-        )
+        return beyond(basis, self._effect(frame)), space.count - space.absorbed - len(basis)
 
     def _effect(self, frame: Frame) -> Floats:
         return self.screen.designs.columns(frame, line(self.effect))

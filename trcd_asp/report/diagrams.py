@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from trcd_asp.model.formats.graphs import (
+from trcd_asp.model.formats.graphs import UNTAKEN, (
     OWN_ATTRIBUTE,
     Attributes,
     edge_attributes,
@@ -52,7 +52,7 @@ def attribute_diagram(structure: Structure, holding: Model | None = None) -> Dot
         taken = places.get(edge.dependency, {}).get("taken", True)  # no model holds a mutual edge
         cause, effect = dependency = edge.dependency if taken else edge.dependency.reverse()
         path = "" if cause.canonical else short(cause) if structure.flat else str(cause.path)
-        look = edge_style(edge) | own(places.get(dependency, {}))
+        look = edge_style(edge) | own(places.get(dependency, UNTAKEN))
         dot.edge(cause.owner, effect, label=f"{path}{edge_remark(edge)}", fontsize=9, **look)
     return dot
 

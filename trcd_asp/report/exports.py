@@ -10,7 +10,7 @@ from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.learning.result import Result
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.formats.dagitty import write_dagitty
-from trcd_asp.model.formats.graphs import edge_attributes, graph_attributes, node_attributes
+from trcd_asp.model.formats.graphs import UNTAKEN, edge_attributes, graph_attributes, node_attributes
 from trcd_asp.model.formats.schema_text import declaration, schema_text
 from trcd_asp.model.loading import load_model
 from trcd_asp.report.diagrams import attribute_diagram
@@ -56,7 +56,9 @@ def to_networkx(source: Any) -> "nx.MultiDiGraph[str]":
         for reading in [edge.dependency] if edge.oriented else edge.dependency.readings:
             cause, effect = reading
             details = {name: fields[name] for name in _COLUMNS[2:] if fields[name] is not None}
-            graph.add_edge(names[cause.owner], names[effect], str(reading), **places[reading], **details)
+            graph.add_edge(
+                names[cause.owner], names[effect], str(reading), **places.get(reading, UNTAKEN), **details
+            )
     return graph
 
 

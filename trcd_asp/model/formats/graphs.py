@@ -45,6 +45,10 @@ def node_attributes(schema: Schema, variable: Variable) -> Attributes:
     }
 
 
+UNTAKEN: Attributes = {"taken": False}
+"""Those of an edge that the model holds in neither direction."""
+
+
 def edge_attributes(model: Model) -> dict[Dependency, Attributes]:
     """Those of each dependency, and of its reverse."""
     return {
@@ -100,7 +104,11 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
     if ours:
         # An unoriented edge goes both ways, until the user removes one of them.
         orders = {data.get("order") for _, _, data in edges if data.get("taken", True)}
-        taken = (edge for edge in edges if edge[2].get("taken", True) or edge[2].get("order") not in orders)
+        taken = (
+            edge
+            for edge in edges
+            if edge[2].get("taken", True) or edge[2].get("order") not in {*orders, None}
+        )
         edges = sorted(taken, key=lambda edge: edge[2].get("order", len(graph.edges)))
     dependencies = []
     for tail, head, data in edges:
