@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from trcd_asp.model.formats.graphs import UNTAKEN, (
+from trcd_asp.model.formats.graphs import (
     OWN_ATTRIBUTE,
+    UNTAKEN,
     Attributes,
     edge_attributes,
     graph_attributes,
