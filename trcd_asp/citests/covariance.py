@@ -47,16 +47,21 @@ def by_ties(ties: Inflation) -> Widening:
     return Widening(1 + ties.excess * (ties.units / spare)[:, None], max(float(spare.min()), FEWEST_UNITS))
 
 
+def widened(evidence: Floats, free: int, widenings: list[Widening]) -> tuple[float, float]:
+    """Their joint factor on these squared correlations, and Satterthwaite's degrees of freedom."""
+    factor, unsure = 1.0, 0.0
+    for factors, units in widenings:
+        step = float(evidence.sum() / (evidence := evidence / factors).sum())
+        factor, unsure = factor * step, unsure + (1 - 1 / step) ** 2 / units
+    return factor, 1 / (unsure + (1 - (1 - 1 / factor) ** 2) / free)
+
+
 def pillai(cross: Floats, rows: int, free: int, widenings: list[Widening], unit: float = 0.0) -> Outcome:
     """Pillai's test of the correlations in `cross`, which for one column a side is the t-test.
 
     `unit` is the slope that a correlation of 1 would mean, or 0 where there is no one slope.
     """
-    evidence, factor, unsure = cross * cross + TINY**2, 1.0, 0.0
-    for factors, units in widenings:
-        step = float(evidence.sum() / (evidence := evidence / factors).sum())
-        factor, unsure = factor * step, unsure + (1 - 1 / step) ** 2 / units
-    freedom = 1 / (unsure + (1 - (1 - 1 / factor) ** 2) / free)  # Satterthwaite's
+    factor, freedom = widened(cross * cross + TINY**2, free, widenings)
     rank = min(cross.shape)
     share = min(float(np.vdot(cross, cross)) / rank, 1 - TINY)
     ratio = share / (1 - share) * rank * (free + rank - 1) / cross.size / factor

@@ -87,7 +87,7 @@ class Fit:
         noise, widenings = self._effect - cross[fitted].T.dot(cause[fitted]), []
         if np.vdot(noise, noise) > TINY:
             widenings.append(by_spread(cause, noise, self._leverage, self.rows))
-            if INSTANCE in self._frame.groupings:
+            if self._frame.corrected:
                 widenings.append(by_echo(self._designs.echoes(self._frame, cause)))
             if ties := self._kernels.inflation(x.path, cause, noise, self._space):
                 widenings.append(by_ties(ties))

@@ -35,10 +35,10 @@ def as_means(
             continue
         if variable.attribute in schema[variable.path.item].final:
             return None
-        readings = [(cause, lag) for cause in causes for lag in times if _earlier(cause, lag) == variable]
+        readings = [(cause, lag) for cause in causes for lag in times if earlier(cause, lag) == variable]
         for cause, lag in readings or [(variable, 0)]:
             means.setdefault(cause, canonical(base, schema[base].unused_name(f"mean of {cause}")))
-            standing.append(_earlier(means[cause], lag))
+            standing.append(earlier(means[cause], lag))
 
     def rerouted(cause: Variable, effect: Variable) -> Dependency:
         varies = effect.attribute not in schema[effect.path.base].lifelong
@@ -54,7 +54,7 @@ def as_means(
     return Model(wider, tuple(dependencies)), tuple(dict.fromkeys(standing))
 
 
-def _earlier(variable: Variable, lag: int) -> Variable:
+def earlier(variable: Variable, lag: int) -> Variable:
     """The variable as the base instance had it so many periods ago."""
     if not lag:
         return variable

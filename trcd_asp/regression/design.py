@@ -42,6 +42,13 @@ class Frame(NamedTuple):
     groupings: tuple[Context, ...]
     lifetimes: bool = False
     """Whether each row stands for its instance's whole life, and so holds the means over its rows."""
+    echoed: bool = True
+    """Whether a shock may reach later values of the columns, which the instances' means then hold."""
+
+    @property
+    def corrected(self) -> bool:
+        """Whether its columns carry the correction for Nickell's bias."""
+        return self.echoed and INSTANCE in self.groupings
 
 
 class Designs:
@@ -118,7 +125,7 @@ class Designs:
         if frame.lifetimes:
             values = Partition(self.regressors.layout(frame.item)[0], np.ones_like(space.rows)).means(values)
         values = space.within(values)
-        if INSTANCE in frame.groupings:
+        if frame.corrected:
             values += self.echoes(frame, values)
         return values
 

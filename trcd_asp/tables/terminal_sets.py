@@ -57,17 +57,17 @@ class TerminalSets:
             return Summary(np.ones(len(observed), np.int64), observed, values)
         blocks = [
             (reach.size, {name: _aggregate(reach, column) for name, column in columns.items()})
-            for reach in self._blocks(path, rows)
+            for reach in self.blocks(path, rows)
         ]
         values = {name: np.concatenate([block[name] for _, block in blocks]) for name in columns}
         return Summary(np.concatenate([size for size, _ in blocks]), observed, values)
 
     def matrix(self, path: Path, rows: Integers | None = None) -> csr_array:
         """A 1 for each base row and each member of its set. Through a hub, these are very many."""
-        blocks = [reach.pairs for reach in self._blocks(path, rows)]
+        blocks = [reach.pairs for reach in self.blocks(path, rows)]
         return blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr")
 
-    def _blocks(self, path: Path, rows: Integers | None) -> Iterator[Reach]:
+    def blocks(self, path: Path, rows: Integers | None = None) -> Iterator[Reach]:
         """The path's sets, for one run of base rows after another."""
         if rows is None:
             rows, levels = np.arange(len(self.data.tables[path.base])), self._trail
@@ -79,7 +79,7 @@ class TerminalSets:
             self._walk(levels, path, rows)
         except Crowded as crowded:
             for block in np.array_split(rows, min(math.ceil(1.5 * crowded.excess), len(rows))):
-                yield from self._blocks(path, block)
+                yield from self.blocks(path, block)
         else:
             yield levels[path.hops][1]
 

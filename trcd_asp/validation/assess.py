@@ -44,7 +44,7 @@ def assess(
     require_alpha(alpha)
     model, data = load_model(model), load_data(data)
     with located("the model does not fit the tables"):
-        model = _on_schema(model, data.schema)
+        model = on_schema(model, data.schema)
     run = choose_test(data, test, context)
     if lag is None:
         lag = 0 if hops == 0 else max(model.lag, int(data.temporal))
@@ -126,7 +126,7 @@ def _corrected(trials: Sequence[Trial]) -> tuple[Check, ...]:
     return (*map(Check, tested, accumulate(scaled, max)), *untested)
 
 
-def _on_schema(model: Model, schema: Schema) -> Model:
+def on_schema(model: Model, schema: Schema) -> Model:
     """The model in the tables' names, with what they show to be fixed, and without their other attributes."""
     if model.schema.plain and schema.plain:
         model = _with_entity(model, schema.entities[0].name)
