@@ -64,6 +64,9 @@ class RegressionTest:
         """The same test, with the same context, on some of the rows."""
         return RegressionTest(*self._settings, sample, self.survey.items)
 
+    def kernels(self, item: str) -> Kernels:
+        return self._kernels.get(item, lambda: Kernels(self.designs.regressors, item))
+
     def may_bend(self, variables: Collection[Variable]) -> bool:
         """Whether the test tries more than lines on these variables, of one base item."""
         return self.form != "linear" and any(
@@ -90,7 +93,7 @@ class RegressionTest:
         )
         if reason := obstacle(x, y, int(np.count_nonzero(rows & regressors[x].present))):
             return Outcome(None, rows=int(np.count_nonzero(rows)), reason=reason)
-        frame, held = self._context(x, y, given, rows)
+        frame, held = self.context([x], y, given, rows, needs.held)
         adaptive = self.form == "adaptive" and self.may_bend([x, y, *given])
         curves = [Shape("curve", (each,)) for each in (x, *given) if self.form == "nonlinear"]
         terms: list[Term] = [*held, *map(line, given), *curves[1:]]
@@ -98,8 +101,7 @@ class RegressionTest:
         changes = [bend for bend in needs.bends if bend.kind == "change"]
 
         def build() -> Fit:
-            kernels = self._kernels.get(item, lambda: Kernels(regressors, item))
-            fit = Fit(self.designs, kernels, frame, y, terms, flagged)
+            fit = Fit(self.designs, self.kernels(item), frame, y, terms, flagged)
             if adaptive:
                 fit.bend([bend for bend in changes if bend.variables[0] in given])
             return fit
@@ -118,18 +120,22 @@ class RegressionTest:
             return outcome._replace(reason=f"{x} hardly moves within each {still[0]}, which {y} needs held")
         return outcome
 
-    def _context(
-        self, x: Variable, y: Variable, given: Sequence[Variable], rows: Mask
+    def context(
+        self,
+        xs: Sequence[Variable],
+        y: Variable,
+        given: Sequence[Variable],
+        rows: Mask,
+        held: Collection[Context],
     ) -> tuple[Frame, list[Term]]:
         """The groups to compare within, and the context's columns. A group's cause is tested between."""
-        held = self.survey.needs(y).held
         # Within a neighbour's group, the peers' values of the effect would give its own away.
-        crossing = [x, *(z for z in given if z.owner == y and not z.path.lag)]
+        crossing = [*xs, *(z for z in given if z.owner == y and not z.path.lag)]
         within = [
             each
             for each in held
             if each.kind in GROUPINGS
-            and self._share(x, each) > CONSTANT
+            and all(self._share(x, each) > CONSTANT for x in xs)
             and not any(passes(z, each) for z in crossing)
         ]
         timed = all(each == INSTANCE for each in within)
@@ -140,7 +146,9 @@ class RegressionTest:
         between = [
             each
             for each in held
-            if each.kind in GROUPINGS and each != INSTANCE and self._share(x, each) <= CONSTANT
+            if each.kind in GROUPINGS
+            and each != INSTANCE
+            and any(self._share(x, each) <= CONSTANT for x in xs)
         ]
         columns += [
             Shape("mean", (z,), each)

@@ -81,6 +81,11 @@ class Reach:
         totals: Floats = (self.core @ (self._members @ values)).take(self.group, axis=0)
         return totals + self.corrections @ values if self.corrections.nnz else totals
 
+    def spread(self, values: Floats) -> Floats:
+        """The transposed matrix times `values`: each row's sum over the base rows that reach it."""
+        totals: Floats = self._members.T @ (self.core.T @ (self._groups @ values))
+        return totals + self.corrections.T @ values if self.corrections.nnz else totals
+
     def largest(self, values: Floats) -> Floats:
         """Each base row's maximum over its set, or minus infinity."""
         group, core, bundles = self._merged.group, self._merged.core.sorted_indices(), self.core.shape[1]
@@ -103,6 +108,11 @@ class Reach:
     def _members(self) -> csc_array:
         """Bundles by rows."""
         return _selection(self.bundle, self.core.shape[1]).T
+
+    @cached_property
+    def _groups(self) -> csc_array:
+        """Groups by base rows."""
+        return _selection(self.group, self.core.shape[0]).T
 
     @cached_property
     def _merged(self) -> "Reach":

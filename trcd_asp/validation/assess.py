@@ -94,7 +94,7 @@ def _mend(model: Model, examine: Callable[[Model], Assessment]) -> tuple[list[Ga
         clearest = next((trial for trial in violated if not _between_peers(trial)), None)
         if not clearest:
             return [*gaps, Gap(None, False, violated[0])], model
-        options = [*_extensions(model, Dependency(clearest.x, clearest.y))]
+        options = [*extensions(model, Dependency(clearest.x, clearest.y))]
         faults = [len(examine(option).violations) for option in options]
         model = options[faults.index(min(faults))]
         gaps.append(Gap(model.dependencies[-1], faults.count(min(faults)) > 1, clearest))
@@ -105,7 +105,7 @@ def _between_peers(trial: Trial) -> bool:
     return trial.x.owner == trial.y and not trial.x.path.lag
 
 
-def _extensions(model: Model, dependency: Dependency) -> Iterator[Model]:
+def extensions(model: Model, dependency: Dependency) -> Iterator[Model]:
     """The model with this dependency, in each direction that is valid."""
     for reading in dependency.readings:
         with suppress(InputError):
