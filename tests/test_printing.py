@@ -23,6 +23,7 @@ def arguments(folder):
     exports = "to_asp to_dot to_frame to_networkx to_toml"
     return {
         **dict.fromkeys(f"{on_a_model} {exports} verify".split(), (model,)),
+        "verify_marks": ("A -> C <- B; C -> D",),
         **dict.fromkeys(["check", "learn", "load_data"], (data,)),
         **dict.fromkeys(["assess", "ground_graph"], (CHAIN, data)),
         **dict.fromkeys(["separated", "separating_sets", "smallest_separating_set"], (CHAIN, "A", "C")),

@@ -53,4 +53,5 @@ from .validation.assess import assess as assess
 from .validation.check import check as check
 from .validation.evaluation import evaluate as evaluate
 from .verification.counterexamples import find_counterexample as find_counterexample
+from .verification.marks import verify_marks as verify_marks
 from .verification.verify import verify as verify

@@ -24,9 +24,9 @@ class Oracle:
     """
 
     def __init__(self, model: Model, *, hops: int, lag: int, semantics: str = "sound") -> None:
-        self._searches_under = partial(_searches, _period_by_period(model), hops, lag)
-        self._searches = self._searches_under(semantics)
-        self._paper = semantics == "paper"
+        self._searches_under = partial(_searches, _period_by_period(model), hops)
+        self._searches = self._searches_under(lag, semantics)
+        self._paper, self._lag = semantics == "paper", lag
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
         return INDEPENDENT if self._search_for(x).separates(x, y, given) else DEPENDENT
@@ -45,12 +45,19 @@ class Oracle:
 
     def _search_for(self, x: Variable) -> SeparationSearch:
         """A triple may end on a path that Definition 1(3) bars. Only the sound walk can answer for that."""
+        if x.path.depth > self._lag:
+            return self._deeper[x.path.base]
         search = self._searches[x.path.base]
         return self._sound[x.path.base] if self._paper and not search.tracks(x) else search
 
     @cached_property
     def _sound(self) -> dict[str, SeparationSearch]:
-        return self._searches_under("sound")
+        return self._searches_under(self._lag, "sound")
+
+    @cached_property
+    def _deeper(self) -> dict[str, SeparationSearch]:
+        """For the witnesses of marks, which are causes of causes."""
+        return self._searches_under(2 * self._lag, "sound")
 
 
 def _period_by_period(model: Model) -> Model:

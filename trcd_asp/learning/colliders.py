@@ -81,13 +81,13 @@ def _contrast(triple: Triple, first: Trial, second: Trial, level: float) -> Evid
             if second.outcome.p_value
             else Evidence(triple.middle not in first.given, math.inf, (first,))
         )
-    weight = _surprise(second.outcome.p_value) - _surprise(first.outcome.p_value)
+    weight = surprise(second.outcome.p_value) - surprise(first.outcome.p_value)
     trials = (first, second) if weight > 0 else (second, first)
     if not trials[0].outcome.independent(level):
         return Evidence(trials=trials)
     return Evidence(triple.middle not in trials[0].given, abs(weight), trials)
 
 
-def _surprise(p_value: float) -> float:
+def surprise(p_value: float) -> float:
     """The log likelihood ratio of dependence at which a test with one degree of freedom gives this p."""
     return NormalDist().inv_cdf(max(p_value, _SMALLEST_P) / 2) ** 2 / 2

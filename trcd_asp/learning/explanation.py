@@ -5,8 +5,11 @@ from typing import Any
 
 from trcd_asp.citests.protocol import Certain, Trial
 from trcd_asp.learning.records import (
+    MARKS,
     ORACLE,
+    POSSIBLY_CONFOUNDED,
     REGRESSIONS,
+    UNMARKED,
     WHY_UNORIENTED,
     Edge,
     Fact,
@@ -87,12 +90,32 @@ def _explain_edge(result: Result, asked: Dependency, edge: Edge) -> Explanation:
         reasons.append("the data alone would draw it the other way")
     for fact in edge.facts:
         reasons += _describe_fact(result, fact)
+    if edge.oriented:
+        reasons += _describe_mark(result, edge)
     if edge.stability:
         reasons.append(
             "in {:.0%} of replicates: {:.0%} as written above, {:.0%} reversed".format(*edge.stability)
         )
-    trials = [*filter(None, [edge.trial]), *(trial for fact in edge.facts for trial in fact.trials)]
+    trials = [
+        *filter(None, [edge.trial]),
+        *(trial for fact in (*edge.facts, *edge.mark_facts) for trial in fact.trials),
+    ]
     return Explanation(asked, "assumed" if edge.assumed else "kept", tuple(reasons), tuple(trials))
+
+
+def _describe_mark(result: Result, edge: Edge) -> list[str]:
+    if edge.mark is None:
+        return [f"{UNMARKED}: this result was saved before arrows had marks"]
+    lines = [f"marked {edge.mark}: {MARKS[edge.mark]}"]
+    for fact in edge.mark_facts:
+        lines += [f"  {fact.statement}", *(f"    {_describe(result, trial)}" for trial in fact.trials)]
+    if edge.mark == POSSIBLY_CONFOUNDED:
+        lines.append(
+            "  these facts do not rule out a hidden common cause"
+            if edge.mark_facts
+            else "  no neighbour of the cause tells an effect from a hidden common cause"
+        )
+    return lines
 
 
 def _level(result: Result, effect: Variable) -> list[str]:

@@ -63,7 +63,7 @@ def learn(
         bootstrap: How many replicates measure each edge's stability.
         seed: The seed of the bootstrap. Nothing else is random.
         workers: A number of processes, or the address of a dask scheduler.
-        time_limit: Seconds for settling conflicting evidence.
+        time_limit: Seconds for settling conflicting evidence on directions, and again on marks.
     """
     alpha = (OWN_ALPHA if callable(test) else ALPHA) if alpha is None else alpha
     require_alpha(alpha)
@@ -93,7 +93,10 @@ def learn(
             time_limit,
         )
         oracle = test if callable(test) else Oracle(model, hops=hops, lag=lag, semantics=semantics)
-        return _result(pipeline, pipeline.run(oracle, workers))
+        selected = any(item.selected for item in model.schema.items.values())
+        return _result(
+            pipeline, pipeline.mark(oracle, pipeline.run(oracle, workers), workers, selected=selected)
+        )
 
     if hops is not None:
         _refuse_early(source, hops, lag)
@@ -118,7 +121,7 @@ def learn(
         time_limit,
         data.derived,
     )
-    learned = pipeline.run(chosen, workers)
+    learned = pipeline.mark(chosen, pipeline.run(chosen, workers), workers)
     shares = stability(pipeline, data, chosen, learned, workers) if bootstrap else {}
     result = _result(pipeline, learned, data.findings, shares, describe_context(chosen, context is not None))
     return result if callable(test) else with_slopes(result, chosen, workers)

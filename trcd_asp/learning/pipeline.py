@@ -1,4 +1,4 @@
-"""The four stages of learning, the same for every test: propose, prune, weigh, orient."""
+"""The five stages of learning, the same for every test: propose, prune, weigh, orient, mark."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,11 +10,14 @@ from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.colliders import weigh
 from trcd_asp.learning.definitions import Derived, without_definitions
 from trcd_asp.learning.directions import Orientation, orient
+from trcd_asp.learning.marks import marked
+from trcd_asp.learning.marks_facts import gather
 from trcd_asp.learning.pc import AllCandidates, Neighbours
 from trcd_asp.learning.records import REGRESSIONS, Edge, Settings
 from trcd_asp.model.candidates import Candidates, candidates
 from trcd_asp.model.exclusions import admitted
 from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.support.parallel import Workers
@@ -82,6 +85,17 @@ class Pipeline:
         )
         orientation = replace(orientation, edges={**orientation.edges, **mutual})
         return Discovery(adjacencies, orientation, proposal.findings, sorted(barred))
+
+    def mark(
+        self, test: IndependenceTest, learned: Discovery, workers: Workers, *, selected: bool = False
+    ) -> Discovery:
+        """The last stage changes no edge, so a replicate does without it.
+
+        If the rows are `selected`, no test tells a cause of the effect from a cause of the selection.
+        """
+        model = Model(self.schema, learned.orientation.member, self.knowledge)
+        clues = [] if selected else gather(test, model, learned.adjacencies, workers)
+        return learned._replace(orientation=marked(learned.orientation, model, clues, self.time_limit))
 
     def _mutual(self, test: Any, adjacencies: Adjacencies) -> dict[Dependency, Edge]:
         """Only our own test allows for counting each pair of peers twice."""

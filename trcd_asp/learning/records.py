@@ -1,6 +1,7 @@
 """The parts of a result, as plain values."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from trcd_asp.citests.protocol import Estimate, Outcome, Trial, slope_to_dict
@@ -12,6 +13,22 @@ ORACLE = "oracle"
 
 REGRESSIONS = ("adaptive", "linear", "nonlinear")
 """The tests for which a score proposes, and which hold a context."""
+
+CAUSE, POSSIBLY_CONFOUNDED, SUSPECT = "cause", "possibly confounded", "suspect"
+MARKS = {
+    CAUSE: "it holds whatever is hidden",
+    POSSIBLY_CONFOUNDED: "it holds only if nothing is hidden",
+    SUSPECT: "tests speak against it",
+}
+UNMARKED = "not marked"
+
+HEADINGS = {
+    CAUSE: "Causes, whatever is hidden",
+    POSSIBLY_CONFOUNDED: "Tentative: these directions hold only if nothing is hidden",
+    SUSPECT: "Tentative, and tests speak against them",
+    None: "Without a direction",
+}
+"""The groups of edges, the surest first."""
 
 WHY_UNORIENTED = {
     "unidentifiable": "both directions fit",
@@ -59,7 +76,7 @@ class Held(NamedTuple):
 
 @readable
 class Fact(NamedTuple):
-    """What the tests said about one unshielded triple."""
+    """What the tests said about one unshielded triple, or about what a variable affects."""
 
     statement: str
     trials: tuple[Trial, ...]
@@ -100,18 +117,27 @@ class Edge(NamedTuple):
     stability: Stability | None = None
     slope: Estimate | None = None
     """Of the effect on the cause as written, given the effect's other causes."""
+    mark: str | None = None
+    """`cause`, `possibly confounded` or `suspect`. None without a direction, and in a result of format 1."""
+    mark_facts: tuple[Fact, ...] = ()
 
     @property
     def oriented(self) -> bool:
         return self.status == "oriented"
 
     @property
+    def heading(self) -> str:
+        """The group that it is shown in. An arrow that was never marked is tentative."""
+        return HEADINGS[(self.mark or POSSIBLY_CONFOUNDED) if self.oriented else None]
+
+    @property
     def notation(self) -> str:
         return f" {'->' if self.oriented else '--'} ".join(map(short, self.dependency))
 
     def describe(self, with_test: bool = True) -> str:
-        """Two lines: its notation, then its reasons."""
+        """Two lines: its notation, then its mark and reasons."""
         notes = [
+            self.oriented and (self.mark or UNMARKED),
             self.slope and f"slope {self.slope}",
             self.trial and with_test and self.trial.outcome,
             f"by {self.rule}" if self.oriented else f"unoriented: {WHY_UNORIENTED[self.status]}",
@@ -128,6 +154,7 @@ class Edge(NamedTuple):
         return {
             **dependency_to_dict(self.dependency),
             "oriented": self.oriented,
+            "mark": self.mark,
             "status": self.status,
             "rule": self.rule,
             "assumed": self.assumed,
@@ -136,8 +163,14 @@ class Edge(NamedTuple):
             "stability": self.stability and self.stability._asdict(),
             "premises": [*self.premises],
             "facts": [fact.to_dict() for fact in self.facts],
+            "mark_facts": [fact.to_dict() for fact in self.mark_facts],
             "test": self.trial and trial_to_dict(self.trial),
         }
+
+
+def surest_first(edges: Iterable[Edge]) -> tuple[Edge, ...]:
+    headings = [*HEADINGS.values()]
+    return tuple(sorted(edges, key=lambda edge: headings.index(edge.heading)))
 
 
 def dependency_to_dict(dependency: Dependency) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from textwrap import indent
 from typing import Any
 
 from trcd_asp.citests.protocol import Trial
 from trcd_asp.learning.adjacencies import NEAR, Levels
 from trcd_asp.learning.records import (
+    CAUSE,
     ORACLE,
     Edge,
     Fact,
@@ -16,6 +18,7 @@ from trcd_asp.learning.records import (
     Settings,
     dependency_to_dict,
     outcome_to_dict,
+    surest_first,
     trial_to_dict,
 )
 from trcd_asp.model.model import Model
@@ -124,8 +127,11 @@ class Result:
             stacked(
                 f"{len(self.dependencies)} {'dependency' if len(self.dependencies) == 1 else 'dependencies'}",
                 *(
-                    indent(edge.describe(with_test=self.settings.test != ORACLE), "  ")
-                    for edge in self.dependencies
+                    stacked(
+                        f"{heading}:",
+                        *(indent(edge.describe(self.settings.test != ORACLE), "  ") for edge in edges),
+                    )
+                    for heading, edges in groupby(surest_first(self.dependencies), lambda edge: edge.heading)
                 ),
             ),
             section("Held fixed", self.context, cut=True),
@@ -135,7 +141,11 @@ class Result:
             section(
                 "About the tables", (f"{place}: {message}" for _, place, message in self.findings), cut=True
             ),
-            "The time limit ran out, so only safe arrows are drawn." if self.timed_out else "",
+            "The time limit ran out, so only safe arrows are drawn, and causes may lack their mark."
+            if self.timed_out
+            else "",
             f"{tally}\nAssumes {self.settings.assumptions}.",
+            "The arrows marked `cause` allow for hidden common causes."
+            * any(edge.mark == CAUSE for edge in self.dependencies),
         ]
         return stacked(*parts, gap=True)

@@ -61,6 +61,8 @@ class Knowledge:
     no_causes: tuple[Variable, ...] = ()
     constraints: tuple[str, ...] = ()
     """Paths of the user's own .lp files."""
+    exogenous: tuple[Variable, ...] = ()
+    """Randomised, or settled at birth by chance: they have no causes, not even hidden ones."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -72,8 +74,8 @@ class Knowledge:
             for claims in (self.required, self.forbidden, self.not_adjacent)
         )
         tiers = tuple(filter(None, (tuple(filter(kept, tier)) for tier in self.tiers)))
-        no_causes = tuple(filter(kept, self.no_causes))
-        return Knowledge(tiers, required, forbidden, not_adjacent, no_causes, self.constraints)
+        no_causes, exogenous = (tuple(filter(kept, each)) for each in (self.no_causes, self.exogenous))
+        return Knowledge(tiers, required, forbidden, not_adjacent, no_causes, self.constraints, exogenous)
 
     def statements(self) -> list[KnowledgeLine]:
         """The input of orientation/knowledge.lp, line by line."""
@@ -91,8 +93,9 @@ class Knowledge:
             for claim in self.not_adjacent
         ]
         lines += [
-            KnowledgeLine(f"no_causes: {attribute}", (term("no_causes", attribute_term(attribute)),))
-            for attribute in self.no_causes
+            KnowledgeLine(f"{kind}: {attribute}", (term("no_causes", attribute_term(attribute)),))
+            for kind, attributes in (("no_causes", self.no_causes), ("exogenous", self.exogenous))
+            for attribute in attributes
         ]
         return sorted(
             lines + [KnowledgeLine(f"constraints: {file}", (), (file,)) for file in self.constraints]

@@ -33,7 +33,8 @@ def observed_model(source: object) -> Model:
         for variable in model.schema.marked(mark):
             raise InputError(
                 f"{short(variable)} is {mark}, and orientations are judged and compared only where every "
-                "attribute is observed; `learn` on the model shows what its observed attributes reveal"
+                "attribute is observed; `learn` on the model shows what its observed attributes reveal, "
+                "and `verify_marks` (`verify --marks`) checks its causes"
             )
     return model
 

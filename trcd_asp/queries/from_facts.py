@@ -116,6 +116,15 @@ def find_pattern(
     return _read_pattern(found, search, asked)
 
 
+def certain_ancestors(names: Sequence[str], separations: Sequence[Statement[str]]) -> set[Pair]:
+    """(cause, effect) in every DAG with hidden causes that fits, given one set for each separable pair."""
+    links = set(combinations(sorted(names), 2)) - {(*sorted(fact.x + fact.y),) for fact in separations}
+    facts = [*_input(names, _merged(separations), links), Term("hidden_causes")]
+    answer = last_answer(Program(["ground/dags_from_facts"], facts, ["leads_on/2"]), mode="cautious")
+    assert answer is not None
+    return {*answer["leads_on"]}
+
+
 class _PatternSearch:
     """Several calls of ground/dags_from_facts.lp on one set of facts, under one time limit."""
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _COLUMNS = ["cause", "effect", "oriented", "status", "rule", "assumed", "sign", "strength", "p_value", "rows"]
-_COLUMNS += SLOPE_FIELDS
+_COLUMNS += [*SLOPE_FIELDS, "mark"]
 
 
 def to_frame(source: Any) -> "pd.DataFrame":
@@ -69,9 +69,13 @@ def to_dot(source: Any) -> str:
 
 
 def to_asp(source: Any) -> str:
-    """The schema, `dependency/3` for each arrow and `unoriented/3` for each other edge, as ASP facts."""
+    """The schema, `dependency/3` for each arrow and `unoriented/3` for each other edge, as ASP facts.
+
+    `tentative/3` repeats each arrow that is not marked as a cause.
+    """
     structure = structure_of(source)
     facts = schema_facts(structure.schema) + dependency_facts(structure.arrows)
+    facts += dependency_facts(structure.tentative, "tentative")
     return "".join(f"{fact}.\n" for fact in facts + dependency_facts(structure.unoriented, "unoriented"))
 
 

@@ -11,6 +11,7 @@ import zlib
 from pathlib import Path
 
 from trcd_asp.errors import InputError
+from trcd_asp.learning.records import MARKS
 from trcd_asp.support.files import FilePath, read_bytes, replacing, require_folder
 
 _LARGEST_EXPORT = 2**28
@@ -30,9 +31,11 @@ _CELL = r'(?:\[[^",\n]*+|"\[(?:[^"]|"")*+")'
 _NUMBER = r"(?:-?\d[-+.e\d]*+)?"
 _LAYOUTS = {
     ".csv": r"cause,effect,oriented,status,rule,assumed,sign,strength,p_value,rows"
-    r"(?P<slopes>,slope,slope_low,slope_high)?(?P<shares>,adjacency_share,direction_share,reverse_share)?\n"
+    r"(?P<slopes>,slope,slope_low,slope_high)?(?P<marks>,mark)?"
+    r"(?P<shares>,adjacency_share,direction_share,reverse_share)?\n"
     rf"(?:{_CELL},{_CELL},(?:True,oriented|False,(?!oriented)\w+),[^,\n]*,(?:True|False)"
-    rf"(?:,{_NUMBER}){{4}}(?(slopes)(?:,{_NUMBER}){{3}})(?(shares)(?:,{_NUMBER}){{3}})\n)*+",
+    rf"(?:,{_NUMBER}){{4}}(?(slopes)(?:,{_NUMBER}){{3}})(?(marks),(?:{'|'.join(MARKS)})?)"
+    rf"(?(shares)(?:,{_NUMBER}){{3}})\n)*+",
     ".toml": r'# A model that trcd-asp wrote\. Remove .*\ndependencies = \[\n(?:    ".*",\n)*+\]\n'
     r"(?:\n\[.*\]\n(?:(?:participants|attributes|fixed|key|time) = .*[]}\"e]\n)*+)++",
     ".lp": r'entity\(".*\n(?:(?:entity|relationship|attribute|fixed|participant|timeless|keyed)\(".*\)\.\n)++'

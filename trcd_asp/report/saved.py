@@ -7,7 +7,7 @@ from typing import Any
 
 from trcd_asp.citests.protocol import SLOPE_FIELDS, Estimate, Outcome, Trial
 from trcd_asp.errors import InputError, located, resolve_name
-from trcd_asp.learning.records import WHY_UNORIENTED, Edge, Fact, Held, Settings, Stability
+from trcd_asp.learning.records import MARKS, WHY_UNORIENTED, Edge, Fact, Held, Settings, Stability
 from trcd_asp.learning.result import FORMAT, Result
 from trcd_asp.model.formats.saved_result import read_schema
 from trcd_asp.model.loading import checked_model
@@ -109,4 +109,6 @@ class _Reader:
             entry["assumed"],
             entry["stability"] and Stability(**entry["stability"]),
             slope=_slope(entry),
+            mark=entry.get("mark") and resolve_name(entry["mark"], MARKS, "mark"),
+            mark_facts=tuple(map(self.fact, entry.get("mark_facts", ()))),
         )

@@ -41,7 +41,7 @@ def slice_diagram(structure: Structure) -> Dot:
     for number, edge in enumerate(edges, 1):
         cause, effect = edge.dependency
         by_look = bundles.setdefault((cause.owner, edge.dependency.lagged, effect), {})
-        by_look.setdefault((edge.status, edge.assumed), Badge()).append(number)
+        by_look.setdefault((edge.status, edge.assumed, edge.mark), Badge()).append(number)
     for by_look in bundles.values():
         for twin, numbers in enumerate(by_look.values()):
             layout.draw_edge(dot, edges[numbers[0] - 1], numbers, twin)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from trcd_asp.learning.records import Edge
+from trcd_asp.learning.records import CAUSE, Edge, surest_first
 from trcd_asp.learning.result import Result
 from trcd_asp.model.formats.saved_result import is_saved_result
 from trcd_asp.model.loading import load_model
@@ -15,7 +15,7 @@ from trcd_asp.report.saved import load_result
 
 
 class Structure(NamedTuple):
-    """A schema and its edges."""
+    """A schema and its edges, the surest first. Those of a model are causes, since it says so."""
 
     schema: Schema
     edges: tuple[Edge, ...]
@@ -28,6 +28,10 @@ class Structure(NamedTuple):
     @property
     def arrows(self) -> list[Dependency]:
         return [edge.dependency for edge in self.edges if edge.oriented]
+
+    @property
+    def tentative(self) -> list[Dependency]:
+        return [edge.dependency for edge in self.edges if edge.oriented and edge.mark != CAUSE]
 
     @property
     def unoriented(self) -> list[Dependency]:
@@ -45,5 +49,7 @@ def load_either(source: Any) -> Result | Model:
 def structure_of(source: Any) -> Structure:
     loaded = load_either(source)
     if isinstance(loaded, Result):
-        return Structure(loaded.schema, loaded.dependencies)
-    return Structure(loaded.schema, tuple(Edge(dependency, "oriented") for dependency in loaded.dependencies))
+        return Structure(loaded.schema, surest_first(loaded.dependencies))
+    return Structure(
+        loaded.schema, tuple(Edge(dependency, "oriented", mark=CAUSE) for dependency in loaded.dependencies)
+    )

@@ -29,6 +29,7 @@ from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 from trcd_asp.verification.learner import LearnerReport, judge_learner
+from trcd_asp.verification.marks import MarksReport, beyond_marks, verify_marks
 
 Names = str | Iterable[str]
 Files = FilePath | Iterable[FilePath]
@@ -126,12 +127,17 @@ class Verification(EquivalenceClass):
         """How `learn` fares, whatever the rules. It is found on first use."""
         return judge_learner(self, self._hops)
 
+    @cached_property
+    def marks(self) -> MarksReport | None:
+        """How the marks of `learn` fare, on a small plain DAG. It is found on first use."""
+        return None if beyond_marks(self.model) else verify_marks(self.model)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             **plain_fields(self, "sound", "complete", "missed", "wrong"),
             **super().to_dict(),
             "rules": [*self.rules.names, *self.rules.files],
-            **plain_fields(self, "whose_rules", "learn_complete", "learner"),
+            **plain_fields(self, "whose_rules", "learn_complete", "learner", "marks"),
             "semantics": self.rules.semantics,
             "derivations": [plain_fields(proof, *Proof._fields) for proof in self.derivations],
         }
@@ -148,6 +154,7 @@ class Verification(EquivalenceClass):
             section("Missed", map(brief, self.missed)),
             section("Wrong", map(brief, self.wrong)),
             str(self.learner),
+            str(self.marks or ""),
             super().__str__(),
             section("Derivations", self.derivations),
             section("Reversing the dependencies of one line gives an equivalent model", rivals),

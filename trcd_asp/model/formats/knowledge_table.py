@@ -61,6 +61,7 @@ def _parse(schema: Schema, table: object, folder: FilePath) -> Knowledge:
         "forbidden": partial(_claim, schema),
         "not_adjacent": partial(_claim, schema, directed=False),
         "no_causes": partial(_attribute, schema),
+        "exogenous": partial(_attribute, schema),
         "constraints": lambda file: os.path.abspath(os.path.join(folder, _text(file))),
     }
     fields: dict[str, Any] = {}

@@ -1,0 +1,137 @@
+"""Which arrows are marked as causes, and how that is shown."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import trcd_asp as trcd
+from benchmarks.marks import affects, model_with_hidden_parts
+from trcd_asp.learning.records import MARKS
+
+Y_STRUCTURE = "A -> C <- B; C -> D"
+CONFOUNDED = "X <-> Y"
+
+
+def marks(source, **settings):
+    return {edge.notation: edge.mark for edge in trcd.learn(source, **settings).dependencies}
+
+
+def series(hidden, seed=0, periods=2000):
+    """x has memory. It causes y or, with `hidden`, only shares a cause with it."""
+    x, y, common = np.random.default_rng(seed).normal(size=(3, periods))
+    for now in range(1, periods):
+        x[now] += 0.6 * x[now - 1] + hidden * common[now]
+        y[now] += common[now - 1] if hidden else 0.5 * x[now - 1]
+    return trcd.load_data(pd.DataFrame({"t": range(periods), "x": x, "y": y}), time="t")
+
+
+def test_a_collider_alone_proves_no_cause_but_what_follows_it_does():
+    assert marks(Y_STRUCTURE) == {
+        "A -> C": "possibly confounded",
+        "B -> C": "possibly confounded",
+        "C -> D": "cause",
+    }
+
+
+def test_an_edge_without_a_direction_has_no_mark():
+    assert marks("A -> B") == {"A -- B": None}
+
+
+def test_time_order_alone_proves_no_cause_but_the_causes_past_does():
+    assert marks("x(t-1) -> y") == {"x(t-1) -> y": "possibly confounded"}
+    assert marks("x(t-1) -> y; x(t-1) -> x")["x(t-1) -> y"] == "cause"
+
+
+def test_an_arrow_that_a_hidden_cause_fakes_is_suspect():
+    assert marks("w -> x <- v; x(t-1) <-> y")["x(t-1) -> y"] == "suspect"
+
+
+def test_under_selection_no_test_proves_a_cause():
+    assert "cause" not in marks("A -> C <- B; C -> S [selected]; D -> S; E -> D").values()
+
+
+@pytest.mark.parametrize(
+    "knowledge", [{"tiers": [["X"], ["Y"]]}, {"no_causes": ["X"]}, {"forbidden": ["Y -> X"]}]
+)
+def test_knowledge_that_only_rules_out_the_reverse_proves_no_cause(knowledge):
+    assert marks(CONFOUNDED, knowledge=knowledge) == {"X -> Y": "possibly confounded"}
+
+
+@pytest.mark.parametrize("knowledge", [{"required": ["X -> Y"]}, {"exogenous": ["X"]}])
+def test_knowledge_makes_an_arrow_certain_and_so_the_next(knowledge):
+    assert marks("X -> Y -> Z", knowledge=knowledge) == {"X -> Y": "cause", "Y -> Z": "cause"}
+
+
+def test_an_exogenous_attribute_has_no_causes():
+    with pytest.raises(trcd.InputError, match="exogenous"):
+        trcd.learn("X -> Y", knowledge={"exogenous": ["Y"], "required": ["X -> Y"]})
+
+
+def test_a_fixed_attribute_may_share_a_hidden_cause_with_what_follows_it():
+    unit = {"attributes": ["u", "sex", "wage"], "fixed": ["u", "sex"], "hidden": ["u"]}
+    model = trcd.load_model({"entities": {"Unit": unit}, "dependencies": ["u -> sex", "u -> wage"]})
+    assert marks(model) == {"sex -> wage": "possibly confounded"}
+
+
+def test_with_an_oracle_no_cause_is_wrong():
+    found = [
+        affects(model, edge.dependency)
+        for model in map(model_with_hidden_parts, range(24))
+        for edge in trcd.learn(model).dependencies
+        if edge.mark == "cause"
+    ]
+    assert len(found) > 10
+    assert all(found)
+
+
+def test_on_data_a_cause_is_told_from_a_hidden_common_cause():
+    assert marks(series(hidden=False))["x(t-1) -> y"] == "cause"
+    assert marks(series(hidden=True))["x(t-1) -> y"] in {*MARKS} - {"cause"}
+
+
+def test_explain_gives_the_tests_own_p_values():
+    data = series(hidden=False)
+    result = trcd.learn(data)
+    story = trcd.explain(result, "x(t-1) -> y")
+    assert "marked cause" in str(story)
+    assert "x(t-1) screens x(t-2) from y" in str(story)
+    assert len(story.trials) > 2
+    for x, y, given, outcome in story.trials:
+        assert trcd.ci_test(data, x, y, given).p_value == outcome.p_value
+
+
+def test_without_time_no_arrow_is_called_a_cause():
+    result = trcd.learn("x(t-1) -> y; x(t-1) -> x", time_limit=1e-9)
+    assert result.timed_out
+    assert {edge.mark for edge in result.dependencies} == {"possibly confounded"}
+
+
+def test_text_tables_and_pictures_lead_with_the_causes():
+    result = trcd.learn(Y_STRUCTURE)
+    text = str(result)
+    assert text.index("Causes") < text.index("C -> D") < text.index("Tentative") < text.index("A -> C")
+    assert [*trcd.to_frame(result)["mark"]] == ["cause", "possibly confounded", "possibly confounded"]
+    lines = [line for line in trcd.to_dot(result).splitlines() if " -> n" in line]
+    assert ["dashed" in line for line in lines] == [False, True, True]
+    assert trcd.to_asp(result).count("tentative(") == 2
+
+
+def test_marks_and_their_facts_are_saved(tmp_path):
+    result = trcd.learn(series(hidden=False))
+    for name in ("result.json", "edges.csv") * 2:
+        trcd.save(result, tmp_path / name)
+    opened = trcd.load_result(tmp_path / "result.json")
+    assert any(edge.mark_facts for edge in opened.dependencies)
+    assert opened.to_dict() == result.to_dict()
+
+
+def test_a_result_of_format_1_claims_no_mark():
+    result = trcd.load_result(json.loads((Path(__file__).parents[1] / "report/format_1.json").read_text()))
+    arrow = next(edge for edge in result.dependencies if edge.oriented)
+    assert {edge.mark for edge in result.dependencies} == {None}
+    assert "not marked" in str(arrow)
+    assert "not marked" in str(trcd.explain(result, arrow.dependency))
+    assert "Causes" not in str(result)

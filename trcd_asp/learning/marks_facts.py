@@ -1,0 +1,150 @@
+"""What tests say about ancestry. Under faithfulness, each fact holds whatever is hidden."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.learning.adjacencies import Adjacencies
+from trcd_asp.learning.asking import Question, ask_all
+from trcd_asp.learning.colliders import surprise
+from trcd_asp.learning.marks_witnesses import EdgeWitness, witnesses
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency, Variable, short
+from trcd_asp.support.parallel import Workers
+
+K = TypeVar("K")
+
+LEVEL = 0.05
+"""A witness is independent above this p-value. Shared among an edge's witnesses, it finds those that leak."""
+
+CONTRAST = 4
+"""A fact needs one statistic to be so many times the other. A witness whose statistic falls that far is no
+leak either, since no regression fits real tables exactly."""
+
+LIGHTEST, HEAVIEST = 2, 40
+
+TOLERANCE = 15
+"""A mark must hold in every account of the facts that gives up less than this much more than the best."""
+
+
+class Clue(NamedTuple):
+    """A fact about the cause of one reading."""
+
+    kind: Literal["screens", "exogenous", "opens", "leaks"]
+    reading: Dependency
+    beside: tuple[Variable, ...]
+    """The other variables of its tests."""
+    weight: int
+    trials: tuple[Trial, ...]
+
+    def __str__(self) -> str:
+        x, y, witness = map(short, (*self.reading, self.trials[0].x))
+        others = ", ".join(map(short, self.beside))
+        if self.kind == "leaks":
+            return f"{witness} still predicts {y} given {x}, so {x} counts as screening nothing from {y}"
+        said = {
+            "screens": f"{x} screens {witness} from {y}, so it affects one of",
+            "exogenous": f"{x} is exogenous and predicts {y}, so it affects one of",
+            "opens": f"{x} joins {witness} to {y} when given, so it affects none of",
+        }
+        weighed = "" if self.trials[0].outcome.certain else f" (weight {self.weight})"
+        return f"{said[self.kind]} {{{others}}}{weighed}"
+
+
+def gather(test: IndependenceTest, model: Model, adjacencies: Adjacencies, workers: Workers) -> list[Clue]:
+    """Test each witness against the effect, given its other causes, without and with the edge's cause."""
+    causes = defaultdict[Variable, set[Variable]](set)
+    for x, y in model.dependencies:
+        causes[y].add(x)
+    found = witnesses(model, adjacencies.kept)
+    contrasts = {
+        (reading, each): _contrast(each.variable, reading, causes[reading.effect])
+        for reading, some in found.items()
+        for each in some
+    }
+    trials = _ask_both(test, contrasts, workers)
+    clues = [
+        clue
+        for reading, some in found.items()
+        for clue in _clues(reading, {each: trials[reading, each] for each in some})
+    ]
+    # The other causes may carry the whole effect, or hide it in their noise, so both ways are tried.
+    questions = [
+        (x, y, (*sorted(given),))
+        for x, y in model.dependencies
+        if x.owner in model.knowledge.exogenous
+        for given in ((), causes[y] - {x})
+    ]
+    return _narrowed(test, clues, workers) + [
+        Clue("exogenous", Dependency(trial.x, trial.y), (trial.y, *trial.given), HEAVIEST, (trial,))
+        for trial in ask_all(test, questions, workers).values()
+        if trial.outcome.dependent(adjacencies.levels[trial.y.path.base])
+    ]
+
+
+def _contrast(witness: Variable, reading: Dependency, others: Iterable[Variable]) -> Sequence[Question]:
+    x, y = reading
+    return [(witness, y, (*sorted(given),)) for given in ({*others} - {x}, {*others, x})]
+
+
+def _ask_both(
+    test: IndependenceTest, contrasts: Mapping[K, Sequence[Question]], workers: Workers
+) -> dict[K, tuple[Trial, Trial]]:
+    answers = ask_all(test, (question for both in contrasts.values() for question in both), workers)
+    return {key: (answers[bare], answers[given]) for key, (bare, given) in contrasts.items()}
+
+
+def _clues(reading: Dependency, trials: Mapping[EdgeWitness, tuple[Trial, Trial]]) -> Iterator[Clue]:
+    """If one witness should have been screened off and is not, the others may be by accident."""
+    leaks = [
+        given
+        for witness, (bare, given) in trials.items()
+        if witness.upstream
+        and not given.outcome.certain
+        and given.outcome.dependent(LEVEL / len(trials))
+        and CONTRAST * surprise(given.outcome.p_value or 0) > surprise(bare.outcome.p_value or 0)
+    ]
+    for bare, given in trials.values():
+        if weight := _weight(bare, given):
+            yield Clue("opens", reading, _beside(bare), weight, (bare, given))
+        elif not leaks and (weight := _weight(given, bare)):
+            yield Clue("screens", reading, _beside(bare), weight, (given, bare))
+    for trial in leaks[:1]:
+        yield Clue("leaks", reading, (), 0, (trial,))
+
+
+def _narrowed(test: IndependenceTest, clues: Sequence[Clue], workers: Workers) -> list[Clue]:
+    """Screening says more if no other given variable could be an effect of the cause, so try it without."""
+    strong = (clue for clue in clues if clue.kind == "screens" and clue.weight >= TOLERANCE)
+    contrasts = {}
+    for reading, clue in {
+        each.reading: each for each in sorted(strong, key=lambda each: each.weight)
+    }.items():
+        bare = clue.trials[1]
+        earlier = [each for each in bare.given if each.path.lag > reading.cause.path.lag]
+        if len(earlier) < len(bare.given):
+            contrasts[clue] = _contrast(bare.x, reading, earlier)
+    narrower = {
+        clue: Clue("screens", clue.reading, _beside(bare), min(weight, clue.weight), (given, bare))
+        for clue, (bare, given) in _ask_both(test, contrasts, workers).items()
+        if (weight := _weight(given, bare)) >= TOLERANCE
+    }
+    return [narrower.get(clue, clue) for clue in clues]
+
+
+def _beside(bare: Trial) -> tuple[Variable, ...]:
+    return bare.x, bare.y, *bare.given
+
+
+def _weight(apart: Trial, joined: Trial) -> int:
+    """How firmly the first test finds independence, and the second dependence; 0 if they do not."""
+    high, low = apart.outcome.p_value, joined.outcome.p_value
+    if high is None or low is None or high <= LEVEL or apart.outcome.reason:
+        return 0
+    weight = surprise(low) - surprise(high)
+    return (
+        round(min(weight, HEAVIEST))
+        if weight >= LIGHTEST and CONTRAST * surprise(high) < surprise(low)
+        else 0
+    )
