@@ -8,6 +8,7 @@
 %          opens(Fact, Id, Weight)        it is an ancestor of none
 %          beside(Fact, Attribute, Lag)
 %          single(Fact)                   each of its variables is one value, of one instance
+%          short_chains                   follow three steps at most, which keeps a large model tractable
 %          tolerance(Weight)
 %          claim(Claim)                   cause(Id) or suspect(Id)
 %          guarded(Claim)                 chosen freely, and so set by assumptions
@@ -17,7 +18,7 @@
 
 #include "knowledge.lp".
 #defined reading/5. #defined one_value/1. #defined screens/3. #defined opens/3. #defined beside/3.
-#defined single/1. #defined tolerance/1. #defined claim/1.
+#defined single/1. #defined tolerance/1. #defined claim/1. #defined short_chains/0.
 
 % Neither reading of an adjacency need hold: a hidden cause may be all that joins its ends.
 { direct(Id) } :- reading(Id, Cause, Lag, Effect, _), Lag > 0.
@@ -33,9 +34,17 @@ affects(Cause, Lag, Effect) :- direct(Id), reading(Id, Cause, Lag, Effect, _).
 about(Fact, Cause, Lag) :- screens(Fact, Id, _), reading(Id, Cause, Lag, _, _).
 about(Fact, Cause, Lag) :- opens(Fact, Id, _), reading(Id, Cause, Lag, _, _), single(Fact).
 within_reach(Cause, 0..Lag) :- about(_, Cause, Lag).
-ancestor(Cause, Lag, Effect) :- affects(Cause, Lag, Effect).
-ancestor(Cause, Lag + Further, Effect) :-
-    ancestor(Cause, Lag, Between), affects(Between, Further, Effect), within_reach(Cause, Lag + Further).
+counts_as(1) :- short_chains.
+counts_as(0) :- not short_chains.
+lineage(Cause, Lag, Effect, 1) :- affects(Cause, Lag, Effect).
+lineage(Cause, Lag + Further, Effect, Steps + Step) :-
+    lineage(Cause, Lag, Between, Steps), Steps < 3, counts_as(Step),
+    affects(Between, Further, Effect), within_reach(Cause, Lag + Further).
+ancestor(Cause, Lag, Effect) :- lineage(Cause, Lag, Effect, _).
+
+% Acyclicity implies these, but without them the solver refutes a cycle once for each way round it.
+:- ancestor(Cause, 0, Effect), affects(Effect, 0, Cause).
+:- ancestor(Cause, 0, Effect), ancestor(Effect, 0, Cause).
 
 % With one value for life at either end, a chain of any length in time will do.
 lasting(Cause) :- about(_, Cause, _), one_value(Cause).
@@ -44,13 +53,16 @@ ever_affects(Cause, Effect) :- lasting(Cause), affects(Cause, _, Effect).
 ever_affects(Cause, Effect) :- ever_affects(Cause, Between), affects(Between, _, Effect).
 lifelong_ancestor(Cause, Effect) :- ever_affects(Cause, Effect), one_value((Cause; Effect)).
 
-reached(Fact) :- about(Fact, Cause, From), beside(Fact, Other, To), ancestor(Cause, From - To, Other).
-reached(Fact) :- about(Fact, Cause, _), beside(Fact, Other, _), lifelong_ancestor(Cause, Other).
+reached(Fact, Steps) :-
+    about(Fact, Cause, From), beside(Fact, Other, To), lineage(Cause, From - To, Other, Steps).
+reached(Fact, 1) :- about(Fact, Cause, _), beside(Fact, Other, _), lifelong_ancestor(Cause, Other).
+
+% One step is kept in hand, for that from a given variable to the effect.
+gives_up(Fact, Weight) :- screens(Fact, _, Weight), not reached(Fact, 1), not reached(Fact, 2).
 
 % Along a path to many instances, "no ancestor" holds of that path alone, and not of the two attributes.
-gives_up(Fact, Weight) :- screens(Fact, _, Weight), not reached(Fact).
 gives_up(Fact, Weight) :- opens(Fact, Id, Weight), direct(Id).
-gives_up(Fact, Weight) :- opens(Fact, _, Weight), reached(Fact).
+gives_up(Fact, Weight) :- opens(Fact, _, Weight), reached(Fact, _).
 :~ gives_up(Fact, Weight). [Weight, Fact]
 
 stands(cause(Id)) :- reading(Id, Cause, Lag, Effect, _), ancestor(Cause, Lag, Effect).

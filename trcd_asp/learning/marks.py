@@ -22,6 +22,9 @@ from trcd_asp.solver.terms import Term, term
 MOST_FACTS = 6
 """So many facts are kept behind each mark."""
 
+MOST_EXACT = 50
+"""With more same-time edges than this, ancestry is followed along short chains only."""
+
 _OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 
 
@@ -60,6 +63,7 @@ def _program(
         term("tolerance", TOLERANCE),
         *(term("claim", each) for each in sorted(claims)),
     ]
+    facts += [Term("short_chains")] * (sum(not each.lagged for each in model.dependencies) > MOST_EXACT)
     for reading, number in numbers.items():
         cause, effect, lag, path = claim_terms(reading)
         facts.append(term("reading", number, cause, lag, effect, path))
