@@ -32,6 +32,7 @@ def arguments(folder):
         **dict.fromkeys(["random_case", "random_model"], (2, 3)),
         "ci_test": (data, "A", "C"),
         "draft_schema": (folder / "table.csv",),
+        "effect": (learned, data, "B", "C"),
         "equivalent": (CHAIN, "A -> B <- C"),
         "evaluate": (learned, CHAIN),
         "explain": (learned, "A -> B"),

@@ -1,5 +1,6 @@
 from .citests.protocol import Outcome as Outcome
 from .citests.question import ci_test as ci_test
+from .effects.effect import effect as effect
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .errors import TrcdError as TrcdError

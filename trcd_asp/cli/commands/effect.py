@@ -1,0 +1,45 @@
+"""Estimate what a change in X does to Y, through links and over time.
+
+Example:
+  trcd-asp effect 'age -> dose -> pulse <- age' patients.csv dose pulse
+  trcd-asp effect result.json tables '[Course].difficulty' '[Course].rating' --after 2
+"""
+
+from argparse import ArgumentParser, Namespace
+
+import trcd_asp as trcd
+from trcd_asp.cli.options import (
+    TEST_OPTIONS,
+    add_data,
+    add_json,
+    add_model,
+    add_options,
+    add_workers,
+    options,
+    print_result,
+    read_data,
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    add_data(parser)
+    parser.add_argument("x", nargs="?", help="the treatment (default: the model's exposure)")
+    parser.add_argument("y", nargs="?", help="the outcome (default: the model's outcome)")
+    parser.add_argument(
+        "--change",
+        nargs="+",
+        metavar="VALUE",
+        help="a number to add (default: 1), or two values or labels to compare",
+    )
+    add_options(parser, trcd.effect, after="the longest delay, in periods", context=TEST_OPTIONS["context"])
+    add_workers(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    change = arguments.change[0] if len(arguments.change or ()) == 1 else arguments.change
+    question = arguments.model, read_data(arguments), arguments.x, arguments.y
+    print_result(
+        trcd.effect(*question, change=change, workers=arguments.workers, **options(arguments)), arguments
+    )

@@ -1,0 +1,160 @@
+"""What `effect` returns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import indent
+from typing import Any, NamedTuple
+
+from trcd_asp.citests.protocol import Estimate
+from trcd_asp.model.paths import Variable, short
+from trcd_asp.support.printing import readable
+from trcd_asp.support.wording import counted, section, stacked
+
+
+@readable
+class Figure(NamedTuple):
+    """A mean change in the outcome, with its 95% interval. What is not identified is None."""
+
+    estimate: float | None = None
+    low: float | None = None
+    high: float | None = None
+    robustness: float | None = None
+    """What share of the unexplained variance of a cause and its effect a confounder needs to cancel it."""
+
+    def __str__(self) -> str:
+        if self.low is None or self.high is None:
+            return "not identified"
+        if self.estimate is None:
+            return f"within [{self.low:.3g}, {self.high:.3g}]"
+        if not (self.low or self.high):
+            return "0"
+        return str(Estimate(self.estimate, self.low, self.high)) + f" {self.robustness or 0:.0%}"
+
+
+@readable
+class Figures(NamedTuple):
+    """The effect of changing one row's own set, of changing every instance, and their difference."""
+
+    targeted: Figure = Figure()
+    overall: Figure = Figure()
+    spillover: Figure = Figure()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {kind: figure._asdict() for kind, figure in self._asdict().items()}
+
+    def __str__(self) -> str:
+        return "; ".join(f"{kind} {figure}" for kind, figure in self._asdict().items())
+
+
+@readable
+class Estimates(NamedTuple):
+    """The effect under one model."""
+
+    steps: tuple[Figures, ...]
+    """For each delay from 0, of a change that lasts one period."""
+    lasting: Figures
+    """At the last delay, of a change that is made anew in every period."""
+    method: str = ""
+    equations: tuple[str, ...] = ()
+    directions: tuple[str, ...] = ()
+    """Of a rival answer: the open edges that point alike in all the models that give it."""
+
+    def joined(
+        self, others: Sequence["Estimates"], join: Callable[[Sequence[Figure]], Figure]
+    ) -> "Estimates":
+        """With each figure made from its own and those of the others."""
+        rows = zip(*((*each.steps, each.lasting) for each in (self, *others)), strict=True)
+        *steps, lasting = (Figures(*map(join, zip(*row, strict=True))) for row in rows)
+        return self._replace(steps=tuple(steps), lasting=lasting)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "steps": [{"after": delay, **step.to_dict()} for delay, step in enumerate(self.steps)],
+            "lasting": self.lasting.to_dict(),
+            "method": self.method,
+            "equations": [*self.equations],
+        }
+
+    def __str__(self) -> str:
+        return stacked(
+            f"Where {', '.join(self.directions)}:" * bool(self.directions),
+            indent("\n".join(self._table()), "  "),
+        )
+
+    def _table(self) -> Iterator[str]:
+        """Where no link carries the change, the three kinds are one."""
+        rows = {str(delay): step for delay, step in enumerate(self.steps)}
+        rows |= {"lasting": self.lasting} if len(rows) > 1 else {}
+        alone = all(each.spillover[:3] == (0, 0, 0) for each in rows.values())
+        kinds = ("effect",) if alone else Figures._fields
+        cells = [("after", *kinds), *((name, *map(str, row[: len(kinds)])) for name, row in rows.items())]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        for row in cells:
+            yield "   ".join(map(str.ljust, row, widths)).rstrip()
+
+
+@readable
+@dataclass(frozen=True)
+class Effect:
+    """What a change in `x` does to `y`."""
+
+    x: Variable
+    y: Variable
+    change: str
+    estimates: Estimates
+    """If there are rivals, it has no estimates, and its intervals span theirs."""
+    reason: str = ""
+    """Why it is not identified."""
+    rivals: tuple[Estimates, ...] = ()
+    notes: tuple[str, ...] = ()
+    other_labels: tuple["Effect", ...] = ()
+
+    @property
+    def identified(self) -> bool:
+        return not self.reason
+
+    @property
+    def steps(self) -> tuple[Figures, ...]:
+        return self.estimates.steps
+
+    @property
+    def lasting(self) -> Figures:
+        return self.estimates.lasting
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "x": str(self.x),
+            "y": str(self.y),
+            "change": self.change,
+            "identified": self.identified,
+            "reason": self.reason,
+            **self.estimates.to_dict(),
+            "rivals": [{"directions": [*each.directions], **each.to_dict()} for each in self.rivals],
+            "notes": [*self.notes],
+            "other_labels": [each.to_dict() for each in self.other_labels],
+        }
+
+    def __str__(self) -> str:
+        equations = self.estimates.equations
+        legend = (
+            "Each estimate has its 95% interval, and then the share of the unexplained variance of a cause "
+            "and its effect\nthat an unlisted confounder would need to cancel it."
+        )
+        return stacked(
+            *(each._answer() for each in (self, *self.other_labels)),
+            legend if equations or self.rivals else "",
+            section(
+                f"From {counted(len(equations), 'regression')} ({self.estimates.method})", equations, cut=True
+            ),
+            section("Notes", self.notes, cut=True),
+            gap=True,
+        )
+
+    def _answer(self) -> str:
+        title = f"The effect on {short(self.y)} of changing {short(self.x)} {self.change}"
+        if self.identified:
+            return stacked(f"{title}:", str(self.estimates))
+        return stacked(
+            f"{title} is not identified: {self.reason}.",
+            *("Under other directions:\n" * (not each.directions) + str(each) for each in self.rivals),
+        )

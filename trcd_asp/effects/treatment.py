@@ -1,0 +1,70 @@
+"""The change whose effect is asked for."""
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trcd_asp.effects.equation import amounts
+from trcd_asp.effects.variance import MANY_GROUPS
+from trcd_asp.errors import InputError, resolve_name
+from trcd_asp.model.paths import Variable, short
+from trcd_asp.regression.regressors import Regressors
+from trcd_asp.tables.dataset import Floats
+
+
+class Contrast(NamedTuple):
+    """Two worlds, which differ in the treatment's attribute."""
+
+    name: str
+    step: Floats
+    """From the first world to the second, in the attribute's `amounts`."""
+    start: Floats | None = None
+    """What all rows are set to in the first world. None leaves them as they were."""
+    far: bool = False
+    """Whether it takes most rows beyond all values in the data, where no curve is known."""
+
+
+def contrasts(regressors: Regressors, x: Variable, change: Any) -> list[Contrast]:
+    """The one that was asked for. For labels by default, each against the first, from the last on."""
+    labels = regressors.data.tables[x.path.item].columns[x.attribute].labels
+    if not len(regressors[x].values):
+        raise InputError(f"{short(x)} never varies, so these data cannot show its effect")
+    pair = isinstance(change, Sequence) and not isinstance(change, str) and len(change) == 2
+    if not labels:
+        values = amounts(regressors, x.owner)[0]
+        numbers = [*map(_number, change if pair else [1 if change is None else change])]
+        return [_of_numbers(values[~np.isnan(values)], numbers)]
+    if change is None and len(labels) < MANY_GROUPS:
+        pairs = [[labels[0], label] for label in labels[:0:-1]]
+    elif pair:
+        pairs = [[resolve_name(str(each), labels, f"label of {short(x)}") for each in change]]
+    else:
+        raise InputError(f"{short(x)} has labels, so change must name two, such as {[*labels[:2]]}")
+    chances = dict(zip(labels, np.eye(len(labels))[:, 1:], strict=True))
+    return [Contrast(f"from {old} to {new}", chances[new] - chances[old], chances[old]) for old, new in pairs]
+
+
+def _of_numbers(values: Floats, numbers: list[float]) -> Contrast:
+    low, high = values.min(), values.max()
+    if len(numbers) == 2:
+        name, start, step = f"from {numbers[0]:g} to {numbers[1]:g}", numbers[0], numbers[1] - numbers[0]
+    elif np.isin(values, (low, high)).all():  # a yes or no cannot rise from yes
+        start, step = low if numbers[0] > 0 else high, numbers[0]
+        name = f"from {start:g} to {start + step:g}"
+    else:
+        name, start, step = f"by {numbers[0]:+g}", None, numbers[0]
+    ends = values + step if start is None else np.array([start, start + step])
+    far = bool(np.mean((ends < low) | (ends > high)) >= 0.5)
+    return Contrast(name, np.array([step]), None if start is None else np.array([start]), far)
+
+
+def _number(value: Any) -> float:
+    try:
+        if isinstance(value, Real | str) and math.isfinite(float(value)):
+            return float(value)
+    except ValueError:
+        pass
+    raise InputError(f"change must be a number, or the two values to compare, not {value!r}")
