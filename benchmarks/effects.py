@@ -100,14 +100,16 @@ def series(arguments: Namespace) -> None:
 def speed(arguments: Namespace) -> None:
     """The effect of friends' x at three delays, in a process that first draws the tables."""
     for rows in arguments.rows:
-        _, peak, (drawn, seconds) = measure(_timed_effect, rows, arguments.seed)
+        _, peak, (drawn, seconds) = measure(_timed_effect, rows, arguments.seed, arguments.curved)
         print(f"{drawn:,} rows of people: {duration(seconds)}, {size(peak)}")
 
 
-def _timed_effect(rows: int, seed: int) -> tuple[int, float]:
+def _timed_effect(rows: int, seed: int, curved: bool) -> tuple[int, float]:
     model, people = generate(seed, people=20)[0], rows // PERIODS * 10 // 9  # a tenth are absent
     instances = {"Person": people, "Group": people // 10}
-    data = trcd.simulate(model, seed=seed, periods=PERIODS, instances=instances, degree=4)
+    data = trcd.simulate(
+        model, seed=seed, periods=PERIODS, instances=instances, degree=4, link="tanh" if curved else "linear"
+    )
     return len(data.tables["Person"]), timed(
         lambda: trcd.effect(model, data, TREATMENTS[1], OUTCOME, after=2)
     )[0]

@@ -19,6 +19,7 @@ from trcd_asp.effects.rivals import rival_models
 from trcd_asp.effects.routes import Routes
 from trcd_asp.effects.treatment import Contrast, contrasts
 from trcd_asp.errors import InputError, located, require_count
+from trcd_asp.learning.records import CAUSE, MARKS
 from trcd_asp.learning.result import Result
 from trcd_asp.model.formats.saved_result import is_saved_result
 from trcd_asp.model.loading import load_model
@@ -83,7 +84,7 @@ def effect(
         Effect(routes.x, routes.y, contrast.name, *answer)
         for contrast, answer in zip(estimator.contrasts, answers, strict=True)
     )
-    notes = (*_notes(routes, estimator.contrasts[0], result), *map(str, test.findings))
+    notes = (*_notes(routes, estimator.contrasts[0], result, bool(first.rivals)), *map(str, test.findings))
     return replace(first, notes=notes, other_labels=tuple(others))
 
 
@@ -142,11 +143,12 @@ def _solve(
     return [Rival(directions, *pair) for pair in zip(plain, wider, strict=True)]
 
 
-def _notes(routes: Routes, contrast: Contrast, result: Result | None) -> Iterator[str]:
+def _notes(routes: Routes, contrast: Contrast, result: Result | None, is_open: bool) -> Iterator[str]:
     schema = routes.model.schema
     x, y = routes.x, routes.y
-    if not routes.dependencies:
-        yield f"The model has no route from {short(x)} to {short(y)} within these delays."
+    if not routes.dependencies and not is_open:
+        within = " within these delays" * bool(routes.model.lag)
+        yield f"The model has no route from {short(x)} to {short(y)}{within}."
     if contrast.far:
         yield "The change takes most rows beyond all values in the data, so it follows straight lines."
     lifelong = [each for each in (x, y) if each.attribute in schema[each.path.item].lifelong]
@@ -161,3 +163,5 @@ def _notes(routes: Routes, contrast: Contrast, result: Result | None) -> Iterato
         for edge in result.dependencies:
             if edge.status == "mutual" and edge.dependency.effect in passed:
                 yield f"The mutual edge {edge.notation} is left out, and may spread the effect further."
+            elif edge.mark and edge.mark != CAUSE and edge.dependency in routes.dependencies:
+                yield f"It passes through {edge.notation}: {MARKS[edge.mark]}."

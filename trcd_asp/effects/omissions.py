@@ -19,7 +19,7 @@ from trcd_asp.regression.shapes import line
 from trcd_asp.regression.whitening import beyond, orthonormal
 from trcd_asp.validation.assess import extensions
 
-LIKELY = 0.05
+LIKELY = 0.1
 """A candidate with a lower p-value of its own may well be a cause."""
 
 MOST_OMISSIONS = 4

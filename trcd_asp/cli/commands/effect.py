@@ -2,7 +2,7 @@
 
 Example:
   trcd-asp effect 'age -> dose -> pulse <- age' patients.csv dose pulse
-  trcd-asp effect result.json tables '[Course].difficulty' '[Course].rating' --after 2
+  trcd-asp effect result.json tables '[Student, Takes, Course].difficulty' '[Student].gpa' --after 2
 """
 
 from argparse import ArgumentParser, Namespace
