@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from trcd_asp.errors import TimeLimitError
 from trcd_asp.learning.directions import Orientation
-from trcd_asp.learning.marks_facts import TOLERANCE, Clue
+from trcd_asp.learning.marks_facts import Clue
 from trcd_asp.learning.marks_witnesses import is_lifelong
 from trcd_asp.learning.records import CAUSE, POSSIBLY_CONFOUNDED, SUSPECT, Fact
 from trcd_asp.model.knowledge import Influence, Knowledge, attribute_term, claim_terms
@@ -18,6 +18,9 @@ from trcd_asp.orientation.arrows import pattern_input
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
+
+TOLERANCE = 10
+"""A mark must hold in every account of the facts that gives up less than this much more than the best."""
 
 MOST_FACTS = 6
 """So many facts are kept behind each mark."""

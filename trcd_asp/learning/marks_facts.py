@@ -1,6 +1,6 @@
 """What tests say about ancestry. Under faithfulness, each fact holds whatever is hidden."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
@@ -24,8 +24,8 @@ leak either, since no regression fits real tables exactly."""
 
 LIGHTEST, HEAVIEST = 2, 40
 
-TOLERANCE = 15
-"""A mark must hold in every account of the facts that gives up less than this much more than the best."""
+STRONG = 15
+"""From this weight on, screening is tried again with fewer given variables."""
 
 
 class Clue(NamedTuple):
@@ -76,7 +76,7 @@ def gather(test: IndependenceTest, model: Model, adjacencies: Adjacencies, worke
         if x.owner in model.knowledge.exogenous
         for given in ((), causes[y] - {x})
     ]
-    return _narrowed(test, clues, workers) + [
+    return _discounted(_narrowed(test, clues, workers), model) + [
         Clue("exogenous", Dependency(trial.x, trial.y), (trial.y, *trial.given), HEAVIEST, (trial,))
         for trial in ask_all(test, questions, workers).values()
         if trial.outcome.dependent(adjacencies.levels[trial.y.path.base])
@@ -116,7 +116,7 @@ def _clues(reading: Dependency, trials: Mapping[EdgeWitness, tuple[Trial, Trial]
 
 def _narrowed(test: IndependenceTest, clues: Sequence[Clue], workers: Workers) -> list[Clue]:
     """Screening says more if no other given variable could be an effect of the cause, so try it without."""
-    strong = (clue for clue in clues if clue.kind == "screens" and clue.weight >= TOLERANCE)
+    strong = (clue for clue in clues if clue.kind == "screens" and clue.weight >= STRONG)
     contrasts = {}
     for reading, clue in {
         each.reading: each for each in sorted(strong, key=lambda each: each.weight)
@@ -128,9 +128,22 @@ def _narrowed(test: IndependenceTest, clues: Sequence[Clue], workers: Workers) -
     narrower = {
         clue: Clue("screens", clue.reading, _beside(bare), min(weight, clue.weight), (given, bare))
         for clue, (bare, given) in _ask_both(test, contrasts, workers).items()
-        if (weight := _weight(given, bare)) >= TOLERANCE
+        if (weight := _weight(given, bare)) >= STRONG
     }
     return [narrower.get(clue, clue) for clue in clues]
+
+
+def _discounted(clues: Sequence[Clue], model: Model) -> list[Clue]:
+    """A leak, or one attribute that acts twice, is how a hidden cause shows. Screening then counts half."""
+    arrows, times = {*model.dependencies}, Counter((x.owner, y) for x, y in model.dependencies)
+    doubted = {y for (_, y), count in times.items() if count > 1}
+    doubted |= {clue.reading.effect for clue in clues if clue.kind == "leaks" and clue.reading in arrows}
+    return [
+        clue._replace(weight=round(clue.weight / 2))
+        if clue.kind == "screens" and clue.reading.effect in doubted
+        else clue
+        for clue in clues
+    ]
 
 
 def _beside(bare: Trial) -> tuple[Variable, ...]:
