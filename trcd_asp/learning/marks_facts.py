@@ -134,16 +134,25 @@ def _narrowed(test: IndependenceTest, clues: Sequence[Clue], workers: Workers) -
 
 
 def _discounted(clues: Sequence[Clue], model: Model) -> list[Clue]:
-    """A leak, or one attribute that acts twice, is how a hidden cause shows. Screening then counts half."""
+    """Screening counts half where it is most often an accident."""
+    # A leak, or one attribute that acts twice, is how a hidden cause shows in an effect.
     arrows, times = {*model.dependencies}, Counter((x.owner, y) for x, y in model.dependencies)
     doubted = {y for (_, y), count in times.items() if count > 1}
     doubted |= {clue.reading.effect for clue in clues if clue.kind == "leaks" and clue.reading in arrows}
-    return [
-        clue._replace(weight=round(clue.weight / 2))
-        if clue.kind == "screens" and clue.reading.effect in doubted
-        else clue
+    # Two ways from a witness to the effect may cancel, and one such independence then gives several facts.
+    ends = {
+        clue: frozenset(clue.trials[0][:2])
         for clue in clues
-    ]
+        if clue.kind == "screens" and clue.trials[0].x.path.lag == clue.reading.cause.path.lag
+    }
+    uses = Counter(ends.values())
+
+    def doubtful(clue: Clue) -> bool:
+        return clue.kind == "screens" and (
+            clue.reading.effect in doubted or (clue in ends and uses[ends[clue]] > 1)
+        )
+
+    return [clue._replace(weight=round(clue.weight / 2)) if doubtful(clue) else clue for clue in clues]
 
 
 def _beside(bare: Trial) -> tuple[Variable, ...]:

@@ -24,7 +24,7 @@ UNMARKED = "not marked"
 
 HEADINGS = {
     CAUSE: "Causes, whatever is hidden",
-    POSSIBLY_CONFOUNDED: "Tentative: these directions hold only if nothing is hidden",
+    POSSIBLY_CONFOUNDED: "Tentative, as they hold only if nothing is hidden",
     SUSPECT: "Tentative, and tests speak against them",
     None: "Without a direction",
 }
