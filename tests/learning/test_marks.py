@@ -9,7 +9,9 @@ import pytest
 
 import trcd_asp as trcd
 from benchmarks.marks import affects, model_with_hidden_parts
+from trcd_asp.learning.marks_witnesses import witnesses
 from trcd_asp.learning.records import MARKS
+from trcd_asp.model.paths import brief, short
 
 Y_STRUCTURE = "A -> C <- B; C -> D"
 CONFOUNDED = "X <-> Y"
@@ -74,6 +76,18 @@ def test_a_fixed_attribute_may_share_a_hidden_cause_with_what_follows_it():
     unit = {"attributes": ["u", "sex", "wage"], "fixed": ["u", "sex"], "hidden": ["u"]}
     model = trcd.load_model({"entities": {"Unit": unit}, "dependencies": ["u -> sex", "u -> wage"]})
     assert marks(model) == {"sex -> wage": "possibly confounded"}
+
+
+def test_the_past_of_a_cause_is_no_witness_against_one_value_for_life():
+    unit = {"attributes": ["x", "y", "outcome"], "final": ["outcome"]}
+    arrows = ["x(t-1) -> x", "x -> y", "x -> outcome"]
+    model = trcd.load_model({"entities": {"Unit": unit}, "dependencies": arrows})
+    found = {
+        brief(reading): [short(each.variable) for each in some]
+        for reading, some in witnesses(model, {}).items()
+    }
+    assert "x(t-1)" in found["x -> y"]
+    assert found["x -> outcome"] == []
 
 
 def test_with_an_oracle_no_cause_is_wrong():

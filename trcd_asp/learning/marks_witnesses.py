@@ -43,6 +43,9 @@ def witnesses(model: Model, kept: Mapping[Dependency, Trial]) -> dict[Dependency
 
     def offers(x: Variable, y: Variable) -> Iterator[EdgeWitness]:
         for onward in ranked.get(x.owner, ()):
+            # Against one value for life a test takes the means over a life, in which nothing comes first.
+            if is_lifelong(schema, y) and not is_lifelong(schema, onward.cause):
+                continue
             for path in _joined(x.path, onward.cause.path):
                 if is_lifelong(schema, onward.cause) and path.hops and not path.steps[-1].role:
                     path = Path(path.steps[:-1])
