@@ -118,12 +118,19 @@ def _from_file(source: Any) -> Model:
     from trcd_asp.model.formats.schema_file import read_schema_file  # pydantic is slow to import
 
     file = read_schema_file(source)
-    schema = file.to_schema()
     place = "" if isinstance(source, Mapping) else source
     with located(place):
-        dependencies = []
-        for number, text in enumerate(file.dependencies, 1):
-            with located(f"dependency {number}"):
-                dependencies.append(parse_dependency(schema, text))
-        model = checked_model(schema, dependencies)
-        return replace(model, knowledge=read_knowledge(schema, file.knowledge, Path(place).parent))
+        try:
+            model = _with_dependencies(file.to_schema(), file.dependencies)
+        except InputError:
+            # A stored model may let an undated table's attributes vary; then only `fixed` makes one fixed.
+            model = _with_dependencies(file.model_copy(update={"time": ()}).to_schema(), file.dependencies)
+        return replace(model, knowledge=read_knowledge(model.schema, file.knowledge, Path(place).parent))
+
+
+def _with_dependencies(schema: Schema, texts: Sequence[str]) -> Model:
+    dependencies = []
+    for number, text in enumerate(texts, 1):
+        with located(f"dependency {number}"):
+            dependencies.append(parse_dependency(schema, text))
+    return checked_model(schema, dependencies)
