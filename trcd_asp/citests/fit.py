@@ -1,8 +1,8 @@
 """One effect regressed on given variables and its context, against which any number of causes are tested."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise, starmap
 
 import numpy as np
 from scipy.special import chdtrc
@@ -22,6 +22,9 @@ NEEDED = 0.01
 
 MOST_FACTORS = 12
 """Products are tried among so many of the given variables."""
+
+BATCH_CELLS = 1_000_000
+"""Bends are ranked in batches of about so many cells."""
 
 
 class Fit:
@@ -48,26 +51,19 @@ class Fit:
         """Add those curves and products of the given variables that the effect needs, and of `further`."""
         bends = [Shape("curve", (z,)) for z in self._given] + [*further]
         bends += [product(*pair) for pair in combinations(self._given[:MOST_FACTORS], 2)]
-        ranked = sorted((self._promise(self._rough(bend)), bend) for bend in bends)
-        for p_value, bend in ranked:
-            if p_value < NEEDED:
-                self._extend(self._residuals(bend))
+        ranked = sorted(self._promises(self._basis, bends))
+        self._extend([self._designs.columns(self._frame, bend) for p, bend in ranked if p < NEEDED])
         effect = self._designs.regressors[self._y]
         if len(self._given) > 1 and len(effect.values) == 1 and _two_valued(effect.values[0, effect.present]):
             # A chance is a curve in the sum of its causes, as under a logistic link.
             index = effect.values.dot(self._basis.T).dot(self._basis)
             bent = curve(index / (index.std() + TINY), self._space.rows)
-            self._extend(beyond(self._basis, self._space.within(bent)))
-
-    def _promise(self, columns: Floats) -> float:
-        """The plain p-value of some residual columns."""
-        cross = orthonormal(columns, 1e3 * self.rows).dot(self._effect.T)
-        return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
+            self._extend([self._space.within(bent)])
 
     def best(self, x: Variable, bends: Sequence[Shape]) -> Shape | None:
         """The bend that adds most to the line of a cause."""
         straight = orthonormal(self._residuals(line(x)), self.rows)
-        promises = [(self._promise(beyond(straight, self._rough(bend))), bend) for bend in bends]
+        promises = [*self._promises(np.concatenate([self._basis, straight]), bends)]
         return min(promises)[1] if promises and min(promises)[0] < NEEDED else None
 
     def test(self, x: Variable, bends: Sequence[Shape] = (), wary: bool = False) -> Outcome:
@@ -111,16 +107,40 @@ class Fit:
     def _residuals(self, shape: Shape) -> Floats:
         return beyond(self._basis, self._designs.columns(self._frame, shape))
 
-    def _rough(self, shape: Shape) -> Floats:
-        """Residuals that keep the groups' means. They are quicker, and understate a bend's promise."""
-        return beyond(self._basis, self._space.centred(self._designs.raw(self._frame.item, shape)))
+    def _promise(self, gram: Floats, cross: Floats) -> float:
+        """The plain p-value of residual columns, from their products with each other and with the effect."""
+        cross = whitening(gram, 1e3 * self.rows).dot(cross)
+        return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
 
-    def _extend(self, columns: Floats) -> None:
-        """Add residual columns to the design, if they are still needed and the rows can spare them."""
-        if self._promise(columns) < NEEDED and 4 * (len(self._basis) + len(columns)) < self._space.free:
-            columns = orthonormal(columns, 1e3 * self.rows)
-            self._basis = np.concatenate([self._basis, columns])
-            self._effect = orthonormal(beyond(columns, self._effect), 1)
+    def _promises(self, basis: Floats, bends: Sequence[Shape]) -> Iterator[tuple[float, Shape]]:
+        """Of each bend beyond a basis. The groups' means stay in, which is quicker and understates it."""
+        effect, size = beyond(basis, self._effect), max(BATCH_CELLS // basis.shape[1], 1)
+        for start in range(0, len(bends), size):
+            batch = {bend: self._designs.raw(self._frame.item, bend) for bend in bends[start : start + size]}
+            columns = self._space.centred(np.concatenate([*batch.values()]))
+            along, cross = columns.dot(basis.T), columns.dot(effect.T)
+            for bend, at in zip(batch, _slices([*batch.values()]), strict=True):
+                gram = columns[at].dot(columns[at].T) - along[at].dot(along[at].T)
+                yield self._promise(gram, cross[at]), bend
+
+    def _extend(self, blocks: Sequence[Floats]) -> None:
+        """Add each block of columns in turn, if it is still needed and the rows can spare it."""
+        if not blocks:
+            return
+        columns = beyond(self._basis, np.concatenate(blocks))
+        gram, cross = columns.dot(columns.T), columns.dot(self._effect.T)
+        # A new column is known by its weights on these, so the rows are passed over only once more.
+        weights, units = gram[:0], np.eye(len(gram))
+        for at in _slices(blocks):
+            rest = units[at] - gram[at] @ weights.T @ weights
+            explained, inner = weights @ cross, rest @ gram @ rest.T
+            noise = whitening(np.eye(len(self._effect)) - explained.T @ explained, 1)
+            width = len(self._basis) + len(weights) + len(rest)
+            if self._promise(inner, rest @ cross @ noise.T) < NEEDED and 4 * width < self._space.free:
+                weights = np.concatenate([weights, whitening(inner, 1e3 * self.rows) @ rest])
+        columns = orthonormal(weights @ columns, 1)
+        self._basis = np.concatenate([self._basis, columns])
+        self._effect = orthonormal(beyond(columns, self._effect), 1)
 
     def _among_peers(self, x: Variable, own: Floats) -> tuple[Floats, Widening]:
         """Moran's mean and variance, for the peers' values of an attribute that `y` shares in.
@@ -147,6 +167,11 @@ class Fit:
         if not len(orthonormal(self._designs.columns(self._frame, line(variable)), self.rows)):
             return f"{variable} does not vary on these rows"
         return f"{variable} is determined by the given variables" + " and the context" * bool(self._courses)
+
+
+def _slices(blocks: Sequence[Floats]) -> Iterator[slice]:
+    """Where each block lies once they are stacked."""
+    return starmap(slice, pairwise(accumulate(map(len, blocks), initial=0)))
 
 
 def _two_valued(values: Floats) -> bool:

@@ -1,7 +1,7 @@
 """The test's verdict on the causes that the score proposes, from both ends of each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -14,6 +14,7 @@ from trcd_asp.learning.score import ScoreSearch
 from trcd_asp.learning.second_looks import NO_EFFECT, second_looks
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.regression.family import Family
+from trcd_asp.regression.moments import Moments
 from trcd_asp.regression.stepwise import Chosen
 from trcd_asp.support.parallel import Workers
 
@@ -103,7 +104,9 @@ class LikelyCandidates:
                 for each in some
             )
             unasked = [
-                new for some in questions.values() if (new := [each for each in some if each not in answers])
+                sorted(new, key=partial(_firmness, trials))
+                for some in questions.values()
+                if (new := [each for each in some if each not in answers])
             ]
             for found in spread(partial(_until_one_fails, test, levels), unasked, workers, "testing"):
                 answers.update((trial[:3], trial) for trial in found)
@@ -119,6 +122,12 @@ class LikelyCandidates:
                     )
             if not (failed or unasked):
                 return trials, levels
+
+
+def _firmness(trials: Mapping[Dependency, Trial], question: Question) -> float:
+    """Each failure changes all the questions, so a cause that has passed before is asked about last."""
+    earlier = trials.get(Dependency(*question[:2]).adjacency)
+    return -1 if earlier is None or earlier.outcome.p_value is None else -earlier.outcome.p_value
 
 
 def _until_one_fails(test: IndependenceTest, levels: Levels, questions: Iterable[Question]) -> list[Trial]:
@@ -169,5 +178,12 @@ class _Causes:
         places = self.family.screen.places
         if x not in places:
             return True
-        scan = self.family.moments.towards(places[other]).scan([places[each] for each in given])
+        scan = self._incomplete[other].scan([places[each] for each in given])
         return bool(scan.gains[places[x]] > RELATED)
+
+    @cached_property
+    def _incomplete(self) -> dict[Variable, Moments]:
+        """The regression of each cause that is often missing."""
+        family = self.family
+        rare = (each for each in family.variables(self.chosen) if self._share(each) < NEARLY_COMPLETE)
+        return {each: family.moments.towards(family.screen.places[each]) for each in rare}
