@@ -99,7 +99,7 @@ def sachs(folder: Path) -> Iterator[str]:
     for values, frame in (("raw", raw), ("logarithms", np.log(raw))):
         found = {
             f"`{test}`": {edge.dependency.adjacency for edge in trcd.learn(frame, test=test).dependencies}
-            for test in ("linear", "nonlinear")
+            for test in ("adaptive", "linear", "nonlinear")
         }
         for method, edges in (found | {"causal-learn's PC": causal_learn_pc(frame)}).items():
             yield _row(f"{values} | {method}", score(edges, true))
