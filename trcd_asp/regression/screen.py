@@ -19,7 +19,7 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 20_000_000
 """Columns times rows. A screen only proposes, so that of a larger table uses a sample of its rows."""
 
-SMALLEST_SAMPLE = 10_000
+SMALLEST_SAMPLE, LARGEST_SAMPLE = 10_000, 1_000_000
 
 
 class Screen:
@@ -122,7 +122,8 @@ def _sampled(designs: Designs, item: str, width: int) -> Designs:
     """The same, or those of whole instances or runs of periods that together have few enough rows."""
     regressors = designs.regressors
     instance, time = regressors.layout(item)
-    if (share := max(MOST_CELLS / width, SMALLEST_SAMPLE) / max(len(time), 1)) >= 1:
+    most = min(max(MOST_CELLS / width, SMALLEST_SAMPLE), LARGEST_SAMPLE)
+    if (share := most / max(len(time), 1)) >= 1:
         return designs
     units = instance if share * instance.max() >= 100 else np.unique(time // 50, return_inverse=True)[1]
     chosen = np.flatnonzero(

@@ -12,6 +12,9 @@ from trcd_asp.tables.dataset import Floats
 MOST_CODES = 12
 """A number with no more distinct values may be a code, so its curve can take any value at each."""
 
+HIGHEST_DEGREE = 12
+"""A curve gets more columns with more rows, up to about so many."""
+
 ROWS_PER_COLUMN = 20
 """A product of labels needs this many rows for each of its columns."""
 
@@ -42,7 +45,8 @@ def shape_columns(regressors: Regressors, shape: Shape) -> Floats:
         case "curve":
             return curve(first.values, first.present)
         case "change":
-            return first.values * (regressors.layout(shape.variables[0].path.base)[1] >= shape.detail)
+            time = regressors.layout(shape.variables[0].path.base)[1]
+            return np.asarray(first.values * (time >= shape.detail))
     if len(first.values) * len(last.values) * ROWS_PER_COLUMN > len(first.usable):
         return first.values[:0]
     return np.asarray((first.values[:, None] * last.values).reshape(-1, len(first.usable)))
@@ -56,7 +60,7 @@ def curve(values: Floats, present: Mask) -> Floats:
     if len(values) != 1 or not present.any():
         return values[:0]
     known = values[0, present]
-    degree = max(round(len(known) ** 0.2), 4)
+    degree = min(max(round(len(known) ** 0.2), 4), HIGHEST_DEGREE)
     glimpse = np.sort(known[:: len(known) // 10_000 + 1])
     codes = glimpse[np.diff(glimpse, prepend=-np.inf) > 1e-9]
     if len(codes) <= MOST_CODES:
