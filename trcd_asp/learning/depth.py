@@ -17,6 +17,9 @@ FEW_VARIABLES, MOST_VARIABLES = 200, 3_000
 LEVEL = 0.01
 """About the chance that the lag comes out deeper than any cause."""
 
+FAINTEST = 0.05
+"""On very many rows, whatever lasts leaves a trace at every lag. A weaker cause leaves the lag as it is."""
+
 
 def choose_lag(data: Data, test: IndependenceTest, hops: int, lag: int | None, knowledge: Knowledge) -> int:
     """The lag to search: the one given, or else as deep as the data or a required dependency call for."""
@@ -44,7 +47,7 @@ def _deepest_cause(test: RegressionTest, hops: int) -> int:
             for x in sorted(causes, key=lambda x: -x.path.depth):
                 if x.path.depth > deepest:
                     outcome = test(x, family.effect, [each for each in causes if each != x])
-                    if outcome.dependent(level):
+                    if outcome.dependent(level) and (outcome.strength or 0) >= FAINTEST:
                         deepest = x.path.depth
     return deepest
 

@@ -12,7 +12,7 @@ from trcd_asp.solver.terms import term
 
 
 def admitted(schema: Schema, candidates: Candidates, knowledge: Knowledge) -> Candidates:
-    """The candidates without the causes that knowledge excludes, which then need no test."""
+    """The candidates without the causes that knowledge excludes."""
     if not knowledge:
         return candidates
     deepest = max((cause.path.lag for causes in candidates.values() for cause in causes), default=0)

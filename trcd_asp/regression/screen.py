@@ -16,7 +16,7 @@ from trcd_asp.tables.dataset import Floats, Integers
 
 FEWEST_ROWS = 8
 MOST_COLUMNS = 10_000
-MOST_CELLS = 20_000_000
+MOST_CELLS = 10_000_000
 """Columns times rows. A screen only proposes, so that of a larger table uses a sample of its rows."""
 
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 10_000, 1_000_000

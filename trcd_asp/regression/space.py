@@ -6,13 +6,14 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csc_array, diags_array
-from scipy.sparse.linalg import cg
 
 from trcd_asp.regression.regressors import Mask
 from trcd_asp.tables.dataset import Floats, Integers
 
 MOST_DENSE = 2_000
 """Where two groupings cross, so many groups of the smaller are solved for directly, and more by iteration."""
+
+MOST_STEPS = 200
 
 
 class Partition:
@@ -69,8 +70,27 @@ class Space:
         shared = smaller.members @ larger.members.T
         sizes = np.maximum(smaller.sizes, 1)
         # The ridge settles the constant that either grouping could take.
-        system = diags_array(sizes * (1 + 1e-10)) - shared @ diags_array(larger.shares) @ shared.T
+        ridged, spread = sizes * (1 + 1e-10), diags_array(larger.shares) @ shared.T
         if len(sizes) <= MOST_DENSE:
-            return partial(cho_solve, cho_factor(system.toarray()), check_finite=False)
-        solve = partial(cg, system, rtol=1e-6, atol=1e-8, maxiter=200, M=diags_array(1 / sizes))
-        return lambda totals: np.column_stack([solve(column)[0] for column in totals.T])
+            system = (diags_array(ridged) - shared @ spread).toarray()
+            return partial(cho_solve, cho_factor(system), check_finite=False)
+        return partial(_iterate, lambda each: ridged[:, None] * each - shared @ (spread @ each), sizes)
+
+
+def _iterate(system: Callable[[Floats], Floats], diagonal: Floats, totals: Floats) -> Floats:
+    """Preconditioned conjugate gradients. scipy's take one column at a time, which is far slower."""
+    solution, left = np.zeros_like(totals), totals.copy()
+    direction = left / diagonal[:, None]
+    error = np.einsum("gc,gc->c", left, direction)
+    enough = 1e-12 * error + 1e-16
+    for _ in range(MOST_STEPS):
+        if not (unsolved := error > enough).any():
+            break
+        image = system(direction)
+        step = unsolved * error / np.where(unsolved, np.einsum("gc,gc->c", direction, image), 1)
+        solution += step * direction
+        left -= step * image
+        scaled = left / diagonal[:, None]
+        before, error = error, np.einsum("gc,gc->c", left, scaled)
+        direction = scaled + direction * (unsolved * error / np.maximum(before, enough))
+    return solution
