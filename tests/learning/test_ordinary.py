@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import trcd_asp as trcd
-from benchmarks import dense, hidden_causes, ordinary
+from benchmarks import accuracy, dense, hidden_causes, ordinary
 from tests.samples import chain, noise, pairs
 
 
@@ -182,3 +182,8 @@ def test_a_cause_that_knowledge_rules_out_is_a_clash_and_no_edge():
         ["[Unit, Unit(t-1)].x -> [Unit].treated"],
     )
     assert "the data show it" in str(trcd.explain(result, "x(t-1) -> treated"))
+
+
+def test_a_periods_shock_in_sets_that_are_sometimes_empty_makes_no_edge():
+    precision, recall, *_ = accuracy.measure(54002, shocks=1.0)
+    assert precision == recall == 1

@@ -11,7 +11,7 @@ from trcd_asp.citests.protocol import Outcome
 from trcd_asp.context.survey import ContextSurvey, ItemSurvey
 from trcd_asp.context.wild import without_wild_values
 from trcd_asp.model.paths import Variable
-from trcd_asp.regression.design import COURSES, GROUPINGS, INSTANCE, Context, Designs, Frame, Term
+from trcd_asp.regression.design import COURSES, GROUPINGS, INSTANCE, PERIOD, Context, Designs, Frame, Term
 from trcd_asp.regression.kernels import Kernels
 from trcd_asp.regression.regressors import Mask, Regressors, Sample
 from trcd_asp.regression.screen import FEWEST_ROWS
@@ -98,6 +98,9 @@ class RegressionTest:
         curves = [Shape("curve", (each,)) for each in (x, *given) if self.form == "nonlinear"]
         terms: list[Term] = [*held, *map(line, given), *curves[1:]]
         flagged = [each for each in (x, *given) if regressors[each].empty is not None]
+        if self.data.temporal and {*frame.groupings} - {INSTANCE}:
+            # A period's shock is in a set's value only where the set is not empty, so its mean leaves some.
+            terms += [Shape("mean", (z,), PERIOD) for z in flagged if z != x]
         changes = [bend for bend in needs.bends if bend.kind == "change"]
 
         def build() -> Fit:

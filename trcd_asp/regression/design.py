@@ -97,7 +97,7 @@ class Designs:
             return self._columns.get((item, term), lambda: _context_columns(self.regressors, item, term))
         if term.kind == "mean":
             codes, part = self.codes(item, term.detail), self.regressors[term.variables[0]]
-            return part.values[:0] if codes is None else Partition(codes, part.usable).means(part.values)
+            return part.values[:0] if codes is None else Partition(codes, part.present).means(part.values)
         if term.kind == "curve":
             return self._columns.get((item, term), lambda: shape_columns(self.regressors, term))
         return shape_columns(self.regressors, term)
