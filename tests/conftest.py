@@ -1,3 +1,5 @@
+import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -39,3 +41,10 @@ def cli(capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+def pytest_configure():
+    # A job in the background ignores Ctrl-C, and so would the searches and commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The tests run side by side, where the threads of each one's linear algebra only get in the way.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
