@@ -19,7 +19,7 @@ from trcd_asp.queries.lifting import Lifting, lift
 from trcd_asp.queries.means import as_means
 from trcd_asp.queries.separators import TIME_LIMIT, Independencies, bounded, fill, require_measurable
 from trcd_asp.support.plain import plain_fields
-from trcd_asp.support.printing import abridged, readable
+from trcd_asp.support.printing import Listing, readable
 
 Group = tuple[Variable, ...]
 _ENCODING = "queries/adjustment"
@@ -113,8 +113,8 @@ class _Treatment:
         return Adjustment(self.x, self.y, given, valid=True, means_suffice=enough)
 
 
-@dataclass(frozen=True)
-class AdjustmentSets:
+@dataclass(frozen=True, repr=False)
+class AdjustmentSets(Listing):
     """The proved sets within `hops` and `lag`. Those whose means suffice come first, each as it is found."""
 
     hops: int
@@ -156,12 +156,6 @@ class AdjustmentSets:
         if adjustment is None:
             bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
             yield f"No set of observed variables is proved to adjust for this effect{bounds}."
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
-
-    def __repr__(self) -> str:
-        return abridged(self.lines())
 
 
 def adjustment_sets(

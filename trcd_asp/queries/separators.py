@@ -21,7 +21,7 @@ from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, term
-from trcd_asp.support.printing import abridged
+from trcd_asp.support.printing import Listing
 
 TIME_LIMIT = 60.0
 
@@ -34,8 +34,8 @@ _SEARCHES = {
 }
 
 
-@dataclass(frozen=True)
-class Independencies:
+@dataclass(frozen=True, repr=False)
+class Independencies(Listing):
     """The proved queries that fill an unknown part, with variables within `hops` and `lag`.
 
     Iterating runs the solver, and yields each `Query` as soon as it is found.
@@ -95,12 +95,6 @@ class Independencies:
                 else "set is proved to separate them"
             )
             yield f"No {nothing}{bounds}."
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
-
-    def __repr__(self) -> str:
-        return abridged(self.lines())
 
 
 def independent_of(

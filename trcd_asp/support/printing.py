@@ -1,5 +1,6 @@
 """What a notebook or a prompt shows of a result."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 from typing import TypeVar
@@ -21,6 +22,19 @@ def abridged(lines: Iterable[str]) -> str:
     shown = [*islice(lines, SHOWN_LINES + 1)]
     shown[SHOWN_LINES:] = ["..."] * (len(shown) > SHOWN_LINES)
     return "\n".join(line if len(line) <= SHOWN_WIDTH else f"{line[:SHOWN_WIDTH]} ..." for line in shown)
+
+
+class Listing(ABC):
+    """A result whose lines are found one by one, so its `repr` seeks only the first. Needs `repr=False`."""
+
+    @abstractmethod
+    def lines(self) -> Iterator[str]: ...
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def __repr__(self) -> str:
+        return abridged(self.lines())
 
 
 class Stream(Iterator[T]):
