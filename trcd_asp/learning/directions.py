@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from trcd_asp.citests.protocol import Trial
 from trcd_asp.errors import InputError
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.colliders import Evidence, Weigh
@@ -62,6 +63,8 @@ class Orientation:
     member: tuple[Dependency, ...] = ()
     """One best model with every dependency directed."""
     timed_out: bool = False
+    trials: tuple[Trial, ...] = ()
+    """The tests of the triples, many of which the marks would ask again."""
 
 
 def orient(
@@ -114,7 +117,8 @@ def orient(
     ]
     overruled = [findings[index].fact for index in sorted(settlement.overruled)]
     timed_out = "undecided" in {*(each.status for each in edges.values()), *unaided.values()}
-    return Orientation(edges, tuple(overruled), tuple(clashes), best.dependencies, timed_out)
+    trials = tuple(trial for each in weighed for trial in each.evidence.trials)
+    return Orientation(edges, tuple(overruled), tuple(clashes), best.dependencies, timed_out, trials)
 
 
 def _assumed(adjacencies: Adjacencies, knowledge: Knowledge) -> set[Dependency]:

@@ -1,7 +1,8 @@
 """What tests say about ancestry. Under faithfulness, each fact holds whatever is hidden."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
 from trcd_asp.citests.protocol import IndependenceTest, Trial
@@ -14,6 +15,7 @@ from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.support.parallel import Workers
 
 K = TypeVar("K")
+_Ask = Callable[[Iterable[Question]], Mapping[Question, Trial]]
 
 LEVEL = 0.05
 """A witness is independent above this p-value. Shared among an edge's witnesses, it finds those that leak."""
@@ -52,8 +54,19 @@ class Clue(NamedTuple):
         return f"{said[self.kind]} {{{others}}}{weighed}"
 
 
-def gather(test: IndependenceTest, model: Model, adjacencies: Adjacencies, workers: Workers) -> list[Clue]:
-    """Test each witness against the effect, given its other causes, without and with the edge's cause."""
+def gather(
+    test: IndependenceTest, model: Model, adjacencies: Adjacencies, known: Iterable[Trial], workers: Workers
+) -> list[Clue]:
+    """Test each witness against the effect, given its other causes, without and with the edge's cause.
+
+    The questions go in two batches, without those that are `known`.
+    """
+    answers: dict[Question, Trial] = {trial[:3]: trial for trial in known}
+
+    def ask(questions: Iterable[Question]) -> Mapping[Question, Trial]:
+        answers.update(ask_all(test, (each for each in questions if each not in answers), workers))
+        return answers
+
     causes = defaultdict[Variable, set[Variable]](set)
     for x, y in model.dependencies:
         causes[y].add(x)
@@ -63,22 +76,23 @@ def gather(test: IndependenceTest, model: Model, adjacencies: Adjacencies, worke
         for reading, some in found.items()
         for each in some
     }
-    trials = _ask_both(test, contrasts, workers)
+    # The other causes may carry the whole effect, or hide it in their noise, so both ways are tried.
+    exogenous = {
+        (y, (*sorted(given),), x)
+        for x, y in model.dependencies
+        if x.owner in model.knowledge.exogenous
+        for given in ((), causes[y] - {x})
+    }
+    questions = [(x, y, given) for y, given, x in sorted(exogenous)]
+    trials = _ask_both(ask, contrasts, questions)
     clues = [
         clue
         for reading, some in found.items()
         for clue in _clues(reading, {each: trials[reading, each] for each in some})
     ]
-    # The other causes may carry the whole effect, or hide it in their noise, so both ways are tried.
-    questions = [
-        (x, y, (*sorted(given),))
-        for x, y in model.dependencies
-        if x.owner in model.knowledge.exogenous
-        for given in ((), causes[y] - {x})
-    ]
-    return _discounted(_narrowed(test, clues, workers), model) + [
+    return _discounted(_narrowed(ask, clues), model) + [
         Clue("exogenous", Dependency(trial.x, trial.y), (trial.y, *trial.given), HEAVIEST, (trial,))
-        for trial in ask_all(test, questions, workers).values()
+        for trial in map(answers.__getitem__, questions)
         if trial.outcome.dependent(adjacencies.levels[trial.y.path.base])
     ]
 
@@ -89,9 +103,9 @@ def _contrast(witness: Variable, reading: Dependency, others: Iterable[Variable]
 
 
 def _ask_both(
-    test: IndependenceTest, contrasts: Mapping[K, Sequence[Question]], workers: Workers
+    ask: _Ask, contrasts: Mapping[K, Sequence[Question]], further: Iterable[Question] = ()
 ) -> dict[K, tuple[Trial, Trial]]:
-    answers = ask_all(test, (question for both in contrasts.values() for question in both), workers)
+    answers = ask(chain(further, *contrasts.values()))
     return {key: (answers[bare], answers[given]) for key, (bare, given) in contrasts.items()}
 
 
@@ -114,7 +128,7 @@ def _clues(reading: Dependency, trials: Mapping[EdgeWitness, tuple[Trial, Trial]
         yield Clue("leaks", reading, (), 0, (trial,))
 
 
-def _narrowed(test: IndependenceTest, clues: Sequence[Clue], workers: Workers) -> list[Clue]:
+def _narrowed(ask: _Ask, clues: Sequence[Clue]) -> list[Clue]:
     """Screening says more if no other given variable could be an effect of the cause, so try it without."""
     strong = (clue for clue in clues if clue.kind == "screens" and clue.weight >= STRONG)
     contrasts = {}
@@ -127,7 +141,7 @@ def _narrowed(test: IndependenceTest, clues: Sequence[Clue], workers: Workers) -
             contrasts[clue] = _contrast(bare.x, reading, earlier)
     narrower = {
         clue: Clue("screens", clue.reading, _beside(bare), min(weight, clue.weight), (given, bare))
-        for clue, (bare, given) in _ask_both(test, contrasts, workers).items()
+        for clue, (bare, given) in _ask_both(ask, contrasts).items()
         if (weight := _weight(given, bare)) >= STRONG
     }
     return [narrower.get(clue, clue) for clue in clues]

@@ -94,7 +94,8 @@ class Pipeline:
         If the rows are `selected`, no test tells a cause of the effect from a cause of the selection.
         """
         model = Model(self.schema, learned.orientation.member, self.knowledge)
-        clues = [] if selected else gather(test, model, learned.adjacencies, workers)
+        known = learned.orientation.trials
+        clues = [] if selected else gather(test, model, learned.adjacencies, known, workers)
         return learned._replace(orientation=marked(learned.orientation, model, clues, self.time_limit))
 
     def _mutual(self, test: Any, adjacencies: Adjacencies) -> dict[Dependency, Edge]:
