@@ -10,7 +10,7 @@ from benchmarks.calibration import panel
 from benchmarks.speed.workloads import visits
 from tests.samples import noise, pairs
 from trcd_asp.citests import regression
-from trcd_asp.regression import screen
+from trcd_asp.regression import design, screen
 from trcd_asp.regression.digest import Digest
 
 ROWS = 30_000
@@ -42,7 +42,7 @@ def test_a_digest_sees_a_spread_that_few_rows_share(monkeypatch):
         return high - low
 
     digested = width()
-    monkeypatch.setattr(regression, "digest_rows", lambda _: ROWS)
+    monkeypatch.setattr(design, "digest_rows", lambda _: ROWS)
     assert digested == pytest.approx(width(), rel=0.05)
     assert digested > 2 * 3.92 / ROWS**0.5
 

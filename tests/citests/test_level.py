@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.calibration import LEVEL, SIMULATED, p_values
-from trcd_asp.citests import fit
+from trcd_asp.citests import covariance, fit
 from trcd_asp.citests.covariance import Widening
 from trcd_asp.context.survey import ContextSurvey
 from trcd_asp.regression.echo import Echo
@@ -32,9 +32,9 @@ def test_keeps_its_level(null):
 @pytest.mark.parametrize(
     ("null", "removal"),
     [
-        ("uncorrelated, but spread out on the same rows", (fit, "by_spread", lambda *_: NONE)),
-        ("several shared neighbours, static", (fit, "by_ties", lambda _: NONE)),
-        ("two series of 200, autocorrelation 0.9", (fit, "by_ties", lambda _: NONE)),
+        ("uncorrelated, but spread out on the same rows", (covariance, "by_spread", lambda *_: NONE)),
+        ("several shared neighbours, static", (covariance, "by_ties", lambda _: NONE)),
+        ("two series of 200, autocorrelation 0.9", (covariance, "by_ties", lambda _: NONE)),
         ("peers' mean, pairs", (fit.Fit, "_among_peers", lambda *each: (AMONG_PEERS(*each)[0], NONE))),
         (
             "peers' mean, with shared shocks",

@@ -7,11 +7,10 @@ from itertools import combinations
 import numpy as np
 from scipy.special import chdtrc
 
-from trcd_asp.citests.covariance import Widening, by_echo, by_spread, by_ties, pillai
+from trcd_asp.citests.covariance import Widening, pillai, widenings
 from trcd_asp.citests.protocol import Outcome
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import INSTANCE, Context, Designs, Frame, Term
-from trcd_asp.regression.kernels import Kernels
 from trcd_asp.regression.shapes import Shape, curve, line, product
 from trcd_asp.regression.stepwise import FEWEST_FREE
 from trcd_asp.regression.whitening import TINY, beyond, orthonormal, slices, whitening
@@ -19,6 +18,9 @@ from trcd_asp.tables.dataset import Floats
 
 NEEDED = 0.01
 """The level at which a bend of the given variables joins the design."""
+
+BENT_SHARE = 0.25
+"""The share of the level that goes to a cause's bends; its line has the rest."""
 
 MOST_FACTORS = 12
 """Products are tried among so many of the given variables."""
@@ -37,16 +39,14 @@ class Fit:
     def __init__(
         self,
         designs: Designs,
-        kernels: Kernels,
         frame: Frame,
         y: Variable,
         terms: Sequence[Term],
         flagged: Sequence[Variable],
     ) -> None:
-        self._designs, self._kernels, self._frame, self._y = designs, kernels, frame, y
+        self._designs, self._frame, self._y = designs, frame, y
         self._space = designs.space(frame)
         self.rows = self._space.count
-        self._chances = designs.digest(frame).chances if frame.digested else None
         self._given = [term.variables[0] for term in terms if isinstance(term, Shape) and term.kind == "line"]
         self._courses = sum(len(designs.raw(frame.item, term)) for term in terms if isinstance(term, Context))
         self._basis = orthonormal(designs.matrix(frame, terms, flagged), self.rows)
@@ -95,23 +95,17 @@ class Fit:
         cross = cause.dot(self._effect.T)
         # A curve can soak up the very noise that ties the rows, so with `wary` only the line is taken out.
         fitted = slice(len(self._designs.regressors[x].values) if wary else None)
-        noise, widenings = self._effect - cross[fitted].T.dot(cause[fitted]), []
+        noise, found = self._effect - cross[fitted].T.dot(cause[fitted]), []
         if np.vdot(noise, noise) > TINY:
-            widenings.append(by_spread(cause, noise, self._leverage, self.rows, self._chances))
-            if self._frame.corrected:
-                # A curve has the echo of its line in each instance, with a slope that differs by level.
-                factors = by_echo(self._designs.echoes(self._frame, cause)).factors
-                widenings.append(Widening(np.maximum(factors, np.sqrt(factors[0])) if bends else factors))
-            if ties := self._kernels.inflation(x.path, cause, noise, self._space):
-                widenings.append(by_ties(ties))
+            found = widenings(self._designs, self._frame, x.path, cause, noise, self._leverage, bool(bends))
         if x.owner not in self._given and (own := self._designs.regressors.own(x)) is not None:
             own = beyond(self._basis, self._designs.within(self._frame, own))
             bias, twice = self._among_peers(x, scaling[:, : len(own)].dot(own))
-            cross, widenings = cross + bias, [*widenings, twice]
+            cross, found = cross + bias, [*found, twice]
         unit = 0.0 if bends else self._designs.regressors.unit(x, self._y)
         if unit:
             unit *= scaling.item() * np.vdot(self._effect, self._designs.columns(self._frame, line(self._y)))
-        return pillai(cross, self.rows, free, widenings, unit)
+        return pillai(cross, self.rows, free, found, unit)
 
     @property
     def _free(self) -> int:

@@ -26,6 +26,9 @@ def slope_to_dict(slope: Estimate | None) -> dict[str, float | None]:
     return dict(zip(SLOPE_FIELDS, slope or (None, None, None), strict=True))
 
 
+Question = tuple[Variable, Variable, tuple[Variable, ...]]
+"""x, y and the given variables."""
+
 PRODUCT = "product with"
 """How the `shape` of an outcome starts if it names the other factor of a product."""
 
@@ -121,7 +124,5 @@ class SearchingTest(Protocol):
 class BatchTest(Protocol):
     """A test that answers many questions faster together than one by one."""
 
-    def outcomes(
-        self, questions: Sequence[tuple[Variable, Variable, tuple[Variable, ...]]], /
-    ) -> Sequence[Outcome]:
-        """The outcome of each x, y and given variables, in order."""
+    def outcomes(self, questions: Sequence[Question], /) -> Sequence[Outcome | None]:
+        """The outcome of each x, y and given variables, in order; None for one that is to be asked alone."""

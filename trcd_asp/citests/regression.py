@@ -5,46 +5,37 @@ from typing import Any
 
 import numpy as np
 
-from trcd_asp.citests.covariance import rounded
-from trcd_asp.citests.fit import Fit
-from trcd_asp.citests.protocol import PRODUCT, Outcome
+from trcd_asp.citests.batches import Batches
+from trcd_asp.citests.covariance import least
+from trcd_asp.citests.fit import BENT_SHARE, Fit
+from trcd_asp.citests.holding import MOSTLY_SHARED, Holding
+from trcd_asp.citests.protocol import PRODUCT, Outcome, Question
 from trcd_asp.context.groups import CONSTANT
 from trcd_asp.context.rare import without_rare_labels
 from trcd_asp.context.survey import HOPS, ContextSurvey, ItemSurvey
 from trcd_asp.context.wild import without_wild_values
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import (
-    COURSES,
     GROUPINGS,
     INSTANCE,
     PERIOD,
     SMALLEST_SAMPLE,
     Context,
     Designs,
-    Frame,
     Term,
 )
-from trcd_asp.regression.digest import digest_rows
-from trcd_asp.regression.kernels import Kernels
-from trcd_asp.regression.regressors import Mask, Regressors, Sample
+from trcd_asp.regression.regressors import Regressors, Sample
 from trcd_asp.regression.screen import FEWEST_ROWS
 from trcd_asp.regression.shapes import Shape, line, product
-from trcd_asp.regression.space import Partition
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Data
-
-BENT_SHARE = 0.25
-"""The share of the level that goes to a cause's bends; its line has the rest."""
 
 CHANGES = 20
 """The search for the start of a changed slope counts as so many tests."""
 
 UNEVEN = 3
 """A test whose variance is widened so many times is tried from the other side too."""
-
-MOSTLY_SHARED = 0.15
-"""An attribute with less of its variance within periods is much the same for all instances."""
 
 AGREEMENT = 1.3
 """So many margins of a 95% interval make one of 99%."""
@@ -78,33 +69,48 @@ class RegressionTest:
         tame, wild = without_wild_values(data)
         self.data, rare = without_rare_labels(tame)
         self.findings = (*wild, *rare)
-        self.designs = Designs(Regressors(self.data, sample))
-        self.survey = ContextSurvey(self.designs, context, bends=form != "linear")
-        self.survey.items.update(surveyed or {})
+        self._use(Designs(Regressors(self.data, sample)), surveyed or {})
+
+    def _use(self, designs: Designs, surveyed: Mapping[str, ItemSurvey]) -> None:
+        self.designs, self.holding = designs, Holding(designs)
+        self.survey = ContextSurvey(designs, self._settings[2], bends=self.form != "linear")
+        self.survey.items.update(surveyed)
+        self._batches = Batches(designs, self.survey, self.holding)
         self._smaller: BoundedCache[Designs, RegressionTest] = BoundedCache(4)
-        self._kernels: BoundedCache[str, Kernels] = BoundedCache(4)
         self._fits: BoundedCache[object, Fit] = BoundedCache(6)
-        self._shares: BoundedCache[tuple[Variable, Context], float] = BoundedCache(10_000)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (*self._settings, self.designs.regressors.sample, self.survey.items)
 
     def on_sample(self, sample: Sample) -> "RegressionTest":
         """The same test, with the same context, on some of the rows."""
-        return RegressionTest(*self._settings, sample, self.survey.items)
+        return self._on(Designs(Regressors(self.data, sample)))
 
-    def kernels(self, item: str) -> Kernels:
-        return self._kernels.get(item, lambda: Kernels(self.designs.regressors, item))
+    def _on(self, designs: Designs) -> "RegressionTest":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        other._use(designs, self.survey.items)
+        return other
 
     def may_bend(self, variables: Collection[Variable]) -> bool:
         """Whether the test tries more than lines on these variables, of one base item."""
-        return self.form != "linear" and any(
-            self.form == "nonlinear" or each not in self.survey[each.path.base].straight for each in variables
-        )
+        return self.form == "nonlinear" or any(map(self.survey.may_bend, variables))
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
+        if outcome := self.outcomes([(x, y, (*given,))])[0]:
+            return outcome
         given = sorted(given)
-        return self._affordable(x, y, given)._both_ways(x, y, given)
+        test = self._affordable(x, y, given)
+        return test._both_ways(x, y, given, test._one_way(x, y, given))
+
+    def outcomes(self, questions: Sequence[Question], /) -> list[Outcome | None]:
+        """Of the questions about a few lines on few rows, which are answered in batches."""
+        if self.form == "nonlinear":
+            return [None] * len(questions)
+        return [
+            outcome and self._both_ways(x, y, given, outcome)
+            for (x, y, given), outcome in zip(questions, self._batches.outcomes(questions), strict=True)
+        ]
 
     def _affordable(self, x: Variable, y: Variable, given: Sequence[Variable]) -> "RegressionTest":
         """This test, or the same on a sample if a question would take too much work on all rows."""
@@ -122,16 +128,9 @@ class RegressionTest:
         designs = self.designs.sampled(item, most, (x, y), regressors.affordable(paths))
         if designs is self.designs:
             return self
+        return self._smaller.get(designs, lambda: self._on(designs))
 
-        def build() -> RegressionTest:
-            smaller = self.on_sample(designs.regressors.sample)
-            smaller.designs = designs  # which the screens may have filled already
-            return smaller
-
-        return self._smaller.get(designs, build)
-
-    def _both_ways(self, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:
-        outcome = self._one_way(x, y, given)
+    def _both_ways(self, x: Variable, y: Variable, given: Sequence[Variable], outcome: Outcome) -> Outcome:
         if outcome.p_value is None or not x.canonical:
             return outcome
         own, other = self.survey.needs(y), self.survey.needs(x)
@@ -139,7 +138,7 @@ class RegressionTest:
         uneven = plain > UNEVEN * (outcome.statistic or 0) and own.held.keys() == other.held.keys()
         if uneven or self.form == "nonlinear" or any(y in bend.variables for bend in other.bends):
             # A parabola shows from one side only, and heavy tails may. Each side gets half the level.
-            return _least([(outcome, 0.5), (self._one_way(y, x, given), 0.5)])
+            return least([(outcome, 0.5), (self._one_way(y, x, sorted(given)), 0.5)])
         return outcome
 
     def _one_way(self, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:
@@ -148,7 +147,7 @@ class RegressionTest:
         within = self._holding(x, y, given, held)
         if self._asked or PERIOD not in held or within.slope is None:
             return within
-        if not CONSTANT < self._share(x.owner, PERIOD) < MOSTLY_SHARED:
+        if not CONSTANT < self.holding.share(x.owner, PERIOD) < MOSTLY_SHARED:
             return within
         between = self._holding(x, y, given, [c for c in held if c.kind not in GROUPINGS or c == INSTANCE])
         # As in Hausman's test, the period is let go only if the slope does not depend on holding it.
@@ -160,11 +159,11 @@ class RegressionTest:
     def _holding(
         self, x: Variable, y: Variable, given: Sequence[Variable], context: Collection[Context]
     ) -> Outcome:
-        regressors, item, needs = self.designs.regressors, y.path.base, self.survey.needs(y)
+        regressors, needs = self.designs.regressors, self.survey.needs(y)
         rows = regressors.usable(y, (x, *given))
         if reason := obstacle(x, y, int(np.count_nonzero(rows & regressors[x].present))):
             return Outcome(None, rows=int(np.count_nonzero(rows)), reason=reason)
-        frame, held = self.context([x], y, given, rows, context)
+        frame, held = self.holding.context([x], y, given, rows, context)
         adaptive = self.form == "adaptive" and self.may_bend([x, y, *given])
         curves = [Shape("curve", (each,)) for each in (x, *given) if self.form == "nonlinear"]
         terms: list[Term] = [*held, *map(line, given), *curves[1:]]
@@ -172,12 +171,16 @@ class RegressionTest:
         # A period's shock is in a set's value only where the set is not empty, so its mean leaves some.
         shocked = self.data.temporal and bool({*frame.groupings} - {INSTANCE})
         terms += [Shape("shock", (z,)) for z in flagged if shocked]
-        if self.form != "nonlinear" and not (adaptive or held) and self._digestible(frame, [x, *given]):
+        if (
+            self.form != "nonlinear"
+            and not (adaptive or held)
+            and self.designs.digestible(frame, [x, *given])
+        ):
             frame = frame._replace(digested=True)
         changes = [bend for bend in needs.bends if bend.kind == "change"]
 
         def build() -> Fit:
-            fit = Fit(self.designs, self.kernels(item), frame, y, terms, flagged)
+            fit = Fit(self.designs, frame, y, terms, flagged)
             if adaptive:
                 fit.bend([bend for bend in changes if bend.variables[0] in given])
             return fit
@@ -193,57 +196,10 @@ class RegressionTest:
             outcome = self._with_bends(
                 fit, x, outcome, bends + [each for each in changes if x in each.variables]
             )
-        still = [each.kind for each in frame.groupings if self._share(x, each) < HARDLY]
+        still = [each.kind for each in frame.groupings if self.holding.share(x, each) < HARDLY]
         if still and outcome.p_value is not None:
             return outcome._replace(reason=f"{x} hardly moves within each {still[0]}, which {y} needs held")
         return outcome
-
-    def context(
-        self,
-        xs: Sequence[Variable],
-        y: Variable,
-        given: Sequence[Variable],
-        rows: Mask,
-        held: Collection[Context],
-    ) -> tuple[Frame, list[Term]]:
-        """The groups to compare within, and the context's columns. A group's cause is tested between."""
-        # Within a neighbour's group, the peers' values of the effect would give its own away.
-        crossing = [*xs, *(z for z in given if z.owner == y and not z.path.lag)]
-        within = [
-            each
-            for each in held
-            if each.kind in GROUPINGS
-            and all(self._share(x, each) > CONSTANT for x in xs)
-            and not any(passes(z, each) for z in crossing)
-        ]
-        timed = all(each == INSTANCE for each in within)
-        columns: list[Term] = [
-            each for each in held if each.kind == "factor" or (each.kind in COURSES and timed)
-        ]
-        # Mundlak's means let the given variables act otherwise between the groups than within them.
-        between = [
-            each
-            for each in held
-            if each.kind in GROUPINGS
-            and each != INSTANCE
-            and any(self._share(x, each) <= CONSTANT for x in xs)
-        ]
-        columns += [
-            Shape("mean", (z,), each)
-            for each in between[-1:]
-            for z in given
-            if self._share(z, each) > CONSTANT
-        ]
-        return self.designs.frame_for(y, rows, within), columns
-
-    def _digestible(self, frame: Frame, variables: Collection[Variable]) -> bool:
-        """Whether a question about lines can be answered without a pass over the rows."""
-        rows, item = self.designs.space(frame), self.data.schema[frame.item]
-        return (
-            len(rows.rows) == rows.count > 2 * digest_rows(len(item.attributes))
-            and all(each.canonical for each in variables)
-            and not self.kernels(frame.item).tied
-        )
 
     def _with_bends(self, fit: Fit, x: Variable, straight: Outcome, bends: Sequence[Shape]) -> Outcome:
         """The line or the best bend, under Bonferroni's correction."""
@@ -254,32 +210,12 @@ class RegressionTest:
                 bent = bent._replace(sign=straight.sign)
             share = BENT_SHARE / len(bends) / (CHANGES if bend.kind == "change" else 1)
             outcomes.append((bent._replace(shape=self._describe(bend, x)), share))
-        return _least(outcomes)
+        return least(outcomes)
 
     def _describe(self, bend: Shape, x: Variable) -> str:
         if bend.kind == "change":
             return f"slope changes at {self.data.period_name(bend.detail)}"
         return next((f"{PRODUCT} {z}" for z in bend.variables if z != x), "curve")
-
-    def _share(self, x: Variable, context: Context) -> float:
-        """The share of a cause's variance that lies within the groups of a context."""
-
-        def measure() -> float:
-            part, codes = self.designs.regressors[x], self.designs.codes(x.path.base, context)
-            if codes is None or not len(part.values):
-                return 0.0
-            return 1 - float(
-                (Partition(codes, part.present).means(part.values) ** 2).sum() / (part.values**2).sum()
-            )
-
-        return self._shares.get((x, context), measure)
-
-
-def passes(x: Variable, grouping: Context) -> bool:
-    """Whether a cause is the shared neighbour's, or that of a row's peers in it."""
-    return grouping.kind == "neighbour" and any(
-        step.role and step.item == grouping.detail.item for step in x.path.steps
-    )
 
 
 def obstacle(x: Variable, y: Variable, together: int) -> str:
@@ -287,13 +223,3 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
     if together >= FEWEST_ROWS:
         return ""
     return f"{x} and {y} are seen together on {counted(together, 'row')}; a test needs {FEWEST_ROWS}"
-
-
-def _least(outcomes: Sequence[tuple[Outcome, float]]) -> Outcome:
-    """The clearest of several tests, each with its share of the level. The slope is the first one's."""
-    scaled = [
-        outcome._replace(p_value=rounded(min(outcome.p_value / share, 1.0)), slope=outcomes[0][0].slope)
-        for outcome, share in outcomes
-        if outcome.p_value is not None
-    ]
-    return min(scaled, key=lambda outcome: (outcome.p_value, -(outcome.statistic or 0)))

@@ -99,6 +99,10 @@ class ContextSurvey:
     def needs(self, effect: Variable) -> Needs:
         return self[effect.path.base].needs[effect]
 
+    def may_bend(self, variable: Variable) -> bool:
+        """Whether it takes part in a bend, or lies beyond the survey."""
+        return self._bends and variable not in self[variable.path.base].straight
+
     def covers(self, screen: Screen) -> bool:
         """Whether the survey has seen all its variables."""
         return screen is self._screens.get(screen.item) or self[screen.item].variables.issuperset(

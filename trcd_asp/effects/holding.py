@@ -26,7 +26,7 @@ def hold(test: RegressionTest, recipe: Recipe, echoed: bool, chosen: bool) -> tu
     moving = [each for each in recipe.instruments or recipe.carriers if len(designs.regressors[each].values)]
 
     def context(held: list[Context]) -> tuple[Frame, list[Term]]:
-        frame, terms = test.context(moving, y, recipe.given, usable, held)
+        frame, terms = test.holding.context(moving, y, recipe.given, usable, held)
         return frame._replace(echoed=echoed), terms
 
     held = [*test.survey.needs(y).held]

@@ -52,7 +52,7 @@ def _likely(
     """Those that add to the causes of `y`, each with its p-value were the rows independent."""
     designs, causes = test.designs, [cause for cause, effect in model.dependencies if effect == y]
     rows = np.logical_and.reduce([designs.regressors[each].usable for each in (y, *causes)])
-    frame, terms = test.context([], y, causes, rows, test.survey.needs(y).held)
+    frame, terms = test.holding.context([], y, causes, rows, test.survey.needs(y).held)
     space = designs.space(frame)
     basis = orthonormal(designs.matrix(frame, [*terms, *map(line, causes)], causes), space.count)
     noise = orthonormal(beyond(basis, designs.columns(frame, line(y))), space.count)

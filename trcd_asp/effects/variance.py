@@ -34,7 +34,7 @@ class Sandwich:
     """
 
     def __init__(self, test: RegressionTest, frame: Frame, causes: Sequence[Variable]) -> None:
-        self._designs, self._frame, self._kernels = test.designs, frame, test.kernels(frame.item)
+        self._designs, self._frame, self._kernels = test.designs, frame, test.designs.kernels(frame.item)
         self._space = test.designs.space(frame)
         self._path = max(
             (each.path for each in causes), key=lambda path: sum(bool(s.role) for s in path.steps)

@@ -5,16 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from trcd_asp.citests.protocol import BatchTest, IndependenceTest, Outcome, Trial
+from trcd_asp.citests.protocol import BatchTest, IndependenceTest, Outcome, Question, Trial
 from trcd_asp.errors import InputError
-from trcd_asp.model.paths import Variable
 from trcd_asp.support.parallel import Workers, parallel_map
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-Question = tuple[Variable, Variable, tuple[Variable, ...]]
-"""x, y and the given variables."""
 
 _JOBS = 8
 """Each job carries a copy of the test, and so of its data, to a worker."""
@@ -32,10 +28,18 @@ def ask(test: IndependenceTest, question: Question) -> Trial:
 
 def ask_all(test: IndependenceTest, questions: Iterable[Question], workers: Workers) -> dict[Question, Trial]:
     """Those with the same effect and given variables are asked in a row, since they share one regression."""
-    ordered = sorted({*questions}, key=lambda question: (*question[1:], question[0]))
-    if isinstance(test, BatchTest):
-        return {each: Trial(*each, said) for each, said in zip(ordered, test.outcomes(ordered), strict=True)}
-    return dict(zip(ordered, spread(partial(ask, test), ordered, workers, "testing"), strict=True))
+    questions = dict.fromkeys(questions)
+    trials = ask_together(test, [*questions])
+    rest = sorted(questions.keys() - trials.keys(), key=lambda question: (*question[1:], question[0]))
+    return trials | dict(zip(rest, spread(partial(ask, test), rest, workers, "testing"), strict=True))
+
+
+def ask_together(test: IndependenceTest, questions: Sequence[Question]) -> dict[Question, Trial]:
+    """Those that the test answers in one batch, which costs less than sending them to a worker."""
+    if not (questions and isinstance(test, BatchTest)):
+        return {}
+    answers = zip(questions, test.outcomes(questions), strict=True)
+    return {question: Trial(*question, outcome) for question, outcome in answers if outcome}
 
 
 def spread(job: Callable[[T], R], items: Sequence[T], workers: Workers, label: str) -> list[R]:

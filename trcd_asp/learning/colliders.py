@@ -6,9 +6,9 @@ from itertools import starmap
 from statistics import NormalDist
 from typing import NamedTuple
 
-from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.citests.protocol import IndependenceTest, Question, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
-from trcd_asp.learning.asking import Question, ask_all
+from trcd_asp.learning.asking import ask_all
 from trcd_asp.learning.pc import Neighbours, neighbours_in
 from trcd_asp.model.paths import Dependency
 from trcd_asp.orientation.triples import Triple

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
-from trcd_asp.citests.protocol import IndependenceTest, Trial
+from trcd_asp.citests.protocol import IndependenceTest, Question, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
-from trcd_asp.learning.asking import Question, ask_all
+from trcd_asp.learning.asking import ask_all
 from trcd_asp.learning.colliders import surprise
 from trcd_asp.learning.marks_witnesses import EdgeWitness, witnesses
 from trcd_asp.model.model import Model

@@ -6,8 +6,9 @@ cause that the peers share, and so it has no direction.
 
 from collections.abc import Iterable, Sequence
 
+from trcd_asp.citests.holding import passes
 from trcd_asp.citests.protocol import Trial
-from trcd_asp.citests.regression import RegressionTest, passes
+from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.asking import ask
 from trcd_asp.learning.pc import neighbours_in

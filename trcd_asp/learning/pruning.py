@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from trcd_asp.citests.protocol import IndependenceTest, Outcome, Trial
+from trcd_asp.citests.protocol import IndependenceTest, Outcome, Question, Trial
 from trcd_asp.learning.adjacencies import NEAR, Adjacencies, Levels
-from trcd_asp.learning.asking import Question, ask, ask_all, spread
+from trcd_asp.learning.asking import ask, ask_all, ask_together, spread
 from trcd_asp.learning.multiplicity import FalseDiscoveries
 from trcd_asp.learning.pc import Neighbours, neighbours_in
 from trcd_asp.learning.score import ScoreSearch
@@ -98,6 +98,9 @@ class LikelyCandidates:
         answers: dict[Question, Trial] = {}
         while True:
             questions = {y: causes.questions for y, causes in self._causes.items()}
+            answers |= ask_together(
+                test, [each for some in questions.values() for each in some if each not in answers]
+            )
             levels = self._rule.levels(
                 (*each[:2], answers[each].outcome if each in answers else Outcome(1))
                 for some in questions.values()

@@ -72,7 +72,7 @@ def _relation(test: RegressionTest, edge: Edge, others: Sequence[Variable]) -> R
     shown = rows & regressors[x].present
     if regressors[y].scaling.size != 1 or not len(regressors[x].values) or shown.sum() < 2 * FEWEST_ROWS:
         return None
-    frame, context = test.context([x], y, others, rows, test.survey.needs(y).held)
+    frame, context = test.holding.context([x], y, others, rows, test.survey.needs(y).held)
     design = designs.matrix(frame, [*context, *map(line, others), line(x)], [x, *others])
     effect = designs.matrix(frame, [line(y)])[0]
     weights = np.linalg.lstsq(design @ design.T, design @ effect, rcond=1e-10)[0]

@@ -7,8 +7,7 @@ variation. So only those sets are proposed that such a cause would call for, and
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from trcd_asp.citests.protocol import Trial
-from trcd_asp.learning.asking import Question
+from trcd_asp.citests.protocol import Question, Trial
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.regression.family import Family
 from trcd_asp.regression.stepwise import Chosen

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from trcd_asp.citests.protocol import IndependenceTest
-from trcd_asp.learning.asking import Question, ask_all
+from trcd_asp.citests.protocol import IndependenceTest, Question
+from trcd_asp.learning.asking import ask_all
 from trcd_asp.learning.records import Edge
 from trcd_asp.learning.result import Result
 from trcd_asp.support.parallel import Workers

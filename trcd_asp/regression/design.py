@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trcd_asp.model.paths import Path, Variable, canonical
-from trcd_asp.regression.digest import Digest
+from trcd_asp.regression.digest import Digest, digest_rows
 from trcd_asp.regression.echo import Echo
+from trcd_asp.regression.kernels import Kernels
 from trcd_asp.regression.regressors import Mask, Regressors, neighbour_paths
 from trcd_asp.regression.shapes import Shape, line, shape_columns
 from trcd_asp.regression.space import Partition, Space
@@ -69,6 +70,7 @@ class Designs:
         self._samples: BoundedCache[tuple[str, float], Designs] = BoundedCache(4)
         self._spaces: BoundedCache[Frame, Space] = BoundedCache(16)
         self._codes: BoundedCache[tuple[str, Context], Integers | None] = BoundedCache(16)
+        self._kernels: BoundedCache[str, Kernels] = BoundedCache(4)
         self._echoes: BoundedCache[str, Echo] = BoundedCache(8)
         self._digests: BoundedCache[Frame, Digest[Term]] = BoundedCache(8)
         self._corrections: BoundedCache[Frame, Callable[[Floats], Floats]] = BoundedCache(8)
@@ -112,12 +114,16 @@ class Designs:
 
     def space(self, frame: Frame) -> Space:
         def build() -> Space:
-            count = len(self.regressors.layout(frame.item)[0])
-            rows = np.unpackbits(np.frombuffer(frame.rows, np.uint8), count=count).view(bool)
             codes = (self.codes(frame.item, each) for each in frame.groupings)
-            return Space(rows, [each for each in codes if each is not None])
+            return Space(self.unpacked(frame.item, frame.rows), [each for each in codes if each is not None])
 
         return self._spaces.get(frame, build)
+
+    def unpacked(self, item: str, rows: bytes) -> Mask:
+        """A mask from its bits."""
+        return np.unpackbits(np.frombuffer(rows, np.uint8), count=len(self.regressors.layout(item)[0])).view(
+            bool
+        )
 
     def codes(self, item: str, grouping: Context) -> Integers | None:
         """The group of each row. None for a neighbour of which a row may have several."""
@@ -169,6 +175,18 @@ class Designs:
             return np.concatenate([block[:, rows] for block in blocks])
         every = self.digest(frame).chances if frame.digested else self.space(frame).rows
         return np.zeros((0, len(every[rows])))
+
+    def kernels(self, item: str) -> Kernels:
+        return self._kernels.get(item, lambda: Kernels(self.regressors, item))
+
+    def digestible(self, frame: Frame, variables: Collection[Variable] = ()) -> bool:
+        """Whether a question about the lines of these variables needs no pass over the rows."""
+        rows, item = self.space(frame), self.regressors.data.schema[frame.item]
+        return (
+            len(rows.rows) == rows.count > 2 * digest_rows(len(item.attributes))
+            and all(each.canonical for each in variables)
+            and not self.kernels(frame.item).tied
+        )
 
     def digest(self, frame: Frame) -> Digest[Term]:
         def build() -> Digest[Term]:

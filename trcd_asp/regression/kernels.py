@@ -11,6 +11,7 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.sparse import csc_array, csr_array, diags_array, eye_array
 
 from trcd_asp.model.paths import Path, Step
@@ -57,7 +58,7 @@ _Ties = dict[Path, _Tie]
 
 
 class Kernels:
-    """The ties between the rows of one item. A profile is an array of distances by ties."""
+    """The ties between the rows of one item. A profile has a number for each distance and tie."""
 
     def __init__(self, regressors: Regressors, base: str) -> None:
         self._sets, self._rows = regressors.sets, regressors.sample.get(base)
@@ -79,28 +80,29 @@ class Kernels:
 
     def inflation(self, path: Path, cause: Floats, noise: Floats, space: Space) -> Inflation | None:
         """For the residuals of a cause on this path, and those of the effect. None if no rows are tied."""
-        ties, way = self._near, self._source(path)
+        ties, way = self._near, self.source(path)
         if way not in ties and (tie := self._ties.get(way, partial(self._build, way))):
             ties = {**ties, way: tie}
         if len(ties) == len(self._bands) == 1:
             return None
-        profiles = self._profiles(ties, np.concatenate([cause, noise]))
-        causes, noises = profiles[: len(cause)], profiles[len(cause) :]
+        causes, noises = (self._profiles(ties, columns) for columns in (cause, noise))
         inverse, share = self._inverse(ties, space)
-        covariances = np.vecdot(inverse, causes[:, :, None]).reshape(len(cause), -1)
-        factors = covariances.dot(noises.reshape(len(noise), -1).T) * (space.free / share)
-        units = 1 / np.vecdot(covariances, causes.reshape(len(cause), -1))
-        return Inflation(np.maximum(factors - 1, 0) / share, units)
+        covariances = causes @ inverse
+        factors = covariances @ noises.mT * (space.free / share)
+        return Inflation(np.maximum(factors - 1, 0) / share, 1 / np.vecdot(covariances, causes))
 
     def _profiles(self, ties: _Ties, columns: Floats) -> Floats:
         """For each column, its quadratic form under each kernel over its sum of squares."""
+        flat = columns.reshape(-1, columns.shape[-1])
         forms = [
-            tie.sums(columns if way == self._own else np.array([tie.weights @ column for column in columns]))
+            tie.sums(flat if way == self._own else np.array([tie.weights @ column for column in flat]))
             for way, tie in ties.items()
         ]
-        return np.asarray((np.array(forms) / np.maximum(forms[0][0], TINY)).T)
+        return np.asarray((np.array(forms) / np.maximum(forms[0][0], TINY)).T).reshape(
+            *columns.shape[:-1], -1
+        )
 
-    def _source(self, path: Path) -> Path:
+    def source(self, path: Path) -> Path:
         """The start of the path, up to the last entity that it steps to from a relationship."""
         schema = self._sets.data.schema
         for hops in range(min(path.hops, LONGEST_TIE), 0, -1):
@@ -130,7 +132,7 @@ class Kernels:
         return _Tie(weights, instance, time, LagSums(instance, time, self._bands))
 
     def _inverse(self, ties: _Ties, space: Space) -> tuple[Floats, float]:
-        """For each distance, the pseudo-inverse of the kernels' inner products; and the rows' share in it.
+        """The pseudo-inverse of the kernels' inner products, a block for each distance; and the rows' share.
 
         Most rows are tied as all rows are, but for the partners they lose. So most tests share one answer.
         """
@@ -153,7 +155,7 @@ class Kernels:
                 * directions
                 * np.where(spreads > _DISTINCT, spreads, np.inf)[:, None] ** -0.5
             )
-            return np.asarray(root @ root.mT)
+            return np.asarray(block_diag(*root @ root.mT))
 
         return self._inverses.get((tuple(ties), key), build), share if rows is None else 1
 
