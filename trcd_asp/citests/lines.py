@@ -17,10 +17,8 @@ from trcd_asp.regression.design import Context, Designs, Frame
 from trcd_asp.regression.regressors import Mask
 from trcd_asp.regression.shapes import Shape, line
 from trcd_asp.regression.stepwise import FEWEST_FREE
+from trcd_asp.regression.whitening import BLOCK_CELLS
 from trcd_asp.tables.dataset import Floats
-
-BLOCK_CELLS = 120_000
-"""Tests are taken in blocks of about this size, which stay in the processor's cache."""
 
 DISTINCT = 1e-4
 """A column with a smaller share of its variance beyond the earlier ones needs the care of a `Fit`."""

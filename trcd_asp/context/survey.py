@@ -17,7 +17,7 @@ from trcd_asp.context.factors import common_factors
 from trcd_asp.context.groups import belongs_to, clustering, lasting
 from trcd_asp.model.candidates import Candidates, candidates, variables_by_length
 from trcd_asp.model.paths import Path, Variable
-from trcd_asp.regression.bends import BendScan
+from trcd_asp.regression.bends import BendScan, Look
 from trcd_asp.regression.design import COURSES, GROUPINGS, INSTANCE, PERIOD, Context, Designs
 from trcd_asp.regression.family import Family
 from trcd_asp.regression.regressors import count_periods, neighbour_paths
@@ -155,6 +155,8 @@ class ContextSurvey:
     def _lasting_in(self, look: _Look) -> float:
         """An unchanging attribute may be an outcome, given which its causes seem to differ lastingly."""
         family, schema = look.family, self._data.schema
+        if not self._designs.regressors.varies(family.effect):
+            return 1.0
         sure = [
             place
             for place in family.causes
@@ -214,20 +216,16 @@ class ContextSurvey:
         neighbours = [Context("neighbour", path) for path in neighbour_paths(self._data.schema, item)]
         for options in ([PERIOD] * self._data.temporal, neighbours) if screen.shares_periods else ():
             looks = self._grouped(looks, [each for each in options if self._wanted(each.kind)], held)
-        scan, needs, lent = BendScan(screen), {}, dict[Variable, list[Context]]()
         crowd = max(len(looks) / 10, 1)  # a chance bend would slow all tests of its attributes
-        for look in looks:
-            if neighbour := belongs_to(look.family):
-                needs[look.family.effect] = Needs(held[look.family.effect], belongs_to=neighbour)
-                lent[look.family.effect] = []
-                continue
-            family, chosen = look = (
-                _Look(*scan.grown(*look, _level(look.family) / crowd)) if self._bends else look
-            )
+        owned = {family.effect: neighbour for family, _ in looks if (neighbour := belongs_to(family))}
+        free = [Look(*look, _level(look.family) / crowd) for look in looks if look.family.effect not in owned]
+        needs = {y: Needs(held[y], belongs_to=owned.get(y)) for y in held}
+        lent: dict[Variable, list[Context]] = {y: [] for y in held}
+        for family, chosen, *_ in BendScan(screen).grown(free) if self._bends else free:
             terms = [family.terms[place] for place in sorted(chosen)]
             bends = tuple(term for term in terms if isinstance(term, Shape) and term.kind != "line")
             needs[family.effect] = Needs(
-                held[family.effect] | self._held_courses(look),
+                held[family.effect] | self._held_courses(family, chosen),
                 family.between,
                 bends,
                 (*family.variables(chosen),),
@@ -271,8 +269,7 @@ class ContextSurvey:
                 again.append(_Look(family, chosen))
         return again
 
-    def _held_courses(self, look: _Look) -> dict[Context, float | None]:
-        family, chosen = look
+    def _held_courses(self, family: Family, chosen: Chosen) -> dict[Context, float | None]:
         offered = [term for place in family.causes if isinstance(term := family.terms[place], Context)]
         if self._kinds is not None:
             return dict.fromkeys(offered)
@@ -291,10 +288,10 @@ def _lent(family: Family, held: Collection[Context]) -> list[Context]:
 
     But not if it is mostly that course itself, since it must be able to go first.
     """
-    lent, whole = [], family.moments.scan(()).unexplained
+    lent, left = [], family.moments.scan
     for kind in ("trend", "cycle"):
         parts = [each for each in held if each.kind == kind]
-        if parts and family.moments.scan(map(family.terms.index, parts)).unexplained > OWN_SHARE * whole:
+        if parts and left(map(family.terms.index, parts)).unexplained > OWN_SHARE * left(()).unexplained:
             lent += parts
     return lent
 

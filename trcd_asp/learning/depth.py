@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.learning.diagnosis import by_item, start_searches
+from trcd_asp.learning.diagnosis import by_item, start_searches, with_bends
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.knowledge import Influence, Knowledge
 from trcd_asp.model.paths import Path, Variable
-from trcd_asp.regression.bends import BendScan
 from trcd_asp.regression.regressors import count_periods
 from trcd_asp.tables.dataset import Data
 
@@ -65,11 +64,7 @@ def _deepest_cause(test: RegressionTest, hops: int) -> Depth:
 def _deep_causes(test: RegressionTest, candidates: Candidates, level: float) -> tuple[int, set[Variable]]:
     """The deepest lag that one item calls for, and the variables up to it that explain any attribute."""
     searches, deepest, chosen = start_searches(test, candidates), 1, set[Variable]()
-    scan = BendScan(searches[0].family.screen)
-    for search in searches:
-        family, terms = search.family, search.blanket
-        if test.may_bend([family.effect]):
-            family, terms = scan.grown(family, terms, search.level)
+    for family, terms, *_ in with_bends(searches, lambda family: test.may_bend([family.effect])):
         chosen.update(causes := family.variables(terms))
         losses = family.moments.scan(terms).losses
         notable = family.variables(

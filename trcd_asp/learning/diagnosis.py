@@ -1,7 +1,8 @@
 """Each effect's search, and what stands in its way: constants, copies, exact functions and rare values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,11 @@ from trcd_asp.learning.definitions import may_explain
 from trcd_asp.learning.identities import Identity, identities
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Path, Variable
-from trcd_asp.regression.bends import BendScan
+from trcd_asp.regression.bends import BendScan, Look
 from trcd_asp.regression.design import GROUPINGS
 from trcd_asp.regression.family import Family
 from trcd_asp.regression.screen import FEWEST_ROWS
-from trcd_asp.regression.stepwise import Chosen, Stepwise
+from trcd_asp.regression.stepwise import Allowed, Chosen, Stepwise
 from trcd_asp.tables.dataset import Finding
 
 LEVEL = 0.02
@@ -85,12 +86,26 @@ def diagnose(test: RegressionTest, candidates: Candidates) -> tuple[list[Search]
         each for each in exact if not any(map(test.data.derived.get, each.members))
     ]  # those are declared
     searches = [_set_aside(search, exact) for search in searches] if exact else searches
-    scan = BendScan(searches[0].family.screen)
-    for number, search in enumerate(searches):
-        if may_bend(test, search.family):
-            family, blanket = scan.grown(search.family, search.blanket, search.level)
-            searches[number] = search._replace(family=family, blanket=blanket)
+    searches = with_bends(searches, partial(may_bend, test))
     return searches, findings + [identity.finding for identity in exact]
+
+
+def with_bends(
+    searches: Sequence[Search],
+    wanted: Callable[[Family], bool],
+    allowed: Callable[[Family], Allowed] | None = None,
+) -> list[Search]:
+    """The `wanted` among some searches of one item get the bends that are worth their price."""
+    looks = {
+        number: Look(each.family, each.blanket, each.level, *[allowed(each.family)] if allowed else ())
+        for number, each in enumerate(searches)
+        if wanted(each.family)
+    }
+    grown = dict(zip(looks, BendScan(searches[0].family.screen).grown([*looks.values()]), strict=True))
+    return [
+        each._replace(family=grown[number].family, blanket=grown[number].chosen) if number in grown else each
+        for number, each in enumerate(searches)
+    ]
 
 
 def may_bend(test: RegressionTest, family: Family) -> bool:

@@ -1,6 +1,8 @@
 """The score's part in learning: an order of the attributes, and the likely causes of each."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache, partial
 from itertools import permutations
 
 import numpy as np
@@ -8,16 +10,15 @@ import numpy as np
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.learning.adjacencies import Levels
 from trcd_asp.learning.definitions import makers
-from trcd_asp.learning.diagnosis import Search, by_item, diagnose, may_bend
+from trcd_asp.learning.diagnosis import Search, by_item, diagnose, may_bend, with_bends
 from trcd_asp.learning.order_search import MARGIN, Node, OrderSearch
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.regression.bends import BendScan
 from trcd_asp.regression.design import INSTANCE, PERIOD
 from trcd_asp.regression.family import Family
 from trcd_asp.regression.shapes import Shape, is_coded, product
-from trcd_asp.regression.stepwise import Chosen, Stepwise
+from trcd_asp.regression.stepwise import Allowed, Chosen, Stepwise
 from trcd_asp.support.progress import track
 
 BEND_SHARE = 0.1
@@ -88,21 +89,18 @@ class ScoreSearch:
 
     def families(self, levels: Levels) -> Iterator[tuple[Family, Chosen]]:
         """For each effect, all the terms that may pass a test at these levels."""
-        scans: dict[str, BendScan] = {}
-        for search in self.searches.values():
-            family, screen, lenient = (
+        items: dict[str, list[Search]] = defaultdict(list)
+        for y, search in self.searches.items():
+            stepwise = Stepwise(search.family.moments, search.family.prices(search.level))
+            chosen = stepwise.polished(self._earlier(search.family), search.blanket)
+            items[y.path.base].append(search._replace(blanket=chosen))
+        bends = partial(may_bend, self._test)
+        for search in (each for some in items.values() for each in with_bends(some, bends, self._earlier)):
+            family, chosen, lenient = (
                 search.family,
-                search.family.screen,
+                search.blanket,
                 max(levels[search.family.screen.item], search.level),
             )
-
-            def allowed(term: int, family: Family = family) -> bool:
-                return all(self.precedes(x, family.effect) for x in family.variables([term]))
-
-            chosen = Stepwise(family.moments, family.prices(search.level)).polished(allowed, search.blanket)
-            if may_bend(self._test, family):
-                scan = scans[screen.item] = scans.get(screen.item) or BendScan(screen)
-                family, chosen = scan.grown(family, chosen, search.level, allowed)
             further = self._between_instances(family, chosen, lenient) | self._rival_products(family)
             if PERIOD in family.frame.groupings:  # one way between periods may hide the other way within
                 further |= self.regrown(family.but(between=0.0), chosen, search.level, ())
@@ -110,12 +108,16 @@ class ScoreSearch:
 
     def regrown(self, family: Family, chosen: Chosen, level: float, failed: Iterable[Variable]) -> Chosen:
         """These terms, and those that now deserve a test beside them."""
-        barred = {*failed}
+        search = Stepwise(family.moments, family.prices(level))
+        return chosen | search.best(self._earlier(family, {*failed}), chosen)
 
-        def allowed(term: int) -> bool:
-            return all(x not in barred and self.precedes(x, family.effect) for x in family.variables([term]))
-
-        return chosen | Stepwise(family.moments, family.prices(level)).best(allowed, chosen)
+    def _earlier(self, family: Family, barred: Collection[Variable] = ()) -> Allowed:
+        """The terms whose variables all come before the effect."""
+        return cache(
+            lambda term: all(
+                x not in barred and self.precedes(x, family.effect) for x in family.variables([term])
+            )
+        )
 
     def _rival_products(self, family: Family) -> Chosen:
         """In an XOR of fair coins each of the three follows from the others, so every pair is proposed."""

@@ -1,20 +1,19 @@
 """The curves, products and changes of slope that an effect's residuals call for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import chdtrc
 
 from trcd_asp.regression.family import Family
+from trcd_asp.regression.scores import Asked, Block, Singles, notable
 from trcd_asp.regression.screen import Screen
-from trcd_asp.regression.shapes import Shape, curve, product
+from trcd_asp.regression.shapes import Shape, curve, product, shape_columns
 from trcd_asp.regression.stepwise import Allowed, Chosen, Stepwise
-from trcd_asp.tables.dataset import Floats, Integers
-
-Singles = NDArray[np.float32]
+from trcd_asp.regression.whitening import slices
 
 MOST_CELLS = 300_000
 FEWEST_ROWS = 2_000
@@ -34,29 +33,49 @@ REGIMES = 12
 LENIENCE = 20
 """The scan's statistic is cautious, so it admits a bend at this multiple of the level."""
 
+FEWEST_STEPS, AGAIN = 4, 0.05
+"""If at most one row in so many is scanned, a doubtful bend must reach this level on as many others."""
+
+_Found = Iterator[tuple[int, Shape, float]]
+"""The number of a look, a bend and its p-value."""
+
+
+class Look(NamedTuple):
+    """A family with its best terms among those `allowed`, each of which was worth the price of this level."""
+
+    family: Family
+    chosen: Chosen
+    level: float
+    allowed: Allowed = lambda _: True
+
+
+class _Trial(NamedTuple):
+    look: Look
+    noise: Singles
+    causes: list[int]
+
 
 class BendScan:
     """Score tests of all bends at once, with White's variance. They choose which ones a search sees."""
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
-        width, rows = screen.values.shape
-        self._rows = slice(None, None, max(rows // max(MOST_CELLS // width, FEWEST_ROWS), 1))
+        self._step = max(screen.length // max(MOST_CELLS // screen.width, FEWEST_ROWS), 1)
+        self._rows = slice(None, None, self._step)
         self._time = screen.designs.regressors.layout(screen.item)[1][self._rows]
         effects = sum(
             len(screen.columns[place]) for place, each in enumerate(screen.variables) if each.canonical
         )
-        self._all_pairs = len(self._time) * width**2 * effects <= MOST_PRODUCTS
+        self._all_pairs = len(self._time) * screen.width**2 * effects <= MOST_PRODUCTS
 
-    def grown(
-        self, family: Family, chosen: Chosen, level: float, allowed: Allowed = lambda _: True
-    ) -> tuple[Family, Chosen]:
-        """The family with the bends that are worth their price, and its best terms among those `allowed`."""
-        places = self._screen.places
-        widths = family.moments.widths[: len(places)].tolist()
-        causes = [c for c in family.causes if c < len(widths) and widths[c] and allowed(c)]
-        for _ in range(ROUNDS if causes and 0 < family.moments.width <= WIDEST else 0):
-            found = dict.fromkeys(self._scan(family, chosen, causes, level))
+    def grown(self, looks: Sequence[Look]) -> list[Look]:
+        """Each with the bends that are worth their price."""
+        return [self._grown(look, found) for look, found in zip(looks, self._scan(looks), strict=True)]
+
+    def _grown(self, look: Look, found: Sequence[Shape]) -> Look:
+        places, (family, chosen, level, allowed) = self._screen.places, look
+        for later in range(ROUNDS):
+            found = self._scan([Look(family, chosen, level, allowed)])[0] if later else found
             if not (new := [bend for bend in found if bend not in family.bends][:MOST_BENDS]):
                 break
             family = family.but(bends=[*family.bends, *new])
@@ -68,81 +87,95 @@ class BendScan:
             before, chosen = chosen, Stepwise(family.moments, family.prices(level)).polished(usable, chosen)
             if chosen == before:
                 break
-        return family, chosen
+        return Look(family, chosen, level, allowed)
 
-    def _scan(self, family: Family, chosen: Chosen, causes: Sequence[int], level: float) -> list[Shape]:
-        """The bends that the residuals call for, the clearest first."""
-        noise = family.noise(chosen, self._rows).astype(np.float32)
-        if np.vdot(noise, noise) < 1e-9 * noise.size:
-            return []
-        partners = [self._screen.places[each] for each in family.variables(chosen)]
-        found = [
-            *self._curves(causes, noise),
-            *self._products(causes, causes if self._all_pairs else partners, noise),
+    def _scan(self, looks: Sequence[Look]) -> list[list[Shape]]:
+        """The bends that the residuals of each call for, the clearest first."""
+        trials = {number: trial for number, look in enumerate(looks) if (trial := self._trial(look))}
+        found: list[dict[Shape, float]] = [{} for _ in looks]
+        for number, bend, p_value in (
+            chain(self._curves(trials), self._products(trials), self._changes(trials)) if trials else ()
+        ):
+            found[number][bend] = p_value
+        return [
+            [bend for _, bend in sorted((p, bend) for bend, p in some.items() if self._holds(look, bend, p))]
+            for look, some in zip(looks, found, strict=True)
         ]
-        if len(noise) == 1 and self._screen.designs.regressors.varies(family.effect):
-            found += self._changes(causes, noise[0])
-        return [bend for p_value, bend in sorted(found) if p_value < LENIENCE * level / family.rivals(bend)]
 
-    def _curves(self, causes: Sequence[int], noise: Singles) -> Iterator[tuple[float, Shape]]:
-        columns, squares, widths = self._curve_columns
-        statistics = _totals(_score(columns, squares, noise).sum(axis=1), widths)[causes]
-        for (row,), p_value in _notable(statistics, np.array(widths)[causes] * len(noise)):
-            yield p_value, Shape("curve", (self._screen.variables[causes[row]],))
+    def _trial(self, look: Look) -> _Trial | None:
+        widths = look.family.moments.widths[: len(self._screen.places)].tolist()
+        causes = [c for c in look.family.causes if c < len(widths) and widths[c] and look.allowed(c)]
+        if not (causes and 0 < look.family.moments.width <= WIDEST):
+            return None
+        noise = look.family.noise(look.chosen, self._rows).astype(np.float32)
+        return _Trial(look, noise, causes) if np.vdot(noise, noise) >= 1e-9 * noise.size else None
 
-    def _products(
-        self, causes: Sequence[int], partners: Sequence[int], noise: Singles
-    ) -> Iterator[tuple[float, Shape]]:
-        own, other = ([self._screen.columns[each] for each in places] for places in (causes, partners))
-        factors = self._values[[*chain(*other)]]
-        statistics = np.sum([_score(self._values, self._squares, factors * each) for each in noise], axis=0)
-        statistics = _totals(_totals(statistics[[*chain(*own)]], [*map(len, own)]).T, [*map(len, other)]).T
-        sizes = np.outer([*map(len, own)], [*map(len, other)]) * len(noise)
-        for (row, column), p_value in _notable(statistics, sizes):
-            x, z = self._screen.variables[causes[row]], self._screen.variables[partners[column]]
-            if x != z or len(own[row]) == 1:
-                yield p_value, product(x, z)
+    def _holds(self, look: Look, bend: Shape, p_value: float) -> bool:
+        """Where most rows were passed over, a doubtful bend must show again on others before all are read."""
+        level = look.level / look.family.rivals(bend.kind)
+        if p_value < level / LENIENCE or self._step < FEWEST_STEPS or p_value >= LENIENCE * level:
+            return p_value < LENIENCE * level
+        rows = slice(self._step // 2, None, self._step)
+        columns = shape_columns(self._screen.designs.regressors, bend, rows)
+        noise = look.family.noise(look.chosen, rows)
+        statistics = (columns @ noise.T) ** 2 / (columns**2 @ (noise**2).T + 1e-20)
+        return bool(chdtrc(statistics.size, statistics.sum()) < AGAIN)
 
-    def _changes(self, causes: Sequence[int], noise: Singles) -> Iterator[tuple[float, Shape]]:
-        columns = {
-            each: self._screen.columns[each][0] for each in causes if len(self._screen.columns[each]) == 1
-        }
-        statistics = _score(self._values, self._squares, self._steps * noise).max(axis=1, initial=0)
-        for (row,), p_value in _notable(statistics[[*columns.values()]], np.ones(len(columns), int)):
-            cause = [*columns][row]
-            yield (
-                p_value,
-                Shape(
-                    "change",
-                    (self._screen.variables[cause],),
-                    self._start(self._values[columns[cause]], noise),
-                ),
+    def _curves(self, trials: Mapping[int, _Trial]) -> _Found:
+        ones = Block(np.ones((1, len(self._time))), [range(1)])
+        asked = {number: _asked(trial, [0], "curve") for number, trial in trials.items()}
+        for number, cause, _, p_value in notable(self._curve_columns, ones, asked):
+            yield number, Shape("curve", (self._screen.variables[cause],)), p_value
+
+    def _products(self, trials: Mapping[int, _Trial]) -> _Found:
+        def partners(trial: _Trial) -> list[int]:
+            variables = trial.look.family.variables(trial.look.chosen)
+            return trial.causes if self._all_pairs else [self._screen.places[each] for each in variables]
+
+        asked = {number: _asked(trial, partners(trial), "product") for number, trial in trials.items()}
+        for number, cause, partner, p_value in notable(self._lines, self._lines, asked):
+            if cause != partner or len(self._screen.columns[cause]) == 1:
+                yield number, product(self._screen.variables[cause], self._screen.variables[partner]), p_value
+
+    def _changes(self, trials: Mapping[int, _Trial]) -> _Found:
+        columns, varies = self._screen.columns, self._screen.designs.regressors.varies
+        asked = {
+            number: _asked(
+                trial._replace(causes=[each for each in trial.causes if len(columns[each]) == 1]),
+                [*range(len(self._steps.columns))],
+                "change",
             )
+            for number, trial in trials.items()
+            if len(trial.noise) == 1 and varies(trial.look.family.effect)
+        }
+        least: dict[tuple[int, int], float] = {}
+        for number, cause, _, p_value in notable(self._lines, self._steps, asked) if asked else ():
+            least[number, cause] = min(p_value, least.get((number, cause), 1))
+        for (number, cause), p_value in least.items():
+            start = self._start(self._lines.values[columns[cause][0]], trials[number].noise[0])
+            yield number, Shape("change", (self._screen.variables[cause],), start), p_value
 
     @cached_property
-    def _values(self) -> Singles:
-        return self._screen.values[:, self._rows].astype(np.float32)
+    def _lines(self) -> Block:
+        values = np.concatenate([each[:, self._rows] for each in self._screen.blocks], dtype=np.float32)
+        return Block(values, self._screen.columns)
 
     @cached_property
-    def _squares(self) -> Singles:
-        return np.square(self._values)
-
-    @cached_property
-    def _curve_columns(self) -> tuple[Singles, Singles, list[int]]:
-        """Of all variables, with their squares and the number for each. An alias has none."""
+    def _curve_columns(self) -> Block:
+        """Of all variables. An alias has none."""
+        rows = self._rows
         blocks = [
-            curve(part.values[:, self._rows], part.present[self._rows]) if twin == place else self._values[:0]
+            curve(part.values[: None if twin == place else 0, rows], part.present[rows])
             for place, (part, twin) in enumerate(zip(self._screen.parts, self._screen.twins, strict=True))
         ]
-        columns = np.concatenate(blocks, dtype=np.float32)
-        return columns, np.square(columns), [*map(len, blocks)]
+        return Block(np.concatenate(blocks, dtype=np.float32), [*slices(blocks)])
 
     @cached_property
-    def _steps(self) -> Singles:
+    def _steps(self) -> Block:
         """Centred steps in time."""
         starts = np.unique(self._time[np.arange(1, REGIMES) * len(self._time) // REGIMES])
         steps = self._time >= starts[starts > self._time[0], None]
-        return np.asarray(steps - steps.mean(axis=1, keepdims=True), np.float32)
+        return Block(steps - steps.mean(axis=1, keepdims=True), [*slices(steps[:, None])])
 
     def _start(self, cause: Singles, noise: Singles) -> int:
         """The period at which a change of slope explains most."""
@@ -152,20 +185,6 @@ class BendScan:
         return int(periods[1 + np.argmax((cross[:-1] - share * cross[-1]) ** 2 / (share * (1 - share)))])
 
 
-def _score(columns: Singles, squares: Singles, weights: Singles) -> Floats:
-    """The squared z-score of each column's inner product with each row of weights."""
-    return np.asarray((columns @ weights.T) ** 2 / (squares @ (weights * weights).T + 1e-20))
-
-
-def _notable(statistics: Floats, sizes: Integers) -> Iterator[tuple[tuple[int, ...], float]]:
-    """The places and p-values of the chi-squared statistics that stand well above their means."""
-    for place in map(tuple, np.argwhere(statistics > sizes + 6).tolist()):
-        yield place, float(chdtrc(sizes[place], statistics[place]))
-
-
-def _totals(values: Floats, widths: Sequence[int]) -> Floats:
-    """The sums of runs of rows of these lengths."""
-    if len(values) == len(widths) and all(widths):
-        return values
-    running = np.concatenate([np.zeros((1, *values.shape[1:])), values.cumsum(axis=0, dtype=float)])
-    return np.asarray(np.diff(running[np.cumsum([0, *widths])], axis=0))
+def _asked(trial: _Trial, factors: Sequence[int], kind: str) -> Asked:
+    level = LENIENCE * trial.look.level / trial.look.family.rivals(kind)
+    return Asked(trial.noise, np.array(trial.causes, int), factors, level)

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from trcd_asp.regression.whitening import TINY, slices
+from trcd_asp.regression.whitening import TINY, joint_products, slices
 from trcd_asp.tables.dataset import Floats
 
 K = TypeVar("K")
@@ -26,17 +26,24 @@ class Digest(Generic[K]):
     """
 
     def __init__(self, blocks: Mapping[K, Floats]) -> None:
-        columns = np.concatenate([*blocks.values()])
-        extremes = np.ones(columns.shape[1])
+        columns = [column for block in blocks.values() for column in block]
+        extremes, powers = np.ones((2, len(columns[0])))
         for column in columns:
-            extremes += np.square(np.square(column))
+            extremes += np.square(np.square(column, out=powers), out=powers)
         chances = np.minimum(extremes * (digest_rows(len(columns)) / extremes.sum()), 1)
         (rows,) = (np.random.default_rng(0).random(len(chances)) < chances).nonzero()
         self.chances: Floats = chances[rows]
         """That each row had to be taken."""
-        sample, ridge = columns.take(rows, axis=1) / np.sqrt(self.chances), TINY * len(chances) / 100
+        sample, ridge = (
+            np.array([column[rows] for column in columns]) / np.sqrt(self.chances),
+            TINY * len(chances) / 100,
+        )
         # The symmetric roots make the adjustment the same in any order of the columns.
-        adjusted = _power(columns @ columns.T, 0.5, ridge) @ _power(sample @ sample.T, -0.5, ridge) @ sample
+        adjusted = (
+            _power(joint_products([*blocks.values()]), 0.5, ridge)
+            @ _power(sample @ sample.T, -0.5, ridge)
+            @ sample
+        )
         self._columns: dict[K, Floats] = {
             key: adjusted[at] for key, at in zip(blocks, slices(blocks.values()), strict=True)
         }

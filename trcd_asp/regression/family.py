@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import chdtri
 
 from trcd_asp.model.paths import Variable
-from trcd_asp.regression.design import GROUPINGS, INSTANCE, Context, Frame, Term
+from trcd_asp.regression.design import GROUPINGS, INSTANCE, Context, Frame
 from trcd_asp.regression.moments import Gram, Layout, Moments
 from trcd_asp.regression.screen import FEWEST_ROWS, Screen
 from trcd_asp.regression.shapes import Shape, line
 from trcd_asp.regression.stepwise import Chosen
-from trcd_asp.regression.whitening import beyond, orthonormal, slices
+from trcd_asp.regression.whitening import inner_products, slices, whitening
 from trcd_asp.tables.dataset import Floats
 
 HOP_COST = 2.0
@@ -46,7 +46,7 @@ class Family:
         border = reduce(np.add, (weight * screen.border(frame, bends) for weight, frame in frames))
         layout = screen.layout
         if bends:
-            further = slices([screen.designs.raw(screen.item, bend) for bend in bends], len(screen.values))
+            further = slices([screen.designs.raw(screen.item, bend) for bend in bends], screen.width)
             layout = Layout([*screen.columns, *(range(each.start, each.stop) for each in further)])
         self._fixed = [each for each in held if each.kind not in GROUPINGS]
         fixed = screen.columns_of(self._fixed)
@@ -71,44 +71,49 @@ class Family:
 
     def variables(self, chosen: Iterable[int]) -> list[Variable]:
         """Those that enter these terms."""
-        terms = (self.terms[place] for place in sorted(chosen))
-        return [*dict.fromkeys(each for term in terms if isinstance(term, Shape) for each in term.variables)]
+        terms = [self.terms[place] for place in sorted(chosen)]
+        found = [each for term in terms if isinstance(term, Shape) for each in term.variables]
+        return [*dict.fromkeys(found)] if self.bends else found
 
     def prices(self, level: float) -> Floats:
         """What each term must gain: the chi-squared value of this level, and a little for each hop."""
         screen, sizes = self.screen, self.moments.sizes
         levels, hops = np.zeros(len(self.terms)), np.append(screen.hops, [*map(_hops, self.bends)])
-        levels[[*self.causes, *range(len(screen.terms), len(self.terms))]] = level
-        levels[len(screen.variables) :] /= [*map(self.rivals, self.terms[len(screen.variables) :])]
+        levels[self.causes] = levels[len(screen.terms) :] = level
+        levels[len(screen.variables) :] /= [
+            self.rivals(each.kind) for each in self.terms[len(screen.variables) :]
+        ]
         return np.asarray([*map(_price, sizes.tolist(), levels.tolist())] + HOP_COST * hops)
 
-    def rivals(self, term: Term) -> int:
-        """How many times more terms of its kind there are than lines, or are tried for one."""
-        return {"curve": 3, "product": 3 + len(self.causes) // 2, "change": 60, "break": 100}.get(
-            term.kind, 1
-        )
+    def rivals(self, kind: str) -> int:
+        """How many times more terms of this kind there are than lines, or are tried for one."""
+        return {"curve": 3, "product": 3 + len(self.causes) // 2, "change": 60, "break": 100}.get(kind, 1)
 
     def noise(self, chosen: Chosen, rows: slice) -> Floats:
         """What these terms and the context leave of the effect on some rows."""
-        return beyond(self._basis(chosen, self.frame, rows), self._effect(self.frame)[:, rows])
+        return self._left(self._effect(self.frame)[:, rows], chosen, self.frame, rows)[0]
 
     def residuals(self, chosen: Chosen, further: Floats) -> Floats:
         """What these terms and the context leave of the effect, and then of further columns."""
         effect = np.concatenate([self._effect(self.frame), self.screen.designs.within(self.frame, further)])
-        return beyond(self._basis(chosen, self.frame), effect)
+        return self._left(effect, chosen, self.frame)[0]
 
     def unexplained(self, chosen: Chosen, frame: Frame) -> tuple[Floats, int]:
         """What these terms leave of the effect in any space, and its degrees of freedom."""
-        basis, space = self._basis(chosen, frame), self.screen.designs.space(frame)
-        return beyond(basis, self._effect(frame)), space.count - space.absorbed - len(basis)
+        (left, rank), space = self._left(self._effect(frame), chosen, frame), self.screen.designs.space(frame)
+        return left, space.count - space.absorbed - rank
 
     def _effect(self, frame: Frame) -> Floats:
         return self.screen.designs.columns(frame, line(self.effect))
 
-    def _basis(self, chosen: Chosen, frame: Frame, rows: slice = slice(None)) -> Floats:
+    def _left(
+        self, values: Floats, chosen: Chosen, frame: Frame, rows: slice = slice(None)
+    ) -> tuple[Floats, int]:
+        """The residuals of some columns, and the rank of the design."""
         terms = [*self._fixed, *(self.terms[place] for place in sorted(chosen))]
         columns = self.screen.designs.matrix(frame, terms, self.variables(chosen), rows)
-        return orthonormal(columns, 1e3 * self.moments.rows)
+        scaling = whitening(inner_products(columns), 1e3 * self.moments.rows)
+        return values - values.dot(columns.T).dot(scaling.T).dot(scaling).dot(columns), len(scaling)
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,7 @@ from trcd_asp.regression.design import SMALLEST_SAMPLE, Context, Designs, Frame,
 from trcd_asp.regression.moments import Layout
 from trcd_asp.regression.regressors import Mask, Regressor
 from trcd_asp.regression.shapes import line
-from trcd_asp.regression.whitening import orthonormal
+from trcd_asp.regression.whitening import joint_products, orthonormal
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -43,22 +43,24 @@ class Screen:
         self.twins = _twins(self.parts)
         """For each variable, the first with the same values. They share their columns."""
         self.columns: list[range] = []
-        blocks, width = [], 0
+        self.blocks: list[Floats] = []
+        """The columns of each term but the twins. A last one of zeros leaves no screen empty."""
+        self.length, width = len(self.parts[0].usable), 0
         for place, term in enumerate(self.terms):
             if place < len(self.twins) and self.twins[place] < place:
                 self.columns.append(self.columns[self.twins[place]])
                 continue
             block = self.parts[place].values if place < len(self.parts) else designs.raw(self.item, term)
-            blocks.append(block)
+            self.blocks.append(block)
             self.columns.append(range(width, width := width + len(block)))
-        self.values = np.concatenate([*blocks, np.zeros((1, len(self.parts[0].usable)))])
-        """All columns on all rows. A last one of zeros leaves no screen empty."""
+        self.blocks.append(np.zeros((1, self.length)))
+        self.width = width + 1
         self._flagged = [
             x for x, part in zip(self.variables, self.parts, strict=True) if part.empty is not None
         ]
         self.layout = Layout(self.columns)
         self.hops = np.array([*(each.path.hops for each in self.variables), *(0 for _ in contexts)])
-        self._matrices: BoundedCache[Frame, Floats] = BoundedCache(2)
+        self._matrices: BoundedCache[Frame, list[Floats]] = BoundedCache(2)
         self._grams: dict[Frame, tuple[Floats, Floats]] = {}
         self._together: BoundedCache[bytes, Integers] = BoundedCache(4)
 
@@ -93,8 +95,8 @@ class Screen:
             space = self.designs.space(frame)
             flags = orthonormal(self.designs.matrix(frame, (), self._flagged), 1e6 * space.count)
             matrix = self._matrix(frame)
-            shared = matrix @ flags.T
-            self._grams[frame] = matrix @ matrix.T - shared @ shared.T, flags
+            shared = np.concatenate([each @ flags.T for each in matrix])
+            self._grams[frame] = joint_products(matrix) - shared @ shared.T, flags
         gram, flags = self._grams[frame]
         space = self.designs.space(frame)
         return gram, space.count - space.absorbed - len(flags)
@@ -102,13 +104,17 @@ class Screen:
     def border(self, frame: Frame, terms: Sequence[Term]) -> Floats:
         """The inner products of further terms with all columns, and then with each other."""
         if not terms:
-            return np.zeros((0, len(self.values)))
+            return np.zeros((0, self.width))
         further, flags = self.designs.matrix(frame, terms), self._grams[frame][1]
         further -= further @ flags.T @ flags
-        return np.hstack([further @ self._matrix(frame).T, further @ further.T])
+        return np.hstack([further @ each.T for each in (*self._matrix(frame), further)])
 
-    def _matrix(self, frame: Frame) -> Floats:
-        return self._matrices.get(frame, lambda: self.designs.within(frame, self.values))
+    def _matrix(self, frame: Frame) -> list[Floats]:
+        """All columns in a space. Those of a long table are not copied if nothing is to be taken out."""
+        within, whole = self.designs.within, self.designs.space(frame).count == self.length
+        if whole and not frame.groupings and self.length > SMALLEST_SAMPLE:
+            return self._matrices.get(frame, lambda: [within(frame, each) for each in self.blocks])
+        return self._matrices.get(frame, lambda: [within(frame, np.concatenate(self.blocks))])
 
     @cached_property
     def _histories(self) -> list[Mask]:

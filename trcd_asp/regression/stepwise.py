@@ -35,7 +35,9 @@ class _Visits(dict[Chosen, _Visit]):
     def __missing__(self, chosen: Chosen) -> _Visit:
         scan, paid = self._moments.scan(chosen), self._paid
         losses = np.rint((self._prices - scan.gains) * 1e4)  # equal rivals keep their order
-        additions = losses.argsort(kind="stable")[: np.count_nonzero(losses < 0)]
+        (additions,) = (losses < 0).nonzero()
+        if len(additions) > 1:
+            additions = additions[losses[additions].argsort(kind="stable")]
         if scan.free - FEWEST_FREE < self._widest:
             additions = additions[self._moments.widths[additions] <= scan.free - FEWEST_FREE]
         savings = [(loss - paid[each], -each) for each, loss in scan.losses.items() if loss < paid[each]]

@@ -1,6 +1,6 @@
 """Orthonormal columns from their Gram matrix, whether or not some columns repeat others."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import accumulate, pairwise, starmap
 
 import numpy as np
@@ -10,6 +10,9 @@ from trcd_asp.tables.dataset import Floats
 
 TINY = 1e-12
 """A share of a column's variance below this is rounding error."""
+
+BLOCK_CELLS = 120_000
+"""Large arrays are taken in blocks of about this size, which stay in the processor's cache."""
 
 
 def whitening(gram: Floats, rows: float) -> Floats:
@@ -46,9 +49,25 @@ def ridged_root(gram: Floats, ridge: float) -> Floats:
     return gram
 
 
+def inner_products(columns: Floats) -> Floats:
+    """Their Gram matrix. BLAS's routine for one is slow on a few columns."""
+    if len(columns) <= 8 and columns.size <= BLOCK_CELLS:
+        return np.asarray(np.vecdot(columns[:, None], columns))
+    return np.asarray(columns.dot(columns.T))
+
+
+def joint_products(blocks: Sequence[Floats]) -> Floats:
+    """The same for several blocks of columns, which are never copied whole."""
+    if len(blocks) == 1:
+        return inner_products(blocks[0])
+    step = max(BLOCK_CELLS // max(sum(map(len, blocks)), 1), 2_000)
+    pieces = ([each[:, at : at + step] for each in blocks] for at in range(0, blocks[0].shape[1] + 1, step))
+    return np.asarray(sum(inner_products(np.concatenate(piece)) for piece in pieces))
+
+
 def orthonormal(columns: Floats, rows: float) -> Floats:
     """Orthonormal columns that span the same space."""
-    return np.asarray(whitening(columns.dot(columns.T), rows).dot(columns))
+    return np.asarray(whitening(inner_products(columns), rows).dot(columns))
 
 
 def beyond(basis: Floats, columns: Floats) -> Floats:
