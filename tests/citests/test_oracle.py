@@ -54,7 +54,7 @@ def test_oracle_learning_is_exact():
     ("rule", "broken"),
     [
         ("meets(Query, Path, Attribute) :-", "meets(Query, Path, Attribute) :- #false,"),
-        ("longest_given(3).", "longest_given(3). meets(any, P, A) :- variable(P, A), source(any, _, _)."),
+        ("{ searching }.", "{ searching }. meets(any, P, A) :- givable(P, A), source(any, _, _)."),
         ("not blocked(Query, Node, Attribute)", "#true"),
         ("leaves(Query, Node, Attribute, (up; down))", "leaves(Query, Node, Attribute, up)"),
     ],

@@ -4,7 +4,7 @@ import pytest
 from clingo import ast
 
 from tests.asp import ENCODINGS
-from trcd_asp.solver.live_rules import live, statements, unprojected
+from trcd_asp.solver.live_rules import live, relevant, statements, unprojected
 from trcd_asp.solver.program import Program
 
 FILES = sorted(file.relative_to(ENCODINGS).with_suffix("").as_posix() for file in ENCODINGS.rglob("*.lp"))
@@ -30,7 +30,37 @@ FILES = sorted(file.relative_to(ENCODINGS).with_suffix("").as_posix() for file i
 )
 def test_a_rule_is_left_out_only_if_it_cannot_fire(rule, kept):
     program = statements(rule)
-    assert (program[0].text in live(program, {"p", "on"}, {"on"})) == kept
+    assert any(each.derives == program[0].derives for each in live(program, {"p", "on"}, {"on"})) == kept
+
+
+@pytest.mark.parametrize(
+    ("rule", "left"),
+    [
+        ("a(X) :- p(X), not q(X, _),\n    not p(1), not r.", "a(X) :- p(X),\n    not p(1)."),
+        ("a :- p(1), not q(X) : p(X).", None),
+        ("a(X) :- p(X), not a(1).", None),
+    ],
+)
+def test_a_negation_is_left_out_only_if_it_cannot_fail(rule, left):
+    assert [each.text for each in live(statements(rule), {"p"}, ())] == [left or rule]
+
+
+@pytest.mark.parametrize(
+    ("user", "kept"),
+    [
+        ("wanted :- b.\nb :- not a(1).", True),
+        ("wanted :- #count { X : a(X) } = 1.", True),
+        (":- a(1).", True),
+        ("{ b } :- a(1).", True),
+        (":~ a(X). [X]", True),
+        ("#edge (X, X) : a(X).", True),
+        ("b :- a(1).", False),
+        ("wanted :- p(a).", False),
+    ],
+)
+def test_a_definition_is_left_out_only_if_nothing_depends_on_it(user, kept):
+    program = statements(f"a(X) :- p(X).\n{user}")
+    assert (program[0] in relevant(program, {"wanted"})) == kept
 
 
 @pytest.mark.parametrize(

@@ -32,9 +32,9 @@ def python(script, folder):
 
 def test_values_come_back_as_they_went_in():
     values = ('"). :- a. %\n\\', "größe\t", -3, (1,), (), Term("one"), term("f", ("a", 2)))
-    for count in 1, 20:
-        rows = [(*values, number) for number in range(count)]
-        assert sorted(last_answer(Program([], [term("p", *row) for row in rows], ["p/8"]))["p"]) == rows
+    assert last_answer(Program([], [term("p", *values)], ["p/7"]))["p"] == [values]
+    beside = Program([], [term("p", *values)], ["p/7"], [ProgramText("own.lp", "")])
+    assert last_answer(beside)["p"] == [values]
 
 
 def test_an_integer_that_clingo_would_wrap_is_refused():
@@ -106,9 +106,13 @@ def test_ctrl_c_during_grounding_ends_the_process_without_a_crash(tmp_path):
 
 
 def test_fresh_names_make_no_fresh_symbols(monkeypatch):
-    texts, add, parse = [], clingo.Control.add, clingo.parse_term
-    monkeypatch.setattr(clingo, "parse_term", lambda text: (texts.append(text), parse(text))[1])
-    monkeypatch.setattr(clingo.Control, "add", lambda self, text: (texts.append(text), add(self, text)))
+    texts, ground = [], clingo.Control.ground
+
+    def recording(control, **manner):
+        ground(control, **manner)
+        texts.extend(str(atom.symbol) for atom in control.symbolic_atoms)
+
+    monkeypatch.setattr(clingo.Control, "ground", recording)
     assert len(trcd.equivalence_class("fresh_a -> fresh_b <- fresh_c").compelled) == 2
     answer = trcd.separated("fresh_a -> fresh_b; fresh_c", "fresh_a", "fresh_c")
     assert answer.independent

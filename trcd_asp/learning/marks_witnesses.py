@@ -109,6 +109,6 @@ def _valid(schema: Schema, paths: set[Path]) -> set[Path]:
         return paths
     facts = [*schema_facts(schema), *(term("named_path", each) for each in linked)]
     idle = idle_encodings(schema, max(path.depth for path in paths))
-    program = Program(["model/paths"], facts, idle=idle, small=len(facts) <= FEW_FACTS)
+    program = Program(["model/paths"], facts, idle=idle, small=len(facts) <= FEW_FACTS, wanted=("path",))
     derived = {path for path, *_ in Grounding(program).facts("path", 5)}
     return paths - {path for each, path in linked.items() if each not in derived}

@@ -1,7 +1,8 @@
 """The paths and candidate dependencies within a hop threshold and a lag."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import filterfalse
 from math import inf
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from trcd_asp.model.facts import (
 )
 from trcd_asp.model.notation import DEEPEST_LAG, LONGEST_PATH
 from trcd_asp.model.paths import Dependency, Path, Variable
-from trcd_asp.model.schema import Schema
+from trcd_asp.model.schema import Participant, Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import term
@@ -28,6 +29,9 @@ _FEW_VARIABLES = 2_000
 
 Candidates = dict[Variable, tuple[Variable, ...]]
 """For each canonical variable, its possible causes, shortest path first."""
+
+_Links = tuple[tuple[str, tuple[Participant, ...], bool], ...]
+"""Each relationship, its roles and whether it is symmetric."""
 
 
 def candidates(schema: Schema, hops: int, lag: int, named: Iterable[Dependency] = ()) -> Candidates:
@@ -41,7 +45,11 @@ def candidates(schema: Schema, hops: int, lag: int, named: Iterable[Dependency] 
         if path.hops <= hops and path.depth <= lag and len(path.past) > 1
     ]
     program = Program(
-        ["model/candidates"], facts, idle=idle_encodings(schema, lag), small=count <= _FEW_VARIABLES
+        ["model/candidates"],
+        facts,
+        idle=idle_encodings(schema, lag),
+        small=count <= _FEW_VARIABLES,
+        wanted=("potential_cause", "ruled_out"),
     )
     grounding = Grounding(program)
     ruled_out: dict[Variable, set[Variable]] = {}
@@ -109,27 +117,14 @@ def variables_by_length(
 
     With `present`, only the variables that end at the base item's time or at a waypoint count.
     """
-    links: dict[str, list[tuple[str, str, bool]]] = {item: [] for item in schema.items}
-    for relationship in schema.relationships:
-        for role, entity, many in relationship.roles:
-            links[relationship.name].append((entity, role, relationship.symmetric))
-            links[entity].append((relationship.name, role, many))
-    walks = Counter({_Walk(base): 1})
+    links = tuple((item.name, item.roles, item.symmetric) for item in schema.relationships)
+    widths = {name: max(len(item.attributes), 1) for name, item in schema.items.items()}
     for length in range(hops + 1):
-        if not walks:
+        if not (walks := _walks(links, base, length, lag, waypoints)):
             return
         if length > LONGEST_PATH:
             raise LimitError(f"a path may have at most {LONGEST_PATH} hops; lower hops")
-        counted = (walk for walk in walks if not (present and walk.there))
-        yield sum(walks[walk] * max(len(schema[walk.item].attributes), 1) for walk in counted)
-        shorter, walks = walks, Counter()
-        for walk, count in shorter.items():
-            for target, role, many in links[walk.item]:
-                if many or (target, role) != (walk.left, walk.role):
-                    walks[walk._replace(item=target, left=walk.item, role=role)] += count
-            for onward, ways in _jumps(walk, lag, waypoints):
-                if ways:
-                    walks[onward] += count * ways
+        yield sum(count * widths[walk.item] for walk, count in walks.items() if not (present and walk.there))
 
 
 class _Walk(NamedTuple):
@@ -143,6 +138,27 @@ class _Walk(NamedTuple):
     """Whether it has chosen its one past time."""
     there: bool = False
     """Whether it is at that time, and not at the present or a waypoint."""
+
+
+@lru_cache(maxsize=1024)
+def _walks(links: _Links, base: str, length: int, lag: int, waypoints: int) -> Counter[_Walk]:
+    """How many there are of this length. Each estimate of a graph's size asks again."""
+    if not length:
+        return Counter({_Walk(base): 1})
+    moves = defaultdict(list)
+    for relationship, roles, symmetric in links:
+        for role, entity, many in roles:
+            moves[relationship].append((entity, role, symmetric))
+            moves[entity].append((relationship, role, many))
+    walks = Counter[_Walk]()
+    for walk, count in _walks(links, base, length - 1, lag, waypoints).items():
+        for target, role, many in moves[walk.item]:
+            if many or (target, role) != (walk.left, walk.role):
+                walks[_Walk(target, walk.item, role, walk.chosen, walk.there)] += count
+        for onward, ways in _jumps(walk, lag, waypoints):
+            if ways:
+                walks[onward] += count * ways
+    return walks
 
 
 def _jumps(walk: _Walk, lag: int, waypoints: int) -> Iterator[tuple[_Walk, int]]:

@@ -110,6 +110,7 @@ def _solve(
         shown,
         idle=idle,
         small=pairs <= _FEW_PAIRS,
+        wanted=tuple(each.partition("/")[0] for each in shown),
     )
     grounding = Grounding(program, ["--opt-strategy=usc"])
     return deque(grounding.answers(), maxlen=1)[0]

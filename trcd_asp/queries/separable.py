@@ -21,6 +21,7 @@ Balls = Mapping[Ball, Sequence[Variable]]
 _Key = Variable | tuple[str, int, str]
 """A variable or, if its path is not tracked, its item, lag and attribute."""
 
+_READ = ("source", "given", "meets", "separated", "searching", "prepared", "variable")
 _ANY = Term("any")
 _SMALL_SIZE = 150_000
 """By `Lifting.size`, which is an upper estimate."""
@@ -148,7 +149,7 @@ def _atom(name: str, query: object, key: _Key) -> Term:
 
 
 def _ground(lifting: Lifting, program: Program, *options: str) -> Grounding:
-    return Grounding(replace(program, small=lifting.size <= _SMALL_SIZE), options)
+    return Grounding(replace(program, small=lifting.size <= _SMALL_SIZE, wanted=_READ), options)
 
 
 def past_bounds(variable: Variable) -> InputError:

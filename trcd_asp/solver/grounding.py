@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from math import inf
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import clingo
 from clingo.ast import ProgramBuilder
@@ -16,8 +16,8 @@ from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.background import POLL_SECONDS, interruptibly
 from trcd_asp.solver.integers import Arithmetic, Costs
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.symbols import Decoder, truths
-from trcd_asp.solver.terms import TOO_LARGE, Ranks, Term, render
+from trcd_asp.solver.symbols import Symbols, truths
+from trcd_asp.solver.terms import TOO_LARGE, Term, ranked
 from trcd_asp.solver.user_programs import read_program
 
 T = TypeVar("T")
@@ -52,15 +52,6 @@ class AnswerSet:
         return self._by_name.get(name, [])
 
 
-class _Tables(NamedTuple):
-    """Answers `@table(Number)` with the atoms of one of `Program.tables`, which are one to a line."""
-
-    texts: Sequence[str]
-
-    def table(self, number: clingo.Symbol) -> list[clingo.Symbol]:
-        return [*map(clingo.parse_term, self.texts[number.number].split("\n"))]
-
-
 class Grounding:
     """A program that is ground once, and then solved under any number of assumptions.
 
@@ -75,10 +66,10 @@ class Grounding:
         self._small = small or (program.small and not program.user_files)
         self._users = [*map(read_program, program.user_files)]
         # A user's rules may mention any name, so beside them the names stay.
-        text = "\0".join([program.own_text(), *("\n".join(map(render, each)) for each in program.tables)])
-        self._ranks = Ranks("" if self._users else text)
-        self._text, *self._tables = (self._ranks.text or text).split("\0")
-        self._decoder = Decoder(self._ranks.names)
+        self._text, ranks = (
+            (program.own_text(), None) if self._users else ranked(program.own_text(), program.facts)
+        )
+        self._symbols = Symbols(ranks)
         self._ready: clingo.Control | None = self._ground()
 
     def _ground(self) -> clingo.Control:
@@ -96,7 +87,9 @@ class Grounding:
 
         def ground() -> None:
             control.add(self._text)
-            control.ground(context=Arithmetic() if users else _Tables(self._tables))
+            if not users:
+                self._symbols.state(control, self._program.facts)
+            control.ground(context=Arithmetic() if users else None)
 
         try:
             if users:
@@ -135,12 +128,10 @@ class Grounding:
 
     def literal(self, atom: Term) -> int:
         """The same for one atom. It is 0 if the atom cannot hold."""
-        text = self._ranks.numbered(render(atom._replace(name=self._program.sealed(atom.name))))
-        found = self._control.symbolic_atoms[clingo.parse_term(text)]
-        return found.literal if found else 0
+        return self._symbols.literal(self._control, Term(self._program.reads(atom.name), atom.arguments))
 
     def _atoms(self, name: str, arity: int, *, facts: bool = False) -> Iterator[tuple[Arguments, int]]:
-        return self._decoder.atoms(self._control, self._program.sealed(name), arity, facts=facts)
+        return self._symbols.atoms(self._control, self._program.reads(name), arity, facts=facts)
 
     def register(self, propagator: Any) -> None:
         """Let a propagator take part in all further searches."""
@@ -199,10 +190,10 @@ class Grounding:
         """The shown atoms that hold in some answer set, of which there must be one."""
         estimates = self._search(lambda model: model.symbols(shown=True), (), 0, "brave", inf)
         (symbols,) = deque(estimates, maxlen=1)
-        return AnswerSet(tuple([self._decoder[symbol] for symbol in symbols]))
+        return AnswerSet(tuple([self._symbols[symbol] for symbol in symbols]))
 
     def _answer_set(self, model: clingo.Model) -> AnswerSet:
-        atoms = tuple([self._decoder[symbol] for symbol in model.symbols(shown=True)])
+        atoms = tuple([self._symbols[symbol] for symbol in model.symbols(shown=True)])
         cost = self._costs.of(model) if self._users else tuple(model.cost)
         return AnswerSet(atoms, cost, model.optimality_proven)
 

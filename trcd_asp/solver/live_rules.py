@@ -1,7 +1,7 @@
-"""The statements of our encodings that can matter for some facts. clingo takes 50 µs to compile each one."""
+"""The statements of our encodings that can matter to one program. clingo takes 40 µs to compile each one."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ _STATEMENT = re.compile(r"^\S.*(?:\n+[ })].*)*", re.MULTILINE)
 _INNERMOST = re.compile(rf"{STRING}|\([^()]*\)")
 _BRACES = re.compile(r"\{[^{}]*\}")
 _TOKEN = re.compile(rf"{STRING}|\bnot\b|\b_\b|[(),;]")
+_NEGATION = re.compile(r",\s*not ([a-z]\w*)(?:\([\w, ]*\))?(?=[,.])")
 _NAME = re.compile(r"\b[a-z]\w*")
 
 
@@ -24,6 +25,9 @@ class Clause(NamedTuple):
     """The plain positive literals of a rule's body."""
     unless: frozenset[str] = frozenset()
     """Its negated literals that have no arguments."""
+    mentions: frozenset[str] = frozenset()
+    defines: bool = False
+    """Whether it is a normal rule, which neither chooses nor forbids an answer set."""
 
 
 @cache
@@ -34,7 +38,7 @@ def statements(code: str) -> tuple[Clause, ...]:
 
 def _read(text: str) -> Clause:
     if text.startswith(("#", ":~")) and not text.startswith("#external"):
-        return Clause(text)
+        return Clause(text, mentions=frozenset(_NAME.findall(text)))
     outline, nested = text, 1
     while nested:
         outline, nested = _INNERMOST.subn("`", outline)
@@ -45,13 +49,15 @@ def _read(text: str) -> Clause:
         for literal in plain.split(",")[: -1 if colon else None]:
             if found := re.fullmatch(r"\s*(?:([a-z]\w*)`?|not ([a-z]\w*))\s*", literal):
                 needs.add(found[1]) if found[1] else unless.add(found[2])
-    return Clause(text, frozenset(_NAME.findall(head)), frozenset(needs), frozenset(unless))
+    derives, mentions = frozenset(_NAME.findall(head)), frozenset(_NAME.findall(outline))
+    defines = bool(re.fullmatch(r"\w+`?\s*", head))
+    return Clause(text, derives, frozenset(needs), frozenset(unless), mentions, defines)
 
 
-def live(program: Iterable[Clause], stated: Collection[str], switches: Collection[str]) -> list[str]:
-    """Without the rules that cannot fire, when the facts are of the `stated` names.
+def live(program: Iterable[Clause], stated: Collection[str], switches: Collection[str]) -> list[Clause]:
+    """Without the rules that cannot fire and the negations that cannot fail.
 
-    The `switches` are the facts that have no arguments.
+    The facts are of the `stated` names, and the `switches` are those that have no arguments.
     """
     program = [*program]
     certain = {*switches, *(each.text.rstrip(". \n") for each in program)}
@@ -60,7 +66,24 @@ def live(program: Iterable[Clause], stated: Collection[str], switches: Collectio
     while ready := [each for each in waiting if each.needs <= possible]:
         waiting = [each for each in waiting if not each.needs <= possible]
         possible.update(*(each.derives for each in ready))
-    return [each.text for each in program if each.needs <= possible]
+
+    def if_possible(negation: re.Match[str]) -> str:
+        return negation[0] if negation[1] in possible else ""
+
+    return [
+        each._replace(text=_NEGATION.sub(if_possible, each.text))
+        for each in program
+        if each.needs <= possible
+    ]
+
+
+def relevant(program: Sequence[Clause], wanted: Collection[str]) -> list[Clause]:
+    """Without the definitions on which neither the `wanted` predicates nor the answer sets depend."""
+    used, waiting = {*wanted}, [*program]
+    while ready := [each for each in waiting if not each.defines or each.derives & used]:
+        waiting = [each for each in waiting if each.defines and not each.derives & used]
+        used.update(*(each.mentions for each in ready))
+    return [each for each in program if not each.defines or each.derives & used]
 
 
 @cache

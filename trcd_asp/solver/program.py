@@ -2,13 +2,12 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from trcd_asp.solver.live_rules import live, statements, unprojected
+from trcd_asp.solver.live_rules import live, relevant, statements, unprojected
 from trcd_asp.solver.terms import PREFIX, STRING, Term, render
 from trcd_asp.solver.user_programs import CONSTRAINTS, Interface, UserFile, read_source
 
@@ -18,8 +17,6 @@ _ENCODINGS = (_PACKAGE if (_PACKAGE / "encodings").is_dir() else _PACKAGE.parent
 
 FEW_FACTS = 5_000
 """On no more, an encoding that explores no paths is small."""
-_TABLE = 10
-"""From so many facts on, a predicate is quicker to load by one rule than to state fact by fact."""
 
 # These patterns read our own text only, which has no block comments and one include a line.
 _INCLUDE = re.compile(r'^#include "(.+)\.lp"\.\n', re.MULTILINE)
@@ -44,27 +41,25 @@ class Program:
     """What the user's files share with the rest."""
     small: bool = False
     """Whether our rules are known to ground in moments, so that compiling them is much of the cost."""
+    wanted: tuple[str, ...] = ()
+    """If there are any, the caller reads no other predicates, so what they do not depend on is left out."""
 
     def sealed(self, name: str) -> str:
         """Beside a user's files, our names get a prefix, so that only those of the interface meet theirs."""
         return PREFIX + name if self.user_files and name not in self.interface.names else name
 
+    def reads(self, name: str) -> str:
+        """The name under which a caller finds this predicate."""
+        assert not self.wanted or name in self.wanted, f"{name} may have been left out"
+        return self.sealed(name)
+
     def own_text(self) -> str:
-        """Everything but the user's files, the `tables` and what cannot matter."""
+        """Beside a user's files, all that is ours. Otherwise the rules that can matter, without the facts."""
         if self.user_files:
             return self._joined(map(_code, self._files), self.facts)
-        few = [fact for facts in self._by_predicate.values() if len(facts) < _TABLE for fact in facts]
-        rules = [_live_text(self._files, frozenset(self._by_predicate), self.small)]
-        for number, (first, *_) in enumerate(self.tables):
-            atom = Term(first.name, tuple(Term(f"A{index}") for index in range(len(first.arguments))))
-            rules.append(f"#program base. {atom} :- {atom} = @table({number}).")
-        return self._joined(rules, few) + "#show.\n" * (not self.show)
-
-    @property
-    def tables(self) -> list[list[Term]]:
-        """The facts of each predicate that has many. clingo reads terms far faster than statements."""
-        groups = () if self.user_files else self._by_predicate.values()
-        return [facts for facts in groups if len(facts) >= _TABLE]
+        predicates = frozenset({(name, len(arguments)) for name, arguments in self.facts})
+        rules = _live_text(self._files, predicates, self.wanted, self.small)
+        return self._joined([rules], ()) + "#show.\n" * (not self.show)
 
     def text(self) -> str:
         """One self-contained program for plain clingo."""
@@ -74,13 +69,6 @@ class Program:
     @property
     def _files(self) -> tuple[str, ...]:
         return tuple(name for name in _with_includes(tuple(self.encodings)) if name not in self.idle)
-
-    @cached_property
-    def _by_predicate(self) -> dict[tuple[str, int], list[Term]]:
-        groups = defaultdict(list)
-        for fact in self.facts:
-            groups[fact.name, len(fact.arguments)].append(fact)
-        return groups
 
     def _joined(self, rules: Iterable[str], facts: Iterable[Term]) -> str:
         parts = [*rules, "#program base."]
@@ -108,10 +96,13 @@ def _code(name: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _live_text(files: tuple[str, ...], predicates: frozenset[tuple[str, int]], small: bool) -> str:
+def _live_text(
+    files: tuple[str, ...], predicates: frozenset[tuple[str, int]], wanted: tuple[str, ...], small: bool
+) -> str:
     program = (statement for name in files for statement in statements(_code(name)))
     switches = {name for name, arity in predicates if not arity}
-    texts = live(program, {name for name, _ in predicates}, switches)
+    clauses = live(program, {name for name, _ in predicates}, switches)
+    texts = [each.text for each in (relevant(clauses, wanted) if wanted else clauses)]
     return "\n".join(map(unprojected, texts) if small else texts)
 
 

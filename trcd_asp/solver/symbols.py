@@ -1,32 +1,56 @@
-"""Reading clingo's symbols, atoms and truth values through its C interface, as clingo.h documents it.
+"""Facts, symbols, atoms and truth values through clingo's C interface, as clingo.h documents it.
 
 Its Python classes wrap the same calls, but allocate for each one, which makes them four times as slow.
-None of these calls can fail on what clingo itself hands out.
+Only the calls that make something can fail.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import index
 from typing import Any
 
 import clingo
 from clingo import _internal
 
-from trcd_asp.solver.terms import PREFIX, Term
+from trcd_asp.solver.terms import PREFIX, Term, checked
 
 _ffi: Any = vars(_internal)["_ffi"]
 _lib: Any = vars(_internal)["_lib"]
+_check: Any = vars(_internal)["_handle_error"]
 _INFIMUM, _NUMBER, _STRING, _FUNCTION = (
     clingo.SymbolType[kind].value for kind in ("Infimum", "Number", "String", "Function")
 )
 
 
-class Decoder:
-    """Maps symbols to plain values, decoding each shared subterm once."""
+class Symbols:
+    """Maps plain values to symbols and back, each shared subterm once. Any `ranks` stand for the names."""
 
-    def __init__(self, names: Mapping[str, str]) -> None:
-        self._values = _Values(names)
+    def __init__(self, ranks: Mapping[str, str] | None) -> None:
+        self._values = _Values()
+        self._symbols = _Symbols(ranks, self._values)
+        for name in ranks or ():
+            self._symbols[name]
 
     def __getitem__(self, symbol: clingo.Symbol) -> Any:
         return self._values[symbol._rep]
+
+    def state(self, control: clingo.Control, facts: Iterable[Term]) -> None:
+        """Add facts to a program that is yet to be ground. This is eight times as fast as parsing them."""
+        function, atom = self._symbols.function, _ffi.new("clingo_atom_t*")
+        add_atom, add_rule = _lib.clingo_backend_add_atom, _lib.clingo_backend_rule
+        with control.backend() as backend:
+            handle = backend._rep
+            for name, arguments in facts:
+                symbol = function(name, arguments)
+                _check(add_atom(handle, symbol, atom) and add_rule(handle, False, atom, 1, _ffi.NULL, 0))
+
+    def literal(self, control: clingo.Control, atom: Term) -> int:
+        """The solver's literal for one atom, or 0."""
+        atoms, place = control.symbolic_atoms._rep, _ffi.new("clingo_symbolic_atom_iterator_t*")
+        flag, literal = _ffi.new("bool*"), _ffi.new("clingo_literal_t*")
+        _lib.clingo_symbolic_atoms_find(atoms, self._symbols.function(*atom)[0], place)
+        if _lib.clingo_symbolic_atoms_is_valid(atoms, place[0], flag) and flag[0]:
+            _lib.clingo_symbolic_atoms_literal(atoms, place[0], literal)
+        return int(literal[0])
 
     def atoms(
         self, control: clingo.Control, name: str, arity: int, *, facts: bool
@@ -51,11 +75,36 @@ def truths(literals: Iterable[int], model: clingo.Model) -> list[bool]:
     return [is_true(handle, literal, result) and result[0] for literal in literals]
 
 
-class _Values(dict[int, Any]):
-    """A symbol is one integer. A string may be the rank that stands for a name."""
+class _Symbols(dict[Any, int]):
+    """A symbol is one integer. Each that is made here is noted in `values`."""
 
-    def __init__(self, names: Mapping[str, str]) -> None:
-        self._names = names
+    def __init__(self, ranks: Mapping[str, str] | None, values: dict[int, Any]) -> None:
+        self._ranks, self._values, self._made = ranks, values, _ffi.new("clingo_symbol_t*")
+
+    def __missing__(self, value: Any) -> int:
+        if isinstance(value, tuple):
+            self.function(*value) if isinstance(value, Term) else self.function("", value)
+        elif isinstance(value, str):
+            # No atom holds a name that has no rank.
+            text = checked(value) if self._ranks is None else self._ranks.get(value, "")
+            _check(_lib.clingo_symbol_create_string(text.encode(), self._made))
+        else:
+            _lib.clingo_symbol_create_number(value := index(checked(value)), self._made)
+        self[value] = symbol = self._made[0]
+        self._values[symbol] = value
+        return int(symbol)
+
+    def function(self, name: str, arguments: Iterable[Any]) -> Any:
+        """A pointer to the symbol, which holds until the next is made."""
+        symbols = [*map(self.__getitem__, arguments)]
+        _check(_lib.clingo_symbol_create_function(name.encode(), symbols, len(symbols), True, self._made))
+        return self._made
+
+
+class _Values(dict[int, Any]):
+    """The value of each symbol."""
+
+    def __init__(self) -> None:
         self._text, self._number, self._flag = _ffi.new("char**"), _ffi.new("int*"), _ffi.new("bool*")
         self._array, self._size = _ffi.new("clingo_symbol_t**"), _ffi.new("size_t*")
 
@@ -72,7 +121,6 @@ class _Values(dict[int, Any]):
         elif kind == _STRING:
             _lib.clingo_symbol_string(symbol, self._text)
             value = _ffi.string(self._text[0]).decode()
-            value = self._names[value] if self._names else value
         elif kind == _NUMBER:
             _lib.clingo_symbol_number(symbol, self._number)
             value = self._number[0]

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from trcd_asp.errors import InputError, LimitError
@@ -36,9 +38,7 @@ def term(name: str, *arguments: Any) -> Term:
 def render(value: Any) -> str:
     """A value as program text."""
     if isinstance(value, str):
-        if "\0" in value:
-            raise InputError(f"the name {value!r} holds a NUL character")
-        return f'"{value.translate(_ESCAPES)}"'
+        return f'"{checked(value).translate(_ESCAPES)}"'
     if isinstance(value, Term):
         return (
             f"{value.name}({','.join(map(_render_argument, value.arguments))})"
@@ -47,32 +47,40 @@ def render(value: Any) -> str:
         )
     if isinstance(value, tuple):
         return f"({','.join(map(render, value))}{',' if len(value) == 1 else ''})"
-    if abs(value) > LARGEST_INTEGER:
-        raise LimitError(f"{value} {TOO_LARGE}")
-    return format(value, "d")
+    return format(checked(value), "d")
 
 
 _render_argument = lru_cache(maxsize=8192, typed=True)(render)
 """Facts name the same few paths and attributes over and over."""
 
 
-class Ranks:
-    """Our own `text` with each string replaced by its rank, and the `names` that the ranks stand for.
+def checked(value: Any) -> Any:
+    """The same name or integer, if clingo can hold it."""
+    if isinstance(value, str):
+        if "\0" in value:
+            raise InputError(f"the name {value!r} holds a NUL character")
+    elif abs(value) > LARGEST_INTEGER:
+        raise LimitError(f"{value} {TOO_LARGE}")
+    return value
+
+
+def ranked(text: str, facts: Iterable[Term]) -> tuple[str, dict[str, str]]:
+    """Our own `text` with each string replaced by its rank, and the rank of each name there or in the facts.
 
     clingo never frees a symbol, so fresh names would leak. Ranks recur, and compare as the names do.
     """
-
-    def __init__(self, text: str) -> None:
-        pieces = _STRINGS.split(text)
-        ordered = sorted((_unquoted(quoted), quoted) for quoted in set(pieces[1::2]))
-        self._ranks = {quoted: f'"{rank:08}"' for rank, (_, quoted) in enumerate(ordered)}
-        self.names = {self._ranks[quoted][1:-1]: name for name, quoted in ordered}
-        pieces[1::2] = map(self._ranks.__getitem__, pieces[1::2])
-        self.text = "".join(pieces)
-
-    def numbered(self, text: str) -> str:
-        """Another text in the same ranks. A string that the first lacks gets no rank."""
-        return _STRINGS.sub(lambda found: self._ranks.get(found[0], '""'), text) if self.text else text
+    pieces = _STRINGS.split(text)
+    quoted = [*map(_unquoted, pieces[1::2])]
+    names, values = {*quoted}, {*chain.from_iterable(fact.arguments for fact in facts)}
+    while values:
+        names.update(each for each in values if isinstance(each, str))
+        nested = (
+            each.arguments if isinstance(each, Term) else each for each in values if isinstance(each, tuple)
+        )
+        values = {*chain.from_iterable(nested)}
+    ranks = {checked(name): f"{rank:08}" for rank, name in enumerate(sorted(names))}
+    pieces[1::2] = (f'"{ranks[name]}"' for name in quoted)
+    return "".join(pieces), ranks
 
 
 def _unquoted(quoted: str) -> str:
