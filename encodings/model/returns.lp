@@ -19,11 +19,11 @@ time_step(Path, step(Path, Item, Via)) :-
     one_to_one(_), route(step(Path, Item, Via), _, Item, Item, Via, _, _).
 
 % tight(Path, Lag, Links): a one-to-one stretch of Path began at Lag, and has yet to undo Links.
-stretch(Path, Lag, none) :- one_to_one(_), route(Path, _, _, _, _, Lag, _).
-stretch(Path, Lag, Links) :- tight(Path, Lag, Links).
-tight(Next, Lag, Links) :- stretch(Path, Lag, Links), time_step(Path, Next).
-tight(Next, Lag, Links) :- stretch(Path, Lag, link(Links, To, From, Role)), tight_step(Path, Next, From, To, Role).
-tight(Next, Lag, link(Links, From, To, Role)) :- stretch(Path, Lag, Links), tight_step(Path, Next, From, To, Role).
+tight(Next, Lag, none) :- time_step(Path, Next), route(Path, _, _, _, _, Lag, _).
+tight(Next, Lag, link(none, From, To, Role)) :- tight_step(Path, Next, From, To, Role), route(Path, _, _, _, _, Lag, _).
+tight(Next, Lag, Links) :- tight(Path, Lag, Links), time_step(Path, Next).
+tight(Next, Lag, Links) :- tight(Path, Lag, link(Links, To, From, Role)), tight_step(Path, Next, From, To, Role).
+tight(Next, Lag, link(Links, From, To, Role)) :- tight(Path, Lag, Links), tight_step(Path, Next, From, To, Role).
 
 returns(Path) :- tight(Path, Lag, none), route(Path, _, _, _, _, Lag, _).
 

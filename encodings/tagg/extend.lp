@@ -4,7 +4,7 @@
 %          extendable(Path, Onward)       Onward is a stated path from the item that Path ends in
 % Derives  extend(Path, Onward, Result)   Result is a valid path, among those that model/paths.lp derives
 %          joining(Path, Onward, Result, Done)   Result accounts for the prefix Done of Onward
-%          proposed(Path, Onward, Result, Done)  the same, before Result is known to be among them
+%          fused(Path, Onward, Result, Done)     the same where two jumps become one, though Result may be no route
 
 #include "../model/paths.lp".
 #include "../model/prefixes.lp".
@@ -19,11 +19,11 @@ retraced(Path, Onward, Rest, step(Done, From, Back)) :-
 
 % After any number of them, none included, the rest of Onward is joined on. Two jumps in a row become one.
 joining(Path, Onward, Rest, Done) :- retraced(Path, Onward, Rest, Done).
-joining(Path, Onward, Result, Done) :- proposed(Path, Onward, Result, Done), route(Result, _, _, _, _, _, _).
-
-proposed(Path, Onward, step(Result, Item, Via), step(Done, Item, Via)) :-
-    joining(Path, Onward, Result, Done), prefix(step(Done, Item, Via), Onward).
-proposed(Path, Onward, step(Rest, Item, Whole), step(Done, Item, Via)) :-
+joining(Path, Onward, step(Result, Item, Via), step(Done, Item, Via)) :-
+    joining(Path, Onward, Result, Done), prefix(step(Done, Item, Via), Onward),
+    route(step(Result, Item, Via), _, _, _, _, _, _).
+joining(Path, Onward, Result, Done) :- fused(Path, Onward, Result, Done), route(Result, _, _, _, _, _, _).
+fused(Path, Onward, step(Rest, Item, Whole), step(Done, Item, Via)) :-
     retraced(Path, Onward, step(Rest, Item, Last), Done), prefix(step(Done, Item, Via), Onward),
     jump(Last, First), jump(Via, Second), jump(Whole, First + Second).
 

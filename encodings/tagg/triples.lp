@@ -14,7 +14,8 @@ seen_from(Middle, adjacency(0, Path, End), Left) :- meet(Middle, Left, adjacency
 arm_paths(Near, Far) :- seen_from(_, adjacency(_, Near, _), adjacency(_, Far, _)).
 extendable(Return, Far) :- arm_paths(Near, Far), reverse(Near, Return, base(_)).
 named_path(Return) :- extendable(Return, _).
-named_path(Result) :- proposed(_, _, Result, _).
+named_path(step(Result, Item, Via)) :- joining(_, Onward, Result, Done), prefix(step(Done, Item, Via), Onward).
+named_path(Result) :- fused(_, _, Result, _).
 
 % Definition 1(3) may bar the joined path. The published graph then still has the triple, seen from its middle.
 leads(Near, Far, Way) :-
