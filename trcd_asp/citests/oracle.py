@@ -87,12 +87,12 @@ class Oracle:
         return searches
 
     def _deeper(self, balls: Balls) -> Iterator[tuple[Ball, set[Variable]]]:
-        """The witnesses of marks are causes of causes. They are too few to prepare a graph for."""
+        """The witnesses of marks are causes of causes. They are few, so only their own paths are tracked."""
         variables = [each for (y, given), xs in balls.items() for each in (y, *given, *xs)]
         if (oldest := max(variables, key=lambda each: each.path.depth)).path.depth > 2 * self._lag:
             raise past_bounds(oldest)
         bases = sorted({y.path.base for y, _ in balls})
-        for graph in _graphs(ancestry(self._model, variables), bases, self._hops, 2 * self._lag, "sound"):
+        for graph in _graphs(ancestry(self._model, variables), bases, 1, 2 * self._lag, "sound"):
             yield from separated_by(
                 graph, {(y, z): balls[y, z] for y, z in balls if y.path.base in graph.bases}
             )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
-from trcd_asp.citests.protocol import IndependenceTest, Question, Trial
+from trcd_asp.citests.protocol import IndependenceTest, Question, SearchingTest, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.asking import ask_all
 from trcd_asp.learning.colliders import surprise
@@ -84,7 +84,13 @@ def gather(
         for given in ((), causes[y] - {x})
     }
     questions = [(x, y, given) for y, given, x in sorted(exogenous)]
-    trials = _ask_both(ask, contrasts, questions)
+    # An oracle builds a deeper graph for each batch with witnesses of lagged edges, so it gets all at once.
+    lagged = [key for key in contrasts if key[0].lagged] if isinstance(test, SearchingTest) else []
+    ahead = (
+        _contrast(each.variable, reading, _earlier(causes[reading.effect], reading))
+        for reading, each in lagged
+    )
+    trials = _ask_both(ask, contrasts, chain(questions, *ahead))
     clues = [
         clue
         for reading, some in found.items()
@@ -100,6 +106,10 @@ def gather(
 def _contrast(witness: Variable, reading: Dependency, others: Iterable[Variable]) -> Sequence[Question]:
     x, y = reading
     return [(witness, y, (*sorted(given),)) for given in ({*others} - {x}, {*others, x})]
+
+
+def _earlier(others: Iterable[Variable], reading: Dependency) -> list[Variable]:
+    return [each for each in others if each.path.lag > reading.cause.path.lag]
 
 
 def _ask_both(
@@ -136,7 +146,7 @@ def _narrowed(ask: _Ask, clues: Sequence[Clue]) -> list[Clue]:
         each.reading: each for each in sorted(strong, key=lambda each: each.weight)
     }.items():
         bare = clue.trials[1]
-        earlier = [each for each in bare.given if each.path.lag > reading.cause.path.lag]
+        earlier = _earlier(bare.given, reading)
         if len(earlier) < len(bare.given):
             contrasts[clue] = _contrast(bare.x, reading, earlier)
     narrower = {
