@@ -6,7 +6,7 @@
 %          one_value(Attribute)           it has one value for life, and so no time
 %          screens(Fact, Id, Weight)      the cause of this reading is an ancestor of a variable beside it
 %          opens(Fact, Id, Weight)        it is an ancestor of none
-%          beside(Fact, Variable), measures(Variable, Attribute, Lag)
+%          beside(Fact, Attribute, Lag)
 %          plural(Fact)                   some variable of an opening is not one value of the base instance
 %          short_chains                   follow three steps at most, which keeps a large model tractable
 %          tolerance(Weight)
@@ -16,8 +16,8 @@
 %          denied(Id, Mark)               a challenge to the mark cause or suspect
 
 #include "knowledge.lp".
-#defined reading/5. #defined one_value/1. #defined screens/3. #defined opens/3. #defined beside/2.
-#defined measures/3. #defined plural/1. #defined tolerance/1. #defined drawn/1. #defined short_chains/0.
+#defined reading/5. #defined one_value/1. #defined screens/3. #defined opens/3. #defined beside/3.
+#defined plural/1. #defined tolerance/1. #defined drawn/1. #defined short_chains/0.
 
 % Neither reading of an adjacency need hold: a hidden cause may be all that joins its ends.
 { direct(Id) } :- reading(Id, Cause, Lag, Effect, _), Lag > 0.
@@ -32,9 +32,9 @@ affects(Cause, Lag, Effect) :- direct(Id), reading(Id, Cause, Lag, Effect, _).
 % Ancestry is followed only from the attributes in question, and only as far ahead as they are asked about.
 about(Fact, Cause, Lag) :- screens(Fact, Id, _), reading(Id, Cause, Lag, _, _).
 about(Fact, Cause, Lag) :- opens(Fact, Id, _), reading(Id, Cause, Lag, _, _), not plural(Fact).
-concerns(Fact, Cause, From - To, Other) :-
-    about(Fact, Cause, From), beside(Fact, Variable), measures(Variable, Other, To), From >= To.
-in_question(Cause, Lag, Other) :- opens(Fact, _, _), concerns(Fact, Cause, Lag, Other).
+rules_out(Fact, Cause, From - To, Other) :-
+    opens(Fact, _, _), about(Fact, Cause, From), beside(Fact, Other, To), From >= To.
+in_question(Cause, Lag, Other) :- rules_out(_, Cause, Lag, Other).
 in_question(Cause, Lag, Effect) :- drawn(Id), reading(Id, Cause, Lag, Effect, _).
 within_reach(Cause, 0..Lag) :- about(_, Cause, Lag).
 
@@ -60,20 +60,20 @@ lineage(Cause, Lag + Further, Effect) :-
 
 % With one value for life at either end, a chain of any length in time will do.
 lasting(Cause) :- about(_, Cause, _), one_value(Cause).
-lasting(Cause) :- about(Fact, Cause, _), beside(Fact, Variable), measures(Variable, Other, _), one_value(Other).
+lasting(Cause) :- about(Fact, Cause, _), beside(Fact, Other, _), one_value(Other).
 ever_affects(Cause, Effect) :- lasting(Cause), affects(Cause, _, Effect).
 ever_affects(Cause, Effect) :- ever_affects(Cause, Between), affects(Between, _, Effect).
 lifelong_ancestor(Cause, Effect) :- ever_affects(Cause, Effect), one_value((Cause; Effect)).
 
+reached(Fact) :- about(Fact, Cause, _), beside(Fact, Other, _), lifelong_ancestor(Cause, Other).
 reached(Fact) :-
-    about(Fact, Cause, _), beside(Fact, Variable), measures(Variable, Other, _), lifelong_ancestor(Cause, Other).
-reached(Fact) :- screens(Fact, _, _), concerns(Fact, Cause, Lag, Other), lineage(Cause, Lag, Other).
+    screens(Fact, _, _), about(Fact, Cause, From), beside(Fact, Other, To), lineage(Cause, From - To, Other).
 gives_up(Fact, Weight) :- screens(Fact, _, Weight), not reached(Fact).
 
 % Along a path to many instances, "no ancestor" holds of that path alone, and not of the two attributes.
 gives_up(Fact, Weight) :- opens(Fact, Id, Weight), direct(Id).
 gives_up(Fact, Weight) :- opens(Fact, _, Weight), reached(Fact).
-gives_up(Fact, Weight) :- opens(Fact, _, Weight), concerns(Fact, Cause, Lag, Other), not unrelated(Cause, Lag, Other).
+gives_up(Fact, Weight) :- opens(Fact, _, Weight), rules_out(Fact, Cause, Lag, Other), not unrelated(Cause, Lag, Other).
 :~ gives_up(Fact, Weight). [Weight, Fact]
 
 % The tolerance is a reward for denying a mark. An optimum that forgoes it proves all that may still be denied.

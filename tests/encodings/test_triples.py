@@ -5,6 +5,7 @@ from tests.asp import answer_sets
 from tests.conftest import EXAMPLES
 from trcd_asp.model.facts import schema_facts
 from trcd_asp.model.knowledge import adjacency_facts
+from trcd_asp.model.schema import plain_schema
 from trcd_asp.orientation.triples import unshielded_triples
 
 
@@ -86,3 +87,13 @@ def test_the_way_from_end_to_end_joins_two_jumps(semantics):
     model = "[A, A(t-3), R(t-3), R].r -> [A].y", "[A, A(t-1)].x -> [A].y"
     way = "[R, R(t-3), A(t-3), A(t-1)].x"
     assert f"{way} - [R, R(t-3), A(t-3), A].y - [R].r" in triples(*model, a="many", semantics=semantics)
+
+
+@pytest.mark.parametrize("general", ["orientation/triples", "tagg/triples"])
+@pytest.mark.parametrize("seed", range(6))
+def test_without_links_one_rule_finds_the_same_triples(general, seed):
+    schema = plain_schema("abcde")
+    model = trcd.random_model(dependencies=11, seed=seed, lag=1 + seed % 3, schema=schema)
+    facts = "".join(f"{fact}." for fact in [*schema_facts(schema), *adjacency_facts(model.dependencies)])
+    (found,) = answer_sets("orientation/unlinked_triples", facts, "triple")
+    assert found and found == max(answer_sets(general, facts + "longest(2).", "triple"), key=len)

@@ -15,6 +15,7 @@ from trcd_asp.orientation.triples import Triple
 from trcd_asp.support.parallel import Workers
 
 _SMALLEST_P = 1e-300
+_NORMAL = NormalDist()
 
 
 class Evidence(NamedTuple):
@@ -90,4 +91,4 @@ def _contrast(triple: Triple, first: Trial, second: Trial, level: float) -> Evid
 
 def surprise(p_value: float) -> float:
     """The log likelihood ratio of dependence at which a test with one degree of freedom gives this p."""
-    return NormalDist().inv_cdf(max(p_value, _SMALLEST_P) / 2) ** 2 / 2
+    return _NORMAL.inv_cdf(max(p_value, _SMALLEST_P) / 2) ** 2 / 2

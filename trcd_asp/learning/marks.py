@@ -1,11 +1,12 @@
 """Which learned arrows hold whatever is hidden, by orientation/ancestry.lp."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from math import inf
 
 from trcd_asp.errors import TimeLimitError
 from trcd_asp.learning.directions import Orientation
@@ -76,26 +77,31 @@ def _program(
         cause, effect, lag, path = claim_terms(reading)
         facts.append(term("reading", number, cause, lag, effect, path))
     facts += [term("one_value", attribute_term(each)) for each in lifelong]
-    facts += _stated(clues, numbers)
-    return Program(["orientation/ancestry", *encodings], facts, small=len(facts) <= FEW_FACTS)
+    facts += _stated(clues, numbers, dated=not lifelong)
+    return Program(
+        ["orientation/ancestry", *encodings],
+        facts,
+        small=len(facts) <= FEW_FACTS,
+        wanted=("denied", "gives_up"),
+    )
 
 
-def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int]) -> Iterator[Term]:
-    variables: dict[Variable, int] = {}
-    for index, (kind, reading, beside, weight, _) in enumerate(clues):
+def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int], dated: bool) -> Iterator[Term]:
+    """Clues that say the same are one fact. If all is `dated`, what precedes a cause makes no difference."""
+    place = cache(lambda variable: (attribute_term(variable), variable.path.lag))
+    linked = cache(lambda variable: variable.path.linked)
+    weights = Counter[tuple[bool, int, frozenset[tuple[tuple[str, str], int]] | None]]()
+    for kind, reading, beside, weight, _ in clues:
         if weight:
-            yield Term("opens" if kind == "opens" else "screens", (index, numbers[reading], weight))
-            for each in beside:
-                yield Term("beside", (index, variables.setdefault(each, len(variables))))
-            if kind == "opens" and any(map(_crosses_link, (reading.cause, *beside))):
-                yield term("plural", index)
-    for each, number in variables.items():
-        yield term("measures", number, attribute_term(each), each.path.lag)
-
-
-def _crosses_link(variable: Variable) -> bool:
-    steps = variable.path.steps
-    return len(steps) > 1 and any(step.role for step in steps)
+            opens, oldest = kind == "opens", reading.cause.path.lag if dated else inf
+            plural = opens and any(map(linked, (reading.cause, *beside)))
+            places = None if plural else frozenset([each for each in map(place, beside) if each[1] <= oldest])
+            weights[opens, numbers[reading], places] += weight
+    for index, ((opens, number, places), weight) in enumerate(weights.items()):
+        yield Term("opens" if opens else "screens", (index, number, weight))
+        if places is None:
+            yield term("plural", index)
+        yield from (Term("beside", (index, *each)) for each in sorted(places or ()))
 
 
 def _denied(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from trcd_asp.citests.protocol import IndependenceTest, Question, SearchingTest, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
@@ -14,7 +14,8 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.support.parallel import Workers
 
-K = TypeVar("K")
+_Contrast = tuple[Question, Question]
+"""Without and with the cause."""
 _Ask = Callable[[Iterable[Question]], Mapping[Question, Trial]]
 
 LEVEL = 0.05
@@ -72,9 +73,9 @@ def gather(
         causes[y].add(x)
     found = witnesses(model, adjacencies.kept)
     contrasts = {
-        (reading, each): _contrast(each.variable, reading, causes[reading.effect])
+        reading: _contrasts([each.variable for each in some], reading, causes[reading.effect])
         for reading, some in found.items()
-        for each in some
+        if some
     }
     # The other causes may carry the whole effect, or hide it in their noise, so both ways are tried.
     exogenous = {
@@ -85,16 +86,17 @@ def gather(
     }
     questions = [(x, y, given) for y, given, x in sorted(exogenous)]
     # An oracle builds a deeper graph for each batch with witnesses of lagged edges, so it gets all at once.
-    lagged = [key for key in contrasts if key[0].lagged] if isinstance(test, SearchingTest) else []
-    ahead = (
-        _contrast(each.variable, reading, _earlier(causes[reading.effect], reading))
-        for reading, each in lagged
-    )
-    trials = _ask_both(ask, contrasts, chain(questions, *ahead))
+    searching = isinstance(test, SearchingTest)
+    ahead = [
+        _contrasts([each.variable for each in some], reading, _earlier(causes[reading.effect], reading))
+        for reading, some in found.items()
+        if searching and reading.lagged
+    ]
+    ask(chain(questions, *chain(*contrasts.values(), *ahead)))
     clues = [
         clue
-        for reading, some in found.items()
-        for clue in _clues(reading, {each: trials[reading, each] for each in some})
+        for reading, some in contrasts.items()
+        for clue in _clues(reading, found[reading], [(answers[bare], answers[given]) for bare, given in some])
     ]
     return _discounted(_narrowed(ask, clues), model) + [
         Clue("exogenous", Dependency(trial.x, trial.y), (trial.y, *trial.given), HEAVIEST, (trial,))
@@ -103,33 +105,32 @@ def gather(
     ]
 
 
-def _contrast(witness: Variable, reading: Dependency, others: Iterable[Variable]) -> Sequence[Question]:
+def _contrasts(
+    variables: Iterable[Variable], reading: Dependency, others: Iterable[Variable]
+) -> list[_Contrast]:
     x, y = reading
-    return [(witness, y, (*sorted(given),)) for given in ({*others} - {x}, {*others, x})]
+    given = (*sorted({*others, x}),)
+    bare = tuple(each for each in given if each != x)
+    return [((witness, y, bare), (witness, y, given)) for witness in variables]
 
 
 def _earlier(others: Iterable[Variable], reading: Dependency) -> list[Variable]:
     return [each for each in others if each.path.lag > reading.cause.path.lag]
 
 
-def _ask_both(
-    ask: _Ask, contrasts: Mapping[K, Sequence[Question]], further: Iterable[Question] = ()
-) -> dict[K, tuple[Trial, Trial]]:
-    answers = ask(chain(further, *contrasts.values()))
-    return {key: (answers[bare], answers[given]) for key, (bare, given) in contrasts.items()}
-
-
-def _clues(reading: Dependency, trials: Mapping[EdgeWitness, tuple[Trial, Trial]]) -> Iterator[Clue]:
+def _clues(
+    reading: Dependency, asked: Sequence[EdgeWitness], trials: Sequence[tuple[Trial, Trial]]
+) -> Iterator[Clue]:
     """If one witness should have been screened off and is not, the others may be by accident."""
     leaks = [
         given
-        for witness, (bare, given) in trials.items()
+        for witness, (bare, given) in zip(asked, trials, strict=True)
         if witness.upstream
         and not given.outcome.certain
         and given.outcome.dependent(LEVEL / len(trials))
         and CONTRAST * surprise(given.outcome.p_value or 0) > surprise(bare.outcome.p_value or 0)
     ]
-    for bare, given in trials.values():
+    for bare, given in trials:
         if weight := _weight(bare, given):
             yield Clue("opens", reading, _beside(bare), weight, (bare, given))
         elif not leaks and (weight := _weight(given, bare)):
@@ -140,21 +141,23 @@ def _clues(reading: Dependency, trials: Mapping[EdgeWitness, tuple[Trial, Trial]
 
 def _narrowed(ask: _Ask, clues: Sequence[Clue]) -> list[Clue]:
     """Screening says more if no other given variable could be an effect of the cause, so try it without."""
-    strong = (clue for clue in clues if clue.kind == "screens" and clue.weight >= STRONG)
-    contrasts = {}
-    for reading, clue in {
-        each.reading: each for each in sorted(strong, key=lambda each: each.weight)
-    }.items():
-        bare = clue.trials[1]
-        earlier = _earlier(bare.given, reading)
-        if len(earlier) < len(bare.given):
-            contrasts[clue] = _contrast(bare.x, reading, earlier)
-    narrower = {
-        clue: Clue("screens", clue.reading, _beside(bare), min(weight, clue.weight), (given, bare))
-        for clue, (bare, given) in _ask_both(ask, contrasts).items()
-        if (weight := _weight(given, bare)) >= STRONG
+    strong = [index for index, clue in enumerate(clues) if clue.kind == "screens" and clue.weight >= STRONG]
+    heaviest = {
+        clues[index].reading: index for index in sorted(strong, key=lambda index: clues[index].weight)
     }
-    return [narrower.get(clue, clue) for clue in clues]
+    contrasts = {}
+    for reading, index in heaviest.items():
+        bare = clues[index].trials[1]
+        if len(earlier := _earlier(bare.given, reading)) < len(bare.given):
+            (contrasts[index],) = _contrasts([bare.x], reading, earlier)
+    answers, narrowed = ask(chain(*contrasts.values())), [*clues]
+    for index, both in contrasts.items():
+        clue, (bare, given) = clues[index], map(answers.__getitem__, both)
+        if (weight := _weight(given, bare)) >= STRONG:
+            narrowed[index] = Clue(
+                "screens", clue.reading, _beside(bare), min(weight, clue.weight), (given, bare)
+            )
+    return narrowed
 
 
 def _discounted(clues: Sequence[Clue], model: Model) -> list[Clue]:
@@ -165,18 +168,17 @@ def _discounted(clues: Sequence[Clue], model: Model) -> list[Clue]:
     doubted |= {clue.reading.effect for clue in clues if clue.kind == "leaks" and clue.reading in arrows}
     # Two ways from a witness to the effect may cancel, and one such independence then gives several facts.
     ends = {
-        clue: frozenset(clue.trials[0][:2])
-        for clue in clues
+        index: frozenset(clue.trials[0][:2])
+        for index, clue in enumerate(clues)
         if clue.kind == "screens" and clue.trials[0].x.path.lag == clue.reading.cause.path.lag
     }
-    uses = Counter(ends.values())
-
-    def doubtful(clue: Clue) -> bool:
-        return clue.kind == "screens" and (
-            clue.reading.effect in doubted or (clue in ends and uses[ends[clue]] > 1)
-        )
-
-    return [clue._replace(weight=round(clue.weight / 2)) if doubtful(clue) else clue for clue in clues]
+    uses = Counter[object](ends.values())
+    return [
+        clue._replace(weight=round(clue.weight / 2))
+        if clue.kind == "screens" and (clue.reading.effect in doubted or uses[ends.get(index)] > 1)
+        else clue
+        for index, clue in enumerate(clues)
+    ]
 
 
 def _beside(bare: Trial) -> tuple[Variable, ...]:
@@ -186,11 +188,8 @@ def _beside(bare: Trial) -> tuple[Variable, ...]:
 def _weight(apart: Trial, joined: Trial) -> int:
     """How firmly the first test finds independence, and the second dependence; 0 if they do not."""
     high, low = apart.outcome.p_value, joined.outcome.p_value
-    if high is None or low is None or high <= LEVEL or apart.outcome.reason:
+    if high is None or low is None or high <= max(LEVEL, low) or apart.outcome.reason:
         return 0
-    weight = surprise(low) - surprise(high)
-    return (
-        round(min(weight, HEAVIEST))
-        if weight >= LIGHTEST and CONTRAST * surprise(high) < surprise(low)
-        else 0
-    )
+    slight, marked = surprise(high), surprise(low)
+    firm = marked - slight >= LIGHTEST and CONTRAST * slight < marked
+    return round(min(marked - slight, HEAVIEST)) if firm else 0

@@ -52,6 +52,7 @@ def rules_program(
         files,
         interface=_RULE_FILES,
         small=len(facts) <= FEW_FACTS,
+        wanted=("derivation",),
     )
 
 

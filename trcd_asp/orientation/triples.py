@@ -15,13 +15,13 @@ from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.schema import Schema
 from trcd_asp.orientation.arrows import AttributeTriple, describe_node, node_of, sorted_schema_facts
 from trcd_asp.orientation.rules import rules_program
-from trcd_asp.solver.grounding import AnswerSet, Grounding
+from trcd_asp.solver.grounding import AnswerSet, Arguments, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.cache import BoundedCache
 
 MOST_PAIRS = 1_000_000
-_FEW_PAIRS = 1_000
+_FEW_PAIRS, _FEW_UNLINKED_PAIRS = 1_000, 20_000
 
 
 class Triple(NamedTuple):
@@ -54,7 +54,14 @@ def unshielded_triples(
     schema: Schema, adjacencies: Collection[Dependency], *, semantics: str, hops: int
 ) -> list[Triple]:
     """The triples that can tell a direction: those that a skeleton realises, or those of `extend`."""
-    return _read_triples(_solve(schema, adjacencies, semantics, hops, ["triple/4"]))
+    lifelong = any(item.lifelong for item in schema.items.values())
+    if lifelong or any(cause.path.linked for cause, _ in adjacencies):
+        return _read_triples(_solve(schema, adjacencies, semantics, hops, ["triple/4"])["triple"])
+    if all(adjacency.lagged for adjacency in adjacencies):
+        return []
+    small = _require_few_pairs(adjacencies) <= _FEW_UNLINKED_PAIRS
+    program = Program(["orientation/unlinked_triples"], adjacency_facts(adjacencies), small=small)
+    return _read_triples(Grounding(program).facts("triple", 4))
 
 
 class AttributeTriples:
@@ -79,7 +86,7 @@ class AttributeTriples:
 
     @cached_property
     def _triples(self) -> dict[AttributeTriple, Triple]:
-        return {triple.attributes: triple for triple in reversed(_read_triples(self._answer))}
+        return {triple.attributes: triple for triple in reversed(_read_triples(self._answer["triple"]))}
 
     def name(self, attributes: AttributeTriple) -> str:
         """One of the triples behind these attributes, with its paths."""
@@ -128,7 +135,7 @@ def _require_few_pairs(adjacencies: Collection[Dependency]) -> int:
     return pairs
 
 
-def _read_triples(answer: AnswerSet) -> list[Triple]:
+def _read_triples(atoms: Iterable[Arguments]) -> list[Triple]:
     @cache
     def read_adjacency(middle: tuple[str, str], adjacency: Term) -> Dependency:
         _, path, (_, end) = adjacency.arguments
@@ -139,7 +146,7 @@ def _read_triples(answer: AnswerSet) -> list[Triple]:
         return read_adjacency(middle, adjacency).reverse()
 
     triples = []
-    for middle, near, far, way in answer["triple"]:
+    for middle, near, far, way in atoms:
         onward = read_adjacency(middle, far)
         triples.append(Triple(read_variable(way, onward.cause.attribute), *read_near(middle, near), onward))
     return sorted(triples)

@@ -106,6 +106,7 @@ class _OrientationSearch:
             ["overruled/1", "arrow/2"],
             knowledge.constraints,
             small=len(stated) <= FEW_FACTS,
+            wanted=("overruled", "arrow", "turned"),
         )
         grounding = Grounding(program, OPTIONS)
         self._turned: dict[Arrow, int] = grounding.literals("turned", 2)
