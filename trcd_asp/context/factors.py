@@ -5,10 +5,11 @@ factor is taken as real if giving it to the columns leaves far fewer ties among 
 expectation-maximisation, with a sparse regression of each column on the factors and the other columns.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from itertools import compress
 
 import numpy as np
+from scipy.linalg import eigh
 
 from trcd_asp.model.paths import Path, Step, Variable
 from trcd_asp.regression.design import INSTANCE, PERIOD, Context, Term
@@ -22,6 +23,7 @@ from trcd_asp.tables.dataset import Floats
 COLUMNS_PER_FACTOR = 7
 MOST_FACTORS = 4
 ROUNDS = 5
+FEW = 12
 PRICE = 11.0
 """What a tie between two columns must gain."""
 
@@ -64,53 +66,74 @@ def common_factors(screen: Screen, attributes: Iterable[Variable], held: Set[Con
 
 def _weights(gram: Floats, rows: int) -> Floats:
     """For each factor, the columns' weights in its mean, given which it has variance 1."""
-    scales = np.sqrt(gram.diagonal() / rows)
-    correlation, found = gram / rows / np.outer(scales, scales), np.zeros((0, len(gram)))
-    spectrum = np.linalg.eigvalsh(correlation)[::-1]
-    fewest = plain = 0
-    for count in range(1, min(MOST_FACTORS, len(gram) // COLUMNS_PER_FACTOR, rows // (2 * len(gram))) + 1):
-        if spectrum[count - 1] < 1.5 * (1 + (len(gram) / rows) ** 0.5) ** 2:  # well past the edge of noise
+    scales, width = np.sqrt(gram.diagonal() / rows), len(gram)
+    correlation, found = gram / rows / np.outer(scales, scales), np.zeros((0, width))
+    spectrum, plain = np.linalg.eigvalsh(correlation)[::-1], _Ties(correlation, found, rows)
+    best = plain
+    for count in range(1, min(MOST_FACTORS, width // COLUMNS_PER_FACTOR, rows // (2 * width)) + 1):
+        if spectrum[count - 1] < 1.5 * (1 + (width / rows) ** 0.5) ** 2:  # well past the edge of noise
             break
-        if count == 1:
-            fewest = plain = _refit(correlation, found, rows, [frozenset()] * len(gram))[1]
-        chosen = [frozenset[int]()] * len(gram)
-        weights, ties = _refit(correlation, _factor_analysis(correlation, count), rows, chosen)
-        if plain - sum(map(len, chosen)) < PROMISING * weights.size:
+        ties = _Ties(correlation, _factor_analysis(correlation, count), rows)
+        # A few columns, from the most loaded to the least, are enough to show that a guess only adds ties.
+        loaded = np.argsort(-np.square(ties.cross).sum(axis=0).round(9), kind="stable").tolist()
+        few = loaded[:: max(width // FEW, 1)]
+        if (
+            plain.count(few) < ties.count(few)
+            or plain.count(loaded) - ties.count(loaded) < PROMISING * ties.cross.size
+        ):
             break
         for _ in range(ROUNDS):
-            weights, ties = _refit(correlation, weights, rows, chosen)
-        if ties <= fewest * (1 - SPARSER / len(gram) ** 0.5):
-            found, fewest = weights, ties
+            ties = _Ties(correlation, ties.better_weights(), rows, ties.chosen)
+        if ties.count(loaded) + ties.cross.size <= (best.count(loaded) + best.cross.size) * (
+            1 - SPARSER / width**0.5
+        ):
+            found, best = ties.better_weights(), ties
     return np.asarray(found * np.sign((found**3).sum(axis=1, keepdims=True)) / scales)
 
 
 def _factor_analysis(correlation: Floats, count: int) -> Floats:
     """The weights if the columns had no ties of their own, by principal axes."""
-    unique = np.full(len(correlation), 0.5)
+    unique, largest = np.full(len(correlation), 0.5), (len(correlation) - count, len(correlation) - 1)
     for _ in range(5):
-        values, vectors = np.linalg.eigh(correlation - np.diag(unique))
-        loadings = (vectors[:, -count:] * np.sqrt(np.maximum(values[-count:], 0))).T[::-1]
+        values, vectors = eigh(correlation - np.diag(unique), subset_by_index=largest)
+        loadings = (vectors * np.sqrt(np.maximum(values, 0))).T[::-1]
         unique = np.clip(1 - (loadings**2).sum(axis=0), 0.1, 1)
     return _normalised(loadings / unique, np.eye(count) + loadings / unique @ loadings.T)
 
 
-def _refit(correlation: Floats, weights: Floats, rows: int, chosen: list[Chosen]) -> tuple[Floats, int]:
-    """Better weights, and how many ties are left. `chosen` holds each column's, from round to round."""
-    width, cross = len(correlation), weights @ correlation
-    spread = cross @ weights.T + np.eye(len(weights))
-    joint = np.block([[correlation, cross.T], [cross, spread]])
-    factors = list(range(width, len(joint)))
-    gram = Gram([(rows, joint)], np.zeros((0, len(joint))), factors, rows)
-    pulls, layout = np.zeros_like(weights), Layout([[each] for each in range(width)])
-    for column in range(width):
-        moments = Moments(gram, layout, column, rows, rows - 1)
-        prices = np.where(np.arange(width) == column, np.inf, PRICE)
-        chosen[column] = Stepwise(moments, prices).best(chosen=chosen[column])
-        members = [*factors, *chosen[column], column]
-        last = ridged_root(joint[members][:, members], 1e3 * TINY)[-1]
-        pulls[:, column] = -last[-1] * last[: len(factors)]
-    precision = (np.eye(len(weights)) + pulls @ cross.T) @ np.linalg.inv(spread)
-    return _normalised(pulls, (precision + precision.T) / 2), sum(map(len, chosen)) + weights.size
+class _Ties:
+    """The other columns that each one needs beside some factors. Its search starts from `earlier` ones."""
+
+    def __init__(
+        self, correlation: Floats, weights: Floats, rows: int, earlier: Mapping[int, Chosen] | None = None
+    ) -> None:
+        self._rows, self._width, self._earlier = rows, len(correlation), earlier or {}
+        self.chosen: dict[int, Chosen] = {}
+        self.cross = weights @ correlation
+        self._spread = self.cross @ weights.T + np.eye(len(weights))
+        self._joint = np.block([[correlation, self.cross.T], [self.cross, self._spread]])
+        self._factors = [*range(self._width, len(self._joint))]
+        self._gram = Gram([(1, rows * self._joint)], self._joint[:0], self._factors, rows)
+        self._layout = Layout([[each] for each in range(self._width)])
+
+    def count(self, columns: Iterable[int]) -> int:
+        return sum(len(self._of(column)) for column in columns)
+
+    def better_weights(self) -> Floats:
+        pulls = np.zeros_like(self.cross)
+        for column in range(self._width):
+            members = [*self._factors, *self._of(column), column]
+            last = ridged_root(self._joint[members][:, members], 1e3 * TINY)[-1]
+            pulls[:, column] = -last[-1] * last[: len(pulls)]
+        precision = (np.eye(len(pulls)) + pulls @ self.cross.T) @ np.linalg.inv(self._spread)
+        return _normalised(pulls, (precision + precision.T) / 2)
+
+    def _of(self, column: int) -> Chosen:
+        if column not in self.chosen:
+            moments = Moments(self._gram, self._layout, column, self._rows, self._rows - 1)
+            search = Stepwise(moments, np.where(np.arange(self._width) == column, np.inf, PRICE))
+            self.chosen[column] = search.best(chosen=self._earlier.get(column, frozenset()))
+        return self.chosen[column]
 
 
 def _normalised(pulls: Floats, precision: Floats) -> Floats:

@@ -83,7 +83,10 @@ class Family:
         levels[len(screen.variables) :] /= [
             self.rivals(each.kind) for each in self.terms[len(screen.variables) :]
         ]
-        return np.asarray([*map(_price, sizes.tolist(), levels.tolist())] + HOP_COST * hops)
+        prices = np.where(levels > 0, _price(1, level), np.inf)
+        for term in np.flatnonzero((sizes != 1) | ((levels != level) & (levels > 0))).tolist():
+            prices[term] = _price(int(sizes[term]), float(levels[term]))
+        return np.asarray(prices + HOP_COST * hops)
 
     def rivals(self, kind: str) -> int:
         """How many times more terms of this kind there are than lines, or are tried for one."""

@@ -1,7 +1,7 @@
 """Grow-shrink selection: the terms that explain one effect best, for their price."""
 
 from collections.abc import Callable
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,21 +30,24 @@ class _Visits(dict[Chosen, _Visit]):
 
     def __init__(self, moments: Moments, prices: Floats) -> None:
         self._moments, self._prices, self._paid = moments, prices, prices.tolist()
+        self._least = prices + 5e-5
         self._widest = int(moments.widths.max())
 
     def __missing__(self, chosen: Chosen) -> _Visit:
         scan, paid = self._moments.scan(chosen), self._paid
-        losses = np.rint((self._prices - scan.gains) * 1e4)  # equal rivals keep their order
-        (additions,) = (losses < 0).nonzero()
+        (additions,) = (scan.gains > self._least).nonzero()
         if len(additions) > 1:
-            additions = additions[losses[additions].argsort(kind="stable")]
+            losses = np.rint(
+                (self._prices - scan.gains).take(additions) * 1e4
+            )  # equal rivals keep their order
+            additions = additions.take(losses.argsort(kind="stable"))
         if scan.free - FEWEST_FREE < self._widest:
             additions = additions[self._moments.widths[additions] <= scan.free - FEWEST_FREE]
         savings = [(loss - paid[each], -each) for each, loss in scan.losses.items() if loss < paid[each]]
         visit = self[chosen] = _Visit(
             round(scan.misfit + sum(map(paid.__getitem__, scan.losses)), 4),
             additions.tolist() if len(chosen) < MOST_TERMS else [],
-            [-member for _, member in sorted(savings)],
+            savings and [-member for _, member in sorted(savings)],
         )
         return visit
 
@@ -53,7 +56,7 @@ class Stepwise:
     """Grows and shrinks a set of terms."""
 
     def __init__(self, moments: Moments, prices: Floats) -> None:
-        self.visits = _Visits(moments, prices)
+        self._moments, self._prices, self.visits = moments, prices, _Visits(moments, prices)
 
     def cost(self, chosen: Chosen) -> float:
         """The misfit, and the price of each term."""
@@ -74,9 +77,19 @@ class Stepwise:
         """As `best`, but a term also gives way to a better rival."""
         chosen = self.best(allowed, chosen)
         while True:
-            rests = [chosen - {member} for member in sorted(chosen)]
+            rests = [chosen - {member} for member in self._contested(chosen)]
             swaps = [rest | {*islice(filter(allowed, self.visits[rest].additions), 1)} for rest in rests]
             better = self.best(allowed, min([chosen, *swaps], key=self.cost))
             if better == chosen:
                 return chosen
             chosen = better
+
+    def _contested(self, chosen: Chosen) -> list[int]:
+        """The members that may not be the best term beside the others."""
+        members = sorted(chosen)
+        if not members or (gains := self._moments.exchanges(members)) is None:
+            return members
+        profits = gains - self._prices
+        own = profits[range(len(members)), members]
+        profits[:, members] = -np.inf
+        return [*compress(members, ~(profits.max(axis=1) < own - 1e-3))]

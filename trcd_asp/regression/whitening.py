@@ -38,13 +38,15 @@ def independent(gram: Floats, rows: float) -> list[int]:
 def ridged_root(gram: Floats, ridge: float) -> Floats:
     """The inverse Cholesky factor once each column has this much noise, which keeps every column.
 
-    The noise is added to `gram` itself, and grows until it outweighs the rounding error.
+    The noise may be added to `gram` itself, and grows until it outweighs the rounding error.
     """
+    gram = np.ascontiguousarray(gram)
     while len(gram):
-        gram.flat[:: len(gram) + 1] += ridge
-        factor, failed = dpotrf(gram, lower=True)
+        diagonal = gram.ravel()[:: len(gram) + 1]
+        diagonal += ridge
+        factor, failed = dpotrf(gram, 1)
         if not failed:
-            return np.asarray(dtrtri(factor, lower=True, overwrite_c=True)[0])
+            return np.asarray(dtrtri(factor, 1, 0, 1)[0])
         ridge *= 10
     return gram
 
