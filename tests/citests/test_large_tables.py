@@ -19,7 +19,7 @@ ROWS = 30_000
 def test_a_digest_has_the_inner_products_of_all_rows():
     columns = noise(0, 4, ROWS).cumsum(axis=0)
     columns[3] = columns[0] - columns[1]
-    digest = Digest({"first": columns[:1], "rest": columns[1:]})
+    digest = Digest({"first": columns[:1], "rest": columns[1:]}, columns @ columns.T)
     few = np.concatenate([digest["first"], digest["rest"]])
     assert few.shape[1] < ROWS / 10
     assert few @ few.T == pytest.approx(columns @ columns.T, abs=1e-6)

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from trcd_asp.citests.holding import MOSTLY_SHARED, Holding
-from trcd_asp.citests.lines import Batch, Lines, line_outcomes
+from trcd_asp.citests.lines import Kind, Lines, line_outcomes
 from trcd_asp.citests.protocol import Outcome, Question
 from trcd_asp.context.survey import HOPS, ContextSurvey
-from trcd_asp.model.paths import Path, Variable
+from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import INSTANCE, PERIOD, SMALLEST_SAMPLE, Context, Designs, Frame
 from trcd_asp.regression.screen import FEWEST_ROWS
 from trcd_asp.regression.shapes import Shape
@@ -20,19 +21,14 @@ from trcd_asp.regression.shapes import Shape
 class _Line(NamedTuple):
     """What a variable brings to a batch."""
 
-    width: int
     gaps: bytes
     """Its usable rows, unless they are all."""
-    curve: int | None
-    """The width of its curve, if the survey has not looked for one."""
-    ties: Path | None
-    """None if it can be given, but not tested: it has several columns, or is the value of a row's peers."""
-
-
-class _Design(NamedTuple):
-    frame: Frame
-    context: Lines
-    width: int
+    own: bool
+    """Whether it is an attribute of the base item."""
+    given: bool
+    """Whether it may be given: the survey has looked for its bends."""
+    kind: Kind | None
+    """None if it cannot be tested: it has several columns, or is the value of a row's peers."""
 
 
 class Batches:
@@ -44,24 +40,21 @@ class Batches:
 
     def outcomes(self, questions: Sequence[Question]) -> list[Outcome | None]:
         """None for a question that needs a `Fit`."""
-        batches, design_of = defaultdict[Batch, dict[int, Lines]](dict), cache(self._design)
+        batches, design_of = defaultdict[Frame, list[Lines]](list), cache(self._design)
         for number, (x, y, given) in enumerate(questions):
-            if not ((effect := self._line(y)) and effect.ties and (cause := self._line(x)) and cause.ties):
+            if not ((effect := self._line(y)) and effect.kind and (cause := self._line(x)) and cause.kind):
                 continue
-            gaps, width, own = {cause.gaps}, 2, x.canonical
-            for each in given:
-                if not (line := self._line(each)) or line.curve is not None:
+            gaps, own = {cause.gaps}, cause.own
+            for each in map(self._line, given):
+                if not (each and each.given):
                     break
-                gaps.add(line.gaps)
-                width, own = width + line.width, own and each.canonical
+                gaps.add(each.gaps)
+                own &= each.own
             else:
-                design = design_of(y, frozenset(gaps), own)
-                if design and (not design.frame.groupings or self._moves(x, design.frame)):
-                    batch = Batch(design.frame, cause.ties, design.width + width, cause.curve)
-                    batches[batch][number] = (*design.context, *given, x, y)
-        found: dict[int, Outcome] = {}
-        for batch, tests in batches.items():
-            found.update(line_outcomes(self._designs, batch, tests))
+                frame, context = design_of(y, frozenset(gaps), own)
+                if frame and (not frame.groupings or self._moves(x, frame)):
+                    batches[frame].append(Lines(number, cause.kind, (*context, *given, x, y)))
+        found = dict(chain.from_iterable(line_outcomes(self._designs, *each) for each in batches.items()))
         return [*map(found.get, range(len(questions)))]
 
     def _line(self, variable: Variable) -> _Line | None:
@@ -83,30 +76,32 @@ class Batches:
         part, peers = regressors[variable], path.linked and not path.lag and path.item == path.base
         if part.empty is not None:
             return None
+        curve = len(designs.raw(path.base, Shape("curve", (variable,)))) if unseen else None
+        kind = (
+            Kind(designs.kernels(path.base).source(path), curve)
+            if part.scaling.size == 1 and not peers
+            else None
+        )
         return _Line(
-            len(part.values),
-            b"" if part.complete else np.packbits(part.usable).tobytes(),
-            len(designs.raw(path.base, Shape("curve", (variable,)))) if unseen else None,
-            designs.kernels(path.base).source(path) if part.scaling.size == 1 and not peers else None,
+            b"" if part.complete else np.packbits(part.usable).tobytes(), variable.canonical, not unseen, kind
         )
 
-    def _design(self, y: Variable, gaps: frozenset[bytes], own: bool) -> _Design | None:
+    def _design(self, y: Variable, gaps: frozenset[bytes], own: bool) -> tuple[Frame | None, list[Context]]:
         """For variables with these gaps, which may all be the item's `own`.
 
-        None if the rows are too few or too many, or a neighbour is held.
+        There is no frame if the rows are too few or too many, or a neighbour is held.
         """
         designs, held = self._designs, self._survey.needs(y).held
         usable = designs.regressors[y].usable
         for each in filter(None, gaps):
             usable = usable & designs.unpacked(y.path.base, each)
         if not {*designs.groupings(held)} <= {INSTANCE, PERIOD}:
-            return None
+            return None, []
         frame, context = self._holding.context([], y, (), designs.regressors.counted(y, usable), held)
         frame = frame._replace(digested=own and not held and designs.digestible(frame))
         if designs.space(frame).count < FEWEST_ROWS or (len(usable) > SMALLEST_SAMPLE and not frame.digested):
-            return None
-        columns = [each for each in context if isinstance(each, Context)]
-        return _Design(frame, (*columns,), sum(len(designs.raw(frame.item, each)) for each in columns))
+            return None, []
+        return frame, [each for each in context if isinstance(each, Context)]
 
     def _moves(self, x: Variable, frame: Frame) -> bool:
         """Whether the cause can be tested within the frame's groups, and needs no second look across them."""

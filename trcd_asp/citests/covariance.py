@@ -138,14 +138,9 @@ def _outcome(
         slope = Estimate(
             rounded(unit * size), rounded(unit * (size - margin)), rounded(unit * (size + margin))
         )
-    return Outcome(
-        p_value=rounded(float(fdtrc(float(count), rank * (freedom + rank - 1.0), ratio))),
-        strength=rounded(math.sqrt(share)),
-        sign=(size > 0) - (size < 0) if count == 1 else 0,
-        rows=rows,
-        statistic=rounded(-free * rank * math.log1p(-share) / factor),
-        slope=slope,
-    )
+    p_value = rounded(float(fdtrc(float(count), rank * (freedom + rank - 1.0), ratio)))
+    sign, statistic = (size > 0) - (size < 0) if count == 1 else 0, -free * rank * math.log1p(-share) / factor
+    return Outcome(p_value, rounded(math.sqrt(share)), sign, rows, rounded(statistic), slope=slope)
 
 
 def least(outcomes: Sequence[tuple[Outcome, float]]) -> Outcome:

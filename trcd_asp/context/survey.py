@@ -73,10 +73,12 @@ class _Look(NamedTuple):
 
     @classmethod
     def at(cls, family: Family, start: Chosen = frozenset()) -> "_Look":
-        """From nothing, and from some terms: attributes that follow a course may together keep it out."""
-        search = Stepwise(family.moments, family.prices(_level(family)))
+        """From a guess, and from some terms: attributes that follow a course may together keep it out."""
+        search = Stepwise(family.moments, prices := family.prices(_level(family)))
+        starts = dict.fromkeys([start or None, family.indispensable(prices)])
         return cls(
-            family, min((search.polished(chosen=each) for each in (start, frozenset[int]())), key=search.cost)
+            family,
+            min((search.polished(chosen=each) for each in starts if each is not None), key=search.cost),
         )
 
 
@@ -133,7 +135,9 @@ class ContextSurvey:
             screen = Screen(self._designs, set(causes).union(*causes.values()), set().union(*found.values()))
             looks, offered = [], range(len(screen.variables), len(screen.terms))
             for effect, variables in causes.items():
-                places = {screen.twins[screen.places[each]]: screen.places[each] for each in variables[::-1]}
+                places = {
+                    screen.twins[each]: each for each in map(screen.places.__getitem__, variables[::-1])
+                }
                 places.pop(screen.twins[screen.places[effect]], None)
                 family = Family(
                     screen,

@@ -51,10 +51,11 @@ def start_searches(test: RegressionTest, candidates: Candidates) -> list[Search]
     needs = {effect: test.survey.needs(effect) for effect in candidates}
     contexts = (each for need in needs.values() for each in need.held if each.kind not in GROUPINGS)
     screen = test.survey.screen(set(candidates).union(*candidates.values()), contexts)
-    searches = []
+    searches, derived = [], test.data.derived
     for effect, causes in candidates.items():
         first: dict[int, int] = {}
-        places = sorted(screen.places[x] for x in causes if may_explain(test.data.derived, x, effect))
+        able = [x for x in causes if may_explain(derived, x, effect)] if derived else causes
+        places = sorted(map(screen.places.__getitem__, able))
         stands_for = {place: first.setdefault(screen.twins[place], place) for place in places}
         aliases = {
             screen.variables[place]: screen.variables[other]

@@ -1,6 +1,7 @@
 """Attributes that are copies or exact functions of other variables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -113,13 +114,15 @@ def _monotone(family: Family) -> Iterator[Identity]:
     """The close correlates, or their sums, that the effect rises or falls with without exception."""
     if not family.moments.width or family.moments.scan(()).unexplained < _UNTRENDED:
         return  # any two series that only rise are in step
-    variables, shares = family.screen.variables, _correlations(family).round(6).tolist()
-    ranked = sorted(
-        (c for c in family.causes if shares[c] and not variables[c].path.lag), key=lambda c: -shares[c]
+    screen, causes = family.screen, np.array(family.causes, int)
+    variables, shares = screen.variables, _correlations(family)[causes].round(6)
+    causes = causes[np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]]
+    ranked, near = (
+        (cause for cause in map(int, some) if not variables[cause].path.lag)
+        for some in (causes, causes[(screen.hops[causes] > 0) & (screen.hops[causes] <= 2)])
     )
-    near = [cause for cause in ranked if 0 < variables[cause].path.hops <= 2]
-    for cause in dict.fromkeys(ranked[:1] + near[:3]):
-        summary = family.screen.designs.regressors.summary
+    for cause in dict.fromkeys([*islice(ranked, 1), *islice(near, 3)]):
+        summary = screen.designs.regressors.summary
         (size, _, first), (_, _, second) = summary(variables[cause]), summary(family.effect)
         if first.shape[1] == second.shape[1] == 1:
             if _in_step(first[:, 0], second[:, 0]):

@@ -6,6 +6,8 @@ what to condition on: an effect's causes come before it, so they separate it fro
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, count
+from operator import attrgetter, or_
 from typing import NamedTuple
 
 from trcd_asp.regression.stepwise import Chosen, Stepwise
@@ -35,9 +37,8 @@ class Node(NamedTuple):
 
 
 class _Choice(NamedTuple):
-    """An attribute's best terms among those of the attributes `before` it."""
+    """An attribute's best terms among those of the attributes before it."""
 
-    before: int
     considered: int
     """The attributes whose place mattered to the choice."""
     causes: int
@@ -52,7 +53,8 @@ class OrderSearch:
         self._nodes, self._random = nodes, random.Random(0)
         self._spare = MOST_CHOICES * max(len(nodes), 30)
         self.order = list(range(len(nodes)))
-        self._choices = [self._choose(node, (1 << node) - 1, frozenset()) for node in self.order]
+        self._before = [(1 << node) - 1 for node in self.order]
+        self._choices = [self._choose(node, self._before[node], frozenset()) for node in self.order]
         self._seen = [0] * len(nodes)
         self._repair((1 << len(nodes)) - 1, set(), -_TIE, len(nodes) * LONGEST_REPAIR)
         self._seen = [choice.causes for choice in self._choices]
@@ -81,14 +83,14 @@ class OrderSearch:
 
         If it costs less, the attributes near the change are returned, and their rivals forgotten.
         """
-        order, choices = self.order.copy(), self._choices.copy()
+        order, before, choices = self.order.copy(), self._before.copy(), self._choices.copy()
         loss, changed = 0.0, 0
         for edge in jump:
             step, moved = self._tuck(*edge, float("inf"))
             loss, changed = loss + step, changed | moved
         loss = self._repair(changed, {edge[::-1] for edge in jump}, loss, tries)
         if loss > _TIE:
-            self.order, self._choices = order, choices
+            self.order, self._before, self._choices = order, before, choices
         if loss > -10 * _TIE:
             return 0
         near = 0
@@ -122,36 +124,34 @@ class OrderSearch:
 
     def _note(self, loss: float) -> None:
         if loss < MARGIN:
-            self._seen = [
-                seen | choice.causes for seen, choice in zip(self._seen, self._choices, strict=True)
-            ]
+            self._seen = [*map(or_, self._seen, map(attrgetter("causes"), self._choices))]
 
     def _edges(self, near: int) -> list[Edge]:
         """Those that touch these nodes."""
-        return [
-            (cause, node)
-            for node, choice in enumerate(self._choices)
-            if (causes := choice.causes if near >> node & 1 else choice.causes & near)
-            for cause in _members(causes)
-        ]
+        causes = [choice.causes & near for choice in self._choices]
+        for node in _members(near):
+            causes[node] = self._choices[node].causes
+        return [(cause, node) for node in compress(count(), causes) for cause in _members(causes[node])]
 
     def _hidden_edges(self, near: int) -> list[Edge]:
         """The wrong order may hide an edge to a later attribute that would explain one of these."""
         return [
             (node, later)
             for node in _members(near)
-            for later in _members(_union(*self._nodes[node][1:3]) & ~self._choices[node].before)
+            for later in _members(_union(*self._nodes[node][1:3]) & ~self._before[node])
             if not self._choices[later].causes >> node & 1
         ]
 
     def _kicks(self, changed: int) -> list[list[Edge]]:
-        """A poor order shows as triangles, so the search jumps about among their edges."""
-        edges, near = self._edges(-1), [choice.causes for choice in self._choices]
+        """A poor order shows as triangles, so from each corner the search jumps about among their edges."""
+        edges, near = self._edges((1 << len(self._nodes)) - 1), [choice.causes for choice in self._choices]
         for cause, effect in edges:
             near[cause] |= 1 << effect
         dense = [edge for edge in edges if near[edge[0]] & near[edge[1]]]
         kicks = []
-        for centre in [end for edge in dense for end in edge if changed >> end & 1] * (len(dense) > 3):
+        for centre in sorted({end for edge in dense for end in edge if changed >> end & 1}) * (
+            len(dense) > 3
+        ):
             around = [edge for edge in dense if near[centre] >> edge[0] & 1 or near[centre] >> edge[1] & 1]
             kicks.append(self._random.sample(around, min(self._random.randint(2, 5), len(around))))
         self._random.shuffle(kicks)
@@ -162,7 +162,7 @@ class OrderSearch:
 
         Returns the loss, and the nodes whose causes changed.
         """
-        if not self._choices[effect].before >> cause & 1:
+        if not self._before[effect] >> cause & 1:
             return 0, 0
         start, end = self.order.index(cause), self.order.index(effect)
         front, back, ancestors = [effect], [], self._choices[effect].causes
@@ -172,11 +172,10 @@ class OrderSearch:
                 front.append(node)
             else:
                 back.append(node)
-        moved, before = [*reversed(front), cause, *reversed(back)], self._choices[cause].before
+        moved, before = [*reversed(front), cause, *reversed(back)], self._before[cause]
         befores, choices, loss = [], {}, 0.0
         for node in moved:
-            old = self._choices[node]
-            if (old.before ^ before) & old.considered:
+            if (self._before[node] ^ before) & (old := self._choices[node]).considered:
                 choices[node] = self._choose(node, before, old.chosen)
                 loss += choices[node].cost - old.cost
             befores.append(before)
@@ -186,21 +185,26 @@ class OrderSearch:
         changed = sum(1 << node for node, new in choices.items() if new.chosen != self._choices[node].chosen)
         self.order[start : end + 1] = moved
         for node, before in zip(moved, befores, strict=True):
-            self._choices[node] = choices.get(node) or _Choice(before, *self._choices[node][1:])
+            self._before[node] = before
+        for node, choice in choices.items():
+            self._choices[node] = choice
         return loss, changed
 
     def _choose(self, node: int, before: int, earlier: Chosen) -> _Choice:
         """Grow and shrink what is left of an earlier choice."""
-        (search, owners, _, weight), considered = self._nodes[node], 0
+        (search, owners, _, weight), later, considered = self._nodes[node], ~before, 0
         self._spare -= 1
 
         def allowed(term: int) -> bool:
             nonlocal considered
+            if not owners[term] & later:
+                return True
             considered |= owners[term]
-            return not owners[term] & ~before
+            return False
 
         chosen = search.best(allowed, frozenset(filter(allowed, earlier)))
-        return _Choice(before, considered, _union(owners, chosen), chosen, weight * search.cost(chosen))
+        causes = _union(owners, chosen)
+        return _Choice(considered | causes, causes, chosen, weight * search.cost(chosen))
 
 
 def _union(owners: Sequence[int], terms: Iterable[int]) -> int:

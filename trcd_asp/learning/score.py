@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, partial
-from itertools import permutations
+from functools import cache, partial, reduce
+from itertools import permutations, repeat
+from operator import or_
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.regression.design import INSTANCE, PERIOD
 from trcd_asp.regression.family import Family
+from trcd_asp.regression.screen import Screen
 from trcd_asp.regression.shapes import Shape, is_coded, product
 from trcd_asp.regression.stepwise import Allowed, Chosen, Stepwise
 from trcd_asp.support.progress import track
@@ -62,6 +64,7 @@ class ScoreSearch:
         effects = [search.family.effect for search in start]
         made = {effect: makers(test.data.derived, effect) for effect in effects}
         self._bits = {effect: sum(1 << effects.index(each) for each in made[effect]) for effect in effects}
+        self._needs: dict[tuple[Screen, bool], list[int]] = {}
         most = max((search.family.screen.share for search in start), default=1)
         found = OrderSearch([self._node(search, admitted[search.family.effect], most) for search in start])
         self.searches = {
@@ -79,8 +82,10 @@ class ScoreSearch:
         self.pairs: dict[Dependency, Dependency] = {}
         """Each candidate adjacency, read towards its later end."""
         for y, causes in candidates.items():
-            for reading in (Dependency(x, y) for x in causes):
-                if (pair := reading.adjacency) not in self.pairs or self.precedes(*reading):
+            for reading in map(Dependency, causes, repeat(y)):
+                if self.pairs.setdefault(pair := reading.adjacency, reading) is not reading and self.precedes(
+                    *reading
+                ):
                     self.pairs[pair] = reading
 
     def precedes(self, x: Variable, y: Variable, or_self: bool = False) -> bool:
@@ -157,10 +162,17 @@ class ScoreSearch:
         """The attribute that must come before `y` if `x` is its cause. The past and the fixed always do."""
         schema = self._schema
         first = x.attribute in schema[x.path.item].fixed and y.attribute not in schema[y.path.base].fixed
-        return 0 if x.path.lag or first else self._bits.get(x.owner, 0)
+        return 0 if first or x.path.lag else self._bits.get(x.owner, 0)
+
+    def _all_needed(self, screen: Screen, y: Variable) -> list[int]:
+        """The same for each variable of a screen."""
+        key = screen, y.attribute in self._schema[screen.item].fixed
+        if key not in self._needs:
+            self._needs[key] = [self._needed(x, y) for x in screen.variables]
+        return self._needs[key]
 
     def _node(self, search: Search, admitted: Iterable[Variable], largest_share: float) -> Node:
-        family, known = search.family, {*admitted}
+        family, screen = search.family, search.family.screen
         # The means of a group's rows stand in for a hidden neighbour, or else its attributes would have to.
         means = [
             Shape("mean", (x,), each)
@@ -170,20 +182,24 @@ class ScoreSearch:
             if x.path.hops == bool(x.path.lag) and x.path.lag < 2
         ]
         family = family.but(bends=[*family.bends, *means]) if means else family
-        prices, owners = family.prices(search.level), [0] * len(family.terms)
-        # A bend can make one of a few values certain, which the score would reward without bound.
-        coded = is_coded(family.screen.parts[family.screen.places[family.effect]])
-        for place in np.flatnonzero(np.isfinite(prices)).tolist():
-            term = family.terms[place]
-            assert isinstance(term, Shape)
-            for x in term.variables:
-                owners[place] |= self._needed(x, family.effect)
-            if term.kind == "mean":
-                prices[place] = MEAN_PRICE * family.moments.sizes[place]
+        prices, known = family.prices(search.level), {*admitted}
+        owners = [
+            *self._all_needed(screen, family.effect),
+            *[0] * (len(family.terms) - len(screen.variables)),
+        ]
+        prices[[screen.places[x] for x in screen.places.keys() - known if owners[screen.places[x]]]] += (
+            2 * MARGIN
+        )
+        for place, bend in enumerate(family.bends, len(screen.terms)):
+            owners[place] = reduce(or_, (owners[screen.places[x]] for x in bend.variables))
+            if bend.kind == "mean":
+                prices[place] = MEAN_PRICE * family.moments.sizes[place] or np.inf
             elif owners[place]:
-                against, bend = not known.issuperset(term.variables), term.kind != "line"
-                prices[place] += 2 * MARGIN * against + BEND_SHARE * family.moments.rows * bend
-                prices[place] += np.inf if bend and (against or coded) else 0
+                # A bend can make one of a few values certain, which the score would reward without bound.
+                barred = not known.issuperset(bend.variables) or is_coded(
+                    screen.parts[screen.places[family.effect]]
+                )
+                prices[place] += np.inf if barred else BEND_SHARE * family.moments.rows
         return Node(
             Stepwise(family.moments, prices), owners, search.blanket, largest_share / family.screen.share
         )
@@ -192,10 +208,10 @@ class ScoreSearch:
 def _signature(search: Search) -> tuple[float, ...]:
     """Where the order starts: the best connected first. Only exact copies tie, so no name matters."""
     family = search.family
-    values = family.screen.parts[family.screen.places[family.effect]].values
+    squares = np.square(family.screen.parts[family.screen.places[family.effect]].values)
     unexplained = family.moments.scan(search.blanket).unexplained if family.moments.width else 0
     return (
         -len(search.blanket),
         round(unexplained, 6),
-        round(float(np.square(values * values).sum() / max(values.size, 1)), 6),
+        round(float(np.vdot(squares, squares) / max(squares.size, 1)), 6),
     )

@@ -138,6 +138,9 @@ class Dependency(NamedTuple):
     @property
     def adjacency(self) -> "Dependency":
         """One representative of this dependency and its reverse, for when direction does not matter."""
+        cause, effect = self
+        if len(cause.path.steps) == 1:
+            return self if cause <= effect else Dependency(effect, cause)
         return self if self.lagged else min(self, self.reverse())
 
     def __str__(self) -> str:

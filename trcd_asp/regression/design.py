@@ -10,10 +10,10 @@ from trcd_asp.model.paths import Path, Variable, canonical
 from trcd_asp.regression.digest import Digest, digest_rows
 from trcd_asp.regression.echo import Echo
 from trcd_asp.regression.kernels import Kernels
-from trcd_asp.regression.regressors import Mask, Regressors, neighbour_paths
+from trcd_asp.regression.regressors import Mask, Regressors, neighbour_paths, shortest_first
 from trcd_asp.regression.shapes import Shape, line, shape_columns
 from trcd_asp.regression.space import Partition, Space
-from trcd_asp.regression.whitening import slices
+from trcd_asp.regression.whitening import joint_products, slices
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers, Table
 
@@ -71,6 +71,7 @@ class Designs:
         self._spaces: BoundedCache[Frame, Space] = BoundedCache(16)
         self._codes: BoundedCache[tuple[str, Context], Integers | None] = BoundedCache(16)
         self._kernels: BoundedCache[str, Kernels] = BoundedCache(4)
+        self._grams: BoundedCache[object, Floats] = BoundedCache(2)
         self._echoes: BoundedCache[str, Echo] = BoundedCache(8)
         self._digests: BoundedCache[Frame, Digest[Term]] = BoundedCache(8)
         self._corrections: BoundedCache[Frame, Callable[[Floats], Floats]] = BoundedCache(8)
@@ -119,6 +120,12 @@ class Designs:
 
         return self._spaces.get(frame, build)
 
+    def is_whole(self, frame: Frame) -> bool:
+        """Whether it has all rows, and takes out only their mean."""
+        return not (frame.groupings or frame.lifetimes) and (space := self.space(frame)).count == len(
+            space.rows
+        )
+
     def unpacked(self, item: str, rows: bytes) -> Mask:
         """A mask from its bits."""
         return np.unpackbits(np.frombuffer(rows, np.uint8), count=len(self.regressors.layout(item)[0])).view(
@@ -144,6 +151,8 @@ class Designs:
         """A term's columns in a space."""
         if frame.digested:
             return self.digest(frame)[term]
+        if term.kind == "line" and self.is_whole(frame):
+            return self.raw(frame.item, term)  # which is centred already
         return self._columns.get((frame, term), lambda: self.within(frame, self.raw(frame.item, term)))
 
     def blocks(self, frame: Frame, terms: Sequence[Term]) -> list[Floats]:
@@ -176,6 +185,10 @@ class Designs:
         every = self.digest(frame).chances if frame.digested else self.space(frame).rows
         return np.zeros((0, len(every[rows])))
 
+    def gram(self, frame: Frame, terms: Sequence[Term]) -> Floats:
+        """The inner products of these terms' columns. A screen and a digest often have the same."""
+        return self._grams.get((frame, *terms), lambda: joint_products(self.blocks(frame, terms)))
+
     def kernels(self, item: str) -> Kernels:
         return self._kernels.get(item, lambda: Kernels(self.regressors, item))
 
@@ -191,8 +204,8 @@ class Designs:
     def digest(self, frame: Frame) -> Digest[Term]:
         def build() -> Digest[Term]:
             names, whole = self.regressors.data.schema[frame.item].attributes, frame._replace(digested=False)
-            lines = (line(canonical(frame.item, name)) for name in names)
-            return Digest({each: self.columns(whole, each) for each in lines})
+            lines = [*map(line, shortest_first(canonical(frame.item, name) for name in names))]
+            return Digest({each: self.columns(whole, each) for each in lines}, self.gram(whole, lines))
 
         return self._digests.get(frame, build)
 

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from trcd_asp.regression.whitening import TINY, joint_products, slices
+from trcd_asp.regression.whitening import TINY, slices
 from trcd_asp.tables.dataset import Floats
 
 K = TypeVar("K")
@@ -25,7 +25,7 @@ class Digest(Generic[K]):
     rests most on the rows with extreme values, which are therefore the likeliest to be taken.
     """
 
-    def __init__(self, blocks: Mapping[K, Floats]) -> None:
+    def __init__(self, blocks: Mapping[K, Floats], gram: Floats) -> None:
         columns = [column for block in blocks.values() for column in block]
         extremes, powers = np.ones((2, len(columns[0])))
         for column in columns:
@@ -39,11 +39,7 @@ class Digest(Generic[K]):
             TINY * len(chances) / 100,
         )
         # The symmetric roots make the adjustment the same in any order of the columns.
-        adjusted = (
-            _power(joint_products([*blocks.values()]), 0.5, ridge)
-            @ _power(sample @ sample.T, -0.5, ridge)
-            @ sample
-        )
+        adjusted = _power(gram, 0.5, ridge) @ _power(sample @ sample.T, -0.5, ridge) @ sample
         self._columns: dict[K, Floats] = {
             key: adjusted[at] for key, at in zip(blocks, slices(blocks.values()), strict=True)
         }

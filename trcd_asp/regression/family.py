@@ -11,7 +11,7 @@ from trcd_asp.regression.design import GROUPINGS, INSTANCE, Context, Frame
 from trcd_asp.regression.moments import Gram, Layout, Moments
 from trcd_asp.regression.screen import FEWEST_ROWS, Screen
 from trcd_asp.regression.shapes import Shape, line
-from trcd_asp.regression.stepwise import Chosen
+from trcd_asp.regression.stepwise import MOST_TERMS, Chosen
 from trcd_asp.regression.whitening import inner_products, slices, whitening
 from trcd_asp.tables.dataset import Floats
 
@@ -91,6 +91,18 @@ class Family:
     def rivals(self, kind: str) -> int:
         """How many times more terms of this kind there are than lines, or are tried for one."""
         return {"curve": 3, "product": 3 + len(self.causes) // 2, "change": 60, "break": 100}.get(kind, 1)
+
+    def indispensable(self, prices: Floats) -> Chosen:
+        """The lines that are worth their price even beside all others. A search saves a step for each."""
+        own, shares = (
+            self.screen.columns[self.screen.places[self.effect]],
+            self.screen.partial_shares(self.frame),
+        )
+        if shares is None or len(own) != 1 or self.bends:
+            return frozenset()
+        gains = self.screen.layout.totals(self.moments.free * shares[own[0]])
+        worth = np.flatnonzero((gains > 2 * prices) & (self.moments.sizes == 1))
+        return frozenset(worth[worth < len(self.screen.variables)].tolist()[: MOST_TERMS // 2])
 
     def noise(self, chosen: Chosen, rows: slice) -> Floats:
         """What these terms and the context leave of the effect on some rows."""

@@ -158,8 +158,8 @@ class Moments:
         )
 
     def exchanges(self, given: Iterable[int]) -> Floats | None:
-        """The gains of all terms, by the given term that makes way. None unless each of those is one column."""
-        members, blocks, root, crossed = self._factored(given)
+        """The gains of all terms as each given one makes way; None unless each is one column."""
+        _, blocks, root, crossed = self._factored(given)
         if self.width != 1 or any(len(block) != 1 for block in blocks):
             return None
         (own,), inverse = self._own, root[:-1, :-1]
@@ -170,7 +170,9 @@ class Moments:
         return self._gains(covariances**2 / (root[-1, -1] ** -2 + unique[:, own, None] ** 2), spreads)
 
     def _factored(self, given: Iterable[int]) -> tuple[list[int], list[list[int]], Floats, Floats]:
-        """The terms, their columns, what makes those and the effect's orthonormal, and their inner products."""
+        """The terms; their columns; the map that makes those and the effect's orthonormal; and the
+        inner products of the results with all columns.
+        """
         members = sorted(given)
         blocks = [*map(self.columns, members)]
         columns = sum(blocks, []) + self._own  # noqa: RUF017
@@ -179,7 +181,7 @@ class Moments:
         return members, blocks, root, root.dot(rows)
 
     def _gains(self, squares: Floats, spreads: Floats) -> Floats:
-        """A term's columns are taken to stay uncorrelated, so its gain is a guess that a scan must confirm."""
+        """A term's columns are taken to stay uncorrelated, so a scan must confirm its gain."""
         shares = squares / np.maximum(spreads, self._least)
         shares *= spreads > self._least
         shares = self._layout.totals(shares)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from trcd_asp.model.paths import Path, Step, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.regression.whitening import TINY, whitening
+from trcd_asp.regression.whitening import TINY, inner_products, whitening
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Data, Floats, Integers
 from trcd_asp.tables.terminal_sets import TerminalSets
@@ -221,6 +221,10 @@ class Regressors:
         return values[:, 1:] if len(column.labels) == 2 and shares else values
 
 
+def shortest_first(variables: Iterable[Variable]) -> list[Variable]:
+    return sorted(variables, key=lambda each: (each.path.hops, each.path.depth, len(each.attribute), each))
+
+
 def count_periods(time: Integers) -> int:
     """How many have rows, given the rows' times in order."""
     return int(np.count_nonzero(np.diff(time, prepend=-1)))
@@ -245,7 +249,7 @@ def _standardised(values: Floats) -> tuple[Floats, Floats]:
         return values[:0], np.zeros((0, len(values)))
     values = values - low
     values /= high - low
-    values -= values.mean(axis=1, keepdims=True)
-    scaling = whitening(values @ values.T, 1) * np.sqrt(rows)
+    values -= np.add.reduce(values, axis=1, keepdims=True) / rows
+    scaling = whitening(inner_products(values), 1) * np.sqrt(rows)
     values = np.multiply(values, scaling, out=values) if scaling.size == 1 else scaling @ values
     return values, scaling / (high - low)

@@ -50,7 +50,7 @@ def notable(
     That rests on White's variance, which is found only for effects that have a product under the plain one.
     """
     columns = {key: [*chain(*map(factors.columns.__getitem__, each.factors))] for key, each in asked.items()}
-    if not (used := sorted({*chain(*columns.values())})):
+    if not (len(terms.values) and (used := sorted({*chain(*columns.values())}))):
         return
     spreads = dict(zip(used, factors.squares[used] @ terms.squares.T + 1e-20, strict=True))
     for weights in _groups(factors, asked, columns):

@@ -1,5 +1,6 @@
 """One pass over an item's rows, after which any plain regression among its variables is nearly free."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
@@ -9,9 +10,9 @@ from trcd_asp.errors import LimitError
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import SMALLEST_SAMPLE, Context, Designs, Frame, Term
 from trcd_asp.regression.moments import Layout
-from trcd_asp.regression.regressors import Mask, Regressor
+from trcd_asp.regression.regressors import Mask, Regressor, shortest_first
 from trcd_asp.regression.shapes import line
-from trcd_asp.regression.whitening import joint_products, orthonormal
+from trcd_asp.regression.whitening import inner_products, orthonormal, ridged_root
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -22,6 +23,10 @@ MOST_CELLS, LINKED_CELLS = 10_000_000, 5_000_000
 table uses a sample of its rows."""
 
 LARGEST_SAMPLE = 1_280_000
+GLIMPSE = 2_000
+
+FEW_COLUMNS, MOST_INVERTED = 15, 400
+"""Between these, inverting the Gram matrix is quicker than the steps that it saves."""
 
 
 class Screen:
@@ -30,7 +35,7 @@ class Screen:
     def __init__(
         self, designs: Designs, variables: Iterable[Variable], contexts: Iterable[Context] = ()
     ) -> None:
-        self.variables = sorted({*variables}, key=lambda v: (v.path.hops, v.path.depth, len(v.attribute), v))
+        self.variables = shortest_first({*variables})
         self.item = self.variables[0].path.base
         self.rows = len(designs.regressors.layout(self.item)[0])
         """Of the item, though the screen may use a sample."""
@@ -45,6 +50,7 @@ class Screen:
         self.columns: list[range] = []
         self.blocks: list[Floats] = []
         """The columns of each term but the twins. A last one of zeros leaves no screen empty."""
+        self._own: list[Term] = []
         self.length, width = len(self.parts[0].usable), 0
         for place, term in enumerate(self.terms):
             if place < len(self.twins) and self.twins[place] < place:
@@ -52,6 +58,7 @@ class Screen:
                 continue
             block = self.parts[place].values if place < len(self.parts) else designs.raw(self.item, term)
             self.blocks.append(block)
+            self._own.append(term)
             self.columns.append(range(width, width := width + len(block)))
         self.blocks.append(np.zeros((1, self.length)))
         self.width = width + 1
@@ -62,6 +69,7 @@ class Screen:
         self.hops = np.array([*(each.path.hops for each in self.variables), *(0 for _ in contexts)])
         self._matrices: BoundedCache[Frame, list[Floats]] = BoundedCache(2)
         self._grams: dict[Frame, tuple[Floats, Floats]] = {}
+        self._partials: dict[Frame, Floats | None] = {}
         self._together: BoundedCache[bytes, Integers] = BoundedCache(4)
 
     @cached_property
@@ -95,11 +103,27 @@ class Screen:
             space = self.designs.space(frame)
             flags = orthonormal(self.designs.matrix(frame, (), self._flagged), 1e6 * space.count)
             matrix = self._matrix(frame)
+            gram = (
+                np.pad(self.designs.gram(frame, self._own), (0, 1))
+                if len(matrix) > 1
+                else inner_products(matrix[0])
+            )
             shared = np.concatenate([each @ flags.T for each in matrix])
-            self._grams[frame] = joint_products(matrix) - shared @ shared.T, flags
+            self._grams[frame] = gram - shared @ shared.T, flags
         gram, flags = self._grams[frame]
         space = self.designs.space(frame)
         return gram, space.count - space.absorbed - len(flags)
+
+    def partial_shares(self, frame: Frame) -> Floats | None:
+        """The squared correlation of each two columns given all others. None unless the rows are far more."""
+        if frame not in self._partials:
+            (gram, free), shares = self.gram(frame), None
+            if 4 * self.width < free and FEW_COLUMNS < self.width < MOST_INVERTED:
+                root = ridged_root(gram.copy(), 1e-6 * free)
+                squares = np.square(root.T @ root)
+                shares = squares / np.sqrt(np.outer(squares.diagonal(), squares.diagonal()))
+            self._partials[frame] = shares
+        return self._partials[frame]
 
     def border(self, frame: Frame, terms: Sequence[Term]) -> Floats:
         """The inner products of further terms with all columns, and then with each other."""
@@ -111,10 +135,9 @@ class Screen:
 
     def _matrix(self, frame: Frame) -> list[Floats]:
         """All columns in a space. Those of a long table are not copied if nothing is to be taken out."""
-        within, whole = self.designs.within, self.designs.space(frame).count == self.length
-        if whole and not frame.groupings and self.length > SMALLEST_SAMPLE:
-            return self._matrices.get(frame, lambda: [within(frame, each) for each in self.blocks])
-        return self._matrices.get(frame, lambda: [within(frame, np.concatenate(self.blocks))])
+        if self.length > SMALLEST_SAMPLE and self.designs.is_whole(frame):
+            return [*self.designs.blocks(frame, self._own), self.blocks[-1]]
+        return self._matrices.get(frame, lambda: [self.designs.within(frame, np.concatenate(self.blocks))])
 
     @cached_property
     def _histories(self) -> list[Mask]:
@@ -147,13 +170,23 @@ def _sampled(designs: Designs, variables: Sequence[Variable]) -> Designs:
 
 
 def _twins(parts: Sequence[Regressor]) -> list[int]:
-    """For each regressor, the first that spans the same columns, told by projecting a few fixed vectors."""
-    rows = len(parts[0].usable)
-    probes = np.random.default_rng(0).uniform(-1, 1, (2, rows)).T / np.sqrt(max(rows, 1))
-    first: dict[tuple[float, ...], int] = {}
-    return [
-        first.setdefault(tuple(((part.values @ probes) ** 2).sum(axis=0).round(8).tolist()), place)
+    """For each regressor, the first that spans the same columns. A glimpse tells most of them apart."""
+    places = [
+        at
+        for at, part in enumerate(parts)
         if len(part.values) and np.count_nonzero(part.present) >= FEWEST_ROWS
-        else place
-        for place, part in enumerate(parts)
     ]
+    glimpses = _signatures([parts[at].values[:, :: len(parts[0].usable) // GLIMPSE + 1] for at in places])
+    counts = Counter(glimpses)
+    places = [at for at, each in zip(places, glimpses, strict=True) if counts[each] > 1]
+    twins, first = [*range(len(parts))], dict[object, int]()
+    for at, each in zip(places, _signatures([parts[at].values for at in places]), strict=True):
+        twins[at] = first.setdefault(each, at)
+    return twins
+
+
+def _signatures(blocks: Sequence[Floats]) -> list[tuple[float, ...]]:
+    """Of what each block of columns spans, by projecting a few fixed vectors."""
+    rows = blocks[0].shape[1] if blocks else 1
+    probes = np.random.default_rng(0).uniform(-1, 1, (2, rows)).T / np.sqrt(rows)
+    return [tuple(((each @ probes) ** 2).sum(axis=0).round(8).tolist()) for each in blocks]
