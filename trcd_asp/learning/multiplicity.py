@@ -15,6 +15,10 @@ SURE, SURE_WEIGHT = 1e-6, 0.15
 """An edge with a smaller p-value counts only so much, and so does an attribute's own past. Neither says
 much about whether the doubtful edges are real."""
 
+CLEAR = 100
+"""Past this statistic an edge counts less in proportion. Where all edges are very strong, one that only just
+shows is most likely chance."""
+
 FEW = 5
 """Fewer edges than this get a lower rate, so that data with no edge at all seldom show one."""
 
@@ -40,5 +44,5 @@ class FalseDiscoveries:
 
 def _weight(x: Variable, y: Variable, outcome: Outcome) -> float:
     if (outcome.p_value or 0) <= SURE or x.owner == y:
-        return SURE_WEIGHT
+        return SURE_WEIGHT * min(CLEAR / (outcome.statistic or CLEAR), 1)
     return 0.5 if outcome.shape.startswith(PRODUCT) else 1  # one product gives an edge for each factor
