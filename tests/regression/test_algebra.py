@@ -20,13 +20,14 @@ def test_whitening_drops_repeated_columns():
     assert white @ white.T == pytest.approx(np.eye(2))
 
 
-def test_lag_sums_are_sums_over_pairs():
-    instance, time = np.divmod(np.random.default_rng(0).choice(100, 60, replace=False), 20)
-    values, bands = noise(1, 1, 60), np.array([0, 1, 4, 19])
-    band = np.searchsorted(bands, abs(time[:, None] - time))
+@pytest.mark.parametrize("count", [15, 60, 100])
+@pytest.mark.parametrize("bands", [[0, 1, 4, 19], [0, 1, 2], [0, 3, 40]])
+def test_lag_sums_are_sums_over_pairs(count, bands):
+    instance, time = np.divmod(np.random.default_rng(0).choice(100, count, replace=False), 20)
+    values, band = noise(1, 1, count), np.searchsorted(bands, abs(time[:, None] - time))
     products = values.T * values * (instance[:, None] == instance)
-    expected = [products[band == each].sum() for each in range(4)]
-    assert LagSums(instance, time, bands)(values)[:, 0] == pytest.approx(expected)
+    expected = [products[band == each].sum() for each in range(len(bands))]
+    assert LagSums(instance, time, np.array(bands))(values)[:, 0] == pytest.approx(expected)
 
 
 def test_lag_sums_of_a_sample_stand_for_all(monkeypatch):

@@ -1,6 +1,8 @@
 """The trends, cycles and breaks that a series may follow."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len, rfft
@@ -65,55 +67,93 @@ def _harmonics(length: float, span: int) -> list[Context]:
     return [Context("cycle", (length, each)) for each in ((1,), tuple(range(2, highest + 1))) if each]
 
 
+class _Design(NamedTuple):
+    """Orthonormal columns, and how much of each step and each wave lies beyond them."""
+
+    basis: Floats
+    steps: Floats
+    waves: Floats
+
+    @classmethod
+    def empty(cls, rows: Floats) -> "_Design":
+        return cls(np.zeros((0, len(rows))), _later(rows), np.full_like(_power(rows), rows.sum()))
+
+    def beside(self, columns: Floats, count: int) -> "_Design":
+        new = orthonormal(beyond(self.basis, columns), 1e3 * count)
+        steps, waves = self.steps - np.square(_later(new)).sum(axis=0), self.waves - _power(new).sum(axis=0)
+        return _Design(np.concatenate([self.basis, new]), steps, waves)
+
+
+def _later(values: Floats) -> Floats:
+    """The sum from each period on."""
+    return values[..., ::-1].cumsum(axis=-1)[..., ::-1]
+
+
+def _power(values: Floats) -> Floats:
+    """The periodogram, at twice the usual resolution."""
+    transform = rfft(values, 2 * next_fast_len(values.shape[-1], real=True))
+    return np.asarray(transform.real**2 + transform.imag**2)
+
+
+@lru_cache(maxsize=2)
+def _trending(known: bytes) -> _Design:
+    """On these periods, which most series of a table share."""
+    rows = np.frombuffer(known)
+    time, count = np.arange(len(rows)), int(rows.sum())
+    columns = [np.ones_like(rows), *(course_columns(each, time, len(rows) - 1) for each in trend(count))]
+    return _Design.empty(rows).beside(np.vstack(columns) * rows, count)
+
+
 def _search(series: Floats, known: Mask) -> Iterator[Context]:
     """Forward selection in an autoregression of order 2."""
     rows = np.zeros(len(series))
     rows[2:] = known[2:] * known[1:-1] * known[:-2]
-    time, count = np.arange(len(series)), int(rows.sum())
-    design = [np.ones((1, len(series))), np.array([np.roll(series, 1), np.roll(series, 2)])]
-    design += [course_columns(each, time, len(series) - 1) for each in trend(count)]
-    for _ in range(MOST_COURSES if count >= FEWEST_PERIODS else 0):
-        basis = orthonormal(np.concatenate(design) * rows, 1e3 * count)
-        noise = beyond(basis, series[None] * rows)
-        if (left := float(np.vdot(noise, noise))) <= 1e3 * TINY * count or count - len(basis) < 6:
+    if (count := int(rows.sum())) < FEWEST_PERIODS:
+        return
+    design, time = _trending(rows.tobytes()), np.arange(len(series))
+    columns = series.take([time - 1, time - 2])
+    for _ in range(MOST_COURSES):
+        design = design.beside(columns * rows, count)
+        noise, free = beyond(design.basis, series * rows), count - len(design.basis)
+        if (left := float(np.vdot(noise, noise))) <= 1e3 * TINY * count or free < 6:
             return
-        columns, free = np.concatenate([noise / left**0.5, rows[None], basis]), count - len(basis)
-        p_value, course = min(_best_break(columns, free), _best_cycle(columns, free))
+        p_value, course = min(
+            best(noise / left**0.5, rows, design, free) for best in (_best_break, _best_cycle)
+        )
         if p_value > LEVEL:
             return
         yield course
         parts = _harmonics(course.detail[0], len(series)) if course.kind == "cycle" else [course]
         lags = range(3 if course.kind == "break" else 1)
-        design += [course_columns(each, time - lag, 0) for each in parts for lag in lags]
+        columns = np.vstack(
+            [time[:0, None] * rows, *(course_columns(each, time - lag, 0) for each in parts for lag in lags)]
+        )
 
 
-def _best_break(columns: Floats, free: int) -> tuple[float, Context]:
-    """The columns are the residuals, the rows that count, and an orthonormal basis of the design."""
-    later = columns[:, ::-1].cumsum(axis=1)[:, ::-1]
-    spread = later[1] - (later[2:] ** 2).sum(axis=0)
-    inside = (later[1] >= 3) & (later[1] <= later[1, 0] - 3) & (spread > 1e-6)
-    shares = later[0] ** 2 / np.where(inside, spread, np.inf)
+def _best_break(noise: Floats, rows: Floats, design: _Design, free: int) -> tuple[float, Context]:
+    later = _later(rows)
+    inside = (later >= 3) & (later <= later[0] - 3) & (design.steps > 1e-6)
+    shares = _later(noise) ** 2 / np.where(inside, design.steps, np.inf)
     return 50 * _p_value(shares.max(), 1, free), Context("break", int(shares.argmax()))
 
 
-def _best_cycle(columns: Floats, free: int) -> tuple[float, Context]:
+def _best_cycle(noise: Floats, rows: Floats, design: _Design, free: int) -> tuple[float, Context]:
     """The highest peak of the periodogram, moved to a whole or calendar length if one fits as well."""
-    periods, count = columns.shape[1], columns[1].sum()
+    periods, count, size = len(rows), rows.sum(), 2 * (len(design.waves) - 1)
 
-    def shares(transform: Floats) -> Floats:
-        power = np.abs(transform) ** 2
-        return np.asarray(2 * power[0] / np.maximum(count - power[2:].sum(axis=0), 0.01 * count))
+    def shares(power: Floats, left: Floats) -> Floats:
+        return np.asarray(2 * power / np.maximum(left, 0.01 * count))
 
-    size = next_fast_len(2 * periods, real=True)
     slowest = int(2.5 * size / periods) + 1
-    peaks = shares(rfft(columns, size)[:, slowest:])
+    peaks = shares(_power(noise), design.waves)[slowest:]
     peak = slowest + peaks.argmax()
     if _p_value(peaks.max(), 2, free) * periods > 0.1:  # no length between those tried would reach the level
         return 1.0, Context("cycle")
     near = size / np.minimum(peak + np.linspace(-1, 1, 33), size / 2)
     named = [each for each in (round(size / peak), *CALENDAR) if abs(size / each - peak) <= 1.5]
     lengths = np.concatenate([named, near])
-    found = shares(columns @ np.exp(np.outer(np.arange(periods), -2j * np.pi / lengths)))
+    waves = np.exp(np.outer(np.arange(periods), -2j * np.pi / lengths))
+    found = shares(np.abs(noise @ waves) ** 2, count - (np.abs(design.basis @ waves) ** 2).sum(axis=0))
     best = np.argmax(found + (np.arange(len(found)) < len(named)) * (0.02 * found.max() + 8 / free))
     return _p_value(found[best], 2, free) * periods / 10, Context(
         "cycle", (round(float(lengths[best]), 4), (1,))

@@ -1,5 +1,7 @@
 """Sums of products between the values of one instance at different times."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from trcd_asp.tables.dataset import Floats, Integers
@@ -7,7 +9,13 @@ from trcd_asp.tables.dataset import Floats, Integers
 MOST_VALUES = 40_000
 """Of more values than this, only a sample of the instances is followed through time."""
 
+SPARSEST = 4
+"""Values that fill a smaller part of their grid of periods and instances are kept in a list."""
+
 _BUCKETS = 262_139
+
+Pairs = Callable[[Floats], Floats]
+"""For each band and each row of values, the sum over the pairs up to its end, but for a constant."""
 
 
 def lag_bands(span: int, rows: int) -> Integers:
@@ -20,25 +28,54 @@ class LagSums:
     """For values laid out by these instances and times."""
 
     def __init__(self, instance: Integers, time: Integers, bands: Integers) -> None:
-        self._bands, self._ends = len(bands), np.zeros(0, int)
+        self._bands, self._pairs = len(bands), None
         if len(bands) == 1:
             return
         chosen, chance = _sample(instance)
-        keys = instance[chosen] * (2 * int(bands[-1]) + 1) + time[chosen]
+        keys = instance[chosen] * (int(time.max(initial=0) + bands[-1]) + 1) + time[chosen]
         order = np.argsort(keys)
-        keys, self._order, self._weights = keys[order], chosen[order], chance[order] ** -0.5
-        if len(keys) > 1 and np.diff(keys).min() <= bands[-1]:
-            self._ends = np.searchsorted(keys, keys + bands[:, None], "right") - 1
+        keys, rows, weights = keys[order], chosen[order], chance[order] ** -0.5
+        if len(keys) > 1 and (steps := np.diff(keys)).min() <= bands[-1]:
+            column, line = np.append(0, (steps > bands[-1]).cumsum()), time[rows] - time[rows].min()
+            if steps.all() and (column[-1] + 1) * (line.max() + 1) <= SPARSEST * len(rows):
+                self._pairs = _on_grid(rows, weights, line, column, bands)
+            else:
+                self._pairs = _in_runs(rows, weights, keys, bands)
 
     def __call__(self, values: Floats) -> Floats:
         """For each band and each row of `values`, the sum over ordered pairs."""
         sums = np.zeros((self._bands, len(values)))
         sums[0] = np.vecdot(values, values)
-        if self._ends.size:
-            values = values.take(self._order, axis=1) * self._weights
-            reached = np.vecdot(values[:, None], values.cumsum(axis=1).take(self._ends, axis=1)).T
+        if self._pairs:
+            reached = self._pairs(values)
             sums[1:] = 2 * (reached[1:] - reached[:-1])
         return sums
+
+
+def _in_runs(rows: Integers, weights: Floats, keys: Integers, bands: Integers) -> Pairs:
+    ends = np.searchsorted(keys, keys + bands[:, None], "right") - 1
+
+    def pairs(values: Floats) -> Floats:
+        values = values.take(rows, axis=1) * weights
+        return np.array([np.vecdot(each, each.cumsum().take(ends)) for each in values]).T
+
+    return pairs
+
+
+def _on_grid(rows: Integers, weights: Floats, line: Integers, column: Integers, bands: Integers) -> Pairs:
+    """With a line for each period and a column for each instance, a distance in time is a mere shift."""
+    shape = int(line.max()) + 1, int(column.max()) + 1
+    sources, scales = np.zeros(shape, int), np.zeros(shape)
+    sources[line, column], scales[line, column] = rows, weights
+    shifts = [(band + 1) * shape[1] for band in bands.tolist()]
+
+    def pairs(values: Floats) -> Floats:
+        grid = values.take(sources, axis=1)
+        grid *= scales
+        later, earlier = grid.reshape(len(grid), -1), grid.cumsum(axis=1).reshape(len(grid), -1)
+        return -np.array([np.vecdot(later[:, shift:], earlier[:, :-shift]) for shift in shifts])
+
+    return pairs
 
 
 def _sample(instance: Integers) -> tuple[Integers, Floats]:
