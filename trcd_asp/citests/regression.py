@@ -118,6 +118,9 @@ class RegressionTest:
         rows = len(regressors.layout(item)[0])
         if rows <= SMALLEST_SAMPLE / 2:
             return self
+        # An effect that is fixed for life may need any of its rows to meet a cause that changes.
+        lasting = not any(regressors.varies(each.owner) for each in (x, *given))
+        whole = self.designs.narrowed(item) if regressors.varies(y) or lasting else self.designs
         needs, paths = self.survey.needs(y), [each.path for each in (x, *given)]
         bends = self.may_bend([x, y, *given])
         burdens = len(self.designs.groupings(needs.held)) + bends + any(path.hops > HOPS for path in paths)
@@ -125,7 +128,7 @@ class RegressionTest:
             max(MOST_CELLS / BURDEN**burdens / (1 + len(needs.blanket)), SMALLEST_SAMPLE) if burdens else rows
         )
         most = min(most, MOST_BENT) if bends else most
-        designs = self.designs.sampled(item, most, (x, y), regressors.affordable(paths))
+        designs = whole.sampled(item, most, (x, y), regressors.affordable(paths))
         if designs is self.designs:
             return self
         return self._smaller.get(designs, lambda: self._on(designs))

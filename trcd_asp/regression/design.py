@@ -68,6 +68,7 @@ class Designs:
     def __init__(self, regressors: Regressors) -> None:
         self.regressors = regressors
         self._samples: BoundedCache[tuple[str, float], Designs] = BoundedCache(4)
+        self._narrowed: dict[str, Designs | None] = {}
         self._spaces: BoundedCache[Frame, Space] = BoundedCache(16)
         self._codes: BoundedCache[tuple[str, Context], Integers | None] = BoundedCache(16)
         self._kernels: BoundedCache[str, Kernels] = BoundedCache(4)
@@ -78,6 +79,14 @@ class Designs:
         self._columns: BoundedCache[tuple[Frame | str, Term], Floats] = BoundedCache(
             regressors.room, lambda columns: columns.nbytes + 500
         )
+
+    def narrowed(self, item: str) -> "Designs":
+        """These, or the same without the rows of a long table that count for no effect."""
+        if item not in self._narrowed:
+            long = len(self.regressors.layout(item)[0]) > SMALLEST_SAMPLE / 2
+            sample = self.regressors.narrowed(item) if long else None
+            self._narrowed[item] = Designs(Regressors(self.regressors.data, sample)) if sample else None
+        return self._narrowed[item] or self
 
     def sampled(
         self, item: str, most: float, wanted: Iterable[Variable] = (), limit: float = math.inf
@@ -161,7 +170,7 @@ class Designs:
         built = {}
         if new:
             raw = [self.raw(frame.item, term) for term in new]
-            columns = self.within(frame, np.concatenate(raw))
+            columns = self.within(frame, *raw)
             for term, at in zip(new, slices(raw), strict=True):
                 built[term] = self._columns.get((frame, term), columns[at].copy)
         return [built[term] if term in built else self.columns(frame, term) for term in terms]
@@ -209,12 +218,12 @@ class Designs:
 
         return self._digests.get(frame, build)
 
-    def within(self, frame: Frame, values: Floats) -> Floats:
+    def within(self, frame: Frame, *blocks: Floats) -> Floats:
         """Any columns in a space."""
-        space = self.space(frame)
+        space, values = self.space(frame), np.concatenate(blocks) if len(blocks) > 1 else blocks[0]
         if frame.lifetimes:
             values = Partition(self.regressors.layout(frame.item)[0], np.ones_like(space.rows)).means(values)
-        values = space.within(values)
+        values = space.within(values, None if values is blocks[0] else values)
         if frame.corrected:
             values += self.echoes(frame, values)
         return values

@@ -5,12 +5,11 @@ A vector autoregression of the item's columns gives the size of that echo, and i
 column. Least squares on the result solves the bias-corrected moment conditions of the autoregression.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from trcd_asp.regression.lag_sums import LagSums
-from trcd_asp.regression.regressors import Mask
 from trcd_asp.regression.space import Space
 from trcd_asp.regression.whitening import whitening
 from trcd_asp.tables.dataset import Floats, Integers, Table
@@ -31,7 +30,8 @@ class Echo:
         self._columns, self._layout = columns, Table(instance, time)
         self._shifts: dict[int, Integers] = {}
         self._pairs = LagSums(instance, time, np.arange(HORIZON))
-        past, rows = self._earlier(1)
+        self._padded = np.pad(columns, ((0, 0), (0, 1)))
+        past, rows = self._earlier([1]), self._shifted(1) >= 0
         space = Space(rows, [instance, np.unique(time, return_inverse=True)[1]])
         transition = _transition(space.within(columns), space.within(past), self._weights(space), space.count)
         self._shocks, self._powers = (columns - transition @ past) * rows, _powers(transition)
@@ -46,7 +46,7 @@ class Echo:
         time = self._layout.time
         waited = int(time[space.rows.argmax()] - time[0])  # rows that use a lag start that much later
         lags = range(max(min((int(time[-1]) + 2) // 3, waited + 1, most, DEEPEST), 1) + 1)
-        columns = space.within(np.concatenate([self._earlier(lag)[0] for lag in lags]))
+        columns = space.within(earlier := self._earlier(lags), earlier)
         scaling = whitening(columns @ columns.T, 1e6 * space.count)
         later = np.append(0, self._weights(space)[1:])
         echoes = np.concatenate([np.tensordot(later[lag:], self._powers[: HORIZON - lag], 1) for lag in lags])
@@ -59,11 +59,17 @@ class Echo:
         pairs = self._pairs(space.rows[None] / np.sqrt(np.maximum(instances.sizes, 1))[self._layout.instance])
         return np.asarray(pairs[:, 0] / 2 / max(space.count - instances.count, 1))
 
-    def _earlier(self, lag: int) -> tuple[Floats, Mask]:
+    def _earlier(self, lags: Sequence[int]) -> Floats:
+        """The columns at each of these lags; 0 where there is no such row."""
+        values = np.empty((len(lags), *self._columns.shape))
+        for lag, block in zip(lags, values, strict=True):
+            self._padded.take(self._shifted(lag), axis=1, out=block, mode="wrap")
+        return values.reshape(-1, len(self._layout))
+
+    def _shifted(self, lag: int) -> Integers:
         if lag not in self._shifts:
             self._shifts[lag] = self._layout.shifted(-lag)
-        rows = self._shifts[lag]
-        return self._columns.take(rows, axis=1) * (rows >= 0), rows >= 0
+        return self._shifts[lag]
 
 
 def _powers(transition: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trcd_asp.model.paths import Path, Step, Variable
+from trcd_asp.model.paths import Path, Step, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.regression.whitening import TINY, inner_products, whitening
 from trcd_asp.support.cache import BoundedCache
@@ -110,9 +110,24 @@ class Regressors:
         order = np.random.default_rng(0).permutation(len(sizes))
         taken = np.zeros(len(sizes), bool)
         taken[order] = sizes[order].cumsum() - sizes[order] < count
-        chosen = np.flatnonzero(taken[units])
-        rows = self.sample[item][chosen] if item in self.sample else chosen
-        return {**self.sample, item: rows}
+        return self._with(item, np.flatnonzero(taken[units]))
+
+    def narrowed(self, item: str) -> Sample | None:
+        """The rows that count for some attribute of the item, if they are few. So are an airport's days with
+        weather among all that a flight reaches, or a plane's first row among those of its life.
+        """
+        own, needed = self.data.schema[item], np.zeros(len(self.layout(item)[0]), bool)
+        if own.final or own.unchanging:
+            return None  # these are set against the means over a life
+        for effect in (canonical(item, name) for name in own.attributes):
+            usable = self[effect].usable
+            needed |= usable if self.varies(effect) else self.counted(effect, usable)
+            if np.count_nonzero(needed) > len(needed) / 2:
+                return None
+        return self._with(item, np.flatnonzero(needed)) if needed.any() else None
+
+    def _with(self, item: str, rows: Integers) -> Sample:
+        return {**self.sample, item: self.sample[item][rows] if item in self.sample else rows}
 
     def varies(self, effect: Variable) -> bool:
         """Whether an attribute may change over time."""

@@ -39,8 +39,11 @@ class Screen:
         self.item = self.variables[0].path.base
         self.rows = len(designs.regressors.layout(self.item)[0])
         """Of the item, though the screen may use a sample."""
-        self.designs = designs = _sampled(designs, self.variables)
-        self.share = max(len(designs.regressors.layout(self.item)[0]), 1) / max(self.rows, 1)
+        whole = designs.narrowed(self.item)
+        self.designs = designs = _sampled(whole, self.variables)
+        self.share = max(len(designs.regressors.layout(self.item)[0]), 1) / max(
+            len(whole.regressors.layout(self.item)[0]), 1
+        )
         self.parts = self._regressors()
         contexts = sorted({*contexts})
         self.terms: list[Term] = [*map(line, self.variables), *contexts]
@@ -137,7 +140,7 @@ class Screen:
         """All columns in a space. Those of a long table are not copied if nothing is to be taken out."""
         if self.length > SMALLEST_SAMPLE and self.designs.is_whole(frame):
             return [*self.designs.blocks(frame, self._own), self.blocks[-1]]
-        return self._matrices.get(frame, lambda: [self.designs.within(frame, np.concatenate(self.blocks))])
+        return self._matrices.get(frame, lambda: [self.designs.within(frame, *self.blocks)])
 
     @cached_property
     def _histories(self) -> list[Mask]:

@@ -5,10 +5,10 @@ from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from scipy.sparse import csc_array, diags_array, vstack
+from scipy.sparse import csc_array, csr_array, diags_array
 
 from trcd_asp.regression.regressors import Mask
-from trcd_asp.regression.whitening import TINY
+from trcd_asp.regression.whitening import BLOCK_CELLS, TINY
 from trcd_asp.tables.dataset import Floats, Integers
 
 MOST_DENSE = 2_000
@@ -16,22 +16,28 @@ MOST_DENSE = 2_000
 
 MOST_STEPS = 200
 
-BLOCK_CELLS = 250_000
-"""Columns are taken in blocks of about this size, which stay in the processor's cache."""
-
 
 class Partition:
     """A partition of the chosen rows."""
 
     def __init__(self, codes: Integers, rows: Mask) -> None:
-        self.members = csc_array((rows.astype(float), codes, np.arange(len(codes) + 1)))
-        self.sizes = np.bincount(codes, rows)
+        self._rows = rows
+        self.codes, self.sizes = codes, np.bincount(codes, rows)
         self.count = int(np.count_nonzero(self.sizes))
         self.shares = 1 / np.maximum(self.sizes, 1)
 
+    @cached_property
+    def members(self) -> csr_array:
+        """Groups by rows."""
+        return csr_array(csc_array((self._rows.astype(float), self.codes, np.arange(len(self.codes) + 1))))
+
+    def totals(self, values: Floats) -> Floats:
+        """Of each column in each group. scipy would first transpose them all, which takes longer."""
+        return np.array([self.members @ column for column in values]).reshape(len(values), len(self.sizes))
+
     def means(self, values: Floats) -> Floats:
         """Each column's mean in the group of each row; 0 off the chosen rows."""
-        return np.asarray((self.members.T @ (self.members @ values.T * self.shares[:, None])).T)
+        return np.asarray((self.totals(values) * self.shares).take(self.codes, axis=1) * self._rows)
 
 
 class Space:
@@ -45,22 +51,25 @@ class Space:
         """The degrees of freedom that the means take."""
         self.free = self.count - self.absorbed + 1
 
-    def centred(self, values: Floats) -> Floats:
-        """The columns less their mean; 0 off the chosen rows. They are not copied if they are so already."""
+    def _centred(self, values: Floats, out: Floats | None) -> Floats:
+        """They are not copied if they are so already."""
         if self.count == len(self.rows):
             means = np.add.reduce(values, axis=1, keepdims=True) / max(self.count, 1)
-            return values - means if np.vdot(means, means) > TINY**2 else values
-        values = values - (values @ self.weights)[:, None] / max(self.count, 1)
+            return np.subtract(values, means, out=out) if np.vdot(means, means) > TINY**2 else values
+        values = np.subtract(values, (values @ self.weights)[:, None] / max(self.count, 1), out=out)
         return np.multiply(values, self.weights, out=values)
 
-    def within(self, values: Floats) -> Floats:
-        """The columns' residuals on a dummy for each group; 0 off the chosen rows."""
+    def within(self, values: Floats, out: Floats | None = None) -> Floats:
+        """The residuals on a dummy for each group; 0 off the chosen rows. They may go in `out`."""
         if not self.groups:
-            return self.centred(values)
-        residuals = values * self.weights
-        for start in range(0, len(values), step := max(BLOCK_CELLS // len(self.rows), 8)):
-            block = residuals[start : start + step]
-            block -= (self._members.T @ self._effects(self._members @ block.T)).T
+            return self._centred(values, out)
+        effects = self._effects([groups.totals(values) for groups in self._by_size])
+        residuals = np.empty(values.shape) if out is None else out
+        for start in range(0, len(values), step := BLOCK_CELLS // len(self.rows) + 1):
+            block, rest = residuals[start : start + step], values[start : start + step]
+            for groups, each in zip(self._by_size, effects, strict=True):
+                rest = np.subtract(rest, each[start : start + step].take(groups.codes, axis=1), out=block)
+            block *= self.weights
         return residuals
 
     @cached_property
@@ -72,23 +81,17 @@ class Space:
     def _by_size(self) -> list[Partition]:
         return sorted(self.groups, key=lambda groups: -len(groups.sizes))
 
-    @cached_property
-    def _members(self) -> csc_array:
-        """The groups of the larger grouping, and then those of the smaller, by rows."""
-        return csc_array(vstack([groups.members for groups in self._by_size]))
-
-    def _effects(self, totals: Floats) -> Floats:
-        """The least-squares effect of each group, from its totals."""
-        larger = self._by_size[0]
-        means = totals[: len(larger.sizes)] * larger.shares[:, None]
+    def _effects(self, totals: Sequence[Floats]) -> list[Floats]:
+        """The least-squares effect of each group of each grouping, from their totals."""
+        means = totals[0] * self._by_size[0].shares
         if len(self.groups) == 1:
-            return means
+            return [means]
         shared, spread, solve = self._crossing
-        effects = solve(totals[len(means) :] - shared @ means)
-        return np.concatenate([means - spread @ effects, effects])
+        effects = solve(totals[1].T - shared @ means.T)
+        return [means - (spread @ effects).T, np.ascontiguousarray(effects.T)]
 
     @cached_property
-    def _crossing(self) -> tuple[csc_array, csc_array, Callable[[Floats], Floats]]:
+    def _crossing(self) -> tuple[csr_array, csr_array, Callable[[Floats], Floats]]:
         """The rows that two groups share, as counts and as shares; and a solver for the smaller grouping."""
         larger, smaller = self._by_size
         shared = smaller.members @ larger.members.T
