@@ -3,7 +3,7 @@
 % pool for Z or not sought as X. Each answer set of a search is a Z with at least one X that it separates; if there
 % is none, no Z separates any. An X that could not be in Z is sought alone, by assuming meets/3 false.
 %
-% Reads    questions.lp, model/variables.lp
+% Reads    questions.lp, model/paths.lp
 %          longest_given(Hops)   a bound on the paths in Z
 % Derives  givable(Path, Attribute)
 %          searching                    chosen freely, and so set by an assumption
@@ -13,15 +13,15 @@
 % The search is quickest with --heuristic=Domain: first as many X as possible, then as small a Z.
 
 #include "questions.lp".
-#include "../model/variables.lp".
+#include "../model/paths.lp".
 #defined longest_given/1.
 
 prepared.
 
 givable(Path, Attribute) :-
-    variable(Path, Attribute), path(Path, _, _, _, Hops), longest_given(Longest), Hops <= Longest.
+    path(Path, _, Item, _, Hops), longest_given(Longest), Hops <= Longest, attribute(Item, Attribute).
 
-{ source(any, base(Base), Attribute) } :- variable(base(Base), Attribute).
+{ source(any, base(Base), Attribute) } :- givable(base(Base), Attribute).
 { given(any, Path, Attribute) } :- givable(Path, Attribute).
 
 { searching }.

@@ -23,12 +23,14 @@ enters(Query, Next, Neighbour, Direction) :-
 
 % A mark says what the ball does in the intersections of one variable. It may go on downwards or upwards, it
 % falls into them, or Z stops it there. The other variable of each decides the rest.
-marked(Query, sinks, Path, Attribute) :- enters(Query, Path, Attribute, _), not blocked(Query, Path, Attribute).
-marked(Query, rises, Path, Attribute) :-
-    enters(Query, Path, Attribute, up), not blocked(Query, Path, Attribute), caused(Attribute).
-marked(Query, rises, Path, Attribute) :- enters(Query, Path, Attribute, down), blocked(Query, Path, Attribute).
-marked(Query, falls, Path, Attribute) :- enters(Query, Path, Attribute, down).
-marked(Query, stops, Path, Attribute) :- blocked(Query, Path, Attribute), caused(Attribute).
+marked(Query, sinks, Attribute, Place) :-
+    enters(Query, Path, Attribute, _), place(Path, Place), not blocked(Query, Path, Attribute).
+marked(Query, rises, Attribute, Place) :-
+    enters(Query, Path, Attribute, up), place(Path, Place), not blocked(Query, Path, Attribute), caused(Attribute).
+marked(Query, rises, Attribute, Place) :-
+    enters(Query, Path, Attribute, down), place(Path, Place), blocked(Query, Path, Attribute).
+marked(Query, falls, Attribute, Place) :- enters(Query, Path, Attribute, down), place(Path, Place).
+marked(Query, stops, Attribute, Place) :- blocked(Query, Path, Attribute), place(Path, Place), caused(Attribute).
 caused(Attribute) :- dependency(_, _, Attribute).
 
 % From an intersection the ball goes on along the edges of this variable. For a marked one, that is nothing new.

@@ -21,7 +21,7 @@ Balls = Mapping[Ball, Sequence[Variable]]
 _Key = Variable | tuple[str, int, str]
 """A variable or, if its path is not tracked, its item, lag and attribute."""
 
-_READ = ("source", "given", "meets", "separated", "searching", "prepared", "variable")
+_READ = ("source", "given", "meets", "separated", "searching", "prepared", "path")
 _ANY = Term("any")
 _SMALL_SIZE = 150_000
 """By `Lifting.size`, which is an upper estimate."""
@@ -51,7 +51,7 @@ class SeparationSearch:
         self._given = self._literals("given", 3)
         self._separated = self._literals("separated", 2)
         self._searching, self._always = map(self._grounding.literal, (Term("searching"), Term("prepared")))
-        self._choices = [*self._source.values(), *self._given.values(), *self._separated.values()]
+        self._choices = [*self._separated.values(), *self._given.values(), *self._source.values()]
         self._misses: dict[Variable, int] = {}
         self._tracked = dict.fromkeys(self._given, True)
 
@@ -64,9 +64,10 @@ class SeparationSearch:
         }
 
     def tracks(self, variable: Variable) -> bool:
-        """Whether the variable is a node of the graph."""
+        """Whether the graph has the path of this variable."""
         if variable not in self._tracked:
-            atom = term("variable", path_term(variable.path), variable.attribute)
+            path = variable.path
+            atom = term("path", path_term(path), path.base, path.item, path.lag, path.hops)
             self._tracked[variable] = bool(self._grounding.literal(atom))
         return self._tracked[variable]
 
@@ -125,7 +126,7 @@ class SeparationSearch:
         """Which literals hold in an answer set where all choices fail but the true and the free ones."""
         allowed = {*true, *free}
         return self._grounding.truths(
-            read, [*true, *[-each for each in self._choices if each not in allowed]]
+            read, [*[-each for each in self._choices if each not in allowed], *true]
         )
 
     def _key(self, variable: Variable, *, given: bool = False) -> _Key:
