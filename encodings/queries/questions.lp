@@ -2,13 +2,13 @@
 % separation/sound.lp or tagg/separation.lp. The questions that share Y and Z share one ball.
 %
 % Reads    given/3 and arrives/4 of separation/bayes_ball.lp, connected/3 of separation/sound.lp,
-%          path/5 of model/paths.lp
+%          route/7 of model/paths.lp
 % Derives  meets(Query, Path, Attribute)   every other variable is outside Z, and independent of Y given Z
 
-#defined path/5. #defined given/3. #defined arrives/4. #defined connected/3.
+#defined route/7. #defined given/3. #defined arrives/4. #defined connected/3.
 
 meets(Query, Path, Attribute) :- connected(Query, Path, Attribute).
-meets(Query, Path, Attribute) :- given(Query, Path, Attribute), path(Path, _, _, _, _).
+meets(Query, Path, Attribute) :- given(Query, Path, Attribute), route(Path, _, _, _, _, _, _).
 
 % A variable that the ball reaches may be a cause in its own right, even if another one in Z holds its nodes.
 meets(Query, Path, Attribute) :- arrives(Query, Path, Attribute, _).

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from trcd_asp.citests.protocol import Certain, Outcome, Trial
 from trcd_asp.model.ancestry import ancestry
@@ -31,7 +30,8 @@ class Oracle:
         self._model = _without_isolated(_period_by_period(model))
         self._attributes = {(each.path.base, each.attribute) for each in self._model.schema.attributes}
         self._paper, self._hops, self._lag = semantics == "paper", hops, lag
-        self._searches = self._searches_under(semantics)
+        self._searches = self._searches_under(semantics, sorted({base for base, _ in self._attributes}))
+        self._sound: dict[str, SeparationSearch] = {}
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
         return self.outcomes([(x, y, tuple(given))])[0]
@@ -72,16 +72,15 @@ class Oracle:
 
     def _search_for(self, x: Variable) -> SeparationSearch:
         """A triple may end on a path that Definition 1(3) bars. Only the sound walk can answer for that."""
-        search = self._searches[x.path.base]
-        return self._sound[x.path.base] if self._paper and not search.tracks(x) else search
+        search = self._searches[base := x.path.base]
+        if not self._paper or search.tracks(x):
+            return search
+        if base not in self._sound:
+            self._sound |= self._searches_under("sound", [base])
+        return self._sound[base]
 
-    @cached_property
-    def _sound(self) -> dict[str, SeparationSearch]:
-        return self._searches_under("sound")
-
-    def _searches_under(self, semantics: str) -> dict[str, SeparationSearch]:
+    def _searches_under(self, semantics: str, bases: Sequence[str]) -> dict[str, SeparationSearch]:
         searches: dict[str, SeparationSearch] = {}
-        bases = sorted({base for base, _ in self._attributes})
         for graph in _graphs(self._model, bases, self._hops, self._lag, semantics):
             searches |= dict.fromkeys(graph.bases, SeparationSearch(graph, self._hops))
         return searches

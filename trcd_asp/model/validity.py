@@ -58,7 +58,11 @@ def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Seq
     facts += [term("named_path", path_term(path)) for path in named]
     lag = max((abs(step.lag) for path in named for step in path.steps), default=0)
     idle, small = idle_encodings(schema, lag), len(facts) <= FEW_FACTS
-    (answer,) = solve(Program(["validity"], facts, ["error/1", "cyclic/2"], idle=idle, small=small))
+    (answer,) = solve(
+        Program(
+            ["validity"], facts, ["error/1", "cyclic/2"], idle=idle, small=small, wanted=("error", "cyclic")
+        )
+    )
     problems = sorted(_describe(problem, schema) for (problem,) in answer["error"])
     if answer["cyclic"]:
         problems.append(f"the same-time dependencies form a cycle: {_cycle(answer['cyclic'])}")

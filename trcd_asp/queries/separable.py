@@ -21,7 +21,6 @@ Balls = Mapping[Ball, Sequence[Variable]]
 _Key = Variable | tuple[str, int, str]
 """A variable or, if its path is not tracked, its item, lag and attribute."""
 
-_READ = ("source", "given", "meets", "separated", "searching", "prepared", "path")
 _ANY = Term("any")
 _SMALL_SIZE = 150_000
 """By `Lifting.size`, which is an upper estimate."""
@@ -34,7 +33,7 @@ def separated_by(lifting: Lifting, balls: Balls) -> Iterator[tuple[Ball, set[Var
         facts += [_atom("source", number, y), *(_atom("given", number, z) for z in given)]
         paths.update(z.path for z in given)
     tracking = replace(lifting, named=tuple(sorted(paths)))
-    grounding = _ground(tracking, tracking.program(facts, encodings=["queries/questions"]))
+    grounding = _ground(tracking, tracking.program(facts, encodings=["queries/questions"]), ("meets",))
     for number, (ball, xs) in enumerate(balls.items()):
         yield ball, {x for x in xs if not grounding.literal(_atom("meets", number, x))}
 
@@ -46,7 +45,8 @@ class SeparationSearch:
         self._paper = lifting.semantics == "paper"
         encoding = "queries/separable" if self._paper else "queries/untracked"
         program = lifting.program([term("longest_given", hops)], encodings=[encoding])
-        self._grounding = _ground(lifting, program, "--heuristic=Domain")
+        wanted = "source", "given", "meets", "separated", "searching", "prepared", "path"
+        self._grounding = _ground(lifting, program, wanted, "--heuristic=Domain")
         self._source = self._literals("source", 3)
         self._given = self._literals("given", 3)
         self._separated = self._literals("separated", 2)
@@ -149,8 +149,8 @@ def _atom(name: str, query: object, key: _Key) -> Term:
     )
 
 
-def _ground(lifting: Lifting, program: Program, *options: str) -> Grounding:
-    return Grounding(replace(program, small=lifting.size <= _SMALL_SIZE, wanted=_READ), options)
+def _ground(lifting: Lifting, program: Program, wanted: tuple[str, ...], *options: str) -> Grounding:
+    return Grounding(replace(program, small=lifting.size <= _SMALL_SIZE, wanted=wanted), options)
 
 
 def past_bounds(variable: Variable) -> InputError:

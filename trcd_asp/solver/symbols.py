@@ -71,8 +71,21 @@ class Symbols:
 
 def truths(literals: Iterable[int], model: clingo.Model) -> list[bool]:
     """Whether each of these literals holds."""
-    is_true, handle, result = _lib.clingo_model_is_true, model._rep, _ffi.new("bool*")
-    return [is_true(handle, literal, result) and result[0] for literal in literals]
+    return _each(_lib.clingo_model_is_true, model._rep, literals, "bool*")
+
+
+def assigned(literals: Iterable[int], assignment: clingo.Assignment) -> list[bool]:
+    """The same during a search, for the solver's own literals."""
+    return _each(_lib.clingo_assignment_is_true, assignment._rep, literals, "bool*")
+
+
+def solver_literals(literals: Iterable[int], init: clingo.PropagateInit) -> list[int]:
+    return _each(_lib.clingo_propagate_init_solver_literal, init._rep, literals, "clingo_literal_t*")
+
+
+def _each(call: Any, handle: Any, literals: Iterable[int], pointer: str) -> list[Any]:
+    result = _ffi.new(pointer)
+    return [call(handle, literal, result) and result[0] for literal in literals]
 
 
 class _Symbols(dict[Any, int]):
