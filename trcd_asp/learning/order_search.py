@@ -5,6 +5,7 @@ what to condition on: an effect's causes come before it, so they separate it fro
 """
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress, count
 from operator import attrgetter, or_
@@ -51,10 +52,14 @@ class OrderSearch:
 
     def __init__(self, nodes: Sequence[Node]) -> None:
         self._nodes, self._random = nodes, random.Random(0)
+        self._made: dict[tuple[int, Chosen], list[tuple[int, _Choice]]] = defaultdict(list)
         self._spare = MOST_CHOICES * max(len(nodes), 30)
         self.order = list(range(len(nodes)))
         self._before = [(1 << node) - 1 for node in self.order]
         self._choices = [self._choose(node, self._before[node], frozenset()) for node in self.order]
+        self._effects = [0] * len(nodes)
+        for node, choice in enumerate(self._choices):
+            self._toggle(node, choice.causes)
         self._seen = [0] * len(nodes)
         self._repair((1 << len(nodes)) - 1, set(), -_TIE, len(nodes) * LONGEST_REPAIR)
         self._seen = [choice.causes for choice in self._choices]
@@ -83,14 +88,14 @@ class OrderSearch:
 
         If it costs less, the attributes near the change are returned, and their rivals forgotten.
         """
-        order, before, choices = self.order.copy(), self._before.copy(), self._choices.copy()
+        order, before, choices, effects = self.order[:], self._before[:], self._choices[:], self._effects[:]
         loss, changed = 0.0, 0
         for edge in jump:
             step, moved = self._tuck(*edge, float("inf"))
             loss, changed = loss + step, changed | moved
         loss = self._repair(changed, {edge[::-1] for edge in jump}, loss, tries)
         if loss > _TIE:
-            self.order, self._before, self._choices = order, before, choices
+            self.order, self._before, self._choices, self._effects = order, before, choices, effects
         if loss > -10 * _TIE:
             return 0
         near = 0
@@ -105,7 +110,7 @@ class OrderSearch:
     def _repair(self, changed: int, fixed: set[Edge], loss: float, tries: int) -> float:
         """Reverse the edges around the changed nodes wherever that costs nothing, and return the new loss."""
         queue, turned = dict.fromkeys(self._edges(changed)), set[Edge]()
-        self._note(loss)
+        changed = self._note(loss, changed)
         while queue and tries:
             del queue[edge := next(iter(queue))]
             if edge not in fixed and self._loose(*edge):
@@ -114,7 +119,7 @@ class OrderSearch:
                 if moved:
                     turned.add(edge[::-1])
                     queue.update(dict.fromkeys(self._edges(moved)))
-                    self._note(loss := loss + step)
+                    changed = self._note(loss := loss + step, changed | moved)
         return loss
 
     def _loose(self, cause: int, effect: int) -> bool:
@@ -122,16 +127,25 @@ class OrderSearch:
         first, second = self._choices[cause].causes, self._choices[effect].causes
         return bool(second >> cause & 1) and (first ^ second).bit_count() <= 2 + (first & second).bit_count()
 
-    def _note(self, loss: float) -> None:
-        if loss < MARGIN:
-            self._seen = [*map(or_, self._seen, map(attrgetter("causes"), self._choices))]
+    def _note(self, loss: float, changed: int) -> int:
+        """If this graph is plausible, note the causes of the changed nodes. Returns those still to note."""
+        if loss >= MARGIN:
+            return changed
+        for node in _members(changed):
+            self._seen[node] |= self._choices[node].causes
+        return 0
+
+    def _toggle(self, effect: int, causes: int) -> None:
+        for cause in _members(causes):
+            self._effects[cause] ^= 1 << effect
 
     def _edges(self, near: int) -> list[Edge]:
         """Those that touch these nodes."""
-        causes = [choice.causes & near for choice in self._choices]
-        for node in _members(near):
-            causes[node] = self._choices[node].causes
-        return [(cause, node) for node in compress(count(), causes) for cause in _members(causes[node])]
+        return [
+            (cause, node)
+            for node in _members(near | _union(self._effects, _members(near)))
+            for cause in _members(self._choices[node].causes & (-1 if near >> node & 1 else near))
+        ]
 
     def _hidden_edges(self, near: int) -> list[Edge]:
         """The wrong order may hide an edge to a later attribute that would explain one of these."""
@@ -144,10 +158,8 @@ class OrderSearch:
 
     def _kicks(self, changed: int) -> list[list[Edge]]:
         """A poor order shows as triangles, so from each corner the search jumps about among their edges."""
-        edges, near = self._edges((1 << len(self._nodes)) - 1), [choice.causes for choice in self._choices]
-        for cause, effect in edges:
-            near[cause] |= 1 << effect
-        dense = [edge for edge in edges if near[edge[0]] & near[edge[1]]]
+        near = [choice.causes | effects for choice, effects in zip(self._choices, self._effects, strict=True)]
+        dense = [edge for edge in self._edges((1 << len(near)) - 1) if near[edge[0]] & near[edge[1]]]
         kicks = []
         for centre in sorted({end for edge in dense for end in edge if changed >> end & 1}) * (
             len(dense) > 3
@@ -187,6 +199,7 @@ class OrderSearch:
         for node, before in zip(moved, befores, strict=True):
             self._before[node] = before
         for node, choice in choices.items():
+            self._toggle(node, choice.causes ^ self._choices[node].causes)
             self._choices[node] = choice
         return loss, changed
 
@@ -194,6 +207,10 @@ class OrderSearch:
         """Grow and shrink what is left of an earlier choice."""
         (search, owners, _, weight), later, considered = self._nodes[node], ~before, 0
         self._spare -= 1
+        made = self._made[node, start := frozenset([term for term in earlier if not owners[term] & later])]
+        for then, choice in made:
+            if not (then ^ before) & choice.considered:
+                return choice
 
         def allowed(term: int) -> bool:
             nonlocal considered
@@ -202,9 +219,10 @@ class OrderSearch:
             considered |= owners[term]
             return False
 
-        chosen = search.best(allowed, frozenset(filter(allowed, earlier)))
+        chosen = search.best(allowed, start)
         causes = _union(owners, chosen)
-        return _Choice(considered | causes, causes, chosen, weight * search.cost(chosen))
+        made.append((before, _Choice(considered | causes, causes, chosen, weight * search.cost(chosen))))
+        return made[-1][1]
 
 
 def _union(owners: Sequence[int], terms: Iterable[int]) -> int:

@@ -10,7 +10,7 @@ from trcd_asp.tables.dataset import Floats
 
 K = TypeVar("K")
 
-ROWS, ROWS_PER_COLUMN = 2_000, 5
+ROWS, ROWS_PER_COLUMN = 1_200, 5
 
 
 def digest_rows(columns: int) -> int:

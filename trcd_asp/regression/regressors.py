@@ -62,6 +62,7 @@ class Regressors:
         self._shocks: BoundedCache[Variable, Floats] = BoundedCache(256)
         self._telling: BoundedCache[Variable, float] = BoundedCache(10_000)
         self._owns: BoundedCache[Variable, Floats] = BoundedCache(4)
+        self._places: dict[str, Floats] = {}
         self._common: dict[Variable, bool] = {}
         self._pasts: BoundedCache[tuple[str, int], Mask] = BoundedCache(16)
 
@@ -221,13 +222,22 @@ class Regressors:
         if self.data.tables[path.item].columns[variable.attribute].aggregate == "sum":
             values, empty = np.where(empty, 0, values), np.zeros_like(empty)  # the sum of nothing is 0
         present = observed & ~np.isnan(values[0])
-        known, scaling = _standardised(values if present.all() else values[:, present])
-        if not present.all():
+        whole = bool(present.all())
+        out = self._place(variable) if whole and variable.canonical and len(values) == 1 else None
+        known, scaling = _standardised(values if whole else values[:, present], out)
+        if not whole:
             values = np.zeros((len(known), len(present)))
             values[:, present] = known
             known = values
         usable = present | empty
         return Regressor(known, usable, empty if empty.any() else None, scaling, bool(usable.all()))
+
+    def _place(self, variable: Variable) -> Floats:
+        """For the column of an item's own attribute. One large array is quicker to get than many."""
+        item, names = variable.path.base, self.data.schema[variable.path.base].attributes
+        if item not in self._places:
+            self._places[item] = np.empty((len(names), 1, len(self.layout(item)[0])))
+        return np.asarray(self._places[item][names.index(variable.attribute)])
 
     def _free(self, variable: Variable, values: Floats) -> Floats:
         """Of two shares that add up to 1 only the second, so that a boolean's effect has a sign."""
@@ -256,13 +266,13 @@ def neighbour_paths(schema: Schema, item: str) -> Iterator[Path]:
                 yield Path((base, Step(link.name, 0, own.role), Step(other.entity, 0, other.role)))
 
 
-def _standardised(values: Floats) -> tuple[Floats, Floats]:
+def _standardised(values: Floats, out: Floats | None) -> tuple[Floats, Floats]:
     """Uncorrelated columns of mean 0 and variance 1, and the map that gave them."""
     rows = values.shape[1]
     low, high = (values.min(), values.max()) if rows else (0.0, 0.0)
     if high - low <= TINY * max(abs(low), abs(high)):
         return values[:0], np.zeros((0, len(values)))
-    values = values - low
+    values = np.subtract(values, low, out=out)
     values /= high - low
     values -= np.add.reduce(values, axis=1, keepdims=True) / rows
     scaling = whitening(inner_products(values), 1) * np.sqrt(rows)

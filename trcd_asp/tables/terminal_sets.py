@@ -86,7 +86,7 @@ class TerminalSets:
         observed = self._observed(self.data.tables[path.base].time[chosen], path)
         if not path.hops:
             values = {name: _numbers(column, column.values[chosen]) for name, column in columns.items()}
-            return Summary(np.ones(len(observed), np.int64), observed, values)
+            return Summary(np.broadcast_to(np.int64(1), len(observed)), observed, values)
         if is_to_one(self.data.schema, path):
             only = self._only.get(
                 (path, _key(rows)), lambda: only_rows(self.data, path, self._bases(path, rows))
