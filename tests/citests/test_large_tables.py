@@ -12,6 +12,7 @@ from tests.samples import noise, pairs
 from trcd_asp.citests import regression
 from trcd_asp.regression import design, screen
 from trcd_asp.regression.digest import Digest
+from trcd_asp.regression.regressors import Regressors
 
 ROWS = 30_000
 
@@ -79,3 +80,20 @@ def test_items_that_are_sampled_unevenly_keep_their_weight_in_the_order(monkeypa
     monkeypatch.setattr(screen, "LINKED_CELLS", 1)
     model, data = visits(40_000, seed=1)
     assert trcd.evaluate(trcd.learn(data, lag=1), model).skeleton.f1 == 1
+
+
+def test_rows_without_any_value_change_no_test(monkeypatch):
+    x, y = noise(5, 2, 30, 400)
+    x[:, 10:] = y[:, 10:] = np.nan
+    data = panel(x=x, y=y + 0.3 * x)
+    assert len(Regressors(data).narrowed("Unit")["Unit"]) == 300
+    narrowed = trcd.ci_test(data, "x", "y", given="y(t-1)", context=["period"])
+    monkeypatch.setattr(Regressors, "narrowed", lambda *_: None)
+    whole = trcd.ci_test(data, "x", "y", given="y(t-1)", context=["period"])
+    assert (narrowed.rows, narrowed.slope.estimate) == (whole.rows, pytest.approx(whole.slope.estimate, 1e-5))
+
+
+def test_a_table_of_labels_alone_is_learned():
+    codes = np.random.default_rng(6).integers(3, size=(2, 600))
+    frame = pd.DataFrame({"a": codes[0], "b": np.maximum(*codes)}).astype("category")
+    assert len(trcd.learn(frame).dependencies) == 1

@@ -74,3 +74,12 @@ def test_a_scan_gives_what_each_term_would_add():
     assert scan.misfit == pytest.approx(misfit([1, 2]))
     assert scan.gains[1:] == pytest.approx([0, 0, *(scan.misfit - misfit([1, 2, each]) for each in (3, 4))])
     assert scan.losses[1] == pytest.approx(misfit([2]) - scan.misfit)
+
+
+def test_exchanges_are_the_gains_without_each_given_term():
+    columns = noise(5, 6, 80).cumsum(axis=0)
+    gram = Gram([(1, columns @ columns.T)], columns[:0, :6], held=[], rows=80)
+    moments = Moments(gram, Layout([[column] for column in range(6)]), 2, 80, 80)
+    for member, gains in zip((0, 3, 5), moments.exchanges({0, 3, 5}), strict=True):
+        others = [1, 4, member]
+        assert gains[others] == pytest.approx(moments.scan({0, 3, 5} - {member}).gains[others], rel=1e-6)

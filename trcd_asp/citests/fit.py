@@ -1,6 +1,6 @@
 """One effect regressed on given variables and its context, against which any number of causes are tested."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from itertools import combinations
 
@@ -11,9 +11,9 @@ from trcd_asp.citests.covariance import Widening, pillai, widenings
 from trcd_asp.citests.protocol import Outcome
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import INSTANCE, Context, Designs, Frame, Term
-from trcd_asp.regression.shapes import Shape, curve, line, product
+from trcd_asp.regression.shapes import ROWS_PER_COLUMN, Shape, curve, line, product
 from trcd_asp.regression.stepwise import FEWEST_FREE
-from trcd_asp.regression.whitening import TINY, beyond, orthonormal, slices, whitening
+from trcd_asp.regression.whitening import TINY, beyond, inner_products, orthonormal, slices, whitening
 from trcd_asp.tables.dataset import Floats
 
 NEEDED = 0.01
@@ -49,9 +49,10 @@ class Fit:
         self.rows = self._space.count
         self._given = [term.variables[0] for term in terms if isinstance(term, Shape) and term.kind == "line"]
         self._courses = sum(len(designs.raw(frame.item, term)) for term in terms if isinstance(term, Context))
+        self._last: tuple[Variable, Floats] | None = None
         self._basis = orthonormal(designs.matrix(frame, terms, flagged), self.rows)
         self._leverage = np.einsum("cr,cr->r", self._basis, self._basis)
-        self._effect = orthonormal(self._residuals(line(y)), self.rows)
+        self._effect = orthonormal(self._residuals([line(y)]), self.rows)
 
     def beside(self, terms: Sequence[Shape]) -> "Fit":
         """The same with more terms."""
@@ -63,7 +64,7 @@ class Fit:
         """Add those curves and products of the given variables that the effect needs, and of `further`."""
         bends = [Shape("curve", (z,)) for z in self._given] + [*further]
         bends += [product(*pair) for pair in combinations(self._given[:MOST_FACTORS], 2)]
-        straight, needed = self._effect, [bend for _, bend in sorted(self._promises(self._basis, bends))]
+        straight, needed = self._effect, [bend for _, bend in sorted(self._promises(bends, self._effect[:0]))]
         self._extend(self._designs.blocks(self._frame, needed))
         if np.square(straight.dot(self._effect.T)).sum() < SHARP * len(straight):
             finer = [bend._replace(detail=2) for bend in needed if bend.kind == "curve"]
@@ -77,14 +78,13 @@ class Fit:
 
     def best(self, x: Variable, bends: Sequence[Shape]) -> Shape | None:
         """The bend that adds most to the line of a cause."""
-        straight = orthonormal(self._residuals(line(x)), self.rows)
-        promises = [*self._promises(np.concatenate([self._basis, straight]), bends)]
+        promises = self._promises(bends, orthonormal(self._line(x), self.rows))
         return min(promises)[1] if promises else None
 
     def test(self, x: Variable, bends: Sequence[Shape] = (), wary: bool = False) -> Outcome:
         """Whether the line of `x`, with these bends, adds to the design."""
-        cause = np.concatenate([self._residuals(shape) for shape in (line(x), *bends)])
-        scaling = whitening(cause.dot(cause.T), self.rows)
+        cause = np.concatenate([self._line(x), self._residuals(bends)]) if bends else self._line(x)
+        scaling = whitening(inner_products(cause), self.rows)
         for variable, columns in ((x, scaling), (self._y, self._effect)):
             if not len(columns):
                 return Outcome(None, rows=self.rows, reason=self._stillness(variable))
@@ -111,60 +111,79 @@ class Fit:
     def _free(self) -> int:
         return self.rows - self._space.absorbed - len(self._basis)
 
-    def _residuals(self, shape: Shape) -> Floats:
-        return beyond(self._basis, self._designs.columns(self._frame, shape))
+    def _residuals(self, shapes: Sequence[Shape]) -> Floats:
+        return beyond(self._basis, self._designs.matrix(self._frame, shapes))
+
+    def _line(self, x: Variable) -> Floats:
+        """The residuals of a cause, which each of its tests needs."""
+        if not self._last or self._last[0] != x:
+            self._last = x, self._residuals([line(x)])
+        return self._last[1]
 
     def _chance(self, cross: Floats) -> float:
         """The plain p-value of some correlations with the effect."""
         return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
 
-    def _promises(self, basis: Floats, bends: Sequence[Shape]) -> Iterator[tuple[float, Shape]]:
-        """Those of the bends that are needed beyond a basis, with their p-values.
+    def _promises(self, bends: Sequence[Shape], further: Floats) -> list[tuple[float, Shape]]:
+        """Those of the bends that are needed beyond the design and further columns, with their p-values.
 
         The groups' means stay in their columns, which is quicker and understates them.
         """
-        rows, width, narrow = self._space.weights, len(self._effect), {}
-        probes = np.concatenate([beyond(basis, self._effect), basis, rows[None] / np.sqrt(self.rows)]).T
-        for bend in bends:
-            columns = self._designs.raw(self._frame.item, bend)
-            if len(columns) == 1:
-                narrow[bend] = columns
-            elif len(columns):
-                products = columns.dot(probes)
-                gram = (columns if self.rows == len(rows) else columns * rows).dot(columns.T)
-                gram -= products[:, width:].dot(products[:, width:].T)
-                p_value = self._chance(whitening(gram, 1e3 * self.rows).dot(products[:, :width]))
-                if p_value < NEEDED:
-                    yield p_value, bend
-        if narrow:
-            columns = np.concatenate([*narrow.values()])
-            squares = np.square(columns.dot(probes))
-            spreads = np.square(columns, out=columns).dot(rows) - squares[:, width:].sum(axis=1)
-            shares = squares[:, :width].sum(axis=1) / np.where(
-                spreads > 1e3 * TINY * self.rows, spreads, np.inf
-            )
-            p_values = chdtrc(width, self._free * shares).tolist()
-            yield from (each for each in zip(p_values, narrow, strict=True) if each[0] < NEEDED)
+        rows, width, raw = self._space.weights, len(self._effect), self._designs.raw
+        most = max(self.rows / ROWS_PER_COLUMN / max(width, 1), 1)
+        blocks = {bend: raw(self._frame.item, bend) for bend in bends}
+        narrow = [bend for bend, block in blocks.items() if len(block) == 1]
+        wide = [
+            bend
+            for bend, block in blocks.items()
+            if 1 < len(block) <= (most if bend.kind == "product" else np.inf)
+        ]
+        if not (narrow or wide):
+            return []
+        columns = np.concatenate([blocks[bend] for bend in (*narrow, *wide)])
+        if self.rows < len(rows):
+            columns *= rows
+        probes = np.concatenate([beyond(further, self._effect), further, rows[None] / np.sqrt(self.rows)])
+        products = np.concatenate([columns.dot(probes.T), columns.dot(self._basis.T)], axis=1)
+        cross, shared, first = products[:, :width], products[:, width:], slice(len(narrow))
+        spreads = np.vecdot(columns[first], columns[first]) - np.vecdot(shared[first], shared[first])
+        shares = np.vecdot(cross[first], cross[first]) / np.where(
+            spreads > 1e3 * TINY * self.rows, spreads, np.inf
+        )
+        p_values = chdtrc(width, self._free * shares).tolist()
+        for at in slices([blocks[bend] for bend in wide], len(narrow)):
+            gram = inner_products(columns[at]) - shared[at].dot(shared[at].T)
+            p_values.append(self._chance(whitening(gram, 1e3 * self.rows).dot(cross[at])))
+        return [each for each in zip(p_values, (*narrow, *wide), strict=True) if each[0] < NEEDED]
 
     def _extend(self, blocks: Sequence[Floats]) -> None:
         """Add each block of columns in turn, if it is still needed and the rows can spare it."""
         if not (blocks and len(self._effect)):
             return
-        columns = beyond(self._basis, np.concatenate([*blocks, self._effect]))
-        gram, own = columns.dot(columns.T), slice(-len(self._effect), None)
-        left, taken = gram.copy(), list[int]()
+        columns, width = np.concatenate([*blocks, self._effect]), len(self._effect)
+        shared = columns.dot(self._basis.T)
+        gram = inner_products(columns) - shared.dot(shared.T)
+        # A Cholesky factor of the blocks that are taken, which grows by one block at a time.
+        factor, rank, left, taken = np.empty_like(gram), 0, gram[-width:, -width:], list[int]()
         for at in slices(blocks):
             if 4 * (len(self._basis) + len(taken) + at.stop - at.start) >= self._space.free:
                 continue
-            products = whitening(left[at, at], 1e3 * self.rows).dot(left[at])
-            if self._chance(whitening(left[own, own], 1).dot(products[:, own].T)) < NEEDED:
-                left -= products.T.dot(products)
-                taken += range(at.start, at.stop)
-        self._add(whitening(gram[taken][:, taken], 1e3 * self.rows).dot(columns[taken]))
+            rest = gram[at] - factor[:rank, at].T.dot(factor[:rank])
+            products = whitening(rest[:, at], 1e3 * self.rows).dot(rest)
+            cross = products[:, -width:]
+            if self._chance(whitening(left, 1).dot(cross.T)) < NEEDED:
+                factor[rank : rank + len(products)], left = products, left - cross.T.dot(cross)
+                taken, rank = [*taken, *range(at.start, at.stop)], rank + len(products)
+        scaling = whitening(gram[taken][:, taken], 1e3 * self.rows)
+        weights = np.zeros((len(scaling), len(columns)))
+        weights[:, taken] = scaling
+        new = weights.dot(columns)
+        new -= weights.dot(shared).dot(self._basis)
+        self._add(new)
 
     def _add(self, columns: Floats) -> None:
         """Orthonormal columns, beyond those of the design."""
-        self._basis = np.concatenate([self._basis, columns])
+        self._basis, self._last = np.concatenate([self._basis, columns]), None
         self._leverage = self._leverage + np.einsum("cr,cr->r", columns, columns)
         self._effect = orthonormal(beyond(columns, self._effect), 1)
 

@@ -37,6 +37,9 @@ CHANGES = 20
 UNEVEN = 3
 """A test whose variance is widened so many times is tried from the other side too."""
 
+SETTLED = 1e-20
+"""Below this p-value, the other side could add nothing that matters."""
+
 AGREEMENT = 1.3
 """So many margins of a 95% interval make one of 99%."""
 
@@ -141,7 +144,8 @@ class RegressionTest:
         uneven = plain > UNEVEN * (outcome.statistic or 0) and own.held.keys() == other.held.keys()
         if uneven or self.form == "nonlinear" or any(y in bend.variables for bend in other.bends):
             # A parabola shows from one side only, and heavy tails may. Each side gets half the level.
-            return least([(outcome, 0.5), (self._one_way(y, x, sorted(given)), 0.5)])
+            sides = [outcome] if outcome.p_value < SETTLED else [outcome, self._one_way(y, x, sorted(given))]
+            return least([(side, 0.5) for side in sides])
         return outcome
 
     def _one_way(self, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:

@@ -292,10 +292,14 @@ def _lent(family: Family, held: Collection[Context]) -> list[Context]:
 
     But not if it is mostly that course itself, since it must be able to go first.
     """
-    lent, left = [], family.moments.scan
+    lent = []
     for kind in ("trend", "cycle"):
         parts = [each for each in held if each.kind == kind]
-        if parts and left(map(family.terms.index, parts)).unexplained > OWN_SHARE * left(()).unexplained:
+        if (
+            parts
+            and family.moments.scan(map(family.terms.index, parts)).unexplained
+            > OWN_SHARE * family.moments.alone.unexplained
+        ):
             lent += parts
     return lent
 

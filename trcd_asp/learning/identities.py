@@ -65,13 +65,13 @@ def _copy(family: Family) -> Iterator[Identity]:
 
 def _correlations(family: Family) -> Floats:
     """The squared correlation of each variable with the effect."""
-    return np.asarray(-np.expm1(-family.moments.scan(()).gains / max(family.moments.free, 1)))
+    return np.asarray(-np.expm1(-family.moments.alone.gains / max(family.moments.free, 1)))
 
 
 def _linear(family: Family, blanket: Chosen) -> tuple[float, int, Identity] | None:
     """An exact regression, after the signs that the effect is the computed one: closeness, a long name."""
     parts, moments = sorted(blanket), family.moments
-    if not parts or moments.scan(parts).unexplained > NEARLY_EXACT * moments.scan(()).unexplained:
+    if not parts or moments.scan(parts).unexplained > NEARLY_EXACT * moments.alone.unexplained:
         return None
     if (weights := _exact(family, parts)) is None:
         return None
@@ -112,7 +112,7 @@ def _last_digit(values: Floats) -> float:
 
 def _monotone(family: Family) -> Iterator[Identity]:
     """The close correlates, or their sums, that the effect rises or falls with without exception."""
-    if not family.moments.width or family.moments.scan(()).unexplained < _UNTRENDED:
+    if not family.moments.width or family.moments.alone.unexplained < _UNTRENDED:
         return  # any two series that only rise are in step
     screen, causes = family.screen, np.array(family.causes, int)
     variables, shares = screen.variables, _correlations(family)[causes].round(6)

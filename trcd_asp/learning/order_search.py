@@ -7,8 +7,6 @@ what to condition on: an effect's causes come before it, so they separate it fro
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress, count
-from operator import attrgetter, or_
 from typing import NamedTuple
 
 from trcd_asp.regression.stepwise import Chosen, Stepwise
@@ -56,7 +54,7 @@ class OrderSearch:
         self._spare = MOST_CHOICES * max(len(nodes), 30)
         self.order = list(range(len(nodes)))
         self._before = [(1 << node) - 1 for node in self.order]
-        self._choices = [self._choose(node, self._before[node], frozenset()) for node in self.order]
+        self._choices = [self._choose(node, self._before[node], nodes[node].blanket) for node in self.order]
         self._effects = [0] * len(nodes)
         for node, choice in enumerate(self._choices):
             self._toggle(node, choice.causes)

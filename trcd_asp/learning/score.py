@@ -135,7 +135,7 @@ class ScoreSearch:
                         continue
                     own, places = later.terms.index(product(x, y)), later.screen.places
                     gains = later.moments.scan([own, places[x], places[y]]).losses
-                    rival = family.moments.scan(()).gains[place]
+                    rival = family.moments.alone.gains[place]
                     if gains[own] > PURE * sum(gains.values()) and rival > ALIKE * gains[own]:
                         rivals.add(place)
         return frozenset(rivals)

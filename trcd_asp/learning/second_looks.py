@@ -67,7 +67,7 @@ def second_looks(
 
 def _tied(family: Family, first: Variable, second: Variable) -> bool:
     places = family.screen.places
-    return bool(family.moments.towards(places[second]).scan(()).gains[places[first]] > VISIBLE)
+    return bool(family.moments.towards(places[second]).alone.gains[places[first]] > VISIBLE)
 
 
 def _causes(families: Families, effect: Variable) -> set[tuple[Variable, int]]:

@@ -11,7 +11,7 @@ from scipy.special import chdtrc
 from trcd_asp.regression.family import Family
 from trcd_asp.regression.scores import Asked, Block, Singles, notable
 from trcd_asp.regression.screen import Screen
-from trcd_asp.regression.shapes import Shape, curve, product, shape_columns
+from trcd_asp.regression.shapes import ROWS_PER_COLUMN, Shape, curve, product, shape_columns
 from trcd_asp.regression.stepwise import Allowed, Chosen, Stepwise
 from trcd_asp.regression.whitening import slices
 
@@ -187,4 +187,5 @@ class BendScan:
 
 def _asked(trial: _Trial, factors: Sequence[int], kind: str) -> Asked:
     level = LENIENCE * trial.look.level / trial.look.family.rivals(kind)
-    return Asked(trial.noise, np.array(trial.causes, int), factors, level)
+    largest = trial.look.family.moments.rows / ROWS_PER_COLUMN if kind == "product" else np.inf
+    return Asked(trial.noise, np.array(trial.causes, int), factors, level, max(largest, len(trial.noise)))

@@ -5,14 +5,14 @@ They take the rows to be independent, so they only say which questions deserve t
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 
 from trcd_asp.regression.regressors import Mask
-from trcd_asp.regression.whitening import TINY, independent, ridged_root, whitening
+from trcd_asp.regression.whitening import TINY, independent, mapped, ridged_root, whitening
 from trcd_asp.tables.dataset import Floats
 
 STILL = 1e-6
@@ -120,6 +120,11 @@ class Moments:
         self._scales, self._weights = -1 / ranks, -1.0 * self.free * ranks * (self.widths > 0)
         self._least, self._most = np.array(100 * self._ridge), np.array(TINY - 1)
 
+    @cached_property
+    def alone(self) -> Scan:
+        """Given nothing."""
+        return self.scan(())
+
     def towards(self, effect: int) -> "Moments":
         """The same matrix, seen from another term."""
         return Moments(self.gram, self._layout, effect, self.rows, self.free + self.gram.held)
@@ -178,7 +183,7 @@ class Moments:
         columns = sum(blocks, []) + self._own  # noqa: RUF017
         rows = self.gram.rows(columns)
         root = ridged_root(rows.take(columns, axis=1), self._ridge)
-        return members, blocks, root, root.dot(rows)
+        return members, blocks, root, mapped(root, rows)
 
     def _gains(self, squares: Floats, spreads: Floats) -> Floats:
         """A term's columns are taken to stay uncorrelated, so a scan must confirm its gain."""

@@ -40,6 +40,8 @@ class Asked(NamedTuple):
     terms: Integers
     factors: Sequence[int]
     level: float
+    largest: float
+    """The most degrees of freedom that a product may take."""
 
 
 def notable(
@@ -87,7 +89,7 @@ def _reaching(
     totals = _totals(statistics.sum(axis=0), rows.cumsum() - rows, rows)
     totals = _totals(totals.T, terms.starts[asked.terms], columns)
     sizes = np.outer(columns * len(statistics), rows)
-    found = (totals > sizes + 6).nonzero()  # no other needs a p-value
+    found = ((totals > sizes + 6) & (sizes <= asked.largest)).nonzero()  # no other needs a p-value
     p_values = chdtrc(sizes[found], totals[found])
     return [
         (int(asked.terms[found[0][at]]), asked.factors[found[1][at]], float(p_values[at]))

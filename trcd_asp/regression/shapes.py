@@ -16,7 +16,7 @@ HIGHEST_DEGREE = 12
 """A curve gets more columns with more rows, up to about so many."""
 
 ROWS_PER_COLUMN = 20
-"""A product of labels needs this many rows for each of its columns."""
+"""A product of labels needs this many rows for each of its columns and each of the effect's."""
 
 
 class Shape(NamedTuple):

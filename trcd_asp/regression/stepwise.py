@@ -47,7 +47,7 @@ class _Visits(dict[Chosen, _Visit]):
         visit = self[chosen] = _Visit(
             round(scan.misfit + sum(map(paid.__getitem__, scan.losses)), 4),
             additions.tolist() if len(chosen) < MOST_TERMS else [],
-            savings and [-member for _, member in sorted(savings)],
+            [-member for _, member in sorted(savings)] if savings else [],
         )
         return visit
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import accumulate, pairwise, starmap
 
 import numpy as np
+from scipy.linalg.blas import dtrmm
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from trcd_asp.tables.dataset import Floats
@@ -51,6 +52,13 @@ def ridged_root(gram: Floats, ridge: float) -> Floats:
     return gram
 
 
+def mapped(root: Floats, columns: Floats) -> Floats:
+    """A lower triangular matrix times some columns, which may be overwritten."""
+    if len(root) < 30:
+        return np.asarray(root.dot(columns))
+    return np.asarray(dtrmm(1.0, root, columns.T, side=1, lower=1, trans_a=1, overwrite_b=1).T)
+
+
 def inner_products(columns: Floats) -> Floats:
     """Their Gram matrix. BLAS's routine for one is slow on a few columns."""
     if len(columns) <= 8 and columns.size <= BLOCK_CELLS:
@@ -74,7 +82,8 @@ def orthonormal(columns: Floats, rows: float) -> Floats:
 
 def beyond(basis: Floats, columns: Floats) -> Floats:
     """The residuals of columns on an orthonormal basis."""
-    return np.asarray(columns - columns.dot(basis.T).dot(basis))
+    fitted = columns.dot(basis.T).dot(basis)
+    return np.asarray(np.subtract(columns, fitted, out=fitted))
 
 
 def slices(blocks: Iterable[Sized], start: int = 0) -> Iterator[slice]:

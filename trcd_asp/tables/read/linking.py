@@ -29,7 +29,10 @@ def _split(slots: Integers) -> tuple[Integers, Integers]:
 
 
 def _union(arrays: Sequence[Integers]) -> Integers:
-    slots = np.sort(np.concatenate([np.empty(0, np.int64), *arrays]))
+    slots = np.concatenate([np.empty(0, np.int64), *arrays])
+    if (slots[1:] > slots[:-1]).all():
+        return slots
+    slots.sort()
     return np.asarray(slots[np.diff(slots, prepend=-1) != 0])
 
 
