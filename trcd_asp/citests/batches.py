@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.citests.holding import MOSTLY_SHARED, Holding
-from trcd_asp.citests.lines import Kind, Lines, line_outcomes
+from trcd_asp.citests.lines import Kind, LineTest, line_outcomes
 from trcd_asp.citests.protocol import Outcome, Question
 from trcd_asp.context.survey import HOPS, ContextSurvey
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import INSTANCE, PERIOD, SMALLEST_SAMPLE, Context, Designs, Frame
 from trcd_asp.regression.screen import FEWEST_ROWS
 from trcd_asp.regression.shapes import Shape
+
+WIDEST = 30
+"""With more given columns, it pays to share one `Fit` among the causes."""
 
 
 class _Line(NamedTuple):
@@ -25,8 +28,8 @@ class _Line(NamedTuple):
     """Its usable rows, unless they are all."""
     own: bool
     """Whether it is an attribute of the base item."""
-    given: bool
-    """Whether it may be given: the survey has looked for its bends."""
+    width: float
+    """Its columns if it is given; infinite if the survey has not looked for its bends."""
     kind: Kind | None
     """None if it cannot be tested: it has several columns, or is the value of a row's peers."""
 
@@ -40,20 +43,20 @@ class Batches:
 
     def outcomes(self, questions: Sequence[Question]) -> list[Outcome | None]:
         """None for a question that needs a `Fit`."""
-        batches, design_of = defaultdict[Frame, list[Lines]](list), cache(self._design)
+        batches, design_of = defaultdict[Frame, list[LineTest]](list), cache(self._design)
         for number, (x, y, given) in enumerate(questions):
             if not ((effect := self._line(y)) and effect.kind and (cause := self._line(x)) and cause.kind):
                 continue
-            gaps, own = {cause.gaps}, cause.own
+            gaps, own, width = {cause.gaps}, cause.own, 0.0
             for each in map(self._line, given):
-                if not (each and each.given):
+                if not each or (width := width + each.width) > WIDEST:
                     break
                 gaps.add(each.gaps)
                 own &= each.own
             else:
                 frame, context = design_of(y, frozenset(gaps), own)
                 if frame and (not frame.groupings or self._moves(x, frame)):
-                    batches[frame].append(Lines(number, cause.kind, (*context, *given, x, y)))
+                    batches[frame].append(LineTest(number, cause.kind, (*context, *given, x, y)))
         found = dict(chain.from_iterable(line_outcomes(self._designs, *each) for each in batches.items()))
         return [*map(found.get, range(len(questions)))]
 
@@ -77,13 +80,12 @@ class Batches:
         if part.empty is not None:
             return None
         curve = len(designs.raw(path.base, Shape("curve", (variable,)))) if unseen else None
-        kind = (
-            Kind(designs.kernels(path.base).source(path), curve)
-            if part.scaling.size == 1 and not peers
-            else None
-        )
+        kind = Kind(designs.kernels(path.base).source(path), curve)
         return _Line(
-            b"" if part.complete else np.packbits(part.usable).tobytes(), variable.canonical, not unseen, kind
+            b"" if part.complete else np.packbits(part.usable).tobytes(),
+            variable.canonical,
+            np.inf if unseen else len(part.values),
+            kind if part.scaling.size == 1 and not peers else None,
         )
 
     def _design(self, y: Variable, gaps: frozenset[bytes], own: bool) -> tuple[Frame | None, list[Context]]:

@@ -37,7 +37,7 @@ class Kind(NamedTuple):
     """How many columns the curve of each cause has; None if no bend is tried."""
 
 
-class Lines(NamedTuple):
+class LineTest(NamedTuple):
     """One test."""
 
     number: int
@@ -46,7 +46,7 @@ class Lines(NamedTuple):
     """Its design, and then a cause and an effect of one column each."""
 
 
-def line_outcomes(designs: Designs, frame: Frame, tests: Sequence[Lines]) -> Iterator[tuple[int, Outcome]]:
+def line_outcomes(designs: Designs, frame: Frame, tests: Sequence[LineTest]) -> Iterator[tuple[int, Outcome]]:
     """What a `Fit` would say, with each test's number.
 
     A test that needs one is left out: its columns repeat each other, or a bend of its cause shows promise.
@@ -58,7 +58,7 @@ def line_outcomes(designs: Designs, frame: Frame, tests: Sequence[Lines]) -> Ite
         return
     blocks = designs.blocks(frame, [line(each) if isinstance(each, Variable) else each for each in terms])
     places = {term: range(at.start, at.stop) for term, at in zip(terms, slices(blocks), strict=True)}
-    alike = defaultdict[tuple[Kind, int], list[tuple[Lines, list[int]]]](list)
+    alike = defaultdict[tuple[Kind, int], list[tuple[LineTest, list[int]]]](list)
     for test in tests:
         columns = [*chain.from_iterable(map(places.__getitem__, test.terms))]
         alike[test.kind, len(columns)].append((test, columns))
@@ -76,7 +76,7 @@ class _Table:
         self._scale = cache(lambda variable: designs.regressors[variable].scaling.item())
         self._curve = cache(lambda variable: designs.raw(frame.item, Shape("curve", (variable,))))
 
-    def outcomes(self, kind: Kind, tests: list[Lines], places: Integers) -> Iterator[tuple[int, Outcome]]:
+    def outcomes(self, kind: Kind, tests: list[LineTest], places: Integers) -> Iterator[tuple[int, Outcome]]:
         """Of tests with equally many columns, at these places."""
         rows, width = self._space.count, places.shape[1]
         if (free := rows - self._space.absorbed - width + 1) < FEWEST_FREE:

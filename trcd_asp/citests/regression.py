@@ -90,6 +90,7 @@ class RegressionTest:
         return self._on(Designs(Regressors(self.data, sample)))
 
     def _on(self, designs: Designs) -> "RegressionTest":
+        """A copy on other rows, which need not be checked or surveyed again."""
         other = object.__new__(type(self))
         vars(other).update(vars(self))
         other._use(designs, self.survey.items)

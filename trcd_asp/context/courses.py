@@ -147,7 +147,7 @@ def _best_cycle(noise: Floats, rows: Floats, design: _Design, free: int) -> tupl
     slowest = int(2.5 * size / periods) + 1
     peaks = shares(_power(noise), design.waves)[slowest:]
     peak = slowest + peaks.argmax()
-    if _p_value(peaks.max(), 2, free) * periods > 0.1:  # no length between those tried would reach the level
+    if _p_value(peaks.max(), 2, free) * periods > 0.03:  # no length between those tried would reach the level
         return 1.0, Context("cycle")
     near = size / np.minimum(peak + np.linspace(-1, 1, 33), size / 2)
     named = [each for each in (round(size / peak), *CALENDAR) if abs(size / each - peak) <= 1.5]

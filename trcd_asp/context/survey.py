@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
+from trcd_asp.context.blankets import LEVEL, Blanket, lasting_in, term_level
 from trcd_asp.context.courses import courses, trend, whole
 from trcd_asp.context.factors import common_factors
-from trcd_asp.context.groups import belongs_to, clustering, lasting
+from trcd_asp.context.groups import belongs_to, clustering
 from trcd_asp.model.candidates import Candidates, candidates, variables_by_length
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.regression.bends import BendScan, Look
@@ -23,18 +24,15 @@ from trcd_asp.regression.family import Family
 from trcd_asp.regression.regressors import count_periods, neighbour_paths
 from trcd_asp.regression.screen import Screen
 from trcd_asp.regression.shapes import Shape
-from trcd_asp.regression.stepwise import Chosen, Stepwise
+from trcd_asp.regression.stepwise import Chosen
 
 KINDS = (*GROUPINGS, *COURSES, "factor")
 HOPS = 3
 MOST_VARIABLES = 2_000
 """A schema with more for one item is surveyed to fewer hops."""
 
-LEVEL = 0.001
-"""About the chance that an attribute gets a context of some kind without need."""
-
 LASTING = 0.04
-"""The same for the instances of all entities. Holding them costs little, and missing them costs much."""
+"""The chance that all entities' instances are held without need. That costs little, and missing them much."""
 
 OWN_SHARE = 0.25
 """An attribute with less of its variance beyond its trend, or its cycles, is mostly that course."""
@@ -65,23 +63,6 @@ class ItemSurvey(NamedTuple):
     """All that were surveyed."""
 
 
-class _Look(NamedTuple):
-    """A family, and its best terms among all: in effect, the Markov blanket."""
-
-    family: Family
-    chosen: Chosen
-
-    @classmethod
-    def at(cls, family: Family, start: Chosen = frozenset()) -> "_Look":
-        """From a guess, and from some terms: attributes that follow a course may together keep it out."""
-        search = Stepwise(family.moments, prices := family.prices(_level(family)))
-        starts = dict.fromkeys([start or None, family.indispensable(prices)])
-        return cls(
-            family,
-            min((search.polished(chosen=each) for each in starts if each is not None), key=search.cost),
-        )
-
-
 class ContextSurvey:
     """Surveys each item when it is first asked about. `kinds` are held for all attributes, and no others."""
 
@@ -89,7 +70,7 @@ class ContextSurvey:
         self._designs, self._kinds, self._bends = designs, kinds, bends
         self._data = designs.regressors.data
         self.items: dict[str, ItemSurvey] = {}
-        self._looks: dict[str, list[_Look]] = {}
+        self._looks: dict[str, list[Blanket]] = {}
         self._screens: dict[str, Screen] = {}
         self._lasting: dict[str, dict[Variable, float]] = {}
 
@@ -149,38 +130,11 @@ class ContextSurvey:
                     for place in offered
                     if screen.terms[place] in found[effect] and family.moments.sizes[place]
                 )
-                looks.append(_Look.at(family, frozenset(own)))
-            self._looks[item], self._lasting[item] = (
-                looks,
-                {look.family.effect: self._lasting_in(look) for look in looks},
-            )
+                looks.append(Blanket.of(family, frozenset(own)))
+            asked = self._kinds is None and self._repeats(item)
+            self._looks[item] = looks
+            self._lasting[item] = {look.family.effect: lasting_in(look) if asked else 1.0 for look in looks}
         return self._lasting[item]
-
-    def _lasting_in(self, look: _Look) -> float:
-        """An unchanging attribute may be an outcome, given which its causes seem to differ lastingly."""
-        family, schema = look.family, self._data.schema
-        if not self._designs.regressors.varies(family.effect):
-            return 1.0
-        sure = [
-            place
-            for place in family.causes
-            if all(x.attribute not in schema[x.path.item].unchanging for x in family.variables([place]))
-        ]
-        looks = [look] if look.chosen <= {*sure} else [look, _Look.at(family.but(causes=sure))]
-        return max(lasting(*self._beside_shocks(each)) for each in looks)
-
-    def _beside_shocks(self, look: _Look) -> _Look:
-        """With the period held if it has shocks, which would drown the differences between instances."""
-        family = look.family
-        if not (
-            family.screen.shares_periods
-            and family.moments.width
-            and self._designs.regressors.varies(family.effect)
-        ):
-            return look
-        return (
-            _Look.at(family.but(held=[PERIOD]), look.chosen) if clustering(*look, PERIOD)[0] < LEVEL else look
-        )
 
     def _courses(self, effect: Variable) -> set[Context]:
         regressors = self._designs.regressors
@@ -193,9 +147,8 @@ class ContextSurvey:
     def _repeats(self, item: str) -> bool:
         """Whether the item has several instances, with rows to compare within each."""
         table = self._data.tables[item]
-        instances = int(np.count_nonzero(np.bincount(table.instance)))
         varying = any(self._designs.regressors.varies(y) for y in self.candidates if y.path.base == item)
-        return varying and 1 < instances <= len(table) / 2
+        return varying and 1 < int(np.count_nonzero(np.bincount(table.instance))) <= len(table) / 2
 
     def _holds_instances(self, item: str) -> bool:
         """A lasting trait reaches all that its attribute causes, so the entities are held all or none."""
@@ -215,14 +168,16 @@ class ContextSurvey:
             for effect, p_value in evidence.items():
                 if regressors.varies(effect) and not regressors.common(effect):
                     held[effect][INSTANCE] = p_value if p_value < LASTING else None
-            looks = [_Look.at(look.family.but(held=held[look.family.effect])) for look in looks]
+            looks = [Blanket.of(look.family.but(held=held[look.family.effect])) for look in looks]
         screen = self._screens[item] = looks[0].family.screen
         neighbours = [Context("neighbour", path) for path in neighbour_paths(self._data.schema, item)]
         for options in ([PERIOD] * self._data.temporal, neighbours) if screen.shares_periods else ():
             looks = self._grouped(looks, [each for each in options if self._wanted(each.kind)], held)
         crowd = max(len(looks) / 10, 1)  # a chance bend would slow all tests of its attributes
         owned = {family.effect: neighbour for family, _ in looks if (neighbour := belongs_to(family))}
-        free = [Look(*look, _level(look.family) / crowd) for look in looks if look.family.effect not in owned]
+        free = [
+            Look(*look, term_level(look.family) / crowd) for look in looks if look.family.effect not in owned
+        ]
         needs = {y: Needs(held[y], belongs_to=owned.get(y)) for y in held}
         lent: dict[Variable, list[Context]] = {y: [] for y in held}
         for family, chosen, *_ in BendScan(screen).grown(free) if self._bends else free:
@@ -253,8 +208,11 @@ class ContextSurvey:
         return self._kinds is None or kind in self._kinds
 
     def _grouped(
-        self, looks: list[_Look], options: list[Context], held: Mapping[Variable, dict[Context, float | None]]
-    ) -> list[_Look]:
+        self,
+        looks: list[Blanket],
+        options: list[Context],
+        held: Mapping[Variable, dict[Context, float | None]],
+    ) -> list[Blanket]:
         """Add to `held` the one of these groupings that each attribute needs most, if it needs any."""
         tests = {}
         for family, chosen in looks if options else ():
@@ -268,9 +226,9 @@ class ContextSurvey:
             p_value, between, grouping = tests.get(family.effect, (1.0, 1.0, PERIOD))
             if p_value < (ECHOED * (grouping in shown) if self._kinds is None else 1):
                 held[family.effect][grouping] = p_value
-                again.append(_Look.at(family.but(held=held[family.effect], between=between), chosen))
+                again.append(Blanket.of(family.but(held=held[family.effect], between=between), chosen))
             else:
-                again.append(_Look(family, chosen))
+                again.append(Blanket(family, chosen))
         return again
 
     def _held_courses(self, family: Family, chosen: Chosen) -> dict[Context, float | None]:
@@ -302,7 +260,3 @@ def _lent(family: Family, held: Collection[Context]) -> list[Context]:
         ):
             lent += parts
     return lent
-
-
-def _level(family: Family) -> float:
-    return 10 * LEVEL / max(len(family.causes), 10)

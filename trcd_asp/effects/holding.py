@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.context.survey import LEVEL
+from trcd_asp.context.blankets import LEVEL
 from trcd_asp.effects.identification import Recipe, Unidentified
 from trcd_asp.model.paths import short
 from trcd_asp.regression.design import COURSES, INSTANCE, PERIOD, Context, Frame, Term

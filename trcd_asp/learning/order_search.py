@@ -14,6 +14,9 @@ from trcd_asp.regression.stepwise import Chosen, Stepwise
 MARGIN = 3.0
 """In units of misfit. A graph that costs less than this much more than the best is a plausible rival."""
 
+CLEAR = 3
+"""A term of a blanket is beyond doubt if it gains so many times its price."""
+
 LONGEST_REPAIR = 40
 MOST_CHOICES = 250
 """For each attribute. On a dense graph small gains never end, so past so many no jump is repaired."""
@@ -55,7 +58,11 @@ class OrderSearch:
         self.order = list(range(len(nodes)))
         self._before = [(1 << node) - 1 for node in self.order]
         self._choices = [self._choose(node, self._before[node], nodes[node].blanket) for node in self.order]
-        self._effects = [0] * len(nodes)
+        self._clear = [_union(each.owners, each.search.worth(each.blanket, CLEAR)) for each in nodes]
+        self._blankets, self._effects = (
+            [_union(each.owners, each.blanket) for each in nodes],
+            [0] * len(nodes),
+        )
         for node, choice in enumerate(self._choices):
             self._toggle(node, choice.causes)
         self._seen = [0] * len(nodes)
@@ -64,7 +71,8 @@ class OrderSearch:
         unturned = unkicked = (1 << len(nodes)) - 1
         while unturned or unkicked:
             if unturned:
-                jumps = [[edge] for edge in self._edges(unturned) + self._hidden_edges(unturned)]
+                doubtful = [edge for edge in self._edges(unturned) if not self._settled(*edge)]
+                jumps = [[edge] for edge in doubtful + self._hidden_edges(unturned)]
                 unturned = 0
             else:
                 jumps, unkicked = self._kicks(unkicked), 0
@@ -125,6 +133,14 @@ class OrderSearch:
         first, second = self._choices[cause].causes, self._choices[effect].causes
         return bool(second >> cause & 1) and (first ^ second).bit_count() <= 2 + (first & second).bit_count()
 
+    def _settled(self, cause: int, effect: int) -> bool:
+        """Whether the edge is in no triangle, and is part of a collider that is beyond doubt.
+
+        Another cause of its effect then helps to explain its cause. No graph without that comes near.
+        """
+        first, second = (self._choices[end].causes | self._effects[end] for end in (cause, effect))
+        return not first & second and bool(self._choices[effect].causes & self._clear[cause] & ~(1 << cause))
+
     def _note(self, loss: float, changed: int) -> int:
         """If this graph is plausible, note the causes of the changed nodes. Returns those still to note."""
         if loss >= MARGIN:
@@ -150,7 +166,7 @@ class OrderSearch:
         return [
             (node, later)
             for node in _members(near)
-            for later in _members(_union(*self._nodes[node][1:3]) & ~self._before[node])
+            for later in _members(self._blankets[node] & ~self._before[node])
             if not self._choices[later].causes >> node & 1
         ]
 

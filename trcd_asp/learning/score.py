@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, partial, reduce
-from itertools import permutations, repeat
+from itertools import permutations
 from operator import or_
 
 import numpy as np
@@ -16,7 +16,7 @@ from trcd_asp.learning.order_search import MARGIN, Node, OrderSearch
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.regression.design import INSTANCE, PERIOD
+from trcd_asp.regression.design import INSTANCE, PERIOD, SMALLEST_SAMPLE
 from trcd_asp.regression.family import Family
 from trcd_asp.regression.screen import Screen
 from trcd_asp.regression.shapes import Shape, is_coded, product
@@ -82,9 +82,12 @@ class ScoreSearch:
         self.pairs: dict[Dependency, Dependency] = {}
         """Each candidate adjacency, read towards its later end."""
         for y, causes in candidates.items():
-            for reading in map(Dependency, causes, repeat(y)):
+            last = np.inf if schema[y.path.base].lifelong else self._places[y]
+            # A later attribute of the row has this pair among its own candidates, unless one is for life.
+            for x in [each for each in causes if self._places.get(each, 0) <= last]:
+                reading = Dependency(x, y)
                 if self.pairs.setdefault(pair := reading.adjacency, reading) is not reading and self.precedes(
-                    *reading
+                    x, y
                 ):
                     self.pairs[pair] = reading
 
@@ -208,7 +211,8 @@ class ScoreSearch:
 def _signature(search: Search) -> tuple[float, ...]:
     """Where the order starts: the best connected first. Only exact copies tie, so no name matters."""
     family = search.family
-    squares = np.square(family.screen.parts[family.screen.places[family.effect]].values)
+    values = family.screen.parts[family.screen.places[family.effect]].values
+    squares = np.square(values[:, :SMALLEST_SAMPLE])
     unexplained = family.moments.scan(search.blanket).unexplained if family.moments.width else 0
     return (
         -len(search.blanket),

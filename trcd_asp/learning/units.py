@@ -36,12 +36,11 @@ def _measure(column: Column) -> Measure:
     if column.labels:
         two = len(column.labels) == 2
         return Measure(column.aggregate, label=column.labels[1] if two else None, categorical=not two)
-    values = (
-        column.values[~np.isnan(column.values)] if np.isnan(column.values.min(initial=0)) else column.values
-    )
     # Standardising leaves a mean of exactly 0, and a variance near 1 if it was done in each period.
     with np.errstate(over="ignore", invalid="ignore"):
-        standardised = len(values) and abs(values.mean()) < 1e-9 and 0.9 < values.std() < 1.001
+        if np.isnan(total := (values := column.values).sum()):
+            total = (values := values[~np.isnan(values)]).sum()
+        standardised = abs(total) < 1e-9 * len(values) and 0.9 < values.std() < 1.001
     return Measure(column.aggregate, bool(standardised))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from trcd_asp.regression.family import Family
-from trcd_asp.regression.scores import Asked, Block, Singles, notable
+from trcd_asp.regression.scores import Asked, Singles, Stack, notable
 from trcd_asp.regression.screen import Screen
 from trcd_asp.regression.shapes import ROWS_PER_COLUMN, Shape, curve, product, shape_columns
 from trcd_asp.regression.stepwise import Allowed, Chosen, Stepwise
@@ -122,7 +122,7 @@ class BendScan:
         return bool(chdtrc(statistics.size, statistics.sum()) < AGAIN)
 
     def _curves(self, trials: Mapping[int, _Trial]) -> _Found:
-        ones = Block(np.ones((1, len(self._time))), [range(1)])
+        ones = Stack(np.ones((1, len(self._time))), [range(1)])
         asked = {number: _asked(trial, [0], "curve") for number, trial in trials.items()}
         for number, cause, _, p_value in notable(self._curve_columns, ones, asked):
             yield number, Shape("curve", (self._screen.variables[cause],)), p_value
@@ -156,26 +156,26 @@ class BendScan:
             yield number, Shape("change", (self._screen.variables[cause],), start), p_value
 
     @cached_property
-    def _lines(self) -> Block:
+    def _lines(self) -> Stack:
         values = np.concatenate([each[:, self._rows] for each in self._screen.blocks], dtype=np.float32)
-        return Block(values, self._screen.columns)
+        return Stack(values, self._screen.columns)
 
     @cached_property
-    def _curve_columns(self) -> Block:
+    def _curve_columns(self) -> Stack:
         """Of all variables. An alias has none."""
         rows = self._rows
         blocks = [
             curve(part.values[: None if twin == place else 0, rows], part.present[rows])
             for place, (part, twin) in enumerate(zip(self._screen.parts, self._screen.twins, strict=True))
         ]
-        return Block(np.concatenate(blocks, dtype=np.float32), [*slices(blocks)])
+        return Stack(np.concatenate(blocks, dtype=np.float32), [*slices(blocks)])
 
     @cached_property
-    def _steps(self) -> Block:
+    def _steps(self) -> Stack:
         """Centred steps in time."""
         starts = np.unique(self._time[np.arange(1, REGIMES) * len(self._time) // REGIMES])
         steps = self._time >= starts[starts > self._time[0], None]
-        return Block(steps - steps.mean(axis=1, keepdims=True), [*slices(steps[:, None])])
+        return Stack(steps - steps.mean(axis=1, keepdims=True), [*slices(steps[:, None])])
 
     def _start(self, cause: Singles, noise: Singles) -> int:
         """The period at which a change of slope explains most."""

@@ -76,7 +76,7 @@ class Designs:
         self._echoes: BoundedCache[str, Echo] = BoundedCache(8)
         self._digests: BoundedCache[Frame, Digest[Term]] = BoundedCache(8)
         self._corrections: BoundedCache[Frame, Callable[[Floats], Floats]] = BoundedCache(8)
-        self._columns: BoundedCache[tuple[Frame | str, Term], Floats] = BoundedCache(
+        self._columns: BoundedCache[tuple[object, ...], Floats] = BoundedCache(
             regressors.room, lambda columns: columns.nbytes + 500
         )
 
@@ -182,15 +182,23 @@ class Designs:
         variables: Iterable[Variable] = (),
         rows: slice = slice(None),
     ) -> Floats:
-        """The columns of some terms, after a flag for each way in which one of `variables` is empty."""
+        """The columns of some terms, after a flag for each way in which one of `variables` is empty.
+
+        `rows` may thin them, but not cut them short.
+        """
         flags = {
             np.packbits(empty).tobytes(): Shape("flag", (each,))
             for each in variables
             if (empty := self.regressors[each].empty) is not None
         }
-        blocks = self.blocks(frame, [*flags.values(), *terms])
+        blocks = self.blocks(frame, terms := [*flags.values(), *terms])
+        if (rows.step or 1) > 1:  # rows that lie far apart are slow to read
+            blocks = [
+                self._columns.get((frame, term, rows.start, rows.step), block[:, rows].copy)
+                for term, block in zip(terms, blocks, strict=True)
+            ]
         if blocks:
-            return np.concatenate([block[:, rows] for block in blocks])
+            return np.concatenate(blocks)
         every = self.digest(frame).chances if frame.digested else self.space(frame).rows
         return np.zeros((0, len(every[rows])))
 

@@ -19,7 +19,7 @@ BLOCK_CELLS = 500_000
 """The effects are taken in groups, whose products with their factors have about this size."""
 
 
-class Block:
+class Stack:
     """Some columns, and which of them belong to each term."""
 
     def __init__(self, values: Numbers, columns: Sequence[range | slice]) -> None:
@@ -45,7 +45,7 @@ class Asked(NamedTuple):
 
 
 def notable(
-    terms: Block, factors: Block, asked: Mapping[int, Asked]
+    terms: Stack, factors: Stack, asked: Mapping[int, Asked]
 ) -> Iterator[tuple[int, int, int, float]]:
     """The effect, term and factor of each product that reaches its level, and the p-value.
 
@@ -67,7 +67,7 @@ def notable(
 
 
 def _groups(
-    factors: Block, asked: Mapping[int, Asked], columns: Mapping[int, list[int]]
+    factors: Stack, asked: Mapping[int, Asked], columns: Mapping[int, list[int]]
 ) -> Iterator[dict[int, Singles]]:
     """Each column of an effect's noise times each of its factors, for a few effects at a time."""
     group, cells = dict[int, Singles](), 0
@@ -82,7 +82,7 @@ def _groups(
 
 
 def _reaching(
-    statistics: Numbers, terms: Block, factors: Block, asked: Asked
+    statistics: Numbers, terms: Stack, factors: Stack, asked: Asked
 ) -> list[tuple[int, int, float]]:
     """The term, factor and p-value of each, given the squared z-scores by noise, factor and column."""
     rows, columns = factors.widths[asked.factors], terms.widths[asked.terms]

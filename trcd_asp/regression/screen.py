@@ -37,13 +37,13 @@ class Screen:
     ) -> None:
         self.variables = shortest_first({*variables})
         self.item = self.variables[0].path.base
-        self.rows = len(designs.regressors.layout(self.item)[0])
-        """Of the item, though the screen may use a sample."""
         whole = designs.narrowed(self.item)
-        self.designs = designs = _sampled(whole, self.variables)
-        self.share = max(len(designs.regressors.layout(self.item)[0]), 1) / max(
-            len(whole.regressors.layout(self.item)[0]), 1
+        self.designs = _sampled(whole, self.variables)
+        self.rows, counted, self.length = (
+            len(each.regressors.layout(self.item)[0]) for each in (designs, whole, self.designs)
         )
+        """Of the item; those that count for an effect; and those in use, which may be a sample."""
+        self.share = max(self.length, 1) / max(counted, 1)
         self.parts = self._regressors()
         contexts = sorted({*contexts})
         self.terms: list[Term] = [*map(line, self.variables), *contexts]
@@ -53,13 +53,12 @@ class Screen:
         self.columns: list[range] = []
         self.blocks: list[Floats] = []
         """The columns of each term but the twins. A last one of zeros leaves no screen empty."""
-        self._own: list[Term] = []
-        self.length, width = len(self.parts[0].usable), 0
+        self._own, width = list[Term](), 0
         for place, term in enumerate(self.terms):
             if place < len(self.twins) and self.twins[place] < place:
                 self.columns.append(self.columns[self.twins[place]])
                 continue
-            block = self.parts[place].values if place < len(self.parts) else designs.raw(self.item, term)
+            block = self.parts[place].values if place < len(self.parts) else self.designs.raw(self.item, term)
             self.blocks.append(block)
             self._own.append(term)
             self.columns.append(range(width, width := width + len(block)))
@@ -105,13 +104,11 @@ class Screen:
         if frame not in self._grams:
             space = self.designs.space(frame)
             flags = orthonormal(self.designs.matrix(frame, (), self._flagged), 1e6 * space.count)
-            matrix = self._matrix(frame)
-            gram = (
-                np.pad(self.designs.gram(frame, self._own), (0, 1))
-                if len(matrix) > 1
-                else inner_products(matrix[0])
-            )
-            shared = np.concatenate([each @ flags.T for each in matrix])
+            if self._uncopied(frame):
+                gram = np.pad(self.designs.gram(frame, self._own), (0, 1))
+            else:
+                gram = inner_products(*self._matrix(frame))
+            shared = np.concatenate([each @ flags.T for each in self._matrix(frame)])
             self._grams[frame] = gram - shared @ shared.T, flags
         gram, flags = self._grams[frame]
         space = self.designs.space(frame)
@@ -136,9 +133,13 @@ class Screen:
         further -= further @ flags.T @ flags
         return np.hstack([further @ each.T for each in (*self._matrix(frame), further)])
 
+    def _uncopied(self, frame: Frame) -> bool:
+        """The columns of a long table stay where they are if nothing is to be taken out of them."""
+        return self.length > SMALLEST_SAMPLE and self.designs.is_whole(frame)
+
     def _matrix(self, frame: Frame) -> list[Floats]:
-        """All columns in a space. Those of a long table are not copied if nothing is to be taken out."""
-        if self.length > SMALLEST_SAMPLE and self.designs.is_whole(frame):
+        """All columns in a space, in one block or many."""
+        if self._uncopied(frame):
             return [*self.designs.blocks(frame, self._own), self.blocks[-1]]
         return self._matrices.get(frame, lambda: [self.designs.within(frame, *self.blocks)])
 

@@ -62,6 +62,14 @@ class Stepwise:
         """The misfit, and the price of each term."""
         return self.visits[chosen].cost
 
+    def worth(self, chosen: Chosen, times: float) -> list[int]:
+        """The members that gain so many times their price."""
+        return [
+            each
+            for each, loss in self._moments.scan(chosen).losses.items()
+            if loss > times * self._prices[each]
+        ]
+
     def best(self, allowed: Allowed = lambda _: True, chosen: Chosen = frozenset()) -> Chosen:
         """Add the strongest term, or else drop the weakest, until neither helps."""
         while True:
