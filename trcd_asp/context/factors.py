@@ -6,6 +6,7 @@ expectation-maximisation, with a sparse regression of each column on the factors
 """
 
 from collections.abc import Iterable, Mapping, Set
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -16,8 +17,8 @@ from trcd_asp.regression.design import INSTANCE, PERIOD, Context, Term
 from trcd_asp.regression.moments import STILL, Gram, Layout, Moments
 from trcd_asp.regression.screen import Screen
 from trcd_asp.regression.shapes import line
-from trcd_asp.regression.stepwise import Chosen, Stepwise
-from trcd_asp.regression.whitening import TINY, ridged_root
+from trcd_asp.regression.stepwise import MOST_TERMS, Chosen, Stepwise
+from trcd_asp.regression.whitening import TINY, partial_shares, ridged_root
 from trcd_asp.tables.dataset import Floats
 
 COLUMNS_PER_FACTOR = 7
@@ -102,7 +103,7 @@ def _factor_analysis(correlation: Floats, count: int) -> Floats:
 
 
 class _Ties:
-    """The other columns that each one needs beside some factors. Its search starts from `earlier` ones."""
+    """The other columns that each one needs beside some factors. A search starts from `earlier` ones."""
 
     def __init__(
         self, correlation: Floats, weights: Floats, rows: int, earlier: Mapping[int, Chosen] | None = None
@@ -132,8 +133,19 @@ class _Ties:
         if column not in self.chosen:
             moments = Moments(self._gram, self._layout, column, self._rows, self._rows - 1)
             search = Stepwise(moments, np.where(np.arange(self._width) == column, np.inf, PRICE))
-            self.chosen[column] = search.best(chosen=self._earlier.get(column, frozenset()))
+            start = self._earlier[column] if self._earlier else self._indispensable(column)
+            self.chosen[column] = search.best(chosen=start)
         return self.chosen[column]
+
+    def _indispensable(self, column: int) -> Chosen:
+        """Without earlier ones, it starts from the ties that show even beside all other columns."""
+        gains = (self._rows - self._width) * self._shares[column, : self._width]
+        clear = frozenset(np.flatnonzero(gains > 2 * PRICE).tolist()) - {column}
+        return clear if len(clear) < MOST_TERMS / 2 else frozenset()
+
+    @cached_property
+    def _shares(self) -> Floats:
+        return partial_shares(self._joint, 1e-6)
 
 
 def _normalised(pulls: Floats, precision: Floats) -> Floats:

@@ -173,7 +173,8 @@ class ContextSurvey:
         neighbours = [Context("neighbour", path) for path in neighbour_paths(self._data.schema, item)]
         for options in ([PERIOD] * self._data.temporal, neighbours) if screen.shares_periods else ():
             looks = self._grouped(looks, [each for each in options if self._wanted(each.kind)], held)
-        crowd = max(len(looks) / 10, 1)  # a chance bend would slow all tests of its attributes
+        # A wider table has more chances of a needless bend, and more tests that each one would slow.
+        crowd = max(len(looks) / 10, 1) ** 2
         owned = {family.effect: neighbour for family, _ in looks if (neighbour := belongs_to(family))}
         free = [
             Look(*look, term_level(look.family) / crowd) for look in looks if look.family.effect not in owned

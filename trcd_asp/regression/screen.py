@@ -12,7 +12,7 @@ from trcd_asp.regression.design import SMALLEST_SAMPLE, Context, Designs, Frame,
 from trcd_asp.regression.moments import Layout
 from trcd_asp.regression.regressors import Mask, Regressor, shortest_first
 from trcd_asp.regression.shapes import line
-from trcd_asp.regression.whitening import inner_products, orthonormal, ridged_root
+from trcd_asp.regression.whitening import inner_products, orthonormal, partial_shares
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -115,14 +115,11 @@ class Screen:
         return gram, space.count - space.absorbed - len(flags)
 
     def partial_shares(self, frame: Frame) -> Floats | None:
-        """The squared correlation of each two columns given all others. None unless the rows are far more."""
+        """Of its columns in this space. None unless the rows are far more."""
         if frame not in self._partials:
-            (gram, free), shares = self.gram(frame), None
-            if 4 * self.width < free and FEW_COLUMNS < self.width < MOST_INVERTED:
-                root = ridged_root(gram.copy(), 1e-6 * free)
-                squares = np.square(root.T @ root)
-                shares = squares / np.sqrt(np.outer(squares.diagonal(), squares.diagonal()))
-            self._partials[frame] = shares
+            gram, free = self.gram(frame)
+            wanted = 4 * self.width < free and FEW_COLUMNS < self.width < MOST_INVERTED
+            self._partials[frame] = partial_shares(gram, 1e-6 * free) if wanted else None
         return self._partials[frame]
 
     def border(self, frame: Frame, terms: Sequence[Term]) -> Floats:

@@ -52,6 +52,13 @@ def ridged_root(gram: Floats, ridge: float) -> Floats:
     return gram
 
 
+def partial_shares(gram: Floats, ridge: float) -> Floats:
+    """The squared correlation of each two columns given all others."""
+    root = ridged_root(gram.copy(), ridge)
+    squares = np.square(root.T @ root)
+    return np.asarray(squares / np.sqrt(np.outer(squares.diagonal(), squares.diagonal())))
+
+
 def mapped(root: Floats, columns: Floats) -> Floats:
     """A lower triangular matrix times some columns, which may be overwritten."""
     if len(root) < 30:

@@ -187,11 +187,18 @@ def _order_ends(part: Part, findings: list[Finding]) -> None:
 
 def _content(part: Part, without: str | None = None) -> Integers:
     """A fingerprint of all that was read from each row, whatever the columns are called."""
-    arrays: list[Any] = [column.values for column in part.columns.values()]
-    arrays.sort(key=lambda values: fingerprint([values], len(values)).sum())
+    arrays = _by_values([column.values for column in part.columns.values()])
     arrays += [] if part.time is None else [part.time]
     arrays += [codes for role, codes in sorted(part.members.items()) if role != without]
     return fingerprint(arrays, len(part.sheet))
+
+
+def _by_values(arrays: Sequence[Any]) -> list[Any]:
+    """In an order that their values decide. Plain totals are quicker, and tell most columns apart."""
+    totals = [int(each.view(np.int64).sum()) for each in arrays]
+    if len({*totals}) < len(totals):
+        totals = [int(fingerprint([each], len(each)).sum()) for each in arrays]
+    return [arrays[at] for at in np.argsort(totals, kind="stable")]
 
 
 def _in_order(content: Integers) -> Integers:
