@@ -54,6 +54,11 @@ class Fit:
         self._leverage = np.einsum("cr,cr->r", self._basis, self._basis)
         self._effect = orthonormal(self._residuals([line(y)]), self.rows)
 
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it holds."""
+        return self._basis.nbytes + 4 * self._effect.nbytes + self._leverage.nbytes + 2_000
+
     def beside(self, terms: Sequence[Shape]) -> "Fit":
         """The same with more terms."""
         wider = copy(self)

@@ -80,7 +80,9 @@ class RegressionTest:
         self.survey.items.update(surveyed)
         self._batches = Batches(designs, self.survey, self.holding)
         self._smaller: BoundedCache[Designs, RegressionTest] = BoundedCache(4)
-        self._fits: BoundedCache[object, Fit] = BoundedCache(6)
+        self._fits: BoundedCache[object, Fit] = BoundedCache(
+            designs.regressors.room // 2, lambda fit: fit.nbytes
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (*self._settings, self.designs.regressors.sample, self.survey.items)
