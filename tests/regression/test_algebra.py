@@ -13,6 +13,18 @@ from trcd_asp.regression.space import Space
 from trcd_asp.regression.whitening import whitening
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_whitening_stays_orthonormal_where_columns_nearly_repeat_each_other(seed):
+    random = np.random.default_rng(seed)
+    columns = random.normal(size=(36, 200))
+    for at in random.choice(36, 30):
+        weights = random.normal(size=36) * (random.random(36) < 0.2)
+        columns[at] = weights @ columns + random.choice([0, 1e-5, 1e-3]) * random.normal(size=200)
+    columns /= np.maximum(columns.std(axis=1, keepdims=True), 1e-9)
+    white = whitening(columns @ columns.T, 200) @ columns
+    assert white @ white.T == pytest.approx(np.eye(len(white)), abs=0.01)
+
+
 def test_whitening_drops_repeated_columns():
     first, second = noise(0, 2, 100)
     columns = np.array([first, 2 * first, second, first - second, 0 * first])

@@ -1,7 +1,8 @@
 """One effect regressed on given variables and its context, against which any number of causes are tested."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -29,8 +30,13 @@ SHARP = 0.5
 """If the bends leave a smaller share of what the lines left, a curve's own error may pass for a cause. So
 curves of twice the degree are tried as well."""
 
+PANEL = 150
+"""Needed bends are judged in groups of about so many columns, as a Gram matrix grows with their square."""
+
 PROBES = 12
 """Draws of the random signs that place a row's peers."""
+
+Pair = tuple[Variable, Variable]
 
 
 class Fit:
@@ -54,11 +60,6 @@ class Fit:
         self._leverage = np.einsum("cr,cr->r", self._basis, self._basis)
         self._effect = orthonormal(self._residuals([line(y)]), self.rows)
 
-    @property
-    def nbytes(self) -> int:
-        """About how much memory it holds."""
-        return self._basis.nbytes + 4 * self._effect.nbytes + self._leverage.nbytes + 2_000
-
     def beside(self, terms: Sequence[Shape]) -> "Fit":
         """The same with more terms."""
         wider = copy(self)
@@ -68,8 +69,8 @@ class Fit:
     def bend(self, further: Sequence[Shape]) -> None:
         """Add those curves and products of the given variables that the effect needs, and of `further`."""
         bends = [Shape("curve", (z,)) for z in self._given] + [*further]
-        bends += [product(*pair) for pair in combinations(self._given[:MOST_FACTORS], 2)]
-        straight, needed = self._effect, [bend for _, bend in sorted(self._promises(bends, self._effect[:0]))]
+        promises = self._promises(bends, combinations(self._given[:MOST_FACTORS], 2), self._effect[:0])
+        straight, needed = self._effect, [bend for _, bend in sorted(promises)]
         self._extend(self._designs.blocks(self._frame, needed))
         if np.square(straight.dot(self._effect.T)).sum() < SHARP * len(straight):
             finer = [bend._replace(detail=2) for bend in needed if bend.kind == "curve"]
@@ -81,9 +82,9 @@ class Fit:
             bent = curve(index / (index.std() + TINY), self._space.rows)
             self._extend([self._space.within(bent)])
 
-    def best(self, x: Variable, bends: Sequence[Shape]) -> Shape | None:
-        """The bend that adds most to the line of a cause."""
-        promises = self._promises(bends, orthonormal(self._line(x), self.rows))
+    def best(self, x: Variable, bends: Sequence[Shape], factors: Iterable[Variable]) -> Shape | None:
+        """What adds most to the line of a cause: one of these bends, or its product with a factor."""
+        promises = self._promises(bends, ((x, z) for z in factors), orthonormal(self._line(x), self.rows))
         return min(promises)[1] if promises else None
 
     def test(self, x: Variable, bends: Sequence[Shape] = (), wary: bool = False) -> Outcome:
@@ -129,62 +130,101 @@ class Fit:
         """The plain p-value of some correlations with the effect."""
         return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
 
-    def _promises(self, bends: Sequence[Shape], further: Floats) -> list[tuple[float, Shape]]:
-        """Those of the bends that are needed beyond the design and further columns, with their p-values.
+    def _promises(
+        self, bends: Sequence[Shape], pairs: Iterable[Pair], further: Floats
+    ) -> list[tuple[float, Shape]]:
+        """The bends and products that are needed beyond the design and further columns, with their p-values.
 
         The groups' means stay in their columns, which is quicker and understates them.
         """
-        rows, width, raw = self._space.weights, len(self._effect), self._designs.raw
-        most = max(self.rows / ROWS_PER_COLUMN / max(width, 1), 1)
-        blocks = {bend: raw(self._frame.item, bend) for bend in bends}
-        narrow = [bend for bend, block in blocks.items() if len(block) == 1]
-        wide = [
-            bend
-            for bend, block in blocks.items()
-            if 1 < len(block) <= (most if bend.kind == "product" else np.inf)
-        ]
-        if not (narrow or wide):
+        rows, width = self._space.weights, len(self._effect)
+        columns, plain, blocks = self._stacked(bends, pairs)
+        if not len(columns):
             return []
-        columns = np.concatenate([blocks[bend] for bend in (*narrow, *wide)])
         if self.rows < len(rows):
             columns *= rows
         probes = np.concatenate([beyond(further, self._effect), further, rows[None] / np.sqrt(self.rows)])
         products = np.concatenate([columns.dot(probes.T), columns.dot(self._basis.T)], axis=1)
-        cross, shared, first = products[:, :width], products[:, width:], slice(len(narrow))
+        cross, shared, first = products[:, :width], products[:, width:], slice(len(plain))
         spreads = np.vecdot(columns[first], columns[first]) - np.vecdot(shared[first], shared[first])
         shares = np.vecdot(cross[first], cross[first]) / np.where(
             spreads > 1e3 * TINY * self.rows, spreads, np.inf
         )
         p_values = chdtrc(width, self._free * shares).tolist()
-        for at in slices([blocks[bend] for bend in wide], len(narrow)):
+        found = [(p, product(*pair)) for p, pair in zip(p_values, plain, strict=True) if p < NEEDED]
+        for bend, at in zip(blocks, slices(blocks.values(), len(plain)), strict=True):
             gram = inner_products(columns[at]) - shared[at].dot(shared[at].T)
-            p_values.append(self._chance(whitening(gram, 1e3 * self.rows).dot(cross[at])))
-        return [each for each in zip(p_values, (*narrow, *wide), strict=True) if each[0] < NEEDED]
+            if (p_value := self._chance(whitening(gram, 1e3 * self.rows).dot(cross[at]))) < NEEDED:
+                found.append((p_value, bend))
+        return found
+
+    def _stacked(
+        self, bends: Sequence[Shape], pairs: Iterable[Pair]
+    ) -> tuple[Floats, list[Pair], dict[Shape, Floats]]:
+        """The columns of the products of two numbers, and then of the other bends; and which these are.
+
+        The first are many, and quicker to multiply afresh than to look up.
+        """
+        designs, plain, others = self._designs, list[Pair](), [*bends]
+        lines = cache(lambda variable: designs.regressors[variable].values)
+        most = self.rows / ROWS_PER_COLUMN / max(len(self._effect), 1)
+        factors = []
+        for pair in pairs if self.rows >= ROWS_PER_COLUMN else ():
+            first, second = map(lines, pair)
+            if (size := len(first) * len(second)) == 1:
+                plain.append(pair)
+                factors.append((first[0], second[0]))
+            elif size <= most:
+                others.append(product(*pair))
+        blocks = {bend: block for bend in others if len(block := designs.raw(self._frame.item, bend))}
+        columns = np.empty((len(plain) + sum(map(len, blocks.values())), len(self._space.rows)))
+        for (first, second), column in zip(factors, columns, strict=False):
+            np.multiply(first, second, column)
+        np.concatenate([columns[:0], *blocks.values()], out=columns[len(plain) :])
+        return columns, plain, blocks
 
     def _extend(self, blocks: Sequence[Floats]) -> None:
         """Add each block of columns in turn, if it is still needed and the rows can spare it."""
-        if not (blocks and len(self._effect)):
+        panel, columns = list[Floats](), 0
+        for block in blocks:
+            if self._spares(len(block)):
+                panel.append(block)
+                if (columns := columns + len(block)) >= PANEL:
+                    self._take_needed(panel)
+                    panel, columns = [], 0
+        self._take_needed(panel)
+
+    def _spares(self, columns: int) -> bool:
+        return 4 * (len(self._basis) + columns) < self._space.free
+
+    def _take_needed(self, blocks: Sequence[Floats]) -> None:
+        """The same for a few blocks, from their Gram matrix."""
+        if not (blocks and (width := len(self._effect))):
             return
-        columns, width = np.concatenate([*blocks, self._effect]), len(self._effect)
+        columns = np.concatenate([*blocks, self._effect])
         shared = columns.dot(self._basis.T)
         gram = inner_products(columns) - shared.dot(shared.T)
         # A Cholesky factor of the blocks that are taken, which grows by one block at a time.
         factor, rank, left, taken = np.empty_like(gram), 0, gram[-width:, -width:], list[int]()
+        noise = whitening(left, 1)
         for at in slices(blocks):
-            if 4 * (len(self._basis) + len(taken) + at.stop - at.start) >= self._space.free:
+            if not self._spares(len(taken) + at.stop - at.start):
                 continue
             rest = gram[at] - factor[:rank, at].T.dot(factor[:rank])
             products = whitening(rest[:, at], 1e3 * self.rows).dot(rest)
             cross = products[:, -width:]
-            if self._chance(whitening(left, 1).dot(cross.T)) < NEEDED:
+            if self._chance(noise.dot(cross.T)) < NEEDED:
                 factor[rank : rank + len(products)], left = products, left - cross.T.dot(cross)
-                taken, rank = [*taken, *range(at.start, at.stop)], rank + len(products)
-        scaling = whitening(gram[taken][:, taken], 1e3 * self.rows)
-        weights = np.zeros((len(scaling), len(columns)))
-        weights[:, taken] = scaling
-        new = weights.dot(columns)
-        new -= weights.dot(shared).dot(self._basis)
-        self._add(new)
+                taken, rank, noise = (
+                    [*taken, *range(at.start, at.stop)],
+                    rank + len(products),
+                    whitening(left, 1),
+                )
+        if taken:
+            scaling = whitening(gram[taken][:, taken], 1e3 * self.rows)
+            new = scaling.dot(columns[taken])
+            new -= scaling.dot(shared[taken]).dot(self._basis)
+            self._add(new)
 
     def _add(self, columns: Floats) -> None:
         """Orthonormal columns, beyond those of the design."""
@@ -223,4 +263,6 @@ class Fit:
 
 
 def _two_valued(values: Floats) -> bool:
-    return bool(np.all((values == values.min()) | (values == values.max())))
+    return len({*values[:9].tolist()}) <= 2 and bool(
+        np.all((values == values.min()) | (values == values.max()))
+    )

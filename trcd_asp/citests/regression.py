@@ -26,7 +26,7 @@ from trcd_asp.regression.design import (
 )
 from trcd_asp.regression.regressors import Regressors, Sample
 from trcd_asp.regression.screen import FEWEST_ROWS
-from trcd_asp.regression.shapes import Shape, line, product
+from trcd_asp.regression.shapes import Shape, line
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Data
@@ -80,9 +80,7 @@ class RegressionTest:
         self.survey.items.update(surveyed)
         self._batches = Batches(designs, self.survey, self.holding)
         self._smaller: BoundedCache[Designs, RegressionTest] = BoundedCache(4)
-        self._fits: BoundedCache[object, Fit] = BoundedCache(
-            designs.regressors.room // 2, lambda fit: fit.nbytes
-        )
+        self._fits: BoundedCache[object, Fit] = BoundedCache(6)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (*self._settings, self.designs.regressors.sample, self.survey.items)
@@ -202,23 +200,25 @@ class RegressionTest:
         if curves:
             outcome = outcome._replace(slope=fit.test(x).slope)
         if adaptive and outcome.p_value is not None:
-            bends = [Shape("curve", (x,)), *(product(x, z) for z in (x, *given) if z != x or outcome.sign)]
+            bends = [Shape("curve", (x,)), *(each for each in changes if x in each.variables)]
             outcome = self._with_bends(
-                fit, x, outcome, bends + [each for each in changes if x in each.variables]
+                fit, x, outcome, bends, [z for z in (x, *given) if z != x or outcome.sign]
             )
         still = [each.kind for each in frame.groupings if self.holding.share(x, each) < HARDLY]
         if still and outcome.p_value is not None:
             return outcome._replace(reason=f"{x} hardly moves within each {still[0]}, which {y} needs held")
         return outcome
 
-    def _with_bends(self, fit: Fit, x: Variable, straight: Outcome, bends: Sequence[Shape]) -> Outcome:
+    def _with_bends(
+        self, fit: Fit, x: Variable, straight: Outcome, bends: Sequence[Shape], factors: Sequence[Variable]
+    ) -> Outcome:
         """The line or the best bend, under Bonferroni's correction."""
         outcomes = [(straight, 1 - BENT_SHARE)]
-        if bend := fit.best(x, bends):
+        if bend := fit.best(x, bends, factors):
             bent = fit.test(x, [bend])
             if 2 * (straight.strength or 0) ** 2 > (bent.strength or 0) ** 2:
                 bent = bent._replace(sign=straight.sign)
-            share = BENT_SHARE / len(bends) / (CHANGES if bend.kind == "change" else 1)
+            share = BENT_SHARE / (len(bends) + len(factors)) / (CHANGES if bend.kind == "change" else 1)
             outcomes.append((bent._replace(shape=self._describe(bend, x)), share))
         return least(outcomes)
 

@@ -23,12 +23,15 @@ def whitening(gram: Floats, rows: float) -> Floats:
     """
     if (root := inverse_cholesky(gram, rows)) is not None:
         return root
-    scaling = gram[:0]
-    for unit, products in zip(np.eye(len(gram)), gram, strict=True):
-        rest = unit - scaling @ products @ scaling
-        if (variance := rest @ gram @ rest) > TINY * rows * (rest @ rest):
-            scaling = np.vstack([scaling, rest / np.sqrt(variance)])
-    return scaling
+    scaling, rank = np.zeros(gram.shape), 0
+    for end in range(1, len(gram) + 1):
+        before, leading, rest = scaling[:rank, :end], gram[:end, :end], np.zeros(end)
+        rest[-1] = 1
+        rest -= before @ leading[-1] @ before
+        rest -= before @ (leading @ rest) @ before  # the rounding error, which near repeats make large
+        if (variance := rest @ leading @ rest) > TINY * rows * (rest @ rest):
+            scaling[rank, :end], rank = rest / np.sqrt(variance), rank + 1
+    return scaling[:rank]
 
 
 def independent(gram: Floats, rows: float) -> list[int]:
