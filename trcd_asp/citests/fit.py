@@ -12,6 +12,7 @@ from trcd_asp.citests.covariance import Widening, pillai, widenings
 from trcd_asp.citests.protocol import Outcome
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import INSTANCE, Context, Designs, Frame, Term
+from trcd_asp.regression.family import critical
 from trcd_asp.regression.shapes import ROWS_PER_COLUMN, Shape, curve, line, product
 from trcd_asp.regression.stepwise import FEWEST_FREE
 from trcd_asp.regression.whitening import TINY, beyond, inner_products, orthonormal, slices, whitening
@@ -130,6 +131,10 @@ class Fit:
         """The plain p-value of some correlations with the effect."""
         return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
 
+    def _needed(self, cross: Floats) -> bool:
+        """Whether that is below the level for a bend."""
+        return bool(self._free * np.vdot(cross, cross) > critical(cross.size, NEEDED))
+
     def _promises(
         self, bends: Sequence[Shape], pairs: Iterable[Pair], further: Floats
     ) -> list[tuple[float, Shape]]:
@@ -204,22 +209,15 @@ class Fit:
         columns = np.concatenate([*blocks, self._effect])
         shared = columns.dot(self._basis.T)
         gram = inner_products(columns) - shared.dot(shared.T)
-        # A Cholesky factor of the blocks that are taken, which grows by one block at a time.
-        factor, rank, left, taken = np.empty_like(gram), 0, gram[-width:, -width:], list[int]()
-        noise = whitening(left, 1)
+        # What is left of the Gram matrix, beyond the blocks that are taken.
+        left, noise, taken = gram, whitening(gram[-width:, -width:], 1), list[int]()
         for at in slices(blocks):
-            if not self._spares(len(taken) + at.stop - at.start):
-                continue
-            rest = gram[at] - factor[:rank, at].T.dot(factor[:rank])
-            products = whitening(rest[:, at], 1e3 * self.rows).dot(rest)
-            cross = products[:, -width:]
-            if self._chance(noise.dot(cross.T)) < NEEDED:
-                factor[rank : rank + len(products)], left = products, left - cross.T.dot(cross)
-                taken, rank, noise = (
-                    [*taken, *range(at.start, at.stop)],
-                    rank + len(products),
-                    whitening(left, 1),
-                )
+            if self._spares(len(taken) + at.stop - at.start):
+                products = whitening(left[at, at], 1e3 * self.rows).dot(left[at])
+                if self._needed(products[:, -width:].dot(noise.T)):
+                    taken += range(at.start, at.stop)
+                    left = left - products.T.dot(products)
+                    noise = whitening(left[-width:, -width:], 1)
         if taken:
             scaling = whitening(gram[taken][:, taken], 1e3 * self.rows)
             new = scaling.dot(columns[taken])
