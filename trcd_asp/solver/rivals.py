@@ -13,7 +13,7 @@ from trcd_asp.solver.symbols import assigned, solver_literals
 OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 """For the grounding. They suit evidence with few conflicts, which is the usual kind."""
 
-_THOROUGH = {"opt_strategy": "usc,oll,stratify", "opt_usc_shrink": "min,6"}
+_THOROUGH = {"opt_strategy": "usc,oll,stratify,disjoint", "opt_usc_shrink": "min,6"}
 """Five times slower on such evidence, but far quicker on any that takes more than `_EASY` conflicts."""
 _EASY = 500
 
