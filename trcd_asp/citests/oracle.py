@@ -7,7 +7,7 @@ from dataclasses import replace
 from trcd_asp.citests.protocol import Certain, Outcome, Trial
 from trcd_asp.model.ancestry import ancestry
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Variable, canonical
+from trcd_asp.model.paths import Variable, canonical, own_path
 from trcd_asp.queries.lifting import Lifting, lift
 from trcd_asp.queries.separable import Ball, Balls, SeparationSearch, past_bounds, separated_by
 
@@ -44,7 +44,7 @@ class Oracle:
         for x, y, given in asked:
             if self._in_graph(x) and self._in_graph(y):
                 connected.add((x, y, given))
-                search = None if x.path.depth > self._lag else self._search_for(x)
+                search = None if self._paper and x.path.depth > self._lag else self._search_for(x)
                 balls[search].setdefault((y, given), []).append(x)
         for search, some in balls.items():
             for ball, xs in search.separated_by(some) if search else self._deeper(some):
@@ -82,6 +82,9 @@ class Oracle:
     def _searches_under(self, semantics: str, bases: Sequence[str]) -> dict[str, SeparationSearch]:
         searches: dict[str, SeparationSearch] = {}
         for graph in _graphs(self._model, bases, self._hops, self._lag, semantics):
+            if not self._paper and self._lag:
+                # The witnesses of marks are causes of causes, and so up to twice as old.
+                graph = replace(graph, named=tuple(own_path(base, 2 * self._lag) for base in graph.bases))
             searches |= dict.fromkeys(graph.bases, SeparationSearch(graph, self._hops))
         return searches
 
