@@ -1,25 +1,21 @@
 """One effect regressed on given variables and its context, against which any number of causes are tested."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cache
-from itertools import combinations
+from itertools import accumulate, combinations
 
 import numpy as np
-from scipy.special import chdtrc
 
+from trcd_asp.citests.bending import Bending
 from trcd_asp.citests.covariance import Widening, pillai, widenings
 from trcd_asp.citests.protocol import Outcome
 from trcd_asp.model.paths import Variable
 from trcd_asp.regression.design import INSTANCE, Context, Designs, Frame, Term
-from trcd_asp.regression.family import critical
-from trcd_asp.regression.shapes import ROWS_PER_COLUMN, Shape, curve, line, product
+from trcd_asp.regression.shapes import Shape, curve, line
 from trcd_asp.regression.stepwise import FEWEST_FREE
-from trcd_asp.regression.whitening import TINY, beyond, inner_products, orthonormal, slices, whitening
+from trcd_asp.regression.whitening import TINY, beyond, inner_products, orthonormal, whitening
 from trcd_asp.tables.dataset import Floats
-
-NEEDED = 0.01
-"""The level at which a bend of the given variables joins the design."""
 
 BENT_SHARE = 0.25
 """The share of the level that goes to a cause's bends; its line has the rest."""
@@ -36,8 +32,6 @@ PANEL = 150
 
 PROBES = 12
 """Draws of the random signs that place a row's peers."""
-
-Pair = tuple[Variable, Variable]
 
 
 class Fit:
@@ -70,7 +64,9 @@ class Fit:
     def bend(self, further: Sequence[Shape]) -> None:
         """Add those curves and products of the given variables that the effect needs, and of `further`."""
         bends = [Shape("curve", (z,)) for z in self._given] + [*further]
-        promises = self._promises(bends, combinations(self._given[:MOST_FACTORS], 2), self._effect[:0])
+        promises = self._bending.promises(
+            bends, combinations(self._given[:MOST_FACTORS], 2), self._effect[:0]
+        )
         straight, needed = self._effect, [bend for _, bend in sorted(promises)]
         self._extend(self._designs.blocks(self._frame, needed))
         if np.square(straight.dot(self._effect.T)).sum() < SHARP * len(straight):
@@ -85,7 +81,9 @@ class Fit:
 
     def best(self, x: Variable, bends: Sequence[Shape], factors: Iterable[Variable]) -> Shape | None:
         """What adds most to the line of a cause: one of these bends, or its product with a factor."""
-        promises = self._promises(bends, ((x, z) for z in factors), orthonormal(self._line(x), self.rows))
+        promises = self._bending.promises(
+            bends, ((x, z) for z in factors), orthonormal(self._line(x), self.rows)
+        )
         return min(promises)[1] if promises else None
 
     def test(self, x: Variable, bends: Sequence[Shape] = (), wary: bool = False) -> Outcome:
@@ -95,8 +93,9 @@ class Fit:
         for variable, columns in ((x, scaling), (self._y, self._effect)):
             if not len(columns):
                 return Outcome(None, rows=self.rows, reason=self._stillness(variable))
-        if (free := self._free - len(scaling) - len(self._effect) + 1) < FEWEST_FREE:
-            reason = f"{self.rows} rows are too few for {self.rows - self._free + len(scaling)} terms"
+        terms = self._space.absorbed + len(self._basis) + len(scaling)
+        if (free := self.rows - terms - len(self._effect) + 1) < FEWEST_FREE:
+            reason = f"{self.rows} rows are too few for {terms} terms"
             return Outcome(None, rows=self.rows, reason=reason)
         cause = scaling.dot(cause)
         cross = cause.dot(self._effect.T)
@@ -115,8 +114,8 @@ class Fit:
         return pillai(cross, self.rows, free, found, unit)
 
     @property
-    def _free(self) -> int:
-        return self.rows - self._space.absorbed - len(self._basis)
+    def _bending(self) -> Bending:
+        return Bending(self._designs, self._frame, self._space, self._basis, self._effect)
 
     def _residuals(self, shapes: Sequence[Shape]) -> Floats:
         return beyond(self._basis, self._designs.matrix(self._frame, shapes))
@@ -127,102 +126,16 @@ class Fit:
             self._last = x, self._residuals([line(x)])
         return self._last[1]
 
-    def _chance(self, cross: Floats) -> float:
-        """The plain p-value of some correlations with the effect."""
-        return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
-
-    def _needed(self, cross: Floats) -> bool:
-        """Whether that is below the level for a bend."""
-        return bool(self._free * np.vdot(cross, cross) > critical(cross.size, NEEDED))
-
-    def _promises(
-        self, bends: Sequence[Shape], pairs: Iterable[Pair], further: Floats
-    ) -> list[tuple[float, Shape]]:
-        """The bends and products that are needed beyond the design and further columns, with their p-values.
-
-        The groups' means stay in their columns, which is quicker and understates them.
-        """
-        rows, width = self._space.weights, len(self._effect)
-        columns, plain, blocks = self._stacked(bends, pairs)
-        if not len(columns):
-            return []
-        if self.rows < len(rows):
-            columns *= rows
-        probes = np.concatenate([beyond(further, self._effect), further, rows[None] / np.sqrt(self.rows)])
-        products = np.concatenate([columns.dot(probes.T), columns.dot(self._basis.T)], axis=1)
-        cross, shared, first = products[:, :width], products[:, width:], slice(len(plain))
-        spreads = np.vecdot(columns[first], columns[first]) - np.vecdot(shared[first], shared[first])
-        shares = np.vecdot(cross[first], cross[first]) / np.where(
-            spreads > 1e3 * TINY * self.rows, spreads, np.inf
-        )
-        p_values = chdtrc(width, self._free * shares).tolist()
-        found = [(p, product(*pair)) for p, pair in zip(p_values, plain, strict=True) if p < NEEDED]
-        for bend, at in zip(blocks, slices(blocks.values(), len(plain)), strict=True):
-            gram = inner_products(columns[at]) - shared[at].dot(shared[at].T)
-            if (p_value := self._chance(whitening(gram, 1e3 * self.rows).dot(cross[at]))) < NEEDED:
-                found.append((p_value, bend))
-        return found
-
-    def _stacked(
-        self, bends: Sequence[Shape], pairs: Iterable[Pair]
-    ) -> tuple[Floats, list[Pair], dict[Shape, Floats]]:
-        """The columns of the products of two numbers, and then of the other bends; and which these are.
-
-        The first are many, and quicker to multiply afresh than to look up.
-        """
-        designs, plain, others = self._designs, list[Pair](), [*bends]
-        lines = cache(lambda variable: designs.regressors[variable].values)
-        most = self.rows / ROWS_PER_COLUMN / max(len(self._effect), 1)
-        factors = []
-        for pair in pairs if self.rows >= ROWS_PER_COLUMN else ():
-            first, second = map(lines, pair)
-            if (size := len(first) * len(second)) == 1:
-                plain.append(pair)
-                factors.append((first[0], second[0]))
-            elif size <= most:
-                others.append(product(*pair))
-        blocks = {bend: block for bend in others if len(block := designs.raw(self._frame.item, bend))}
-        columns = np.empty((len(plain) + sum(map(len, blocks.values())), len(self._space.rows)))
-        for (first, second), column in zip(factors, columns, strict=False):
-            np.multiply(first, second, column)
-        np.concatenate([columns[:0], *blocks.values()], out=columns[len(plain) :])
-        return columns, plain, blocks
-
     def _extend(self, blocks: Sequence[Floats]) -> None:
         """Add each block of columns in turn, if it is still needed and the rows can spare it."""
-        panel, columns = list[Floats](), 0
-        for block in blocks:
-            if self._spares(len(block)):
-                panel.append(block)
-                if (columns := columns + len(block)) >= PANEL:
-                    self._take_needed(panel)
-                    panel, columns = [], 0
-        self._take_needed(panel)
-
-    def _spares(self, columns: int) -> bool:
-        return 4 * (len(self._basis) + columns) < self._space.free
-
-    def _take_needed(self, blocks: Sequence[Floats]) -> None:
-        """The same for a few blocks, from their Gram matrix."""
-        if not (blocks and (width := len(self._effect))):
-            return
-        columns = np.concatenate([*blocks, self._effect])
-        shared = columns.dot(self._basis.T)
-        gram = inner_products(columns) - shared.dot(shared.T)
-        # What is left of the Gram matrix, beyond the blocks that are taken.
-        left, noise, taken = gram, whitening(gram[-width:, -width:], 1), list[int]()
-        for at in slices(blocks):
-            if self._spares(len(taken) + at.stop - at.start):
-                products = whitening(left[at, at], 1e3 * self.rows).dot(left[at])
-                if self._needed(products[:, -width:].dot(noise.T)):
-                    taken += range(at.start, at.stop)
-                    left = left - products.T.dot(products)
-                    noise = whitening(left[-width:, -width:], 1)
-        if taken:
-            scaling = whitening(gram[taken][:, taken], 1e3 * self.rows)
-            new = scaling.dot(columns[taken])
-            new -= scaling.dot(shared[taken]).dot(self._basis)
-            self._add(new)
+        waiting = [*blocks]
+        while waiting and len(self._effect):
+            bending = self._bending
+            waiting = [each for each in waiting if bending.spares(len(each))]
+            count = bisect_left([*accumulate(map(len, waiting))], PANEL) + 1
+            if len(new := bending.additions(waiting[:count])):
+                self._add(new)
+            waiting = waiting[count:]
 
     def _add(self, columns: Floats) -> None:
         """Orthonormal columns, beyond those of the design."""

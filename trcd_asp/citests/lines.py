@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
+from trcd_asp.citests.bending import NEEDED
 from trcd_asp.citests.covariance import least, students, widenings
-from trcd_asp.citests.fit import BENT_SHARE, NEEDED
+from trcd_asp.citests.fit import BENT_SHARE
 from trcd_asp.citests.protocol import Outcome
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.regression.design import Context, Designs, Frame

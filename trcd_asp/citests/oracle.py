@@ -89,7 +89,7 @@ class Oracle:
         return searches
 
     def _deeper(self, balls: Balls) -> Iterator[tuple[Ball, set[Variable]]]:
-        """The witnesses of marks are causes of causes. They are few, so only their own paths are tracked."""
+        """For witnesses beyond the published graph. They are few, so only their own paths are tracked."""
         variables = [each for (y, given), xs in balls.items() for each in (y, *given, *xs)]
         if (oldest := max(variables, key=lambda each: each.path.depth)).path.depth > 2 * self._lag:
             raise past_bounds(oldest)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
-from trcd_asp.citests.fit import MOST_FACTORS, NEEDED
+from trcd_asp.citests.bending import NEEDED
+from trcd_asp.citests.fit import MOST_FACTORS
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.effects.bends import Bend, Curve, Product
 from trcd_asp.effects.identification import Recipe, Unidentified

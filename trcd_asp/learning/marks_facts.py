@@ -85,7 +85,7 @@ def gather(
         for given in ((), causes[y] - {x})
     }
     questions = [(x, y, given) for y, given, x in sorted(exogenous)]
-    # An oracle builds a deeper graph for each batch with witnesses of lagged edges, so it gets all at once.
+    # An oracle may build a deeper graph for each batch of old witnesses, so it gets them all at once.
     searching = isinstance(test, SearchingTest)
     ahead = [
         _contrasts([each.variable for each in some], reading, _earlier(causes[reading.effect], reading))

@@ -83,9 +83,9 @@ class Family:
         levels[len(screen.variables) :] /= [
             self.rivals(each.kind) for each in self.terms[len(screen.variables) :]
         ]
-        prices = np.where(levels > 0, critical(1, level), np.inf)
+        prices = np.where(levels > 0, _price(1, level), np.inf)
         for term in np.flatnonzero((sizes != 1) | ((levels != level) & (levels > 0))).tolist():
-            prices[term] = critical(int(sizes[term]), float(levels[term]))
+            prices[term] = _price(int(sizes[term]), float(levels[term]))
         return np.asarray(prices + HOP_COST * hops)
 
     def rivals(self, kind: str) -> int:
@@ -132,8 +132,7 @@ class Family:
 
 
 @lru_cache(maxsize=1024)
-def critical(size: int, level: float) -> float:
-    """The chi-squared value of a level."""
+def _price(size: int, level: float) -> float:
     return float(chdtri(size, level)) if size and level else np.inf
 
 
