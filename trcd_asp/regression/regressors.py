@@ -234,7 +234,7 @@ class Regressors:
 
     def _place(self, variable: Variable) -> Floats:
         """For the column of an item's own attribute. One large array is quicker to get than many."""
-        item, names = variable.path.base, self.data.schema[variable.path.base].attributes
+        item, names = variable.path.base, [*self.data.tables[variable.path.base].columns]
         if item not in self._places:
             self._places[item] = np.empty((len(names), 1, len(self.layout(item)[0])))
         return np.asarray(self._places[item][names.index(variable.attribute)])
