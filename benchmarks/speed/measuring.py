@@ -15,6 +15,9 @@ from typing import Any, NamedTuple
 REFERENCE_LOOP = 0.671
 """Seconds for the calibration loop on the machine that timed the relational peers."""
 
+REPEATS, LONG = 3, 20.0
+"""A job whose time is compared runs so many times, unless it takes so many seconds."""
+
 COMMAND = str(Path(sys.executable).with_name("trcd-asp"))
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -49,13 +52,23 @@ class Cost(NamedTuple):
 
 
 def calibration_loop() -> float:
-    return min(timeit.repeat("sum(i * i for i in range(10**7))", timer=time.process_time, number=1, repeat=3))
+    return min(
+        timeit.repeat("sum(i * i for i in range(10**7))", timer=time.process_time, number=1, repeat=REPEATS)
+    )
 
 
 def measure(job: Callable[..., Any], *arguments: Any) -> Cost:
     """Run a job once. Its time includes that of any process it starts, and no imports."""
     with ProcessPoolExecutor(1, _processes) as pool:
         return pool.submit(_measured, job, *arguments).result()
+
+
+def quickest(job: Callable[..., Any], *arguments: Any) -> Cost:
+    """The quickest of as many runs as the calibration loop gets, or of fewer if they take long."""
+    costs = [measure(job, *arguments)]
+    while len(costs) < REPEATS and costs[0].seconds < LONG:
+        costs.append(measure(job, *arguments))
+    return min(costs, key=lambda cost: cost.seconds)
 
 
 def _measured(job: Callable[..., Any], *arguments: Any) -> Cost:

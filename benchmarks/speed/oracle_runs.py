@@ -11,7 +11,7 @@ from typing import Any
 
 import trcd_asp as trcd
 from benchmarks.speed import workloads
-from benchmarks.speed.measuring import COMMAND, Cells, Setting, duration, measure, run_command, timed
+from benchmarks.speed.measuring import COMMAND, Cells, Setting, duration, quickest, run_command, timed
 
 COLUMNS = ("Row", "Work", "Measured")
 
@@ -23,7 +23,7 @@ def static_oracle(setting: Setting) -> Cells:
         print("static-oracle is left out, as it needs --cases", file=sys.stderr)
         return ()
     cases = json.loads(setting.cases.read_text(encoding="utf-8"))
-    cost = measure(_learn_cases, cases)
+    cost = quickest(_learn_cases, cases)
     ours, (right, complete) = setting.scaled(cost.seconds), cost.result
     # A peer that was stopped after a minute counts as a minute.
     peers = {peer: sum(case["peer_cpu_s"][peer] or 60 for case in cases) for peer in cases[0]["peer_cpu_s"]}
@@ -49,7 +49,7 @@ def _learn_cases(cases: list[dict[str, Any]]) -> tuple[int, int]:
 
 def oracle(semantics: str, setting: Setting) -> Cells:
     models = [trcd.random_model(1 + n % 3, 1 + n % 10, seed=setting.seed + n) for n in range(120)]
-    seconds = setting.scaled(measure(_learn_models, models, semantics).seconds) / len(models)
+    seconds = setting.scaled(quickest(_learn_models, models, semantics).seconds) / len(models)
     return (
         f'One model of section 8.1 with the oracle, `semantics="{semantics}"`, mean of {len(models)}',
         f"{duration(seconds)} scaled",

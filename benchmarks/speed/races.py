@@ -12,7 +12,7 @@ import pandas as pd
 import trcd_asp as trcd
 from benchmarks import hidden_causes, marks
 from benchmarks.speed import workloads
-from benchmarks.speed.measuring import Cells, Setting, duration, measure, timed
+from benchmarks.speed.measuring import Cells, Setting, duration, quickest, timed
 from trcd_asp.model.paths import Dependency
 from trcd_asp.support.extras import require_extra
 from trcd_asp.validation.evaluation import score
@@ -72,7 +72,7 @@ def _peers() -> ModuleType:
 
 def _race(setting: Setting, workload: Callable[[int], Case], ours: Learner, peer: Learner) -> tuple[Lap, Lap]:
     cases = [workload(setting.seed + number) for number in range(DATA_SETS)]
-    return measure(_lap, ours, cases).result, measure(_lap, peer, cases).result
+    return quickest(_lap, ours, cases).result, quickest(_lap, peer, cases).result
 
 
 def _lap(learner: Learner, cases: Sequence[Case]) -> Lap:
@@ -107,7 +107,7 @@ def _adjacencies(result: trcd.Result) -> set[Dependency]:
 
 def lpcmci(setting: Setting) -> Cells:
     cases = [hidden_causes.series(setting.seed + number, attributes=10) for number in range(DATA_SETS)]
-    ours, peer = (measure(_claim, each, cases).result for each in (_marked_causes, _peers().lpcmci_causes))
+    ours, peer = (quickest(_claim, each, cases).result for each in (_marked_causes, _peers().lpcmci_causes))
     return (
         "LPCMCI on 10 series of 1,000 points with 2 hidden causes, both told lag 1",
         *(
