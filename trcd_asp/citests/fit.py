@@ -128,14 +128,14 @@ class Fit:
 
     def _extend(self, blocks: Sequence[Floats]) -> None:
         """Add each block of columns in turn, if it is still needed and the rows can spare it."""
-        waiting = [*blocks]
-        while waiting and len(self._effect):
+        while blocks and len(self._effect):
             bending = self._bending
-            waiting = [each for each in waiting if bending.spares(len(each))]
-            count = bisect_left([*accumulate(map(len, waiting))], PANEL) + 1
-            if len(new := bending.additions(waiting[:count])):
+            if not (blocks := [each for each in blocks if bending.spares(len(each))]):
+                return
+            count = bisect_left([*accumulate(map(len, blocks))], PANEL) + 1
+            if len(new := bending.additions(blocks[:count])):
                 self._add(new)
-            waiting = waiting[count:]
+            blocks = blocks[count:]
 
     def _add(self, columns: Floats) -> None:
         """Orthonormal columns, beyond those of the design."""
@@ -174,6 +174,6 @@ class Fit:
 
 
 def _two_valued(values: Floats) -> bool:
-    return len({*values[:9].tolist()}) <= 2 and bool(
-        np.all((values == values.min()) | (values == values.max()))
-    )
+    if len({*values[:9].tolist()}) > 2:  # a glimpse rules most columns out
+        return False
+    return bool(np.all((values == values.min()) | (values == values.max())))

@@ -133,7 +133,7 @@ class _Ties:
         if column not in self.chosen:
             moments = Moments(self._gram, self._layout, column, self._rows, self._rows - 1)
             search = Stepwise(moments, np.where(np.arange(self._width) == column, np.inf, PRICE))
-            start = self._earlier[column] if self._earlier else self._indispensable(column)
+            start = self._earlier[column] if column in self._earlier else self._indispensable(column)
             self.chosen[column] = search.best(chosen=start)
         return self.chosen[column]
 

@@ -14,7 +14,7 @@ OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 """For the grounding. They suit evidence with few conflicts, which is the usual kind."""
 
 _THOROUGH = {"opt_strategy": "usc,oll,stratify,disjoint", "opt_usc_shrink": "min,6"}
-"""Five times slower on such evidence, but far quicker on any that takes more than `_EASY` conflicts."""
+"""Slower on such evidence, but far quicker on any that takes more than `_EASY` conflicts."""
 _EASY = 500
 
 
