@@ -37,6 +37,11 @@ class Settlement(NamedTuple):
     overruled: frozenset[int] = frozenset()
     """The indices of the statuses that it gives up."""
 
+    @property
+    def firm(self) -> set[Arrow]:
+        """The arrows that no rival turns."""
+        return {arrow for arrow, grade in self.arrows.items() if grade == "oriented"}
+
 
 def settle(
     pattern: Model, statuses: Sequence[ColliderStatus], *, margin: float, deadline: float
@@ -85,7 +90,6 @@ class _OrientationSearch:
         deadline: float,
         effort: int | None,
     ) -> None:
-        self._statuses = statuses
         self._weights, self._margin = [_whole(status.weight) for status in statuses], max(_whole(margin), 1)
         knowledge = pattern.knowledge
         encodings, facts = pattern_input(pattern)
@@ -128,8 +132,6 @@ class _OrientationSearch:
         grades, lost = self.settlement
         still_lost = [self._overruled[index] for index in sorted(lost)]
         upheld = [-literal for index, literal in self._overruled.items() if index not in lost]
-        triples = [self._statuses[index].attributes for index in lost]
-        disputed = {frozenset((end, middle)) for one, middle, other in triples for end in (one, other)}
 
         # A rival may keep the same statuses, give up more, or revive one that was overruled.
         stages: list[tuple[Status, list[int]]] = [("unidentifiable", [*still_lost, *upheld])]
@@ -144,6 +146,5 @@ class _OrientationSearch:
                 self._rivals.search(assumptions)
             finally:
                 for literal in firm.keys() - self._rivals.open:
-                    arrow = firm.pop(literal)
-                    grades[arrow] = "conflict" if frozenset(arrow) in disputed else grade
+                    grades[firm.pop(literal)] = grade
         grades.update({arrow: "oriented" for arrow, grade in grades.items() if grade == "undecided"})
