@@ -1,11 +1,11 @@
 % The unshielded triples of the published graph, found with extend, as phase II of TRCD does (section 7).
 %
-% Reads    orientation/adjacencies.lp, extend.lp
+% Reads    orientation/adjacencies.lp, unbounded_extend.lp
 %          longest(Hops)   the published graph holds no longer path
-% Adds to  extendable/2, named_path/1, triple/4, unshielded/3
+% Adds to  extendable/2, triple/4, unshielded/3
 
 #include "../orientation/adjacencies.lp".
-#include "extend.lp".
+#include "unbounded_extend.lp".
 #defined longest/1.
 
 seen_from(Middle, Left, Right) :- meet(Middle, Left, Right).
@@ -13,9 +13,6 @@ seen_from(Middle, adjacency(0, Path, End), Left) :- meet(Middle, Left, adjacency
 
 arm_paths(Near, Far) :- seen_from(_, adjacency(_, Near, _), adjacency(_, Far, _)).
 extendable(Return, Far) :- arm_paths(Near, Far), reverse(Near, Return, base(_)).
-named_path(Return) :- extendable(Return, _).
-named_path(step(Result, Item, Via)) :- joining(_, Onward, Result, Done), prefix(step(Done, Item, Via), Onward).
-named_path(Result) :- fused(_, _, Result, _).
 
 % Definition 1(3) may bar the joined path. The published graph then still has the triple, seen from its middle.
 leads(Near, Far, Way) :-
