@@ -16,7 +16,7 @@ from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.background import POLL_SECONDS, interruptibly
 from trcd_asp.solver.integers import Arithmetic, Costs
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.symbols import Symbols, truths
+from trcd_asp.solver.symbols import Symbols
 from trcd_asp.solver.terms import TOO_LARGE, Term, ranked
 from trcd_asp.solver.user_programs import read_program
 
@@ -88,7 +88,7 @@ class Grounding:
         def ground() -> None:
             control.add(self._text)
             if not users:
-                self._symbols.state(control, self._program.facts)
+                self._state_facts(control)
             control.ground(context=Arithmetic() if users else None)
 
         try:
@@ -106,6 +106,12 @@ class Grounding:
         self._slow_start = not self._small and time.monotonic() - started > POLL_SECONDS
         return control
 
+    def _state_facts(self, control: clingo.Control) -> None:
+        """This is quicker than to have clingo parse them."""
+        with control.backend() as backend:
+            for fact in self._program.facts:
+                backend.add_rule([backend.add_atom(self._symbols.function(*fact))])
+
     @property
     def _control(self) -> clingo.Control:
         self._ready = self._ready or self._ground()
@@ -120,18 +126,24 @@ class Grounding:
 
     def facts(self, name: str, arity: int) -> list[Arguments]:
         """The atoms of one predicate that grounding alone proved."""
-        return [arguments for arguments, _ in self._atoms(name, arity, facts=True)]
+        return [self._symbols.arguments(atom.symbol) for atom in self._atoms(name, arity) if atom.is_fact]
 
     def literals(self, name: str, arity: int) -> dict[Arguments, int]:
         """The solver's literal for each atom of one predicate that may hold."""
-        return {arguments: literal for arguments, literal in self._atoms(name, arity) if literal}
+        return {
+            self._symbols.arguments(atom.symbol): literal
+            for atom in self._atoms(name, arity)
+            if (literal := atom.literal)
+        }
 
     def literal(self, atom: Term) -> int:
         """The same for one atom. It is 0 if the atom cannot hold."""
-        return self._symbols.literal(self._control, Term(self._program.reads(atom.name), atom.arguments))
+        symbol = self._symbols.function(self._program.reads(atom.name), atom.arguments)
+        found = self._control.symbolic_atoms[symbol]
+        return 0 if found is None else found.literal
 
-    def _atoms(self, name: str, arity: int, *, facts: bool = False) -> Iterator[tuple[Arguments, int]]:
-        return self._symbols.atoms(self._control, self._program.reads(name), arity, facts=facts)
+    def _atoms(self, name: str, arity: int) -> Iterator[clingo.SymbolicAtom]:
+        return self._control.symbolic_atoms.by_signature(self._program.reads(name), arity)
 
     def register(self, propagator: Any) -> None:
         """Let a propagator take part in all further searches."""
@@ -150,7 +162,7 @@ class Grounding:
         self, literals: Sequence[int], assumptions: Sequence[int] = (), limit: int = 0
     ) -> list[list[bool]]:
         """The same for up to `limit` answer sets (0 is all)."""
-        read = partial(truths, literals)
+        read = partial(_truths, literals)
         if (at_once := self._at_once(read, assumptions, limit, "auto")) is not None:
             return at_once
         found: list[list[bool]] = []
@@ -163,7 +175,7 @@ class Grounding:
         self, literals: Sequence[int], assumptions: Sequence[int] = (), limit: int = 0
     ) -> Generator[list[bool], None, None]:
         """The same as a stream."""
-        return self._search(partial(truths, literals), assumptions, limit, "auto", inf)
+        return self._search(partial(_truths, literals), assumptions, limit, "auto", inf)
 
     def answers(
         self, assumptions: Sequence[int] = (), *, limit: int = 0, mode: str = "auto", time_limit: float = inf
@@ -190,10 +202,10 @@ class Grounding:
         """The shown atoms that hold in some answer set, of which there must be one."""
         estimates = self._search(lambda model: model.symbols(shown=True), (), 0, "brave", inf)
         (symbols,) = deque(estimates, maxlen=1)
-        return AnswerSet(tuple([self._symbols[symbol] for symbol in symbols]))
+        return AnswerSet(tuple([self._symbols.value(symbol) for symbol in symbols]))
 
     def _answer_set(self, model: clingo.Model) -> AnswerSet:
-        atoms = tuple([self._symbols[symbol] for symbol in model.symbols(shown=True)])
+        atoms = tuple([self._symbols.value(symbol) for symbol in model.symbols(shown=True)])
         cost = self._costs.of(model) if self._users else tuple(model.cost)
         return AnswerSet(atoms, cost, model.optimality_proven)
 
@@ -247,6 +259,10 @@ class Grounding:
 
 def out_of_time(seconds: float) -> TimeLimitError:
     return TimeLimitError(f"the solver did not finish within {seconds:g} s")
+
+
+def _truths(literals: Sequence[int], model: clingo.Model) -> list[bool]:
+    return [*map(model.is_true, literals)]
 
 
 def _models_within(handle: clingo.SolveHandle, seconds: float) -> Iterator[clingo.Model]:

@@ -3,12 +3,10 @@
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from itertools import compress
 
 import clingo
 
 from trcd_asp.solver.grounding import AnswerSet, Grounding, TooHard
-from trcd_asp.solver.symbols import assigned, solver_literals
 
 OPTIONS = ("--opt-strategy=usc,oll,disjoint", "--heuristic=Domain")
 """For the grounding. They suit evidence with few conflicts, which is the usual kind."""
@@ -73,10 +71,9 @@ class _Collector:
         self._losses, self._bound, self._challenges, self._open = losses, bound, challenges, still_open
 
     def init(self, init: clingo.PropagateInit) -> None:
-        self._literals = dict(zip(self._open, solver_literals(self._open, init), strict=True))
-        capped = (min(weight, self._bound) for weight in self._losses.values())
-        weights = [*zip(solver_literals(self._losses, init), capped, strict=True)]
-        barred = solver_literals((each for each in self._challenges if each not in self._open), init)
+        self._literals = {each: init.solver_literal(each) for each in self._open}
+        weights = [(init.solver_literal(each), min(loss, self._bound)) for each, loss in self._losses.items()]
+        barred = [init.solver_literal(each) for each in self._challenges if each not in self._open]
         self._challenges, self._too_dear = [*self._open], init.add_literal()
         init.add_weight_constraint(self._too_dear, weights, self._bound)
         for literal in barred:
@@ -84,9 +81,10 @@ class _Collector:
 
     def check(self, control: clingo.PropagateControl) -> None:
         # After a new clause, clingo calls this on partial assignments too.
-        if control.assignment.is_total and not control.assignment.is_true(self._too_dear):
-            holding = assigned(map(self._literals.__getitem__, self._open), control.assignment)
-            raised = {each: self._literals[each] for each in compress(self._open, holding)}
+        assignment = control.assignment
+        if assignment.is_total and not assignment.is_true(self._too_dear):
+            literals = self._literals
+            raised = {each: literals[each] for each in self._open if assignment.is_true(literals[each])}
             self._open.difference_update(raised)
             for literal in raised.values():
                 control.add_watch(literal)
