@@ -1,83 +1,106 @@
 """The statements of our encodings that can matter to one program. clingo takes 40 µs to compile each one."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
-from trcd_asp.solver.terms import STRING
+from clingo import ast
+from clingo.ast import AST, ASTType, Sign
 
-# These patterns read our own text only, where a statement goes on in lines that are indented or close it.
-_STATEMENT = re.compile(r"^\S.*(?:\n+[ })].*)*", re.MULTILINE)
-_INNERMOST = re.compile(rf"{STRING}|\([^()]*\)")
-_BRACES = re.compile(r"\{[^{}]*\}")
-_TOKEN = re.compile(rf"{STRING}|\bnot\b|\b_\b|[(),;]")
-_NEGATION = re.compile(r",\s*not ([a-z]\w*)(?:\([\w, ]*\))?(?=[,.])")
-_NAME = re.compile(r"\b[a-z]\w*")
+from trcd_asp.solver.user_programs import children
 
 
-class Clause(NamedTuple):
-    """Predicates are known by name alone."""
+class Clause:
+    """A rule, or a directive, which counts as all head. Predicates are known by name alone."""
 
-    text: str
-    derives: frozenset[str] = frozenset()
-    needs: frozenset[str] = frozenset()
-    """The plain positive literals of a rule's body."""
-    unless: frozenset[str] = frozenset()
-    """Its negated literals that have no arguments."""
-    mentions: frozenset[str] = frozenset()
-    defines: bool = False
-    """Whether it is a normal rule, which neither chooses nor forbids an answer set."""
+    def __init__(self, node: AST) -> None:
+        kind = node.ast_type
+        self._is_rule = kind is ASTType.Rule
+        head = node.head if self._is_rule else node
+        self.head = str(head)
+        self.body = [*map(BodyLiteral, node.body)] if self._is_rule else []
+        self.needs = {literal.asserts for literal in self.body if literal.asserts}
+        in_head = {*_predicates(head)}
+        self.derives = in_head if kind in (ASTType.Rule, ASTType.External) else set()
+        self.mentions = in_head.union(*(literal.mentions for literal in self.body))
+        self.defines = _plain_predicate(head) is not None
+        """Whether it is a normal rule, which neither chooses nor forbids an answer set."""
+        self.is_fact = self.defines and not self.body
+
+    def text(self, possible: Collection[str], *, projected: bool) -> str:
+        """Without the negations of what is not `possible`, which cannot fail."""
+        if not self._is_rule:
+            return self.head
+        kept = [literal for literal in self.body if not literal.denies or literal.denies in possible]
+        body = "; ".join(literal.text if projected else literal.unprojected for literal in kept)
+        return f"{self.head} :- {body}." if body else f"{self.head}."
+
+
+class BodyLiteral:
+    """A part of a body. One that is a single atom `asserts` or `denies` its predicate."""
+
+    def __init__(self, node: AST) -> None:
+        self._node, self.text = node, str(node)
+        predicate = _plain_predicate(node)
+        sign = node.sign if predicate else None
+        self.asserts = predicate if sign == Sign.NoSign else None
+        self.denies = predicate if sign == Sign.Negation else None
+        self.mentions = {predicate} if predicate else {*_predicates(node)}
+
+    @cached_property
+    def unprojected(self) -> str:
+        """Its text, with a name for each `_` if it is positive.
+
+        clingo derives a further predicate for each pattern of `_`. That pays only on very many atoms.
+        """
+        return str(_NameAnonymous()(self._node)) if self.asserts and "_" in self.text else self.text
+
+
+class _NameAnonymous(ast.Transformer):
+    def visit_Variable(self, variable: AST) -> AST:
+        if variable.name != "_":
+            return variable
+        place = variable.location.begin
+        return variable.update(name=f"_Any{place.line}_{place.column}")
 
 
 @cache
-def statements(code: str) -> tuple[Clause, ...]:
-    """Those of one file without comments. `#defined` only silences remarks, so it is left out."""
-    return tuple(_read(text) for text in _STATEMENT.findall(code) if not text.startswith("#defined"))
+def _statements(source: str) -> tuple[Clause, ...]:
+    """Those of one file that includes no other. `#defined` only silences remarks, so it is left out."""
+    nodes: list[AST] = []
+    ast.parse_string(source, nodes.append)
+    return tuple(Clause(node) for node in nodes if node.ast_type not in (ASTType.Comment, ASTType.Defined))
 
 
-def _read(text: str) -> Clause:
-    if text.startswith(("#", ":~")) and not text.startswith("#external"):
-        return Clause(text, mentions=frozenset(_NAME.findall(text)))
-    outline, nested = text, 1
-    while nested:
-        outline, nested = _INNERMOST.subn("`", outline)
-    head, _, body = outline.rstrip(". \n").partition(":-")
-    needs, unless = set(), set()
-    for part in _BRACES.sub("{}", body).split(";"):
-        plain, colon, _ = part.partition(":")
-        for literal in plain.split(",")[: -1 if colon else None]:
-            if found := re.fullmatch(r"\s*(?:([a-z]\w*)`?|not ([a-z]\w*))\s*", literal):
-                needs.add(found[1]) if found[1] else unless.add(found[2])
-    derives, mentions = frozenset(_NAME.findall(head)), frozenset(_NAME.findall(outline))
-    defines = bool(re.fullmatch(r"\w+`?\s*", head))
-    return Clause(text, derives, frozenset(needs), frozenset(unless), mentions, defines)
+def live_text(
+    sources: Iterable[str], stated: Collection[tuple[str, int]], wanted: Collection[str], *, projected: bool
+) -> str:
+    """These files, without the rules that cannot fire on facts of the `stated` signatures.
 
-
-def live(program: Iterable[Clause], stated: Collection[str], switches: Collection[str]) -> list[Clause]:
-    """Without the rules that cannot fire and the negations that cannot fail.
-
-    The facts are of the `stated` names, and the `switches` are those that have no arguments.
+    If any predicates are `wanted`, the definitions that they do not depend on are left out too.
     """
-    program = [*program]
-    certain = {*switches, *(each.text.rstrip(". \n") for each in program)}
-    program = [each for each in program if certain.isdisjoint(each.unless)]
-    possible, waiting = {*stated}, program
+    program = [each for source in sources for each in _statements(source)]
+    switches = [name for name, arity in stated if arity == 0] + [
+        each.head for each in program if each.is_fact
+    ]
+    failing = {f"not {switch}" for switch in switches}
+    program = [each for each in program if failing.isdisjoint(literal.text for literal in each.body)]
+    possible = _possible(program, {name for name, _ in stated})
+    program = [each for each in program if each.needs <= possible]
+    if wanted:
+        program = _relevant(program, wanted)
+    return "\n".join(each.text(possible, projected=projected) for each in program)
+
+
+def _possible(program: Sequence[Clause], stated: Collection[str]) -> set[str]:
+    """The predicates that may hold."""
+    possible, waiting = {*stated}, [*program]
     while ready := [each for each in waiting if each.needs <= possible]:
         waiting = [each for each in waiting if not each.needs <= possible]
         possible.update(*(each.derives for each in ready))
-
-    def if_possible(negation: re.Match[str]) -> str:
-        return negation[0] if negation[1] in possible else ""
-
-    return [
-        each._replace(text=_NEGATION.sub(if_possible, each.text))
-        for each in program
-        if each.needs <= possible
-    ]
+    return possible
 
 
-def relevant(program: Sequence[Clause], wanted: Collection[str]) -> list[Clause]:
+def _relevant(program: Sequence[Clause], wanted: Collection[str]) -> list[Clause]:
     """Without the definitions on which neither the `wanted` predicates nor the answer sets depend."""
     used, waiting = {*wanted}, [*program]
     while ready := [each for each in waiting if not each.defines or each.derives & used]:
@@ -86,21 +109,24 @@ def relevant(program: Sequence[Clause], wanted: Collection[str]) -> list[Clause]
     return [each for each in program if not each.defines or each.derives & used]
 
 
-@cache
-def unprojected(text: str) -> str:
-    """The same statement, with a name for each `_` in the positive literals of a plain rule body.
+def _plain_predicate(node: AST) -> str | None:
+    """That of a literal which is one atom, negated or not."""
+    if node.ast_type is ASTType.Literal and (atom := node.atom).ast_type is ASTType.SymbolicAtom:
+        return _name(atom)
+    return None
 
-    clingo derives a further predicate for each pattern of `_`. That pays only if it merges very many atoms.
-    """
-    head, _, body = text.partition(":-")
-    if not body or ":" in body or "{" in body:
-        return text
-    depth, negated = 0, False
 
-    def named(token: re.Match[str]) -> str:
-        nonlocal depth, negated
-        depth += (token[0] == "(") - (token[0] == ")")
-        negated = token[0] == "not" or (negated and (depth > 0 or token[0] not in ",;"))
-        return f"_Any{token.start()}" if token[0] == "_" and not negated else token[0]
+def _predicates(node: AST) -> Iterator[str]:
+    kind = node.ast_type
+    if kind is ASTType.SymbolicAtom:
+        yield _name(node)
+    elif kind is ASTType.ShowSignature:
+        yield node.name
+    elif kind is not ASTType.Comparison:
+        for child in children(node):
+            yield from _predicates(child)
 
-    return f"{head}:-{_TOKEN.sub(named, body)}"
+
+def _name(atom: AST) -> str:
+    """clingo prints a pool of atoms under their one name."""
+    return str(atom).partition("(")[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from trcd_asp.solver.live_rules import live, relevant, statements, unprojected
+from trcd_asp.solver.live_rules import live_text
 from trcd_asp.solver.terms import PREFIX, STRING, Term, render
 from trcd_asp.solver.user_programs import CONSTRAINTS, Interface, UserFile, read_source
 
@@ -20,7 +20,6 @@ FEW_FACTS = 5_000
 
 # These patterns read our own text only, which has no block comments and one include a line.
 _INCLUDE = re.compile(r'^#include "(.+)\.lp"\.\n', re.MULTILINE)
-_COMMENT = re.compile(rf"({STRING})|%.*")
 _KEYWORD = r"#program base|#\w+|not\b|(?:true|false|free|sign|level|init|factor)\]"
 _NAME = re.compile(rf"{STRING}|%.*|{_KEYWORD}|\b([a-z]\w*)")
 
@@ -56,7 +55,7 @@ class Program:
     def own_text(self) -> str:
         """Beside a user's files, all that is ours. Otherwise the rules that can matter, without the facts."""
         if self.user_files:
-            return self._joined(map(_code, self._files), self.facts)
+            return self._joined(map(_source, self._files), self.facts)
         predicates = frozenset({(name, len(arguments)) for name, arguments in self.facts})
         rules = _live_text(self._files, predicates, self.wanted, self.small)
         return self._joined([rules], ()) + "#show.\n" * (not self.show)
@@ -90,20 +89,11 @@ def _source(name: str) -> str:
     return "#program base.\n" + _INCLUDE.sub("", _file(name))
 
 
-@cache
-def _code(name: str) -> str:
-    return _COMMENT.sub(r"\1", _source(name))
-
-
 @lru_cache(maxsize=256)
 def _live_text(
     files: tuple[str, ...], predicates: frozenset[tuple[str, int]], wanted: tuple[str, ...], small: bool
 ) -> str:
-    program = (statement for name in files for statement in statements(_code(name)))
-    switches = {name for name, arity in predicates if not arity}
-    clauses = live(program, {name for name, _ in predicates}, switches)
-    texts = [each.text for each in (relevant(clauses, wanted) if wanted else clauses)]
-    return "\n".join(map(unprojected, texts) if small else texts)
+    return live_text(map(_source, files), predicates, wanted, projected=not small)
 
 
 @cache

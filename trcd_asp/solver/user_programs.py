@@ -193,7 +193,7 @@ def _derived(node: AST) -> Iterator[str]:
     elif node.ast_type is ASTType.HeadAggregateElement:
         yield from _derived(node.condition)
     elif node.ast_type is not ASTType.Literal or node.sign == ast.Sign.NoSign:
-        for child in _children(node):
+        for child in children(node):
             yield from _derived(child)
 
 
@@ -201,11 +201,11 @@ def _walk(node: AST, function: str = "", position: int = 0) -> Iterator[tuple[AS
     """Each node, with the nearest named function around it and the argument in which it stands."""
     yield node, function, position
     name = node.name if node.ast_type is ASTType.Function else ""
-    for index, child in enumerate(_children(node)):
+    for index, child in enumerate(children(node)):
         yield from _walk(child, name, index) if name else _walk(child, function, position)
 
 
-def _children(node: AST) -> Iterator[AST]:
+def children(node: AST) -> Iterator[AST]:
     for key in node.child_keys:
         child = getattr(node, key)
         yield from [child] if isinstance(child, AST) else child or ()
