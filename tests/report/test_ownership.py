@@ -12,8 +12,6 @@ import pytest
 import trcd_asp as trcd
 
 ENDINGS = ["json", "toml", "csv", "dot", "lp", "dagitty", "html", "svg", "png", "pdf"]
-HERE = Path(__file__).parent
-FIRST_RELEASE = [*sorted((HERE / "first_release").iterdir()), HERE / "format_1.json"]
 
 
 @pytest.fixture(autouse=True)
@@ -52,17 +50,27 @@ def test_a_file_that_only_looks_like_ours_is_kept(name, text):
     assert_kept(Path(name), text.encode())
 
 
-@pytest.mark.parametrize("old", FIRST_RELEASE, ids=lambda file: file.suffix)
-def test_an_export_of_the_first_release_is_replaced_unless_added_to(old):
-    file = Path(shutil.copy(old, "."))
-    trcd.save(trcd.learn("A -> B"), file)
-    assert file.read_bytes() != old.read_bytes()
-    assert_kept(file, old.read_bytes() + b'table = "mine.csv"\n')
+@pytest.mark.parametrize("ending", ["toml", "dot", "lp", "svg"])
+def test_an_export_without_its_checksum_is_kept(ending):
+    file = Path(f"out.{ending}")
+    trcd.save("A -> B", file)
+    lines = file.read_bytes().splitlines(keepends=True)
+    assert_kept(file, b"".join(line for line in lines if b"trcd-asp export" not in line))
+
+
+def test_a_result_in_an_earlier_format_is_replaced(request):
+    file = Path(shutil.copy(request.path.with_name("format_1.json"), "."))
+    result = trcd.learn("A -> B")
+    trcd.save(result, file)
+    assert trcd.load_result(file) == result
 
 
 def test_a_dot_file_without_a_schema_is_not_misread():
+    Path("old.dot").write_text(
+        'digraph { graph [fontname="DejaVu Sans,Verdana", pad="0.2"]; n0 [label="A"] }'
+    )
     with pytest.raises(trcd.InputError, match="export it again"):
-        trcd.load_model(HERE / "first_release" / "export.dot")
+        trcd.load_model("old.dot")
 
 
 @pytest.mark.parametrize("ending", ["toml", "dot", "dagitty"])
