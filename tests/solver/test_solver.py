@@ -1,4 +1,6 @@
+import pickle
 import shutil
+import signal
 import subprocess
 import sys
 from _thread import interrupt_main
@@ -14,6 +16,7 @@ from trcd_asp.errors import TimeLimitError
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer, solve
+from trcd_asp.solver.subprocess import Job
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.solver.user_programs import Interface, ProgramText
 
@@ -88,21 +91,47 @@ def test_ctrl_c_stops_equivalence_under_a_hard_constraint(tmp_path):
         trcd.equivalence_class("A -> B", knowledge={"constraints": tmp_path / "hard.lp"})
 
 
-def test_ctrl_c_during_grounding_ends_the_process_without_a_crash(tmp_path):
-    (tmp_path / "own.lp").write_text("p(0). p(f(X)) :- p(X).")
+def interrupted_grounding(rules, ending, folder):
+    """Run a script whose `ground` gets Ctrl-C once clingo has started on these rules."""
     script = f"""if True:
-        import sys, threading, _thread
+        import sys, _thread, clingo
         sys.path.insert(0, {str(ENCODINGS.parent)!r})
-        from trcd_asp.solver.grounding import Grounding, Program
-        try:
-            threading.Timer(0.3, _thread.interrupt_main).start()
+        from trcd_asp.cli import main
+        from trcd_asp.solver.grounding import Grounding, Program, read_program
+        read_program("own.lp")  # which has clingo ground an empty program
+        real = clingo.Control.ground
+        def interrupted(control, **manner):
+            _thread.interrupt_main()
+            real(control, **manner)
+            print("ground to the end")
+        def ground(*_):
+            clingo.Control.ground = interrupted
             Grounding(Program([], user_files=["own.lp"]))
-        except KeyboardInterrupt:
-            print("stopped")
-            sys.exit(130)
     """
-    run = python(script, tmp_path)
-    assert (run.returncode, run.stdout) == (130, "stopped\n")
+    (folder / "own.lp").write_text(rules)
+    return python(f"{script}\n{ending}", folder)
+
+
+def test_after_ctrl_c_a_script_ends_in_order_with_its_own_exit_code(tmp_path):
+    ending = "try: ground()\nexcept KeyboardInterrupt: sys.exit(7)"
+    run = interrupted_grounding("p(1..700). q(X, Y) :- p(X), p(Y).", ending, tmp_path)
+    assert (run.returncode, run.stdout, run.stderr) == (7, "ground to the end\n", "")
+
+
+def test_ctrl_c_ends_the_command_though_its_grounding_would_never_end(tmp_path):
+    run = interrupted_grounding(
+        "p(0). p(f(X)) :- p(X).", "main._run = ground; sys.exit(main.main())", tmp_path
+    )
+    assert (run.returncode, run.stdout, run.stderr) == (130, "", "trcd-asp: interrupted\n")
+
+
+def test_a_child_ends_when_the_pipe_from_its_parent_closes():
+    job = Job(program(PIGEONS), (), 0, "auto", None)
+    command = [sys.executable, "-m", Job.__module__]
+    run = subprocess.run(
+        command, input=pickle.dumps(job), cwd=ENCODINGS.parent, capture_output=True, timeout=60
+    )
+    assert (run.returncode, run.stdout) == (-signal.SIGTERM, b"")
 
 
 def test_fresh_names_make_no_fresh_symbols(monkeypatch):

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from trcd_asp.cli import commands
+from trcd_asp.cli.leaving import leave_solver_behind
 from trcd_asp.errors import InputError, LimitError, TrcdError
 from trcd_asp.passwords import without_passwords
 from trcd_asp.support.progress import show_progress
@@ -48,6 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         message, code = _explain(error)
         with suppress(OSError):
             print(without_passwords(f"trcd-asp: {message}", " ".join(argv)), file=sys.stderr)
+        if isinstance(error, KeyboardInterrupt):
+            leave_solver_behind(code)
         return code
     finally:
         _drop_unwritable_output()

@@ -13,7 +13,7 @@ import clingo
 from clingo.ast import ProgramBuilder
 
 from trcd_asp.errors import InputError, TimeLimitError
-from trcd_asp.solver.background import POLL_SECONDS, interruptibly
+from trcd_asp.solver.background import POLL_SECONDS, wait_for
 from trcd_asp.solver.integers import Arithmetic, Costs
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.symbols import Symbols
@@ -98,7 +98,7 @@ class Grounding:
                     for user in users:
                         for statement in user.statements(self._program.interface):
                             builder.add(statement)
-            ground() if self._small else interruptibly(ground)
+            ground() if self._small else wait_for(ground)
         except ArithmeticError as error:
             raise InputError(str(error)) from None
         except RuntimeError as error:
@@ -248,7 +248,7 @@ class Grounding:
         start: Callable[[], Any] = partial(control.solve, assumptions, **manner)
         if self._slow_start:
             # The first start preprocesses. After Ctrl-C that runs on, so the next use grounds anew.
-            self._ready, start = None, partial(interruptibly, start)
+            self._ready, start = None, partial(wait_for, start)
         try:
             handle: clingo.SolveHandle = start()
         except RuntimeError as error:

@@ -92,6 +92,7 @@ def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, N
 def _serve() -> None:
     """The child: send each answer set, then None or an error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
@@ -110,8 +111,9 @@ def _send(message: object) -> None:
 
 
 def _exit_with_parent() -> None:
+    """A parent that was killed cannot stop its child, but the pipe from it closes."""
     os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    signal.raise_signal(signal.SIGTERM)
 
 
 if __name__ == "__main__":
