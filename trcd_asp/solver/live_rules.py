@@ -79,10 +79,9 @@ def live_text(
     If any predicates are `wanted`, the definitions that they do not depend on are left out too.
     """
     program = [each for source in sources for each in _statements(source)]
-    switches = [name for name, arity in stated if arity == 0] + [
-        each.head for each in program if each.is_fact
-    ]
-    failing = {f"not {switch}" for switch in switches}
+    certain = [name for name, arity in stated if arity == 0]
+    certain += [each.head for each in program if each.is_fact]
+    failing = {f"not {atom}" for atom in certain}
     program = [each for each in program if failing.isdisjoint(literal.text for literal in each.body)]
     possible = _possible(program, {name for name, _ in stated})
     program = [each for each in program if each.needs <= possible]
