@@ -2,12 +2,13 @@
 %
 % Reads    model/candidates.lp
 %          dependency/3 of model/prefixes.lp
+%          feedback                   same-time cycles are allowed for
 % Derives  error(Problem)
 %          cyclic(Cause, Effect)      same-time edges on or below a cycle, between (Item, Attribute) pairs
 % Adds to  named_path/1
 
 #include "model/candidates.lp".
-#defined dependency/3.
+#defined dependency/3. #defined feedback/0.
 
 error(no_entities) :- not entity(_).
 error(name_clash(Item)) :- entity(Item), relationship(Item).
@@ -43,8 +44,9 @@ error(final_cause(Path, Cause, Effect)) :-
     dependency(Path, Cause, Effect), ruled_out(Path, Cause, Effect, final_cause).
 error(fixed_cause(Path, Cause, Effect)) :-
     dependency(Path, Cause, Effect), renames(Path, Cause), not ruled_out(Path, Cause, Effect, final_cause).
+error(own_cause(base(Base), Name, Name)) :- feedback, dependency(base(Base), Name, Name).
 
-% Same-time dependencies must leave an order on attributes.
+% Without feedback, same-time dependencies must leave an order on attributes.
 precedes((Item, Cause), (Base, Effect)) :- dependency(Path, Cause, Effect), path(Path, Base, Item, 0, _).
 ordered((Item, Attribute)) :- attribute(Item, Attribute), ordered(Cause) : precedes(Cause, (Item, Attribute)).
 cyclic(Cause, Effect) :- precedes(Cause, Effect), not ordered(Cause).

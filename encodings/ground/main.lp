@@ -3,7 +3,7 @@
 %
 % Reads    witness.lp
 %          asked/3 of queries/query.lp, as facts
-% Adds to  history/1, population/2
+% Adds to  feedback/0, history/1, population/2
 
 #include "witness.lp".
 #const instances = 2.
@@ -12,6 +12,7 @@
 population(Item, instances) :- entity(Item).
 population(Item, instances) :- keyed(Item).
 history(oldest).
+feedback.
 
 #show exists/1.
 #show viewpoint/1.

@@ -38,6 +38,7 @@ may_view((Base, Key, 0)) :-
 trace(Start, Path) :- may_view(Start), asked(_, Path, _).
 stands_for(asked, Part, Node) :-
     asked(Part, Path, Attribute), viewpoint(Start), reaches(Start, Path, End), ground_node(End, Attribute, Node).
+stands_for(asked, given, Node) :- stands_for(asked, do, Node).
 stands_for(asked, given, Node) :-
     selected(Item, Attribute), exists((Item, Key, Lag)), ground_node((Item, Key, Lag), Attribute, Node).
 

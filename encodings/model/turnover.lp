@@ -20,7 +20,7 @@ turns_over(Path, Cause, Effect) :-
     dependency(Path, Cause, Effect), prefix(base(Base), Path), lifelong(Base, Effect),
     prefix(step(Done, Item, Via), Path), ends(Done, From, _), not endures(From, Item, Via).
 turns_over(Path, Cause, Effect) :-
-    dependency(Path, Cause, Effect), prefix(base(Base), Path), final(Base, Effect),
+    dependency(Path, Cause, Effect), prefix(base(Base), Path), lifelong(Base, Effect),
     ends(Path, Item, _), not lifelong(Item, Cause).
 
 % separation/final.lp follows the edges that have a varying end.

@@ -7,6 +7,7 @@
 %          no_causes(Attribute), exogenous(Attribute)
 %          required(Cause, Effect, Lag, Path), forbidden(Cause, Effect, Lag, Path)
 %          not_adjacent(Cause, Effect, Lag, Path)   given from both ends, like adjacent
+%          instruments(Cause, Effect, Lag, Path)    Cause acts on the rest only through Effect
 %          considered(Cause, Effect, Lag)       judge these too, though they are not adjacent
 % Derives  excluded(Cause, Effect, Lag, Path, Statement)   this sort of statement bars the dependency
 %          edge(Attribute, Other)               adjacent at the same time, along some path
@@ -14,7 +15,7 @@
 % Adds to  considered/3
 
 #defined adjacent/4. #defined tier/2. #defined no_causes/1. #defined exogenous/1.
-#defined required/4. #defined forbidden/4. #defined not_adjacent/4.
+#defined required/4. #defined forbidden/4. #defined not_adjacent/4. #defined instruments/4.
 
 held(Cause, Effect, Lag, Path) :- adjacent(Cause, Effect, Lag, Path).
 held(Cause, Effect, Lag, Path) :- required(Cause, Effect, Lag, Path).
@@ -26,6 +27,9 @@ excluded(Cause, Effect, Lag, any, no_causes) :- considered(Cause, Effect, Lag), 
 excluded(Cause, Effect, Lag, any, exogenous) :- considered(Cause, Effect, Lag), exogenous(Effect).
 excluded(Cause, Effect, Lag, Path, forbidden) :- forbidden(Cause, Effect, Lag, Path).
 excluded(Cause, Effect, Lag, Path, not_adjacent) :- not_adjacent(Cause, Effect, Lag, Path).
+
+% An instrument's other edges stay open: where its effect is confounded, tests keep edges that are not causal.
+excluded(Effect, Cause, 0, any, instruments) :- instruments(Cause, Effect, 0, _).
 
 edge(Cause, Effect; Effect, Cause) :- held(Cause, Effect, 0, _).
 

@@ -4,19 +4,19 @@
 % its peers.
 %
 % Reads    model/candidates.lp, model/turnover.lp
-%          dependency/3 of model/prefixes.lp
+%          dependency/3 of model/prefixes.lp, feedback/0 of validity.lp
 %          position(Item, Attribute, Number)   a causal order from 1 up, with fixed attributes first and final ones last
 % Derives  subject(Item, Attribute)            chosen: the canonical variable Y
 %          screens(Path, Cause)                its causes, Z
 %          screened(Path, Attribute)           X, which is independent of Y given Z
 %          doubtful(Path, Attribute)           an X that is so only if separation/sound.lp proves it
-%          veiled                              Y has a hidden cause or a selected descendant, so its causes
-%                                              are no Z for these, and one must be sought
+%          veiled                              Y has a hidden cause or a selected descendant, or lies on a cycle.
+%                                              Its causes are then no Z for these, and one must be sought.
 % Adds to  named_path/1
 
 #include "../model/candidates.lp".
 #include "../model/turnover.lp".
-#defined dependency/3. #defined position/3.
+#defined dependency/3. #defined position/3. #defined feedback/0.
 
 named_path(Path) :- dependency(Path, _, _).
 
@@ -31,6 +31,12 @@ selects(Item, Attribute) :- selected(Item, Attribute).
 selects(Item, Cause) :- selects(Base, Effect), dependency(Path, Cause, Effect), path(Path, Base, Item, _, _).
 veiled :- subject(Item, Attribute), selects(Item, Attribute).
 veiled :- causes_subject(_, Item, Cause), hidden(Item, Cause), not selected(Item, Cause).
+
+% On a cycle, the causes are descendants too.
+heir_of_subject(Base, Effect) :- feedback, subject(Item, Cause), acts_at_once(Item, Cause, Base, Effect).
+heir_of_subject(Base, Effect) :- heir_of_subject(Item, Cause), acts_at_once(Item, Cause, Base, Effect).
+acts_at_once(Item, Cause, Base, Effect) :- feedback, dependency(Path, Cause, Effect), path(Path, Base, Item, 0, _).
+veiled :- subject(Item, Attribute), heir_of_subject(Item, Attribute).
 
 % Counting down keeps the grounding linear in the number of attributes.
 not_later(Number) :- subject(Item, Attribute), position(Item, Attribute, Number).

@@ -3,7 +3,7 @@
 % Reads    model/bounds.lp, model/variables.lp, query.lp, and separation/ for the walk
 %          asked/3 of query.lp, as facts
 % Derives  out_of_bounds(Path, Attribute)   asked, yet no variable of the perspective; nothing is proved then
-% Adds to  aligned/0, both_ways/0
+% Adds to  aligned/0, both_ways/0, feedback/0
 
 #include "../model/bounds.lp".
 #include "../model/variables.lp".
@@ -14,6 +14,7 @@
 
 aligned.
 both_ways.
+feedback.
 
 in_bounds(Path, Attribute) :- variable(Path, Attribute), path(Path, Base, _, _, _), explore(Base, _, _).
 out_of_bounds(Path, Attribute) :- asked(_, Path, Attribute), not in_bounds(Path, Attribute).

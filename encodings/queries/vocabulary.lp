@@ -4,19 +4,20 @@
 % Reads    cuts.lp, separation/sound.lp
 %          spelled(Variable, Path, Attribute)   the variables that a question may use
 %          about(Query, Variable), given(Query, Variable)   Y and Z, as the user states or chooses them
-%          cut_dependency(Query, Cause, Effect)   stated or chosen too
+%          do(Query, Variable), cut_dependency(Query, Cause, Effect)   stated or chosen too
 %          shows_nothing                  the question has no #show of its own
 % Derives  variable(Variable), hidden_variable(Variable)   a selected variable is neither
 %          attribute_of(Variable, Attribute), item_of(Variable, Item)
 %          lag_of(Variable, Lag), hops_of(Variable, Hops)
 %          causes(Cause, Effect)          a dependency of the model
 %          independent(Query, Variable)   proved independent of Y given Z
-%          misnamed(Term)                 in Y or Z, yet no variable
+%          misnamed(Term)                 in a query, yet no variable
 %          always_given(Variable)         it is selected
-% Adds to  cut/4, given/3, prepared/0, source/3
+% Adds to  cut/4, given/3, intervened/3, prepared/0, source/3
 
 #include "cuts.lp".
-#defined spelled/3. #defined about/2. #defined given/2. #defined cut_dependency/3. #defined shows_nothing/0.
+#defined spelled/3. #defined about/2. #defined given/2.
+#defined do/2. #defined cut_dependency/3. #defined shows_nothing/0.
 
 % A choice among the variables, by whichever of their traits, offers only what can be measured.
 variable(Variable) :- spelled(Variable, Path, Attribute), path(Path, _, Item, _, _), not unobserved(Item, Attribute).
@@ -32,21 +33,27 @@ causes(Cause, Effect) :-
 prepared.
 source(Query, Path, Attribute) :- about(Query, Variable), spelled(Variable, Path, Attribute).
 given(Query, Path, Attribute) :- given(Query, Variable), spelled(Variable, Path, Attribute).
+intervened(Query, Path, Attribute) :- do(Query, Variable), spelled(Variable, Path, Attribute).
 cut(Query, Path, From, To) :-
     cut_dependency(Query, Cause, Effect), causes(Cause, Effect), spelled(Cause, Path, From), spelled(Effect, _, To).
 
-% Y, Z and what is independent share no variable. Giving Y itself would separate it from everything.
+% Y, Z, what is set and what is independent share no variable. Giving Y would separate it from everything.
 :- about(Query, Variable), given(Query, Variable).
+:- do(Query, Variable), about(Query, Variable).
+:- do(Query, Variable), given(Query, Variable).
 independent(Query, Variable) :-
     about(Query, _), spelled(Variable, Path, Attribute), not connected(Query, Path, Attribute),
-    not about(Query, Variable), not given(Query, Variable), not always_given(Variable).
+    not about(Query, Variable), not given(Query, Variable), not do(Query, Variable), not always_given(Variable).
 
 misnamed(Term) :- about(_, Term), not spelled(Term, _, _).
 misnamed(Term) :- given(_, Term), not spelled(Term, _, _).
+misnamed(Term) :- do(_, Term), not spelled(Term, _, _).
 
-% Nothing is asked about what every query is given.
+% What every query is given is neither asked about nor set.
 always_given(Variable) :- spelled(Variable, Path, Attribute), selected_node(Path, Attribute).
 :- about(_, Variable), always_given(Variable).
+:- do(_, Variable), always_given(Variable).
 
 #show given(Query, Variable) : given(Query, Variable), shows_nothing.
+#show do(Query, Variable) : do(Query, Variable), shows_nothing.
 #show independent(Query, Variable) : independent(Query, Variable), variable(Variable), shows_nothing.

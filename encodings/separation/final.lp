@@ -16,7 +16,9 @@
 #include "history.lp".
 #defined foreseen/2.
 
+% An unchanging attribute is final in some of the models that a result allows.
 era(later; earlier; aside) :- final(_, _).
+era(later; earlier; aside) :- unchanging(_, _).
 
 % A lifelong attribute belongs to no era, and stands with its type at lag 0.
 stands_in(Era, Type, Attribute, outside(Type, Era)) :-

@@ -2,7 +2,7 @@
 % Its name names the query, so a fact given(Name, Path, Attribute) conditions on a variable.
 %
 % Reads    model/bounds.lp, sound.lp, containment.lp, disjointness.lp
-% Adds to  aligned/0, source/3
+% Adds to  aligned/0, feedback/0, source/3
 
 #include "../model/bounds.lp".
 #include "sound.lp".
@@ -10,6 +10,7 @@
 #include "disjointness.lp".
 
 aligned.
+feedback.
 source(Name, base(Base), Name) :- explore(Base, _, _), attribute(Base, Name).
 
 #show connected/3.

@@ -1,14 +1,16 @@
 % Sound d-separation (Definition 6): a variable that is not connected here is separated from Y in the
 % ground graph of every skeleton, over any length of history. docs/soundness.md gives the argument.
 %
-% Reads    bayes_ball.lp, selection.lp, and containment.lp and disjointness.lp if they are loaded.
+% Reads    bayes_ball.lp, selection.lp, feedback.lp, and containment.lp and disjointness.lp if they are loaded.
 %          Y and Z lie on tracked paths, and their base item has an explore/3 fact.
 % Derives  connected(Query, Path, Attribute)   the variable is not proved independent of Y given Z
 %          overlap(Node, Attribute, Path)     it may share a ground node with this variable
+%          visited(Node, Attribute)           overlap/3 is derived for it
 % Adds to  blocked/3, follow/3, leaves/4
 
 #include "bayes_ball.lp".
 #include "selection.lp".
+#include "feedback.lp".
 #defined within/2. #defined unlike/2.
 
 visited(Node, Attribute) :- not prepared, arrives(_, Node, Attribute, _).
@@ -17,6 +19,7 @@ follow(Node, Attribute, (up; down)) :- prepared, visited(Node, Attribute).
 
 % A node is surely in Z if a wider path is, or if it is lifelong and in Z at a neighbouring time.
 blocked(Query, Path, Attribute) :- given(Query, Wider, Attribute), within(Path, Wider).
+blocked(Query, Path, Attribute) :- intervened(Query, Wider, Attribute), within(Path, Wider).
 blocked(Query, step(Path, Item, Via), Attribute) :-
     blocked(Query, Path, Attribute), lifelong(Item, Attribute),
     route(step(Path, Item, Via), _, Item, Item, Via, _, _).

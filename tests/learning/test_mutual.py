@@ -58,18 +58,18 @@ def test_it_has_no_direction_and_the_stand_in_is_explained(result):
     assert "may only reflect" in str(trcd.explain(result, "[Person, Friend, Person].x -> [Person].y"))
 
 
-def test_the_model_says_that_it_leaves_it_out(result):
-    with pytest.warns(UserWarning, match="leaves out the mutual edge"):
-        assert len(result.to_model().dependencies) == 1
+def test_its_model_has_feedback_and_connects_the_peers(result):
+    with pytest.warns(UserWarning, match=r"picks one direction for \[Person\].x -- \[Person\].y;"):
+        assert result.to_model().feedback
+    assert not trcd.separated(result, "[Person, Friend, Person].y", "[Person].y", "[Person].x").independent
 
 
-@pytest.mark.filterwarnings("ignore:the model leaves out")
 def test_it_is_saved_and_exported(result, tmp_path):
     for ending in ("json", "csv", "dot", "svg", "toml", "lp"):
         trcd.save(result, tmp_path / f"result.{ending}")
     assert trcd.load_result(tmp_path / "result.json") == result
-    assert len(trcd.load_model(trcd.to_networkx(result)).dependencies) == 1
+    assert len(trcd.load_model(trcd.to_networkx(result)).dependencies) == 2
     assert "mutual" in (tmp_path / "result.svg").read_text()
     assert {
         len(trcd.load_model(tmp_path / f"result.{ending}").dependencies) for ending in ("json", "toml", "dot")
-    } == {1}
+    } == {2}

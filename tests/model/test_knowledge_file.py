@@ -132,3 +132,9 @@ def test_a_slip_in_a_constraint_is_not_passed_over(tmp_path, text, message):
     (tmp_path / "mine.lp").write_text(text)
     with pytest.raises(trcd.InputError, match=message):
         read_knowledge(PLAIN, {"constraints": "mine.lp"}, tmp_path)
+
+
+def test_an_instrument_directs_its_edge():
+    result = trcd.learn("distance -> schooling -> wage", knowledge={"instruments": ["distance -> schooling"]})
+    assert [edge.rule for edge in result.dependencies] == ["knowledge", "KNC"]
+    assert result.stated == ("instruments: [Unit].distance -> [Unit].schooling",)

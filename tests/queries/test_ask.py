@@ -126,10 +126,10 @@ def test_lags_of_plain_variables():
         (':- not independent(q, ("X"; "Z")).', r"mine.lp:2: unknown variable 'Z'"),
         (':- independent(q, "X"; r, "Z").', r"mine.lp:2: unknown variable 'Z'"),
         (':- variable(V), item_of(V, "X").', r"mine.lp:2: unknown item 'X'"),
-        ('mine("Z"). given(q, V) :- mine(V).', r'"Z" is in about/2 or given/2, but is no variable'),
+        ('mine("Z"). given(q, V) :- mine(V).', r'"Z" is in about/2, given/2 or do/2, but is no variable'),
         ('given(q, "[Unit].Z").', r"mine.lp:2: Unit has no attribute 'Z'"),
         ('#include "other.lp".', r"mine.lp:2: '#include' is not allowed"),
-        ("given(q, a).", r"a is in about/2 or given/2, but is no variable"),
+        ("given(q, a).", r"a is in about/2, given/2 or do/2, but is no variable"),
         ('given(q, "Y").', r"Y is in two parts of the query q"),
     ],
 )

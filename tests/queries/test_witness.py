@@ -8,6 +8,7 @@ import trcd_asp as trcd
 from tests.reference.ground import random_grounds, refuted
 from tests.reference.models import random_model, random_query
 from tests.reference.witnesses import check_witness
+from trcd_asp.model.statements import Statement
 from trcd_asp.model.validity import read_query
 from trcd_asp.queries import witness as search
 from trcd_asp.solver import solve
@@ -28,7 +29,7 @@ FOLLOWS = {
 def find(model, x, y, given=(), time_limit=60):
     model = trcd.load_model(model)
     query = read_query(model.schema, x, y, given)
-    witness = search.find_witness(model, *query, time_limit=time_limit)
+    witness = search.find_witness(model, Statement(*query), time_limit=time_limit)
     if witness:
         check_witness(model, *query, json.loads(json.dumps(witness.to_dict())))
     return witness
@@ -99,7 +100,7 @@ def test_only_links_with_a_key_of_their_own_run_in_parallel():
 
 def test_an_entity_named_time_keeps_its_key():
     model = trcd.load_model({"entities": {"time": {"attributes": ["a", "b"]}}, "dependencies": ["a -> b"]})
-    witness = search.find_witness(model, *read_query(model.schema, "a", "b", []), time_limit=60)
+    witness = search.find_witness(model, Statement(*read_query(model.schema, "a", "b")), time_limit=60)
     assert witness.to_dict()["base"] == {"time": 0, "time (key)": "t1"}
 
 

@@ -1,10 +1,12 @@
 """Ground graphs, and d-connection on them (Definition 6).
 
 A node is (item, key, time, attribute). An attribute that is fixed or final has time None, and the
-parents of all its instance's rows.
+parents of all its instance's rows. A graph with cycles is replaced by its acyclification, in which
+d-separation is sigma-separation.
 """
 
 from collections import defaultdict
+from copy import copy
 from functools import cached_property
 
 import networkx as nx
@@ -12,18 +14,40 @@ import networkx as nx
 from tests.reference.skeletons import random_skeleton
 
 
+def acyclified(graph):
+    """The nodes of a strong component lose their edges, and share their parents and a new one."""
+    result = nx.create_empty_copy(graph)
+    for number, nodes in enumerate(nx.strongly_connected_components(graph)):
+        parents = {parent for node in nodes for parent in graph.pred[node]} - nodes
+        parents |= {("cycle", number)} if len(nodes) > 1 else set()
+        result.add_edges_from((parent, node) for parent in parents for node in nodes)
+    return result
+
+
 class GroundGraph:
     def __init__(self, model, skeleton):
         self.model, self.skeleton = model, skeleton
-        self.parents = defaultdict(set)
-        self.children = defaultdict(set)
-        self._nodes = {}
+        self._nodes, self._edges = {}, []
         for cause, effect in model.dependencies:
             for instance in skeleton.of(effect.path.base):
                 child = self.node(instance, effect.attribute)
-                for parent in self.nodes(instance, [cause]):
-                    self.parents[child].add(parent)
-                    self.children[parent].add(child)
+                self._edges += [(parent, child) for parent in self.nodes(instance, [cause])]
+        self._wire(self._edges)
+
+    def _wire(self, edges):
+        self.parents, self.children = defaultdict(set), defaultdict(set)
+        for parent, child in acyclified(nx.DiGraph(edges)).edges if self.model.feedback else edges:
+            self.parents[child].add(parent)
+            self.children[parent].add(child)
+
+    def setting(self, base, variables):
+        """The graph without the edges into these variables."""
+        if not variables:
+            return self
+        mutilated, moved = copy(self), self.nodes(base, variables)
+        vars(mutilated).pop("graph", None)
+        mutilated._wire([edge for edge in self._edges if edge[1] not in moved])
+        return mutilated
 
     def node(self, instance, attribute):
         item, key, time = instance

@@ -187,6 +187,27 @@ def restless_model(rng, *, ties_and_outcomes=False):
     return Model(schema, tuple(dependencies))
 
 
+def with_feedback(rng, model):
+    """The same model with up to three same-time dependencies more, which mostly close cycles."""
+    schema = model.schema
+    reverses = [each.reverse() for each in model.dependencies if not each.lagged]
+    peers = [
+        Dependency(cause, effect)
+        for effect in schema.attributes
+        for cause in all_variables(schema, effect.path.base, 4, 0)
+        if cause.owner == effect != cause
+    ]
+    others = [
+        Dependency(cause, effect)
+        for effect in schema.attributes
+        for cause in all_variables(schema, effect.path.base, 2, 0)
+        if cause != effect
+    ]
+    pools = [[each for each in pool if _may_cause(schema, *each)] for pool in (reverses, peers, others)]
+    added = [rng.choice(pool) for pool in pools if pool and rng.random() < 0.7]
+    return replace(model, dependencies=tuple(dict.fromkeys([*model.dependencies, *added])))
+
+
 def with_hidden_parts(rng, model, *, selection=True):
     """The same model with some attributes hidden, and mostly with one or two effects selected."""
     attributes = model.schema.attributes

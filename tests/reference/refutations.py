@@ -44,10 +44,12 @@ class Refutation(NamedTuple):
     query: tuple
     view: View
     """One from which the query is d-connected."""
+    do: tuple = ()
 
     def confirmed(self):
         """Whether networkx agrees."""
-        return self.view.ground.connects(self.view.base, *self.query)
+        (x, y, given), base = self.query, self.view.base
+        return self.view.ground.setting(base, self.do).connects(base, x, y, given + self.do)
 
     def _without_selection(self):
         ground = copy(self.view.ground)
@@ -82,10 +84,11 @@ class Refutation(NamedTuple):
         return [feature for feature, holds in found.items() if holds]
 
 
-def rarely_refuted(rng, model, count):
+def rarely_refuted(rng, model, count, *, interventions=False):
     """Up to `count` refuted queries from one base item, the most rarely refuted first.
 
     Rarity is the share that d-connect a query, of the views in which its x and y hold a node.
+    With `interventions`, each query sets one or more of the variables that it would be given.
     """
     base = rng.choice([item.name for item in model.schema.items.values() if item.attributes])
     lag = min(model.lag + rng.choice((0, 0, 1)), 3)
@@ -97,16 +100,20 @@ def rarely_refuted(rng, model, count):
     conditions = [_condition(rng, model, variables, views) for _ in range(count // 3 + 1) if views]
     ranked = []
     for y, given in dict.fromkeys(conditions):
+        if interventions and not given:
+            continue
+        do = tuple(rng.sample(given, rng.randint(1, min(len(given), 3)))) if interventions else ()
+        seen = tuple(each for each in given if each not in do)
         chances, hits, example = Counter(), Counter(), {}
         for view in views:
             if view.ground.nodes(view.base, [y]):
-                connected = view.holding(view.ground.reachable(view.base, [y], given))
+                connected = view.holding(view.ground.setting(view.base, do).reachable(view.base, [y], given))
                 chances.update(view.filled)
                 hits.update(connected)
                 example.update(dict.fromkeys(connected, view))
         rarest = sorted((hits[x] / chances[x], rng.random(), x) for x in sorted(hits) if variables[x] != y)
         ranked += [
-            (rarity, Refutation(((variables[x],), (y,), given), example[x]))
+            (rarity, Refutation(((variables[x],), (y,), seen), example[x], do))
             for rarity, _, x in rarest[:QUERIES_A_CONDITION]
         ]
     return [refutation for _, refutation in sorted(ranked, key=lambda entry: entry[0])[:count]]

@@ -27,6 +27,7 @@ class Oracle:
     """
 
     def __init__(self, model: Model, *, hops: int, lag: int, semantics: str = "sound") -> None:
+        model.require_acyclic("the oracle")
         self._model = _without_isolated(_period_by_period(model))
         self._attributes = {(each.path.base, each.attribute) for each in self._model.schema.attributes}
         self._paper, self._hops, self._lag = semantics == "paper", hops, lag

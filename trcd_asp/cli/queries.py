@@ -4,11 +4,24 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from trcd_asp.cli.options import add_json, add_options, add_side, print_result
+import trcd_asp as trcd
+from trcd_asp.cli.options import add_json, add_model, add_options, add_side, print_result
 
 if TYPE_CHECKING:
     from trcd_asp.queries.adjustment import AdjustmentSets
     from trcd_asp.queries.separators import Independencies
+
+
+def add_queried_model(parser: ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("--feedback", action="store_true", help="allow for same-time cycles in the model")
+
+
+def queried_model(arguments: Namespace) -> object:
+    """A result is left for the query to read, which then answers for all the models that it allows."""
+    if arguments.feedback and not arguments.model.lower().endswith(".json"):
+        return trcd.load_model(arguments.model, feedback=True)
+    return arguments.model
 
 
 def add_variables(parser: ArgumentParser, flag: str, meaning: str) -> None:

@@ -38,7 +38,7 @@ WHY_UNORIENTED = {
     "conflict": "the tests conflict",
     "weak": "too little evidence on the direction",
     "undecided": "out of time",
-    "mutual": "mutual, by influence or a shared cause; a model leaves it out",
+    "mutual": "mutual, by influence or a shared cause",
 }
 
 

@@ -21,11 +21,12 @@ from trcd_asp.learning.records import (
 )
 from trcd_asp.learning.text import result_text
 from trcd_asp.model.glossary import Glossary, Measure
+from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.model.unchanging import settled
 from trcd_asp.support.printing import readable
+from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Finding
 
 FORMAT = 2
@@ -91,13 +92,14 @@ class Result:
         return tuple(sorted(near, key=lambda trial: (trial.outcome.p_value, trial)))
 
     def to_model(self) -> Model:
-        """A model to query: where edges are unoriented, one member of the class. It holds no mutual edge."""
-        if mutual := [edge.notation for edge in self.dependencies if edge.status == "mutual"]:
+        """One member of the class, with a warning if there may be others. A mutual edge becomes feedback."""
+        if open_edges := [e.notation for e in self.dependencies if e.status not in ("oriented", "mutual")]:
             warnings.warn(
-                f"the model leaves out the mutual edge {mutual[0]}, so it takes those peers as independent",
+                f"the model picks one direction for {listed(open_edges, 3, '; ')}; "
+                "query the result itself for answers that hold in every direction",
                 stacklevel=2,
             )
-        return Model(settled(self.schema, self.member), self.member)
+        return load_model(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in the form that `save` writes and `load_result` reads."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from trcd_asp.model.facts import path_term
 from trcd_asp.model.model import Model
+from trcd_asp.model.order import has_cycle
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.solver.terms import Term, term
 
@@ -16,6 +17,12 @@ class Ancestry(Model):
 
     whole_paths: frozenset[Path] = frozenset()
     """The paths of the whole model. They set the bounds of a lifted graph, and so its precision."""
+    acyclic: bool = False
+    """Whether the whole model is, which saves looking at the part."""
+
+    @cached_property
+    def feedback(self) -> bool:
+        return not self.acyclic and has_cycle(self.dependencies)
 
     @cached_property
     def paths(self) -> frozenset[Path]:
@@ -35,4 +42,9 @@ def ancestry(model: Model, variables: Iterable[Variable]) -> Ancestry:
             if (cause := dependency.cause.owner) not in seen:
                 seen.add(cause)
                 reached.append(cause)
-    return Ancestry(model.schema.narrowed(reached), tuple(dependencies), whole_paths=model.paths)
+    return Ancestry(
+        model.schema.narrowed(reached),
+        tuple(dependencies),
+        whole_paths=model.paths,
+        acyclic=not model.feedback,
+    )

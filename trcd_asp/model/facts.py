@@ -30,7 +30,9 @@ def idle_encodings(schema: Schema, lag: int) -> list[str]:
     needed = {
         "model/jumps": lag,
         "model/returns": one_to_one and lag,
-        "separation/final": any(item.final or item.selected for item in schema.items.values()),
+        "separation/final": any(
+            item.final or item.unchanging or item.selected for item in schema.items.values()
+        ),
         "separation/selection": any(item.selected for item in schema.items.values()),
         "model/lifelong": any(item.lifelong for item in schema.items.values()),
     }

@@ -63,19 +63,23 @@ class Knowledge:
     """Paths of the user's own .lp files."""
     exogenous: tuple[Variable, ...] = ()
     """Randomised, or settled at birth by chance: they have no causes, not even hidden ones."""
+    instruments: tuple[Claim, ...] = ()
+    """The cause acts on the rest only through the effect, which may be confounded."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
     def among(self, kept: Callable[[Variable], bool]) -> "Knowledge":
         """The statements that speak of these attributes alone."""
-        required, forbidden, not_adjacent = (
+        required, forbidden, not_adjacent, instruments = (
             tuple(claim for claim in claims if kept(claim.cause) and kept(claim.effect))
-            for claims in (self.required, self.forbidden, self.not_adjacent)
+            for claims in (self.required, self.forbidden, self.not_adjacent, self.instruments)
         )
         tiers = tuple(filter(None, (tuple(filter(kept, tier)) for tier in self.tiers)))
         no_causes, exogenous = (tuple(filter(kept, each)) for each in (self.no_causes, self.exogenous))
-        return Knowledge(tiers, required, forbidden, not_adjacent, no_causes, self.constraints, exogenous)
+        return Knowledge(
+            tiers, required, forbidden, not_adjacent, no_causes, self.constraints, exogenous, instruments
+        )
 
     def statements(self) -> list[KnowledgeLine]:
         """The input of orientation/knowledge.lp, line by line."""
@@ -84,10 +88,11 @@ class Knowledge:
             for rank, tier in enumerate(self.tiers, 1)
             for attribute in tier
         ]
-        for kind, claims in (("required", self.required), ("forbidden", self.forbidden)):
-            lines += [
-                KnowledgeLine(f"{kind}: {claim}", (Term(kind, claim_terms(claim)),)) for claim in claims
-            ]
+        lines += [
+            KnowledgeLine(f"{kind}: {claim}", (Term(kind, claim_terms(claim)),))
+            for kind in ("required", "forbidden", "instruments")
+            for claim in getattr(self, kind)
+        ]
         lines += [
             KnowledgeLine(f"not_adjacent: {claim}", tuple(adjacency_facts([claim], "not_adjacent")))
             for claim in self.not_adjacent

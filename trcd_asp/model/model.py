@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from trcd_asp.errors import InputError
 from trcd_asp.model.confounding import bidirected
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.knowledge import Knowledge
+from trcd_asp.model.order import has_cycle
 from trcd_asp.model.paths import Dependency, Path, Variable, brief, short
 from trcd_asp.model.schema import DAG_MARKS, Schema, plain_schema
 from trcd_asp.solver.terms import Term
@@ -41,8 +43,20 @@ class Model:
         return found
 
     @cached_property
+    def feedback(self) -> bool:
+        """Whether its same-time dependencies form a cycle, between attributes or between peers."""
+        return has_cycle(self.dependencies)
+
+    def require_acyclic(self, task: str) -> None:
+        """Refuse feedback, for a task that cannot allow for it."""
+        if self.feedback:
+            raise InputError(
+                f"{task} cannot allow for same-time feedback, which a cycle or a mutual edge brings"
+            )
+
+    @cached_property
     def is_dag(self) -> bool:
-        """Whether every ground graph is just copies of the DAG on the attributes."""
+        """Whether every ground graph is just copies of the graph on the attributes."""
         return not self.hops and not any(item.lifelong for item in self.schema.items.values())
 
     @cached_property
@@ -68,7 +82,8 @@ class Model:
 
     def facts(self) -> list[Term]:
         """The schema and its `dependency/3` atoms."""
-        return schema_facts(self.schema) + dependency_facts(self.dependencies)
+        facts = schema_facts(self.schema) + dependency_facts(self.dependencies)
+        return facts + [Term("feedback")] * self.feedback
 
     def __str__(self) -> str:
         """A plain DAG in the notation that `load_model` reads, and any other model below its schema."""

@@ -29,10 +29,12 @@ class Statement(NamedTuple, Generic[Name]):
     y: tuple[Name, ...]
     given: tuple[Name, ...] = ()
     independent: bool = True
+    do: tuple[Name, ...] = ()
+    """These are set, and so given too."""
 
     @property
     def variables(self) -> tuple[Name, ...]:
-        return self.x + self.y + self.given
+        return self.x + self.y + self.given + self.do
 
     @property
     def base(self: "Query") -> str:
@@ -40,17 +42,17 @@ class Statement(NamedTuple, Generic[Name]):
 
     def facts(self: "Query") -> list[Term]:
         """The `asked/3` atoms."""
-        parts = {"x": self.x, "y": self.y, "given": self.given}.items()
+        parts = {"x": self.x, "y": self.y, "given": self.given, "do": self.do}.items()
         return [
             term("asked", Term(part), path_term(path), name) for part, group in parts for path, name in group
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self, "x", "y", "given")
+        return plain_fields(self, "x", "y", "given", *["do"] * bool(self.do))
 
     def __str__(self) -> str:
-        parts = (map(_spell, part) for part in (self.x, self.y, self.given))
-        return statement_text(*parts, independent=self.independent)
+        given = [*map(_spell, self.given), *(f"do({_spell(name)})" for name in self.do)]
+        return statement_text(map(_spell, self.x), map(_spell, self.y), given, independent=self.independent)
 
 
 Query = Statement[Variable]
@@ -101,6 +103,8 @@ def _from_text(text: str) -> list[Statement[str]]:
 
 
 def _from_tuple(entry: Any) -> Statement[str]:
+    if isinstance(entry, Statement) and not entry.do:
+        entry = entry[:4]
     if isinstance(entry, tuple | list) and 2 <= len(entry) <= 4:
         x, y, given, independent = list(entry) + [(), True][len(entry) - 2 :]
         if independent in (True, False) and not isinstance(given, bool):

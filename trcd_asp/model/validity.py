@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from graphlib import CycleError, TopologicalSorter
 
 from trcd_asp.errors import InputError, raise_problems, suggest
 from trcd_asp.model.facts import (
@@ -15,6 +14,7 @@ from trcd_asp.model.facts import (
     schema_facts,
 )
 from trcd_asp.model.notation import parse_variables
+from trcd_asp.model.order import has_cycle
 from trcd_asp.model.paths import Dependency, Path, Variable, canonical, short
 from trcd_asp.model.schema import MARKS, Item, Schema
 from trcd_asp.solver.grounding import Grounding
@@ -45,17 +45,25 @@ _PATH_PROBLEMS = {
 _DEPENDENCY_PROBLEMS = {
     "fixed_effect": "the effect is fixed for life, so nothing that varies can cause it",
     "fixed_cause": "the cause is fixed for life, so leave out its last step in time",
+    "own_cause": "feedback runs through other attributes or other instances, so no value is its own cause",
     "final_cause": "the cause is final, so it can cause only another final attribute, with no step in time",
 }
 
 
-def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Sequence[Path] = ()) -> None:
+def validate(
+    schema: Schema,
+    dependencies: Sequence[Dependency] = (),
+    paths: Sequence[Path] = (),
+    *,
+    feedback: bool = False,
+) -> None:
     """Raise one error that lists all that is wrong with a schema, a model's dependencies and other paths."""
     named = dict.fromkeys([*paths, *(cause.path for cause, _ in dependencies)])
-    if _has_order(dependencies):
+    if not has_cycle(dependencies):
         schema, dependencies = _marked_part(schema, dependencies)
     facts = schema_facts(schema) + dependency_facts(dependencies)
     facts += [term("named_path", path_term(path)) for path in named]
+    facts += [Term("feedback")] * feedback
     lag = max((abs(step.lag) for path in named for step in path.steps), default=0)
     idle, small = idle_encodings(schema, lag), len(facts) <= FEW_FACTS
     (answer,) = solve(
@@ -64,22 +72,9 @@ def validate(schema: Schema, dependencies: Sequence[Dependency] = (), paths: Seq
         )
     )
     problems = sorted(_describe(problem, schema) for (problem,) in answer["error"])
-    if answer["cyclic"]:
+    if answer["cyclic"] and not feedback:
         problems.append(f"the same-time dependencies form a cycle: {_cycle(answer['cyclic'])}")
     raise_problems(problems)
-
-
-def _has_order(dependencies: Sequence[Dependency]) -> bool:
-    sorter: TopologicalSorter[tuple[str, str]] = TopologicalSorter()
-    for (path, cause), (_, effect) in dependencies:
-        item, lag, _ = path.steps[-1]
-        if not lag:
-            sorter.add((path.base, effect), (item, cause))
-    try:
-        sorter.prepare()
-    except CycleError:
-        return False
-    return True
 
 
 def _marked_part(schema: Schema, dependencies: Sequence[Dependency]) -> tuple[Schema, list[Dependency]]:
@@ -128,12 +123,16 @@ def read_sides(
             if not sides[mark]:
                 raise InputError(f"{name} needs at least one variable, as the model marks none as its {mark}")
     groups = read_query(schema, *(() if group is None else group for group in (*sides.values(), *others)))
-    for variable in groups[0] + groups[1]:
+    require_unselected(schema, groups[0] + groups[1], "X or Y")
+    return groups
+
+
+def require_unselected(schema: Schema, variables: Iterable[Variable], part: str) -> None:
+    for variable in variables:
         if variable.attribute in schema[variable.path.item].selected:
             raise InputError(
-                f"{short(variable)} is selected, so every query is given it; it cannot be X or Y"
+                f"{short(variable)} is selected, so every query is given it; it cannot be {part}"
             )
-    return groups
 
 
 @lru_cache(maxsize=64)

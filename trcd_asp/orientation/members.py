@@ -31,6 +31,7 @@ Turn = frozenset[Arrow]
 def observed_model(source: object) -> Model:
     """A model, unless it has parts that the orientation rules and equivalence take to be absent."""
     model = load_model(source)
+    model.require_acyclic("judging or comparing orientations")
     for mark in ("hidden", "selected"):
         for variable in model.schema.marked(mark):
             raise InputError(

@@ -26,9 +26,9 @@ def proves(lifting: Lifting, query: Query, time_limit: float) -> bool:
     """Whether the graph separates the query. A small graph that serves other queries too is kept."""
     model, shared = lifting.model, not isinstance(lifting.model, Ancestry)
     one_row = model.is_dag and all(variable.canonical for variable in query.variables)
-    if one_row and not shared and lifting.semantics == "sound":
+    if one_row and (not shared or model.feedback) and lifting.semantics == "sound":
         return not _connected_in_dag(model, query)
-    if not shared or lifting.named or lifting.size > _MOST_PREPARED_RULES:
+    if not shared or query.do or lifting.named or lifting.size > _MOST_PREPARED_RULES:
         return _proves_afresh(lifting, query, time_limit)
     graph = _prepared(lifting)
     sides = [(query.y, query.x), (query.x, query.y)][: 1 if lifting.symmetric else 2]
@@ -36,11 +36,13 @@ def proves(lifting: Lifting, query: Query, time_limit: float) -> bool:
 
 
 def _connected_in_dag(model: Model, query: Query) -> bool:
-    """A DAG is its own ground graph, so nothing needs lifting."""
+    """A plain graph is its own ground graph, so nothing needs lifting."""
     numbers = {node: number for number, node in enumerate(model.schema.attributes)}
-    parts = {"x": query.x, "y": query.y, "given": [*query.given, *model.schema.marked("selected")]}
+    parts = {"x": query.x, "y": query.y, "do": query.do}
+    parts["given"] = (*query.given, *query.do, *model.schema.marked("selected"))
     facts = [term("arc", numbers[cause], numbers[effect]) for cause, effect in model.dependencies]
     facts += [term("stands_for", 0, Term(part), numbers[node]) for part in parts for node in parts[part]]
+    facts += [Term("feedback")] * model.feedback
     grounding = Grounding(Program(["ground/d_connection"], facts), small=len(facts) <= QUICK_SIZE)
     return bool(grounding.facts("d_connected", 1))
 

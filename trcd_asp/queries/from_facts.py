@@ -212,7 +212,7 @@ def _merged(claims: Sequence[Statement[str]]) -> list[Statement[str]]:
     """The same claims, with one statement for all that is independent of one side given one set."""
     uses = Counter((side, claim.given) for claim in claims for side in claim[:2])
     groups: dict[tuple[tuple[str, ...], ...], list[str]] = {}
-    for x, y, given, independent in claims:
+    for x, y, given, independent, _ in claims:
         if independent:
             rare, common = (x, y) if uses[x, given] <= uses[y, given] else (y, x)
             groups.setdefault((common, given), []).extend(rare)
@@ -224,11 +224,11 @@ def _needed_members(stated: Sequence[Statement[str]]) -> list[Statement[str]]:
     """That an independence fails once any one variable is no longer given, unless a smaller set is stated."""
     sets: dict[frozenset[tuple[str, ...]], list[set[str]]] = {}
     independences = [fact for fact in stated if fact.independent]
-    for x, y, given, _ in independences:
+    for x, y, given, *_ in independences:
         sets.setdefault(frozenset((x, y)), []).append(set(given))
     return [
         Statement(x, y, tuple(name for name in given if name != spared), independent=False)
-        for x, y, given, _ in independences
+        for x, y, given, *_ in independences
         if not any(other < set(given) for other in sets[frozenset((x, y))])
         for spared in given
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from graphlib import TopologicalSorter
 from itertools import compress, islice
 from typing import Any
 
@@ -12,6 +11,7 @@ from trcd_asp.model.candidates import require_size
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.model.order import causal_order
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.statements import Statement
 from trcd_asp.queries.lifting import lift
@@ -70,7 +70,7 @@ def usual_bounds(model: Model, hops: int | None, lag: int | None) -> tuple[int, 
 
 
 def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:
-    order = _causal_order(model)
+    order = causal_order(model.schema, model.dependencies)
     facts = model.facts() + [term("explore", item, hops, lag) for item in model.schema.items]
     facts += [term("position", y.path.base, y.attribute, number) for number, y in enumerate(order, 1)]
     grounding = Grounding(Program(["queries/implications"], facts))
@@ -106,20 +106,6 @@ def _sought(
     for x, given in search.separators(xs, y, pool).items():
         groups.setdefault(given, []).append(x)
     return (Implication(tuple(x), y, given) for given, x in groups.items())
-
-
-def _causal_order(model: Model) -> list[Variable]:
-    items = model.schema.items
-    attributes = sorted(model.schema.attributes)
-    sorter: TopologicalSorter[Variable] = TopologicalSorter(dict.fromkeys(attributes, ()))
-    for dependency in sorted(model.dependencies):
-        if not dependency.lagged:
-            sorter.add(dependency.effect, dependency.cause.owner)
-
-    def stage(y: Variable) -> int:
-        return (y.attribute in items[y.path.base].final) - (y.attribute in items[y.path.base].fixed)
-
-    return sorted(sorter.static_order(), key=stage)
 
 
 def _by_variable(grounding: Grounding, name: str) -> dict[Variable, int]:

@@ -155,6 +155,7 @@ def lift(
     stops = tuple(sorted(set(waypoints)))
 
     if semantics == "paper":
+        model.require_acyclic("the published graph")
         hops = max(2 * model.hops, longest, min(lag, 1)) if hops is None else hops
         if outside := [path for path in paths if path.hops > hops or path.depth > lag]:
             raise InputError(

@@ -14,6 +14,7 @@ from trcd_asp.support.files import FilePath, is_text
 VOCABULARY = {
     "about": ("query", "variable"),
     "given": ("query", "variable"),
+    "do": ("query", "variable"),
     "independent": ("query", "variable"),
     "cut_dependency": ("query", "variable", "variable"),
     "variable": ("variable",),
@@ -26,7 +27,7 @@ VOCABULARY = {
     "causes": ("variable", "variable"),
 }
 """The public predicates, and what each argument holds."""
-_STATED = ("about/2", "given/2", "cut_dependency/3")
+_STATED = ("about/2", "given/2", "do/2", "cut_dependency/3")
 _SIGNATURES = (f"{name}/{len(arguments)}" for name, arguments in VOCABULARY.items())
 QUESTIONS = Interface(tuple(each for each in _SIGNATURES if each not in _STATED), _STATED, directives=True)
 

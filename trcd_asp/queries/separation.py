@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from trcd_asp.errors import TimeLimitError, require_seconds
+from trcd_asp.errors import InputError, TimeLimitError, require_seconds
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.statements import Query, Statement, require_sides
-from trcd_asp.model.validity import Variables, read_sides
+from trcd_asp.model.validity import Variables, read_sides, require_unselected
 from trcd_asp.queries.bayes_ball import proves, question
 from trcd_asp.queries.lifted_walk import LiftedWalk, connecting_walk
 from trcd_asp.queries.lifting import Lifting, lift, part_to_lift
@@ -57,8 +57,7 @@ class Answer:
 
     @cached_property
     def _witness(self) -> Witness | None:
-        query = self.query
-        return find_witness(self._model, query.x, query.y, query.given, time_limit=self._time_limit)
+        return find_witness(self._model, self.query, time_limit=self._time_limit)
 
     @cached_property
     def walk(self) -> LiftedWalk | None:
@@ -111,6 +110,7 @@ def separated(
     y: Variables | None = None,
     given: Variables | None = None,
     *,
+    do: Variables = (),
     semantics: str = "sound",
     hops: int | None = None,
     lag: int | None = None,
@@ -122,6 +122,7 @@ def separated(
         model: A `Model`, or anything that `load_model` reads.
         x, y, given: Each one variable or several, all from one base item. By default `x` is the model's
             exposure and `y` its outcome. The selected attributes are always given.
+        do: Variables that are set, which cuts the edges into them. They are then given too.
         semantics: `"paper"` asks the published graph, which claims some false independencies.
         hops: The published graph's hop threshold, by default twice the model's longest dependency.
             For the sound walk, the most hops that it tells apart: this affects only its precision.
@@ -130,11 +131,14 @@ def separated(
     """
     model = load_model(model)
     require_seconds(time_limit)
-    xs, ys, others = read_sides(model.schema, x, y, given)
-    query = Statement(xs, ys, others)
+    xs, ys, others, moved = read_sides(model.schema, x, y, given, do)
+    query = Statement(xs, ys, others, do=moved)
     require_sides(x=query.x, y=query.y)
     part = part_to_lift(model, query.variables)
     lifting = lift(part, query.base, query.variables, semantics=semantics, hops=hops, lag=lag)
+    if moved and lifting.semantics == "paper":
+        raise InputError("the published graph knows no interventions; leave out `do` or `semantics`")
+    require_unselected(model.schema, moved, "set")
     try:
         return Answer(query, proves(lifting, query, time_limit), False, model, lifting, time_limit)
     except TimeLimitError:

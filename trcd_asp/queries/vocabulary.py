@@ -48,18 +48,17 @@ def refuse_slips(grounding: Grounding) -> None:
     refuse_remarks(grounding)
     for (name,) in grounding.literals("misnamed", 1):
         raise InputError(
-            f"{render(name)} is in about/2 or given/2, but is no variable; "
+            f"{render(name)} is in about/2, given/2 or do/2, but is no variable; "
             "the query comes first, and a variable is a name of the model in double quotes"
         )
-    for (name,) in {subject[1:] for subject in grounding.facts("about", 2)} & {
-        *grounding.facts("always_given", 1)
-    }:
-        raise InputError(f"{name} is selected, so every query is given it; it cannot be in about/2")
+    about, given, do = ({*grounding.facts(name, 2)} for name in ("about", "given", "do"))
+    for (name,) in {stated[1:] for stated in about | do} & {*grounding.facts("always_given", 1)}:
+        raise InputError(f"{name} is selected, so every query is given it; it cannot be in about/2 or do/2")
     dependencies = set(grounding.facts("causes", 2))
     for _, cause, effect in grounding.facts("cut_dependency", 3):
         if (cause, effect) not in dependencies:
             raise InputError(f"{cause} -> {effect} is in cut_dependency/3, but is no dependency of the model")
-    for query, name in set(grounding.facts("about", 2)) & set(grounding.facts("given", 2)):
+    for query, name in about & given | do & (about | given):
         raise InputError(f"{name} is in two parts of the query {render(query)}; it may be in only one")
 
 

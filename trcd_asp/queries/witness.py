@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from trcd_asp.errors import LimitError
 from trcd_asp.model.ancestry import ancestry
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Path, Variable
+from trcd_asp.model.paths import Path
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.model.statements import Statement
+from trcd_asp.model.statements import Query
 from trcd_asp.queries.witness_tables import Instance, Witness, WitnessNode, key_columns
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
@@ -39,17 +39,9 @@ class _Bounds(NamedTuple):
     """The switches of ground/skeleton.lp that are on."""
 
 
-def find_witness(
-    model: Model,
-    x: Sequence[Variable],
-    y: Sequence[Variable],
-    given: Sequence[Variable],
-    *,
-    time_limit: float,
-) -> Witness | None:
+def find_witness(model: Model, query: Query, *, time_limit: float) -> Witness | None:
     """A skeleton that d-connects x and y, or None if none was found within the bounds and the time."""
     deadline = time.monotonic() + time_limit
-    query = Statement(tuple(x), tuple(y), tuple(given))
     part = ancestry(model, query.variables)
     facts = part.facts() + query.facts()
     for bounds in _growing_bounds(part, [variable.path for variable in query.variables]):
@@ -86,7 +78,7 @@ def _oddities(schema: Schema) -> set[tuple[str, ...]]:
     meaningful = {
         "self_links": reflexive,
         "gaps": any(item.timeless for item in links),
-        "future": any(item.final or item.selected for item in schema.items.values()),
+        "future": any(item.final or item.unchanging or item.selected for item in schema.items.values()),
     }
     switches = [name for name in meaningful if meaningful[name]]
     return {chosen for count in range(len(switches) + 1) for chosen in combinations(switches, count)}
@@ -150,7 +142,9 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
         ((state, onward) for _, state, onward in answer["passes"]), Term("start"), Term("goal")
     )
     walk = [(node(*found), direction.name) for found, direction in states]
-    edges = [(to, left) if direction == "up" else (left, to) for (left, _), (to, direction) in pairwise(walk)]
+    edges = [
+        (left, to) if direction == "down" else (to, left) for (left, _), (to, direction) in pairwise(walk)
+    ]
     return Witness(
         schema,
         instances=tuple(sorted(instance(*row) for row in rows)),
@@ -160,6 +154,7 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
         x=part("x"),
         y=part("y"),
         given=part("given"),
+        do=part("do"),
     )
 
 

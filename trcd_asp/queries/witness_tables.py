@@ -49,12 +49,17 @@ class Witness:
     instances: tuple[Instance, ...]
     base: Instance
     path: tuple[WitnessNode, ...]
-    """From x to y. It opens a collider by going down to a given descendant and back."""
+    """From x to y. It opens a collider by going down to a given descendant and back.
+
+    With feedback it may also pass a given node along the edges of a cycle.
+    """
     edges: tuple[tuple[WitnessNode, WitnessNode], ...]
     """The (cause, effect) pairs along the path."""
     x: tuple[WitnessNode, ...]
     y: tuple[WitnessNode, ...]
     given: tuple[WitnessNode, ...]
+    do: tuple[WitnessNode, ...] = ()
+    """The given nodes that are set, and so have no parents."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -67,6 +72,7 @@ class Witness:
             "x": [*map(self._node, self.x)],
             "y": [*map(self._node, self.y)],
             "given": [*map(self._node, self.given)],
+            **({"do": [*map(self._node, self.do)]} if self.do else {}),
         }
 
     def _table(self, item: str) -> list[dict[str, Any]]:

@@ -89,6 +89,7 @@ def simulate(
     The tables lack what is hidden or selected, and are drawn given one value of each selected attribute.
     """
     model, random = load_model(model), random_source(seed)
+    model.require_acyclic("`simulate`")
     process = GENERATORS[resolve_name(generator, GENERATORS, "generator")]
     draw = NOISES[resolve_name(noise, NOISES, "noise")]
     bend = link if callable(link) else LINKS[resolve_name(link, LINKS, "link")]

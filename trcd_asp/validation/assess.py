@@ -43,7 +43,9 @@ def assess(
     data with a time column are searched at least one time point back.
     """
     require_alpha(alpha)
-    model, data = load_model(model), load_data(data)
+    model = load_model(model)
+    model.require_acyclic("`assess`")
+    data = load_data(data)
     with located("the model does not fit the tables"):
         model = on_schema(model, data.schema)
     run = choose_test(data, test, context)
@@ -130,6 +132,7 @@ def _corrected(trials: Sequence[Trial]) -> tuple[Check, ...]:
 
 def on_schema(model: Model, schema: Schema) -> Model:
     """The model in the tables' names, with what they show to be fixed, and without their other attributes."""
+    model.require_acyclic("a regression")
     if model.schema.plain and schema.plain:
         model = _with_entity(model, schema.entities[0].name)
     items = {}

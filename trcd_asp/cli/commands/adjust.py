@@ -8,13 +8,13 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, add_options, options, print_result
-from trcd_asp.cli.queries import add_search, add_sides, print_lines, side
+from trcd_asp.cli.options import add_json, add_options, options, print_result
+from trcd_asp.cli.queries import add_queried_model, add_search, add_sides, print_lines, queried_model, side
 from trcd_asp.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
+    add_queried_model(parser)
     add_sides(parser, "x", "y")
     parser.add_argument(
         "--given", nargs="*", action="extend", metavar="VARIABLE", help="check this set, which may be empty"
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    query, chosen = (arguments.model, side(arguments, "x"), side(arguments, "y")), options(arguments)
+    query, chosen = (queried_model(arguments), side(arguments, "x"), side(arguments, "y")), options(arguments)
     if arguments.given is None:
         chosen |= {"required": arguments.require, "excluded": arguments.exclude}
         print_lines(trcd.adjustment_sets(*query, **chosen), arguments)

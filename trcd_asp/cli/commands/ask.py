@@ -8,12 +8,12 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import MODEL_BOUNDS, add_json, add_model, add_options, options, print_result
-from trcd_asp.cli.queries import exporter
+from trcd_asp.cli.options import MODEL_BOUNDS, add_json, add_options, options, print_result
+from trcd_asp.cli.queries import add_queried_model, exporter, queried_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
+    add_queried_model(parser)
     parser.add_argument("question", nargs="+", help="a .lp file over the vocabulary, or its text")
     modes = "all, some, optimal, cautious or brave answers"
     base = "the item that paths start from (default: as in the question)"
@@ -35,6 +35,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if export := exporter(arguments):
         arguments.limit = arguments.time_limit = None
-        export(trcd.export_question(arguments.model, arguments.question, **options(arguments)))
+        export(trcd.export_question(queried_model(arguments), arguments.question, **options(arguments)))
     else:
-        print_result(trcd.ask(arguments.model, arguments.question, **options(arguments)), arguments)
+        print_result(trcd.ask(queried_model(arguments), arguments.question, **options(arguments)), arguments)

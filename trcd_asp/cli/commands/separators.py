@@ -8,18 +8,26 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_model, options
-from trcd_asp.cli.queries import add_query_options, add_search, add_sides, report, side
+from trcd_asp.cli.options import options
+from trcd_asp.cli.queries import (
+    add_queried_model,
+    add_query_options,
+    add_search,
+    add_sides,
+    queried_model,
+    report,
+    side,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
+    add_queried_model(parser)
     add_sides(parser, "x", "y")
     add_search(parser, trcd.separating_sets)
     add_query_options(parser, trcd.separating_sets)
 
 
 def run(arguments: Namespace) -> None:
-    query = arguments.model, side(arguments, "x"), side(arguments, "y")
+    query = queried_model(arguments), side(arguments, "x"), side(arguments, "y")
     chosen = options(arguments) | {"required": arguments.require, "excluded": arguments.exclude}
     report(lambda: trcd.separating_sets(*query, **chosen), arguments)

@@ -2,7 +2,7 @@
 
 Any graph may give an edge a `lag`, and a node a mark such as `latent`. Our own exports also give the graph
 its schema, a node its `item` and `attribute`, and an edge its `path`, its `order` among the dependencies,
-and whether the model has `taken` this direction of it.
+whether the model has `taken` this direction of it, and whether the model has `feedback`.
 """
 
 import json
@@ -52,12 +52,19 @@ UNTAKEN: Attributes = {"taken": False}
 
 def edge_attributes(model: Model) -> dict[Dependency, Attributes]:
     """Those of each dependency, and of its reverse."""
+    taken = set(model.dependencies)
     return {
-        reading: {"lag": reading.cause.path.lag, "order": order, "taken": reading == dependency}
+        reading: {"lag": reading.cause.path.lag, "order": order, "taken": reading in taken}
+        | ({"feedback": True} if model.feedback else {})
         | ({} if list(model.schema.items) == [PLAIN_ENTITY] else {"path": str(reading.cause.path)})
         for order, dependency in enumerate(model.dependencies)
         for reading in dependency.readings
+        if reading == dependency or reading not in taken
     }
+
+
+def has_feedback(graph: Graph) -> bool:
+    return any(_unpacked(data).get("feedback") for _, _, data in graph.edges if data)
 
 
 def from_networkx(graph: Any) -> Graph:

@@ -62,6 +62,7 @@ def _parse(schema: Schema, table: object, folder: FilePath) -> Knowledge:
         "not_adjacent": partial(_claim, schema, directed=False),
         "no_causes": partial(read_attribute, schema),
         "exogenous": partial(read_attribute, schema),
+        "instruments": partial(_claim, schema),
         "constraints": lambda file: os.path.abspath(os.path.join(folder, _text(file))),
     }
     fields: dict[str, Any] = {}
@@ -145,7 +146,7 @@ def _check(schema: Schema, knowledge: Knowledge) -> None:
     for attribute, count in Counter(attribute for tier in knowledge.tiers for attribute in tier).items():
         if count > 1:
             raise InputError(f"tiers: {attribute} is in {count} tiers; it may be in only one")
-    claims = knowledge.required + knowledge.forbidden + knowledge.not_adjacent
+    claims = knowledge.required + knowledge.forbidden + knowledge.not_adjacent + knowledge.instruments
     validate(schema, paths=[claim.cause.path for claim in claims if isinstance(claim, Dependency)])
     # The user's constraints speak of adjacencies that are not known yet, so they cannot clash here.
     require_consistent(replace(knowledge, constraints=()), "these statements contradict each other")

@@ -1,8 +1,8 @@
-"""The model inside a saved result. A query needs no more of it, and starts faster without the rest."""
+"""What a query needs of a result of `learn`, saved or not. It starts faster without the rest."""
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.notation import parse_dependency
@@ -10,24 +10,52 @@ from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Item, Participant, Schema
 
 
+class LearnedGraph(NamedTuple):
+    schema: Schema
+    member: tuple[Dependency, ...]
+    unoriented: dict[Dependency, str]
+    """The status of each edge that has no direction, by its adjacency."""
+    stated: tuple[str, ...]
+
+    @property
+    def mutual(self) -> tuple[Dependency, ...]:
+        """Both directions of each mutual edge."""
+        pairs = (pair for pair, status in self.unoriented.items() if status == "mutual")
+        return tuple(dict.fromkeys(reading for pair in pairs for reading in pair.readings))
+
+
+def is_result(source: object) -> bool:
+    return hasattr(type(source), "to_model")
+
+
 def is_saved_result(content: object) -> bool:
     return isinstance(content, Mapping) and "format" in content and "member" in content
 
 
-def parse_saved_result(text: str) -> tuple[Schema, list[Dependency]]:
+def read_result(result: Any) -> LearnedGraph:
+    statuses = {edge.dependency.adjacency: edge.status for edge in result.dependencies if not edge.oriented}
+    return LearnedGraph(result.schema, result.member, statuses, result.stated)
+
+
+def parse_saved_result(text: str) -> LearnedGraph:
     try:
         return read_saved_result(json.loads(text))
     except json.JSONDecodeError as error:
         raise InputError(f"this is not JSON: {error}") from None
 
 
-def read_saved_result(saved: Any) -> tuple[Schema, list[Dependency]]:
-    """Its schema, and the directions of its `member`."""
+def read_saved_result(saved: Any) -> LearnedGraph:
     if not is_saved_result(saved):
         raise InputError("this is not a saved result of `learn`; a model file is TOML")
     try:
         schema = read_schema(saved["schema"])
-        return schema, [parse_dependency(schema, text) for text in saved["member"]]
+        statuses = {
+            parse_dependency(schema, f"{edge['cause']} -> {edge['effect']}").adjacency: edge["status"]
+            for edge in saved["dependencies"]
+            if edge["status"] != "oriented"
+        }
+        member = tuple(parse_dependency(schema, text) for text in saved["member"])
+        return LearnedGraph(schema, member, statuses, tuple(saved.get("stated", ())))
     except (LookupError, TypeError, AttributeError) as error:
         raise InputError(f"this saved result is damaged, or of a later release: {error!r}") from None
 

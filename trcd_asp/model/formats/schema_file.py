@@ -189,6 +189,7 @@ class SchemaFile(Section):
     dialect: Dialect | None = None
     decimal: Literal[".", ","] | None = None
     missing: Annotated[tuple[Value, ...], LISTED] = ()
+    feedback: bool = False
     dependencies: list[str] = []
     entities: dict[str, EntitySection]
     relationships: dict[str, RelationshipSection] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from trcd_asp.model.order import has_cycle
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import DAG_MARKS, Item, Schema
 from trcd_asp.support.toml import toml_key, toml_line, toml_value
@@ -38,6 +39,8 @@ def schema_text(
 ) -> str:
     """A whole file, with the section of each item under its name."""
     lines = [toml_line("time", time)] if time else []
+    if has_cycle(dependencies):
+        lines.append(toml_line("feedback", True))
     if dependencies:
         lines += ["dependencies = [", *(f"    {toml_value(str(each))}," for each in dependencies), "]"]
     tables = {
