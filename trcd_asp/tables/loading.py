@@ -16,7 +16,6 @@ from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical
 from trcd_asp.model.schema import MARKS, Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
-from trcd_asp.support.memory import reuse_large_blocks
 from trcd_asp.tables.dataset import FLAT_FRAME, Data, Definition, Finding
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.flat import flat_schema
@@ -68,7 +67,6 @@ def load_data(
         )
     if tables is not None and (flat or isinstance(source, Data) or not isinstance(tables, Mapping)):
         raise InputError('tables go with a schema, as in load_data(schema, {"Student": frame})')
-    reuse_large_blocks()
     if flat:
         source = _load_flat(source, time, key, period, columns)
     elif is_path or isinstance(source, Mapping):
