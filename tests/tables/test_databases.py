@@ -221,7 +221,7 @@ def test_the_connection_cannot_write(url):
 
 
 def test_a_missing_sqlite_file_is_not_created(tmp_path):
-    with pytest.raises(trcd.InputError, match="unable to open"):
+    with pytest.raises(trcd.InputError, match="there is no file"):
         trcd.draft_schema(f"sqlite:///{tmp_path}/absent.db")
     assert not list(tmp_path.iterdir())
 

@@ -40,10 +40,10 @@ def test_rows_without_a_key_keep_their_origin_in_any_order_and_under_any_names()
 @pytest.mark.parametrize(("before", "line"), [("a,1\n", 3), ("a,1\n\n\n", 5), ('"a\nb",1\n# a remark\n', 5)])
 def test_a_row_of_a_file_is_named_by_its_line(tmp_path, before, line):
     path = tmp_path / "pupils.csv"
-    path.write_text(f"group,x\n{before}c,-999\n")
+    path.write_text(f"group,x\n{before}c,-555\n")
     data = pickle.loads(pickle.dumps(trcd.load_data(path)))
     path.unlink()
-    assert data.row_name("Unit", values(data, "Unit", "x").index(-999)) == f"line {line} of {path}"
+    assert data.row_name("Unit", values(data, "Unit", "x").index(-555)) == f"line {line} of {path}"
 
 
 def test_a_row_is_named_by_its_key_and_period():

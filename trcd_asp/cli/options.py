@@ -64,8 +64,10 @@ def add_data(parser: ArgumentParser) -> None:
         "source", help="a schema file or its folder, or one flat table such as a .csv or .xlsx file"
     )
     parser.add_argument("--knowledge", metavar="FILE", help="a TOML file of background knowledge")
+    add_missing(parser)
     flat = parser.add_argument_group("for one flat table")
     add_time(flat)
+    add_groups(flat)
     flat.add_argument("--key", action="append", metavar="COLUMN", help="a column that tells its series apart")
     flat.add_argument(
         "--columns",
@@ -74,6 +76,20 @@ def add_data(parser: ArgumentParser) -> None:
         metavar="A,B",
         help="the attributes (default: all other columns)",
     )
+
+
+def add_missing(parser: ArgumentParser) -> None:
+    codes = parser.add_mutually_exclusive_group()
+    meaning = "further values that stand for a missing one, as in --missing=-1,999"
+    codes.add_argument("--missing", action="extend", type=_values, metavar="A,B", help=meaning)
+    codes.add_argument(
+        "--no-missing", dest="missing", action="store_const", const=[], help="every number is real"
+    )
+
+
+def add_groups(parser: _ActionsContainer) -> None:
+    meaning = "columns such as school, each of whose values is an entity"
+    parser.add_argument("--groups", action="extend", type=_listed, metavar="A,B", help=meaning)
 
 
 def add_time(parser: _ActionsContainer) -> None:
@@ -89,7 +105,8 @@ def add_time(parser: _ActionsContainer) -> None:
 
 def read_data(arguments: Namespace) -> "trcd.Data | str":
     """Data with these options applied. Without any, the source is left for the library to read."""
-    given = {name: getattr(arguments, name) for name in ("time", "key", "period", "columns", "knowledge")}
+    names = ("time", "key", "period", "columns", "groups", "missing", "knowledge")
+    given = {name: getattr(arguments, name) for name in names}
     if all(option is None for option in given.values()):
         return str(arguments.source)
     return trcd.load_data(arguments.source, **given)
@@ -113,9 +130,13 @@ def _listed(text: str) -> list[str]:
     return [name.strip() for name in next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])]
 
 
+def _values(text: str) -> list[int | str]:
+    return [*map(_count_or_text, _listed(text))]
+
+
 def _period(text: str) -> float | str | list[int | str]:
     if "," in text:
-        return [*map(_count_or_text, _listed(text))]
+        return _values(text)
     return float(text) if re.fullmatch(r"\d*\.\d+", text) else _count_or_text(text)
 
 

@@ -1,6 +1,6 @@
 """Relational schemas: entities, relationships and their attributes."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,6 +59,10 @@ class Item:
     exposure: tuple[str, ...] = field(default=(), compare=False)
     outcome: tuple[str, ...] = field(default=(), compare=False)
     """With `exposure`, the default X and Y of a query. They are no part of the causal structure."""
+    units: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """What each attribute is measured in, where the schema file says it."""
+    categories: tuple[str, ...] = field(default=(), compare=False)
+    """The attributes of loaded tables that were declared to hold categories, so that labels may be shown."""
 
     @cached_property
     def names(self) -> Collection[str]:
@@ -106,8 +110,9 @@ class Item:
         return replace(self, **lists)
 
     def to_dict(self) -> dict[str, Any]:
-        used = [name for name in ("symmetric", *MARKS[1:]) if getattr(self, name)]
-        return plain_fields(self, "name", "attributes", "participants", "fixed", "timeless", "keyed", *used)
+        used = [name for name in ("symmetric", *MARKS[1:], "categories") if getattr(self, name)]
+        fields = plain_fields(self, "name", "attributes", "participants", "fixed", "timeless", "keyed", *used)
+        return fields | {"units": dict(self.units)} if self.units else fields
 
     def __str__(self) -> str:
         flags = [flag for flag in ("symmetric", "timeless", "keyed") if getattr(self, flag)]

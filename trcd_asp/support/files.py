@@ -1,5 +1,6 @@
 """Reading users' text files, and writing files without ever damaging an earlier one."""
 
+import json
 import os
 import re
 import shutil
@@ -7,7 +8,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
 
 from trcd_asp.errors import InputError, suggest
 
@@ -61,6 +63,27 @@ def read_text(path: FilePath) -> str:
         raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
 
 
+def decode(content: bytes, encoding: str) -> str:
+    """Text in a stated encoding, without a byte-order mark."""
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line, wrong = content.count(b"\n", 0, error.start) + 1, content[error.start : error.end]
+        raise InputError(f"line {line}: {wrong!r} is not {encoding}; correct `encoding`") from None
+
+
+def parse_json(text: str) -> Any:
+    """The values of JSON text, which can be written as text again."""
+    try:
+        content = json.loads(text)
+        json.dumps(content, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object[error.start]!r} in it is not valid Unicode text") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not JSON: {error}") from None
+    return content
+
+
 def require_folder(target: FilePath, folder: FilePath, *, existing: bool = True) -> None:
     """Refuse a target whose folder cannot be written in. Unless `existing`, the folder may yet be made."""
     refuse_address(target)
@@ -79,13 +102,17 @@ def require_folder(target: FilePath, folder: FilePath, *, existing: bool = True)
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a scratch file that takes the place of `path` only if the block succeeds."""
     target = Path(path).resolve()
+    # Not a folder from tempfile: on Windows, a file made in one stays closed to other users.
+    scratch = target.with_name(f".writing-{uuid4().hex}{target.suffix}")
     try:
-        with TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
-            scratch = Path(folder, target.name)
+        scratch.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+        try:
             yield scratch
             if target.exists():
                 shutil.copymode(target, scratch)
             scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
 

@@ -37,6 +37,8 @@ class Column:
     """Given for a categorical or boolean attribute, whose values are then positions in it."""
     aggregate: Literal["mean", "sum", "max", "min"] = "mean"
     """How a terminal set becomes one number. For labels, the mean is each label's share."""
+    declared: bool = False
+    """Whether the user declared it a category. Other labels may be the names of people."""
 
 
 class Origin(NamedTuple):
@@ -77,6 +79,7 @@ class Table:
     origin: Origin | None = None
     positions: NDArray[np.int32] | None = None
     """Each row's position in the source, from 0; -1 where no single row of the source gave it."""
+    clusters: Mapping[str, Integers] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.instance)
@@ -161,6 +164,10 @@ class Data:
         """Where rows of an item's table are in its frame or file, from 0; -1 where none is a single row."""
         positions = self.tables[item].positions
         return np.full(len(rows), -1) if positions is None else positions[rows].astype(np.int64)
+
+    def clusters(self, item: str) -> Mapping[str, Integers]:
+        """The columns that group an item's rows but are no attributes: a code for each row, or -1."""
+        return self.tables[item].clusters
 
     def checked_lag(self, lag: int) -> int:
         """A lag to search, unless these data cannot honour it."""

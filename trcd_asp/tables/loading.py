@@ -30,6 +30,7 @@ from trcd_asp.tables.read.merging import Rows, merge_rows
 from trcd_asp.tables.read.parts import open_parts
 from trcd_asp.tables.read.sheet import frame_sheet, is_frame
 from trcd_asp.tables.read.sources import Store, open_database
+from trcd_asp.tables.read.tidying import tidied
 from trcd_asp.tables.writing import SCHEMA_FILE
 
 _UNREAD_SUFFIXES = (".sav", ".sas7bdat", ".rds", ".rda", ".rdata", ".feather", ".arrow", ".jsonl", ".npy")
@@ -43,6 +44,8 @@ def load_data(
     key: str | Sequence[str] | None = None,
     period: Any = None,
     columns: str | Sequence[str] | None = None,
+    groups: str | Sequence[str] | None = None,
+    missing: Any = None,
     knowledge: FilePath | Mapping[str, Any] | None = None,
 ) -> Data:
     """Read and link tables.
@@ -53,7 +56,10 @@ def load_data(
     `source` may also be one flat table: a file, a frame of pandas, polars or Arrow, or an array. `time` names
     its time column and, for many series in one table, `key` tells them apart. Both may name levels of the
     index, and `time=False` says that there is no time. The attributes are `columns`, by default all the
-    others but those that only name the rows.
+    others but those of names, ids and dates. Each of `groups`, such as a school, becomes an entity.
+
+    `missing` lists further values that stand for a missing one, and `missing=[]` says that every number is
+    real. It joins any list that a schema file has.
 
     `knowledge`, a TOML file or a dict of the form of `[knowledge]`, joins any that the source has.
     """
@@ -61,40 +67,43 @@ def load_data(
         source = _in_folder(Path(source))
     is_path = isinstance(source, str | os.PathLike)
     flat = table_kind(Path(source)) if is_path else is_frame(source)
-    if not flat and any(option is not None for option in (time, key, period, columns)):
-        raise InputError(
-            "time, key, period and columns go with one flat table; otherwise they belong in the schema"
-        )
+    options = {"time": time, "key": key, "period": period, "columns": columns, "groups": groups}
+    if not flat and (given := [name for name, option in options.items() if option is not None]):
+        raise InputError(f"options such as `{given[0]}` go with one flat table; otherwise use the schema")
+    if missing is not None and isinstance(source, Data):
+        raise InputError("`missing` goes with tables that are yet to be loaded")
     if tables is not None and (flat or isinstance(source, Data) or not isinstance(tables, Mapping)):
         raise InputError('tables go with a schema, as in load_data(schema, {"Student": frame})')
     if flat:
-        source = _load_flat(source, time, key, period, columns)
+        source = _load_flat(source, missing=missing, **options)
     elif is_path or isinstance(source, Mapping):
-        source = _load_schema_file(source, tables or {})
+        source = _load_schema_file(source, tables or {}, missing)
     if not isinstance(source, Data):
         raise InputError(f"expected a schema file, a dict or a DataFrame, not a {type(source).__name__}")
     pa.default_memory_pool().release_unused()  # or the text of the files would stay with the process
     return source if knowledge is None else _with_knowledge(source, knowledge)
 
 
-def _load_flat(source: Any, time: Any, key: Any, period: Any, columns: Any) -> Data:
+def _load_flat(source: Any, **options: Any) -> Data:
     folder, findings = Folder(Path(), guess_dialect), list[Finding]()
     sheet = (
         frame_sheet(FLAT_FRAME, source, None)
         if is_frame(source)
         else folder.read(str(source), None, Dialect())
     )
-    file, sheet = flat_schema(sheet, time, key, period, columns, findings)
+    file, sheet = flat_schema(tidied(sheet), findings, **options)
     return _load(file, file.to_schema(), folder, {PLAIN_ENTITY: sheet}, findings)
 
 
-def _load_schema_file(source: Any, tables: Mapping[str, Any]) -> Data:
+def _load_schema_file(source: Any, tables: Mapping[str, Any], missing: Any) -> Data:
     is_path = not isinstance(source, Mapping)
     if is_path and Path(source).suffix.lower() in SQLITE_SUFFIXES:
         raise InputError(f"{source}: a database needs a schema file; `trcd-asp init` drafts one")
     if is_path and Path(source).suffix.lower() in _UNREAD_SUFFIXES:
         raise InputError(f"{source}: this format is not read; save it as CSV or Parquet, or pass a DataFrame")
     file = read_schema_file(source)
+    if (further := read_schema_file({"entities": {}, "missing": missing}).missing) is not None:
+        file = file.model_copy(update={"missing": (file.missing or ()) + further})
     schema, folder = file.to_schema(), Path(source).parent if is_path else Path()
     with located(source if is_path else ""):
         validate(schema)
@@ -151,6 +160,11 @@ def _load(
 
     schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, rows, keys, findings)
+    for part in parts:
+        table = tables[part.item.name]
+        if part.section.clusters and table.positions is not None:
+            clusters = {name: part.cluster(name, table.positions) for name in sorted(part.section.clusters)}
+            tables[part.item.name] = replace(table, clusters=clusters)
     return Data(
         schema,
         tables,
@@ -169,10 +183,12 @@ def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bo
         undated = {name for part in rows[item.name] if part.time is None for name in part.lifelong}
         fixed = {*(item.attributes if timeless else item.fixed), *undated} - {*item.final}
         unchanging = {name for part in rows[item.name] for name in part.lifelong} - fixed - {*item.final}
+        categories = [name for part in rows[item.name] for name, own in part.columns.items() if own.declared]
         item = replace(item, timeless=timeless, fixed=(*fixed,), unchanging=(*unchanging,))
         lists: Any = {
             name: (*sorted(getattr(item, name)),) for name in ("attributes", "participants", *MARKS)
         }
+        lists["categories"] = (*sorted(categories),)
         read.append(replace(item, **lists))
     return tuple(read)
 

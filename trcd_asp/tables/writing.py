@@ -18,6 +18,7 @@ from trcd_asp.model.paths import Dependency, canonical
 from trcd_asp.model.schema import Item
 from trcd_asp.support.files import FilePath, read_bytes, read_text, refuse_address, replacing, require_folder
 from trcd_asp.tables.dataset import Column, Data, Integers
+from trcd_asp.tables.read.codes import far_codes
 from trcd_asp.tables.read.sheet import fold
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
 
@@ -131,6 +132,10 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
         else:
             written = add(name, _cells(values))
             attributes[name] = ({} if written == name else {"column": written}) | _options(values)
+        if name in item.units:
+            attributes[name]["unit"] = item.units[name]
+    if table.clusters:
+        section["clusters"] = [add(name, _keys(codes)) for name, codes in table.clusters.items()]
     section["attributes"] = attributes if any(attributes.values()) else list(attributes)
     if item.timeless:
         section.pop("fixed", None)
@@ -143,8 +148,10 @@ def _keys(instance: Integers) -> pa.Array:
     return pa.array(instance + 1, mask=instance < 0)
 
 
-def _options(column: Column) -> dict[str, str]:
-    options = {"type": "boolean" if column.labels == BOOLEAN_LABELS else "category"} if column.labels else {}
+def _options(column: Column) -> dict[str, Any]:
+    options: dict[str, Any] = {"missing": []} if not column.labels and far_codes(column.values) else {}
+    if column.declared or column.labels == BOOLEAN_LABELS:
+        options["type"] = "category" if column.declared else "boolean"
     return options if column.aggregate == "mean" else options | {"aggregate": column.aggregate}
 
 

@@ -41,7 +41,7 @@ def test_waves_as_columns_read_as_the_long_panel(name, tmp_path):
 
 @pytest.mark.parametrize("frame", [*map(wide, MARKED), pd.DataFrame({"x_2019": [1, 2], "y_2020": [3, 4]})])
 def test_waves_are_never_taken_as_static_in_silence(frame):
-    with pytest.raises(trcd.InputError, match='waves of a panel; read them so with time="wave"'):
+    with pytest.raises(trcd.InputError, match='waves of a panel; read it with time="wave"'):
         trcd.load_data(frame)
     assert len(trcd.load_data(frame, time=False).schema.attributes) == frame.shape[1]
 

@@ -106,12 +106,6 @@ def test_each_sheet_of_a_workbook_is_a_table(tmp_path):
     assert len(trcd.load_data(tmp_path / "school.xlsx" / "takes").tables["Unit"]) == 3
 
 
-def test_a_stata_label_on_one_code_does_not_make_the_numbers_categories(tmp_path):
-    pd.DataFrame({"age": [30, 41, 99]}).to_stata(tmp_path / "t.dta", value_labels={"age": {99: "refused"}})
-    with pytest.raises(trcd.InputError, match="row 3, column 'age': 'refused' is not a number"):
-        trcd.load_data(tmp_path / "t.dta")
-
-
 def test_a_csv_file_is_meant_before_a_workbook_of_its_name(tmp_path):
     (tmp_path / "A.csv").write_text("x\n1\n2\n")
     (tmp_path / "A.xlsx").write_text("")

@@ -15,12 +15,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_time, print_result
+from trcd_asp.cli.options import add_groups, add_json, add_missing, add_time, print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", help="a folder of tables, one table or workbook, or a database's URL")
     add_time(parser)
+    add_groups(parser)
+    add_missing(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -39,7 +41,8 @@ def run(arguments: Namespace) -> None:
     output = Path(arguments.output or Path(home, SCHEMA_FILE))
     if arguments.output != "-":
         require_room(output, holding=["# A draft."])
-    draft = trcd.draft_schema(source, time=arguments.time, period=arguments.period, folder=output.parent)
+    given = {name: getattr(arguments, name) for name in ("time", "period", "groups", "missing")}
+    draft = trcd.draft_schema(source, folder=output.parent, **given)
     if arguments.output != "-":
         write_new_files(output.parent, {output.name: draft.text.encode()})
         lines = [f"Wrote {output}." + " Confirm its guesses:" * bool(draft.guesses)]

@@ -16,6 +16,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.notation import MARK_WORDS, parse_dependency
 from trcd_asp.model.paths import PLAIN_ENTITY, Dependency, Variable, canonical, quote
 from trcd_asp.model.schema import DAG_MARKS, Item, Schema, plain_schema
+from trcd_asp.support.files import parse_json
 
 Attributes = dict[str, Any]
 Edge = tuple[Hashable, Hashable, Attributes]
@@ -87,7 +88,7 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
     nodes = {node: _unpacked(data) for node, data in graph.nodes.items()}
     ours = _SCHEMA in attributes
     try:
-        frame = read_schema(json.loads(attributes[_SCHEMA])) if ours else plain_schema([])
+        frame = read_schema(parse_json(attributes[_SCHEMA])) if ours else plain_schema([])
     except (ValueError, LookupError, TypeError):
         raise InputError(f"the graph's {_SCHEMA} is damaged; export it again") from None
     if ours:
@@ -131,7 +132,7 @@ def _unpacked(data: Attributes) -> Attributes:
         return data
     text = str(data[OWN_ATTRIBUTE]).replace("\\\\", "\\").replace("&amp;", "&")
     try:
-        return data | dict(json.loads(text))
+        return data | dict(parse_json(text))
     except (ValueError, TypeError):
         raise InputError(
             f"the attribute {OWN_ATTRIBUTE}={text!r} is damaged; export the graph again"
@@ -140,8 +141,10 @@ def _unpacked(data: Attributes) -> Attributes:
 
 def _marks(data: Mapping[str, Any]) -> set[str]:
     """The marks of a node, in dagitty's words or ours."""
-    said = {str(key).lower(): str(value).lower() not in ("false", "no", "0") for key, value in data.items()}
-    said.setdefault("unobserved", not said.get("observed", True))
+    said = {
+        str(key).lower(): str(value).lower() not in ("false", "no", "0", "") for key, value in data.items()
+    }
+    said.setdefault("unobserved", data.get("observed") != "" and not said.get("observed", True))
     return {mark for word, mark in MARK_WORDS.items() if said.get(word)}
 
 

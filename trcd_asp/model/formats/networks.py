@@ -13,9 +13,10 @@ def parse_gml(text: str) -> Graph:
     """A node is named by its `label` or `name`, else by its `id`."""
     import networkx as nx
 
+    lines = [line or " " for line in text.splitlines()]  # networkx fails on an empty line in a string
     try:
-        graph = nx.parse_gml(text, label=None)  # type: ignore[call-overload]
-    except (nx.NetworkXError, TypeError, AttributeError) as error:
+        graph = nx.parse_gml(lines, label=None)  # type: ignore[call-overload]
+    except (nx.NetworkXError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"this is not valid GML: {error}") from None
     names = {node: str(data.get("label", data.get("name", node))) for node, data in graph.nodes(data=True)}
     if len(set(names.values())) < len(names):

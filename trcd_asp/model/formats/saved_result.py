@@ -1,6 +1,5 @@
 """What a query needs of a result of `learn`, saved or not. It starts faster without the rest."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ from trcd_asp.errors import InputError
 from trcd_asp.model.notation import parse_dependency
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Item, Participant, Schema
+from trcd_asp.support.files import parse_json
 
 
 class LearnedGraph(NamedTuple):
@@ -38,10 +38,7 @@ def read_result(result: Any) -> LearnedGraph:
 
 
 def parse_saved_result(text: str) -> LearnedGraph:
-    try:
-        return read_saved_result(json.loads(text))
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error}") from None
+    return read_saved_result(parse_json(text))
 
 
 def read_saved_result(saved: Any) -> LearnedGraph:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -101,6 +102,8 @@ class Dialect(Section):
     separator: Annotated[str, Field(pattern=r"^[\t !#-~]$")] | None = None
     header: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """The line that holds the names of the columns."""
+    skip: Annotated[int, Field(ge=0)] | None = None
+    """How many rows below it describe the columns further."""
     quoted: bool | None = None
     decimal: Literal[".", ","] | None = None
     encoding: Annotated[str, AfterValidator(_codec)] | None = None
@@ -128,16 +131,22 @@ class AttributeSection(TableSection):
     formula: Annotated[str, AfterValidator(_formula)] | None = None
     type: Annotated[Literal["number", "category", "boolean", "size"], KEYWORD] | None = None
     label: Annotated[tuple[Value, ...], LISTED] = ()
-    missing: Annotated[tuple[Value, ...], LISTED] = ()
+    missing: Annotated[tuple[Value, ...], LISTED] | None = None
+    flags: Annotated[tuple[str, ...], LISTED] = ()
+    """Marks after a number that are passed over."""
+    where: Conditions = {}
+    unit: str | None = None
     transform: Annotated[tuple[Transform, ...], LISTED] = ()
     aggregate: Annotated[Literal["mean", "sum", "max", "min"], KEYWORD] = "mean"
 
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
-        if self.type == "size" and self.model_fields_set != {"type"}:
-            raise ValueError("a size takes no other option")
+        if self.type == "size" and self.model_fields_set - {"type", "unit"}:
+            raise ValueError("a size takes no other option than `unit`")
         if self.formula and (self.column or self.table or self.label or self.type not in (None, "number")):
             raise ValueError("a formula gives numbers, and takes no `column`, `table` or `label`")
+        if self.formula and (self.where or self.flags):
+            raise ValueError("`where` and `flags` go with the attributes that a formula names")
         if self.table is None and self.model_fields_set & {"key", "time", "references", "dialect"}:
             raise ValueError("`key`, `time`, `references` and `dialect` go with a `table` of its own")
         return self
@@ -160,6 +169,7 @@ class EntitySection(TableSection):
     selected: Columns = ()
     exposure: Columns = ()
     outcome: Columns = ()
+    clusters: Columns = ()
     where: Conditions = {}
     waves: dict[str, dict[str, str]] = {}
     """For a table with a column for each time: by time, the column that stands for each name."""
@@ -168,6 +178,7 @@ class EntitySection(TableSection):
 class RelationshipSection(EntitySection):
     participants: dict[str, Annotated[ParticipantSection, _short_form("cardinality")]]
     symmetric: bool = False
+    matrix: bool = False
 
     @model_validator(mode="after")
     def _ends_are_alike(self) -> Self:
@@ -188,7 +199,7 @@ class SchemaFile(Section):
     database: str | None = Field(default=None, repr=False)
     dialect: Dialect | None = None
     decimal: Literal[".", ","] | None = None
-    missing: Annotated[tuple[Value, ...], LISTED] = ()
+    missing: Annotated[tuple[Value, ...], LISTED] | None = None
     feedback: bool = False
     dependencies: list[str] = []
     entities: dict[str, EntitySection]
@@ -238,12 +249,15 @@ class SchemaFile(Section):
         keyed = bool(participants) and section.key is not None
         symmetric = isinstance(section, RelationshipSection) and section.symmetric
         place = {attribute: number for number, attribute in enumerate(section.attributes)}
-        marks = {
+        marks: Any = {
             mark: tuple(sorted({*named(getattr(section, mark))}, key=lambda each: place.get(each, -1)))
             for mark in DAG_MARKS
         }
-        return Item(
+        item = Item(
             name, (*section.attributes,), (*participants,), fixed, timeless, keyed, symmetric, final, **marks
+        )
+        return replace(
+            item, units={each: form.unit for each, form in section.attributes.items() if form.unit}
         )
 
 
@@ -264,6 +278,8 @@ def read_toml(path: FilePath) -> dict[str, Any]:
         except tomllib.TOMLDecodeError as error:
             lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"at line (\d+)", str(error))]
             raise InputError("\n    ".join([f"this is not valid TOML: {error}", *lines])) from None
+        except RecursionError:
+            raise InputError("its lists or tables are nested too deeply") from None
 
 
 def _parse(content: Mapping[str, Any]) -> SchemaFile:

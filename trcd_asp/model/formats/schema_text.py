@@ -15,11 +15,12 @@ def declaration(item: Item) -> dict[str, Any]:
         role: {"entity": entity, "cardinality": "many" if many else "one"}
         for role, entity, many in item.participants
     }
+    with_units = {name: {"unit": item.units[name]} if name in item.units else {} for name in item.attributes}
     section = {
         "key": item.keyed and item.name,
         "symmetric": item.symmetric,
         "participants": participants,
-        "attributes": item.attributes,
+        "attributes": with_units if item.units else item.attributes,
         "fixed": item.fixed,
         "final": item.final,
         **{mark: getattr(item, mark) for mark in DAG_MARKS},

@@ -1,25 +1,25 @@
 """`draft_schema`: a commented schema file for files of tables or a SQL database."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from trcd_asp.errors import InputError, suggest
+from trcd_asp.model.formats.schema_file import read_schema_file
 from trcd_asp.support.files import FilePath
 from trcd_asp.support.printing import readable
 from trcd_asp.support.toml import toml_comment, toml_line
+from trcd_asp.tables.draft.groups import likely_groups, split_off
+from trcd_asp.tables.draft.layout import column_names, lay_out
 from trcd_asp.tables.draft.sections import GUESS, common_dialect, draft_sections, one_or_list
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES, Skipped, survey_database, survey_files
-from trcd_asp.tables.draft.structure import Outline, find_structure
+from trcd_asp.tables.draft.structure import Outline
 from trcd_asp.tables.draft.survey import Survey
-from trcd_asp.tables.draft.timing import Clock, choose_clock, guess_time, own_date, periods
-from trcd_asp.tables.draft.waves import WAVE, are_plain, find_waves, wave_columns
 from trcd_asp.tables.read.files import table_kind
 from trcd_asp.tables.read.sources import open_database
-
-Times = tuple[str, ...]
 
 _MEANINGS = {
     "time": "it orders the rows; if it is not time, draft again with --time or --static",
@@ -52,36 +52,29 @@ def draft_schema(
     *,
     time: str | Sequence[str] | Literal[False] | None = None,
     period: Any = None,
+    missing: Any = None,
+    groups: str | Sequence[str] | None = None,
     folder: FilePath = ".",
 ) -> Draft:
     """Draft a schema file for a folder of tables, one file or a database's URL, to be saved in `folder`.
 
-    `time` names the time columns, or is False for static data, and `period` is one step. Otherwise they are
-    guessed from the rows. Each guess is marked in the text, which holds no password.
+    `time` names the time columns, or is False for static data, and `period` is one step. `missing` and
+    `groups` are as for `load_data`. What is not given is guessed from the rows.
+    Each guess is marked in the text, which holds no password.
     """
     skipped: Skipped = {}
     surveys, prefix, address = _survey(source, folder, skipped)
     notes = [f"{name!r} is skipped: {reason}" for name, reason in skipped.items()]
     if not surveys:
         raise InputError("\n    ".join(["found no table with rows there", *notes]))
-    times = guess_time(surveys) if time is None else (time,) if isinstance(time, str) else tuple(time or ())
-    if time is not False and len(times) < 2:
-        times, surveys = _with_waves(surveys, times, guessed=time is None)
-    if not times and period is not None:
-        raise InputError("`period` needs `time`, the name of the time column")
-    timed = [survey for survey in surveys if survey.sheet.has(times)]
-    if times and not timed:
-        names = list(dict.fromkeys(name for survey in surveys for name in survey.sheet.header))
-        raise InputError(
-            f"no table has the time column {' and '.join(map(repr, times))}{suggest(times[0], names)}"
-        )
-    clock = choose_clock(timed, times[0], period) if len(times) == 1 else {"period": period} if period else {}
-    outlines = [_outline(survey, times, clock) for survey in surveys]
-    find_structure(outlines)
+    times, clock, outlines = lay_out(surveys, time, period)
+    outlines += _groups(outlines, groups)
+    missing = read_schema_file({"entities": {}, "missing": missing}).missing
     lines = [
         "# A draft. Confirm each GUESS, keep only the attributes that you need, then run `trcd-asp check`.",
         *address,
         *_time_lines(surveys, times, guessed=time is None),
+        *([] if missing is None else [toml_line("missing", missing)]),
         *(
             toml_line(key, value, "" if value == period else GUESS + _MEANINGS[key])
             for key, value in clock.items()
@@ -89,11 +82,14 @@ def draft_schema(
         *([toml_line("dialect", dialect)] if (dialect := common_dialect(outlines)) else []),
         *(toml_comment(GUESS + note) for note in notes),
     ]
-    return Draft("\n".join([*lines, *draft_sections(outlines, prefix, times), ""]))
+    return Draft("\n".join([*lines, *draft_sections(outlines, prefix, times, missing), ""]))
 
 
 def _relative(path: FilePath, folder: FilePath) -> str:
-    return Path(os.path.relpath(Path(path).resolve(), Path(folder).resolve())).as_posix()
+    try:
+        return Path(os.path.relpath(Path(path).resolve(), Path(folder).resolve())).as_posix()
+    except ValueError:  # no relative path leads to another drive of Windows
+        return Path(path).resolve().as_posix()
 
 
 def _survey(source: FilePath, folder: FilePath, skipped: Skipped) -> tuple[list[Survey], str, list[str]]:
@@ -115,42 +111,30 @@ def _survey(source: FilePath, folder: FilePath, skipped: Skipped) -> tuple[list[
         )
     database = open_database(address, Path())
     url = database.public_url
-    if url.get_backend_name() == "sqlite":
-        line = toml_line("database", f"sqlite:///{_relative(url.database or '', folder)}")
+    if database.file:
+        line = toml_line("database", f"{url.drivername}:///{_relative(database.file, folder)}")
     else:
         line = toml_line("database", str(url), database.password_advice)
     return survey_database(database, skipped), "", [line]
 
 
-def _with_waves(surveys: list[Survey], times: Times, *, guessed: bool) -> tuple[Times, list[Survey]]:
-    """Stack the wide tables that have no time column. Their waves go before a guess at one table's count."""
-    timed = [survey for survey in surveys if survey.sheet.has(times)]
-    weak = len(timed) < 2 and not any(survey.calendar(times[0]) for survey in timed if guessed)
-    if guessed and weak and any(map(_is_wide, surveys)):
-        times = (WAVE,)
-    stacked = []
-    for survey in surveys:
-        if times and not survey.sheet.has(times) and (waves := find_waves(survey.sheet.columns, times[0])):
-            sheet, wide = survey.sheet.stack(waves, times[0]), wave_columns(waves)
-            columns = {name: array for name, array in sheet.columns.items() if name not in wide}
-            survey = replace(survey, sheet=replace(sheet, columns=columns), waves=waves)
-        stacked.append(survey)
-    return times, stacked
+def _groups(outlines: list[Outline], groups: Any) -> list[Outline]:
+    """The entities of the stated groups, or else the likely ones of a table that stands alone."""
+    first, taken = outlines[0], [outline.survey.name for outline in outlines]
+    if groups is None:
+        alone = len(outlines) == 1 and not first.references
+        return split_off(first, likely_groups(first) if alone else [], "its values are groups of rows", taken)
+    stated = defaultdict[Outline, list[str]](list)
+    for name in column_names(groups):
+        holders = [outline for outline in outlines if outline.survey.sheet.find(name) in outline.spare]
+        if len(holders) != 1:
+            hint = suggest(name, [column for outline in outlines for column in outline.spare])
+            raise InputError(f"groups: {name!r} must be a column of one table, and no key or time{hint}")
+        stated[holders[0]].append(holders[0].survey.sheet.cells(name).name)
+    return [group for outline, names in stated.items() for group in split_off(outline, names, "", taken)]
 
 
-def _is_wide(survey: Survey) -> bool:
-    return are_plain(find_waves(survey.sheet.columns), survey.sheet.columns)
-
-
-def _outline(survey: Survey, times: Times, clock: Clock) -> Outline:
-    """Where the periods are lengths of the calendar, an event without the time column has its own date."""
-    if not survey.sheet.has(times):
-        own = own_date(survey) if isinstance(clock.get("period"), str) else None
-        times = (own,) if own else ()
-    return Outline(survey, times, periods(survey, times, clock) if times else None)
-
-
-def _time_lines(surveys: Sequence[Survey], times: Times, *, guessed: bool) -> list[str]:
+def _time_lines(surveys: Sequence[Survey], times: Sequence[str], *, guessed: bool) -> list[str]:
     if not times:
         dated = sorted({name for survey in surveys for name in survey.discrete if survey.dates(name)})
         hint = f" (these hold dates: {', '.join(dated)})" if dated else ""

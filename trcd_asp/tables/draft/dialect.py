@@ -22,10 +22,10 @@ _YEAR = re.compile(r"(19|20)\d\d")
 Row = tuple[int, list[str]]
 
 
-def guess_dialect(text: bytes, stated: Dialect, wanted: Collection[str] | None) -> Dialect:
+def guess_dialect(text: bytes, stated: Dialect, wanted: Collection[str] | None) -> tuple[Dialect, list[str]]:
     """What is stated stays. The line that holds the most of the wanted names is the header."""
     if stated.separator and stated.header and stated.quoted is not None:
-        return stated
+        return stated, []
     if not text or text.isspace():
         raise InputError("the file is empty")
     names = set(map(fold, wanted or ()))
@@ -42,11 +42,31 @@ def guess_dialect(text: bytes, stated: Dialect, wanted: Collection[str] | None) 
     if not (rows := _first_rows(text, stated, separator)):
         raise InputError(f"none of its first {HEADER_WITHIN_LINES} rows holds the names of the columns")
     named = max(rows, key=lambda row: (matches(row), _filled(row)))
-    line, header = rows[0] if stated.header else named if matches(named) else _header(rows)
-    quoted = _has_quoted_cells(text, separator, line, len(header)) if stated.quoted is None else stated.quoted
-    return stated.model_copy(
-        update={"separator": separator, "header": stated.header or line, "quoted": quoted}
+    certain = stated.header or matches(named)
+    line, header = rows[0] if stated.header else named if certain else _header(rows)
+    below = [
+        cells + [""] * (len(header) - len(cells)) for at, cells in rows if at > line and not is_comment(cells)
+    ]
+    skip = _further_headers(below) if stated.skip is None else stated.skip
+    columns = [[cells[at] for cells in below[skip:]] for at in range(len(header))]
+    advice = (
+        "add a row of column names above it, "
+        f"or if these are the names, set dialect = {{ header = {line} }} in a schema file"
     )
+    is_header = certain or _is_header(header, columns)
+    if is_header is False:
+        raise InputError(f"row {line}: {', '.join(header)[:80]!r} looks like data; {advice}")
+    quoted = _has_quoted_cells(text, separator, line, len(header)) if stated.quoted is None else stated.quoted
+    guesses = {
+        "separator": separator,
+        "header": stated.header or line,
+        "skip": skip or None,
+        "quoted": quoted,
+    }
+    doubts = (
+        [] if is_header else [f"row {line} was taken for the names of the columns; if it is data, {advice}"]
+    )
+    return stated.model_copy(update=guesses), doubts
 
 
 def _first_rows(text: bytes, stated: Dialect, separator: str) -> list[Row]:
@@ -97,35 +117,48 @@ def _header(rows: list[Row]) -> Row:
         for above, below in pairwise(full[:8])
         if below[0] > above[0] + 1 and _filled(below) > _filled(above)
     ]
-    line, cells = max([full[0], *full[:wordy], *spaced[:1]], key=_filled)
-    below = [row[1] for row in rows if row[0] > line]
-    if _looks_like_data(cells, [[row[at] for row in below if at < len(row)] for at in range(len(cells))]):
-        raise InputError(
-            f"row {line}: {', '.join(cells)[:80]!r} looks like data; add a row of column names above it, "
-            f"or if these are the names, set dialect = {{ header = {line} }} in a schema file"
-        )
-    return line, cells
+    return max([full[0], *full[:wordy], *spaced[:1]], key=_filled)
 
 
-def _looks_like_data(cells: list[str], columns: list[list[str]]) -> bool:
-    """A word above numbers is a name. Numbers are names if they are years or count in even steps."""
+def _further_headers(rows: list[list[str]]) -> int:
+    """How many rows under the names hold questions or units: different words, above columns of numbers."""
+    for count, cells in enumerate(rows[:3]):
+        if any(cell.startswith('{"ImportId"') for cell in cells):  # the last such row of Qualtrics
+            return count + 1
+    count = next((at for at, cells in enumerate(rows[:4]) if any(map(_NUMBER.fullmatch, cells))), 0)
+    for cells in rows[:count]:
+        columns = [
+            (cell, {row[at] for row in rows[count:] if at < len(row)}) for at, cell in enumerate(cells)
+        ]
+        words = [(cell, column) for cell, column in columns if cell.lower() not in MISSING_WORDS]
+        above_numbers = {cell for cell, column in words if any(map(_NUMBER.fullmatch, column))}
+        if len(above_numbers) < 2 or any(
+            cell in column or re.match(r"\W*\d", cell) for cell, column in words
+        ):
+            return 0
+    return count
+
+
+def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:
+    """A word above numbers is a name, and so are years and counts in even steps. None if nothing tells."""
     pairs = list(zip(cells, columns, strict=True))
     words = [
         pair for pair in pairs if not _NUMBER.fullmatch(pair[0]) and pair[0].lower() not in MISSING_WORDS
     ]
     if any(_NUMBER.fullmatch(cell) for _, column in words for cell in column[:3]):
-        return False
+        return True
     # A word that comes again below is a label. One that does not is a name, if those below repeat.
-    again = sum(word in column for word, column in words)
-    if again > sum(word not in column and 2 * len(set(column)) <= len(column) for word, column in words):
-        return True
-    numbers = {cell: column for cell, column in pairs if _NUMBER.fullmatch(cell)}
-    if len(cells) > 2 and cells[-3:] == [
-        str(len(numbers) - back) for back in (3, 2, 1)
-    ]:  # as pandas names them
+    names = sum(word not in column and 2 * len(set(column)) <= len(column) for word, column in words)
+    if sum(word in column for word, column in words) > names:
         return False
-    if all(cell in column for cell, column in pairs) or not all(map(str.isdecimal, numbers)):
+    numbers = {cell: column for cell, column in pairs if _NUMBER.fullmatch(cell)}
+    counted = [str(len(numbers) - back) for back in (3, 2, 1)]  # as pandas names columns
+    if cells[-3:] == counted:
         return True
+    if all(cell in column for cell, column in pairs) or not all(map(str.isdecimal, numbers)):
+        return False
+    if not numbers:
+        return True if names > 1 and 2 * names > len(cells) else None
     labels = [int(cell) for cell in cells if cell in numbers]
     steps = {later - earlier for earlier, later in pairwise(labels)}
     years = all(
@@ -133,7 +166,7 @@ def _looks_like_data(cells: list[str], columns: list[list[str]]) -> bool:
         for cell, column in numbers.items()
     )
     counts = len(steps) == 1 and (len(labels) > 4 or labels == [0, 1])
-    return not ((years or counts) and min(steps, default=1) > 0)
+    return (years or counts) and min(steps, default=1) > 0
 
 
 def _has_quoted_cells(text: bytes, separator: str, header: int, width: int) -> bool:

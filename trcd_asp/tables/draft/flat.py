@@ -1,145 +1,153 @@
 """The schema of one flat table: a draft that the user does not see."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import SchemaFile, read_schema_file
 from trcd_asp.model.paths import PLAIN_ENTITY
 from trcd_asp.tables.dataset import Finding
-from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey, names_an_id
-from trcd_asp.tables.draft.timing import is_called_time, periods
+from trcd_asp.tables.draft.attributes import indicator_forms, no_measurement
+from trcd_asp.tables.draft.groups import group_attributes
+from trcd_asp.tables.draft.layout import column_names, lay_out
+from trcd_asp.tables.draft.sections import one_or_list
+from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey, is_called_time
+from trcd_asp.tables.draft.timing import guess_time, periods
 from trcd_asp.tables.draft.waves import are_plain, find_waves, wave_columns, wave_period
-from trcd_asp.tables.read.numbers import matching, scan_numbers
+from trcd_asp.tables.read.numbers import matching
 from trcd_asp.tables.read.sheet import Sheet
-
-_LEAST_ROWS = 20
-"""With fewer, a column may have no value twice by chance."""
-_NAME = r"\pL[\pL\pM .,'()&-]*|\pL{1,8}[_-]?\d+|(?:\PL*\pL){12}.*"
-"""Words, a code such as P017, or a long text. `26:16` and `5 ft 3 in` are none of these."""
+from trcd_asp.tables.read.tidying import LEAST_ROWS
+from trcd_asp.tables.writing import unused_name
 
 
-def flat_schema(
-    sheet: Sheet, time: Any, key: Any, period: Any, columns: Any, findings: list[Finding]
-) -> tuple[SchemaFile, Sheet]:
-    """One entity, and the part of the sheet that it uses."""
-    times, keys = _names(time), [sheet.cells(name).name for name in _names(key)]
-    if time is None:
-        times = _time_in_index(sheet, keys, period, findings)
-    chosen = [name for name in sheet.columns if name not in (*sheet.index, *keys)]
-    waves = {}
-    if len(times) == 1 and not sheet.has(times):
-        waves = find_waves(chosen, times[0])
-    if waves:
-        stems = [name for wave in waves.values() for name in wave]
-        chosen = [name for name in chosen if name not in wave_columns(waves)]
-        period = period or wave_period(waves)
+def flat_schema(sheet: Sheet, findings: list[Finding], **options: Any) -> tuple[SchemaFile, Sheet]:
+    """One entity and its groups, by the options of `load_data`, and the part of the sheet that they use."""
+    survey, period = Survey("", "", sheet), options["period"]
+    keys, groups = (
+        [sheet.cells(name).name for name in column_names(options[of])] for of in ("key", "groups")
+    )
+    times = column_names(options["time"])
+    if options["time"] is None:
+        times = _time_in_index(survey, keys, period, findings)
+    survey = survey.stacked(times)
+    times = [survey.sheet.cells(name).name for name in times]
+    spare = [name for name in survey.sheet.columns if name not in (*times, *keys, *groups)]
+    if options["columns"] is None:
+        chosen = _attributes(survey, [name for name in spare if name not in sheet.index], findings)
     else:
-        stems, times = [], [sheet.cells(name).name for name in times]
-        chosen = [name for name in chosen if name not in times]
-    if columns is None:
-        chosen = [name for name in chosen if not _is_identifier(sheet, name, findings)] + stems
-    else:
-        chosen = [name if name in stems else sheet.cells(name).name for name in _names(columns)]
-        chosen = [name for name in chosen if name not in (*times, *keys)]
-    if time is None and not times and (found := find_waves(chosen)):
-        first, second, *_ = (next(iter(wave.values())) for wave in found.values())
-        doubt = f"columns such as {first!r} and {second!r} look like the waves of a panel"
-        advice = 'read them so with time="wave" (--time wave), or as they are with time=False (--static)'
-        _question(sheet, f"{doubt}; {advice}", are_plain(found, chosen), findings)
-    if time is None and not times and (panel := _panel(sheet, chosen)):
-        when, who = map(repr, panel)
-        doubt = f"it has one row for each {who} and {when}, as a panel has"
-        advice = f"time={when}, key={who} (--time, --key), or as static with time=False (--static)"
-        _question(sheet, f"{doubt}; read it with {advice}", columns is None, findings)
-    entity = {"attributes": sorted(set(chosen)), "key": keys or None, "waves": waves}
-    file = read_schema_file({"time": times, "period": period, "entities": {PLAIN_ENTITY: entity}})
-    used = {*chosen, *times, *keys, *wave_columns(waves)}
+        asked = {survey.sheet.cells(name).name for name in column_names(options["columns"])}
+        chosen = [name for name in spare if name in asked]
+    if options["time"] is None and not times:
+        _question_static(survey, chosen, options["columns"] is None, findings)
+    period = period or (wave_period(survey.waves) if survey.waves else None)
+    clusters = [name for name in spare if name not in chosen and survey.recurs(name)]
+    entity: dict[str, Any] = {
+        "attributes": chosen,
+        "key": keys or None,
+        "waves": survey.waves,
+        "clusters": clusters,
+    }
+    if times and survey.indicator in chosen and survey.value in chosen:
+        entity |= {"attributes": indicator_forms(survey), "merge": "same"}
+        message = (
+            f"each label of {survey.indicator!r} is an attribute, and only {survey.value!r} was read for it"
+        )
+        findings.append(Finding("merged", PLAIN_ENTITY, message))
+    content = {"time": times, "period": period, "missing": options["missing"]}
+    content |= {"entities": {PLAIN_ENTITY: entity}, "relationships": {}}
+    if groups:
+        _add_groups(content, survey, groups, chosen)
+    used = {*chosen, *times, *keys, *groups, *clusters, *wave_columns(survey.waves)}
     header = tuple(name for name in sheet.header if name in used)
-    return file, replace(sheet, header=header, columns={name: sheet.columns[name] for name in header})
+    return read_schema_file(content), replace(
+        sheet, header=header, columns={name: sheet.columns[name] for name in header}
+    )
 
 
-def _names(given: Any) -> list[str]:
-    several = hasattr(given, "__iter__") and not isinstance(given, str)
-    return [] if given is None or given is False else list(map(str, given if several else [given]))
+def _attributes(survey: Survey, columns: list[str], findings: list[Finding]) -> list[str]:
+    reasons = {name: no_measurement(survey, name) for name in columns}
+    for name in filter(reasons.get, columns):
+        option = "name it as `time`" if survey.dates(name) else "list it in `columns`"
+        option += " or `groups`" if survey.recurs(name) else ""
+        message = f"the column {name!r} was left out, as {reasons[name]}; {option} to use it"
+        findings.append(Finding("dropped", PLAIN_ENTITY, message))
+    return [name for name in columns if not reasons[name]]
 
 
-def _survey(sheet: Sheet, columns: list[str], rows: int | None = None) -> Survey:
-    arrays = {name: sheet.columns[name][:rows] for name in columns}
-    return Survey("", "", replace(sheet, columns=arrays, positions=sheet.positions[:rows]))
+def _add_groups(content: dict[str, Any], survey: Survey, groups: list[str], columns: list[str]) -> None:
+    """Each group is an entity in the same table. Without a key, the rows of a period are a new sample."""
+    unit, times = content["entities"][PLAIN_ENTITY], content["time"]
+    time = periods(survey, times, {"period": content["period"]}) if times else None
+    unit["key"] = unit["key"] or (None if survey.waves else False)
+    for group, own in group_attributes(survey, groups, columns, time).items():
+        name = unused_name(group, content["entities"])
+        unit["attributes"] = [each for each in unit["attributes"] if each not in own]
+        content["entities"][name] = {"table": PLAIN_ENTITY, "key": group, "merge": "same", "attributes": own}
+        ends = {PLAIN_ENTITY: "one", name: {"cardinality": "many", "column": group}}
+        link = unused_name(f"{PLAIN_ENTITY}_{name}", [*content["entities"], *content["relationships"]])
+        content["relationships"][link] = {"table": PLAIN_ENTITY, "participants": ends}
 
 
-def _is_identifier(sheet: Sheet, column: str, findings: list[Finding]) -> bool:
-    """Whether each row has a value of its own, which is a name or is called an id."""
-    if len(sheet) < _LEAST_ROWS:
-        return False
-    for rows in (FIRST_ROWS, None):
-        survey = _survey(sheet, [column], rows)
-        if not survey.all_differ(column) or survey.dates(column):
-            return False
-        if not names_an_id(column) and (
-            np.mean(matching(survey.discrete[column].names, _NAME)) < 0.9
-            or scan_numbers(survey.sheet.cells(column)).words is None  # such as USD100
-        ):
-            return False
-    if column.lower() == "index" and survey.whole_numbers(column) and not survey.numbers_the_rows(column):
-        return False  # it may be one of prices
-    message = f"the column {column!r} was left out, as it names the rows; list it in `columns` to use it"
-    findings.append(Finding("dropped", PLAIN_ENTITY, message))
-    return True
-
-
-def _panel(sheet: Sheet, columns: list[str]) -> tuple[str, str] | None:
-    """A column that is called a time, and another with which it lays the rows out as a well filled grid."""
-    if len(sheet) < _LEAST_ROWS or not any(map(is_called_time, columns)):
-        return None
-    survey = _survey(sheet, columns)
-    for time, key in product(filter(is_called_time, survey.discrete), survey.discrete):
-        sizes = survey.distinct(time), survey.distinct(key)
-        if min(sizes) > 1 and sizes[0] * sizes[1] <= 1.5 * len(sheet) and survey.unique([time, key]):
-            return None if is_called_time(key) else (time, key)
-    return None
-
-
-def _question(sheet: Sheet, doubt: str, plain: bool, findings: list[Finding]) -> None:
+def _question(survey: Survey, doubt: str, advice: str, plain: bool, findings: list[Finding]) -> None:
     """Refuse to take a table as static if it plainly is not, and otherwise say what else it may be."""
+    doubt = f"{doubt}; read it with {advice}, or as it is with time=False (--static)"
     if plain:
-        raise InputError(f"{sheet.name}: {doubt}")
+        raise InputError(f"{survey.sheet.name}: {doubt}")
     findings.append(Finding("time", PLAIN_ENTITY, f"the rows were taken as static, though {doubt}"))
 
 
-def _time_in_index(sheet: Sheet, keys: list[str], period: Any, findings: list[Finding]) -> list[str]:
+def _question_static(survey: Survey, chosen: list[str], all_columns: bool, findings: list[Finding]) -> None:
+    """Say so if `init` would draft the table as one over time."""
+    if waves := find_waves(chosen):
+        first, second, *_ = (next(iter(wave.values())) for wave in waves.values())
+        doubt = f"columns such as {first!r} and {second!r} look like the waves of a panel"
+        _question(survey, doubt, 'time="wave" (--time wave)', are_plain(waves, chosen), findings)
+    survey = survey.narrowed([name for name in survey.sheet.columns if name not in survey.sheet.index])
+    if waves or len(survey.sheet) < LEAST_ROWS or not (times := guess_time([survey])):
+        return
+    _, clock, (outline,) = lay_out([survey], times)
+    if outline.time is None or not (outline.key or survey.dates(times[0]) or is_called_time(times[0])):
+        return
+    settings = {"time": one_or_list(list(times)), "key": one_or_list(list(outline.key)), **clock}
+    advice = ", ".join(f"{name}={value!r}" for name, value in settings.items() if value)
+    rows = " and ".join(map(repr, [*outline.key, *times]))
+    doubt = f"it has one row for each {rows}, as a {'panel' if outline.key else 'series'} has"
+    # Years that do not repeat may well be an attribute, while dates cannot be one.
+    cells = len(np.unique(outline.time)) * math.prod(map(survey.distinct, outline.key))
+    grid = (
+        len(outline.key) == len(times) == 1 and is_called_time(times[0]) and cells <= 1.5 * len(outline.time)
+    )
+    _question(survey, doubt, advice, all_columns and (grid or survey.dates(times[0])), findings)
+
+
+def _time_in_index(survey: Survey, keys: list[str], period: Any, findings: list[Finding]) -> list[str]:
     """An index of evenly spaced times is the time of a series. Any other that may hold one is questioned."""
-    survey = _survey(sheet, list(sheet.index), FIRST_ROWS)
-    plain = [name for name in survey.discrete if _is_time(survey, name)]
-    if plain and len(sheet.index) == 1:
+    levels, head = survey.sheet.index, survey.narrowed(survey.sheet.index, FIRST_ROWS)
+    plain = [name for name in head.discrete if _is_time(head, name)]
+    if plain and len(levels) == 1:
         with suppress(TrcdError):
-            whole = _survey(sheet, plain)
-            time = periods(whole, plain, {"period": period})
-            if time.min() == 0 and whole.unique(keys, time) and 2 * len(np.unique(time)) > time.max() > 0:
+            time = periods(survey, plain, {"period": period})
+            if time.min() == 0 and survey.unique(keys, time) and 2 * len(np.unique(time)) > time.max() > 0:
                 message = "the index was taken as the time; time=False says that the rows are static"
                 findings.append(Finding("time", PLAIN_ENTITY, message))
                 return plain
     counts = [
         name
-        for name, coded in survey.discrete.items()
-        if name != sheet.index[0] and not survey.all_differ(name) and matching(coded.names, r"\D*\d+").all()
+        for name, coded in head.discrete.items()
+        if name != levels[0] and not head.all_differ(name) and matching(coded.names, r"\D*\d+").all()
     ]
     if times := plain or counts:
-        others = [name for name in sheet.index if name != times[-1]]
-        key = f", key={others[0] if len(others) == 1 else others!r}" if others else ""
-        advice = f"load it with time={times[-1]!r}{key}, or with time=False if the rows are static"
-        _question(sheet, f"its index may hold a time; {advice}", bool(plain and others), findings)
+        others = [name for name in levels if name != times[-1]]
+        advice = f"time={times[-1]!r}" + (f", key={one_or_list(others)!r}" if others else "")
+        _question(survey, "its index may hold a time", advice, bool(plain and others), findings)
     return []
 
 
 def _is_time(survey: Survey, level: str) -> bool:
     """Years count only where they repeat, since any rows may be numbered 1950 to 1990."""
-    dates = pa.types.is_temporal(survey.sheet.columns[level].type) or survey.dates(level)
     years = survey.years(level) and len(survey.sheet.index) > 1 and not survey.all_differ(level)
-    return dates or years or is_called_time(level)
+    return survey.dates(level) or years or is_called_time(level)

@@ -6,32 +6,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from trcd_asp.errors import InputError
-from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
-from trcd_asp.support.toml import toml_comment, toml_key, toml_line, toml_value
+from trcd_asp.support.toml import toml_comment, toml_key, toml_line
+from trcd_asp.tables.draft.attributes import Form, drafted_form, indicator_forms, no_measurement
 from trcd_asp.tables.draft.structure import Outline, Reference
 from trcd_asp.tables.draft.survey import key_like
 from trcd_asp.tables.draft.ties import Ties, as_ties
-from trcd_asp.tables.read.files import WORKBOOKS, table_kind
+from trcd_asp.tables.read.files import table_kind
 from trcd_asp.tables.read.sheet import fold
-from trcd_asp.tables.read.values import read_attribute
+from trcd_asp.tables.read.workbooks import WORKBOOKS
 from trcd_asp.tables.writing import unused_name
 
 GUESS = "GUESS: "
-_MOST_LABELS = 12
 
 
 def _dialect(outline: Outline) -> dict[str, Any]:
-    dialect = outline.survey.sheet.dialect.model_dump(exclude_none=True)
-    return {"header": dialect["header"]} if table_kind(Path(outline.survey.table)) in WORKBOOKS else dialect
+    keys = {"header", "skip"} if table_kind(Path(outline.survey.table)) in WORKBOOKS else None
+    return outline.survey.sheet.dialect.model_dump(include=keys, exclude_none=True)
 
 
 def common_dialect(outlines: Sequence[Outline]) -> dict[str, Any]:
-    """How most of the text files are written. A decimal mark is stated file by file."""
+    """How most of the text files are written. A decimal mark and rows to skip are stated file by file."""
     dialects = Counter(
-        tuple(item for item in _dialect(each).items() if item[0] != "decimal") for each in outlines
+        tuple(item for item in _dialect(each).items() if item[0] not in ("decimal", "skip"))
+        for each in outlines
     )
     return dict(dialects.most_common(1)[0][0])
 
@@ -63,22 +61,29 @@ def _place_lines(place: dict[str, Any]) -> list[str]:
     ]
 
 
-def draft_sections(outlines: Sequence[Outline], prefix: str, time: tuple[str, ...]) -> list[str]:
+def draft_sections(
+    outlines: Sequence[Outline], prefix: str, time: tuple[str, ...], missing: Any
+) -> list[str]:
     """Entities, then relationships. `prefix` leads from the schema file to the tables."""
     referenced = {reference.entity for outline in outlines for reference in outline.references}
     by_name = {outline.survey.name: outline for outline in outlines}
     names = [*by_name, *referenced]
     free = [outline for outline in outlines if outline.survey.name not in referenced]
-    links = [outline for outline in free if len(outline.references) > 1]
+    groups = {outline.survey.name for outline in outlines if outline.is_group}
+    links = [outline for outline in free if sum(each.entity not in groups for each in outline.references) > 1]
     supplements = [outline for outline in free if _is_supplement(outline, by_name)]
     entities, relationships, places = [], [], _places(outlines, prefix, time)
     for outline in outlines:
         name, table = outline.survey.name, _place_lines(places[outline])
         if outline in links:
             relationships += ["", f"[relationships.{toml_key(name)}]", *table, *_key(outline)]
+            if outline.survey.matrix:
+                relationships.append(
+                    toml_line("matrix", True, f"{GUESS}its columns are called as its rows are")
+                )
             if tie := as_ties(outline):
                 relationships.append(toml_line("symmetric", True, GUESS + tie.grounds))
-            relationships += _attributes(outline, [], places)
+            relationships += _attributes(outline, [], places, missing)
             relationships += _participants(name, outline, outline.references, by_name, tie)
         elif outline not in supplements:
             own = [other for other in supplements if other.references[0].entity == name]
@@ -87,7 +92,7 @@ def draft_sections(outlines: Sequence[Outline], prefix: str, time: tuple[str, ..
                 f"[entities.{toml_key(name)}]",
                 *table,
                 *_key(outline),
-                *_attributes(outline, own, places),
+                *_attributes(outline, own, places, missing),
             ]
             for reference in outline.references:
                 names.append(unused_name(f"{name}_{_role(reference)}", names))
@@ -102,7 +107,7 @@ def draft_sections(outlines: Sequence[Outline], prefix: str, time: tuple[str, ..
 
 def _is_supplement(outline: Outline, by_name: dict[str, Outline]) -> bool:
     """Whether a table only holds more attributes of another's instances."""
-    if outline.key or outline.survey.waves or len(outline.references) != 1:
+    if outline.key or outline.survey.waves or outline.survey.indicator or len(outline.references) != 1:
         return False
     reference = outline.references[0]
     return (
@@ -118,7 +123,11 @@ def one_or_list(columns: Sequence[str]) -> str | Sequence[str]:
 
 def _key(outline: Outline) -> Iterator[str]:
     period = "" if outline.time is None else " in a period"
-    if outline.key:
+    if outline.is_group or outline.survey.indicator:
+        yield toml_line("merge", "same")
+    if outline.is_group:
+        yield toml_line("key", outline.key[0])
+    elif outline.key:
         grounds = "the primary key" if outline.key_declared else f"{GUESS}no two rows share it{period}"
         yield toml_line("key", one_or_list(outline.key), grounds)
     elif len(outline.references) > 1 and outline.unique(outline.linking):
@@ -132,44 +141,69 @@ def _key(outline: Outline) -> Iterator[str]:
 
 
 def _attributes(
-    outline: Outline, supplements: Iterable[Outline], places: dict[Outline, dict[str, Any]]
+    outline: Outline, supplements: Iterable[Outline], places: dict[Outline, dict[str, Any]], missing: Any
 ) -> list[str]:
-    lines, forms = [], dict[str, dict[str, Any]]()
+    lines, forms, clusters = [], dict[str, Form](), []
     for source in (outline, *supplements):
-        for column in source.spare:
-            if reason := _objection(source, column):
-                lines.append(toml_comment(f"{GUESS}{column!r} of {source.survey.name} is left out: {reason}"))
-            elif source is outline:
-                forms[column] = {}
-            else:
-                place = places[source] | {"key": one_or_list(source.linking)}
-                forms[unused_name(column, forms)] = place | {"column": column}
-        if source is not outline and (guess := source.references[0].guess):
-            lines.append(toml_comment(f"{GUESS}{source.survey.name} holds more attributes, as {guess}"))
+        survey, offered = source.survey, [(column, column, Form()) for column in source.spare]
+        if source is not outline:
+            place = places[source] | {"key": one_or_list(source.linking)}
+            offered = [(column, column, place | {"column": column}) for column in source.spare]
+            if guess := source.references[0].guess:
+                lines.append(toml_comment(f"{GUESS}{survey.name} holds more attributes, as {guess}"))
+        elif survey.indicator:
+            offered = [(name, survey.value, form) for name, form in indicator_forms(survey).items()]
+            lines.append(
+                toml_comment(
+                    f"{GUESS}{survey.indicator!r} says what each row measures; only {survey.value!r} is read"
+                )
+            )
+        for name, column, form in offered:
+            try:
+                if reason := _objection(source, column):
+                    raise InputError(reason)
+                forms[name if source is outline else unused_name(name, forms)] = drafted_form(
+                    survey, column, form, missing
+                )
+            except InputError as error:
+                reason = (
+                    str(error).removeprefix(f"{survey.sheet.name}, ").removeprefix(f"column {column!r}: ")
+                )
+                lines.append(
+                    toml_comment(f"{GUESS}{name!r} of {survey.name} is left out: {reason.partition('; ')[0]}")
+                )
+                if source is outline and not survey.indicator and survey.recurs(column):
+                    clusters.append(column)
+    if clusters:
+        lines.append(toml_line("clusters", clusters, "rows that share one of these may be alike"))
     if not any(forms.values()):
         return [*lines, toml_line("attributes", list(forms))]
-    return lines + [f"attributes.{toml_key(name)} = {toml_value(form)}" for name, form in forms.items()]
+    return lines + [
+        f"attributes.{toml_line(name, form, _marks_guessed(form))}" for name, form in forms.items()
+    ]
+
+
+def _marks_guessed(form: Form) -> str:
+    meanings = {
+        "missing": "these stand for no value, and missing = [] says otherwise",
+        "flags": "these only qualify a number",
+    }
+    guesses = [f"`{key}`: {meaning}" for key, meaning in meanings.items() if key in form]
+    return GUESS + "; ".join(guesses) if guesses else ""
 
 
 def _objection(outline: Outline, column: str) -> str:
-    """Why a column would make a poor attribute, if it would."""
+    """Why a column would make a poor attribute, whatever its values are read as."""
     survey = outline.survey
     if (column in survey.discrete and key_like(column)) or survey.numbers_the_rows(column):
         return "it looks like a key"
     if column in (*survey.primary, *(name for key in survey.foreign for name in key.columns)):
         return "it is a key"
-    if column in survey.discrete and survey.years(column) and fold(column) == "year" and outline.time_columns:
+    if survey.years(column) and fold(column) == "year" and outline.time_columns:
         return "it repeats the time"
-    if column in survey.discrete and survey.dates(column):
-        return "it holds dates"
-    try:
-        read = read_attribute(survey.sheet, column, AttributeSection(), SchemaFile(entities={}))
-    except InputError as error:
-        problem = str(error).removeprefix(f"{survey.sheet.name}, ").removeprefix(f"column {column!r}: ")
-        return problem.partition("; ")[0]
-    if len(read.labels) > min(_MOST_LABELS, max(2, np.count_nonzero(~np.isnan(read.values)) / 2)):
-        return f"it has {len(read.labels)} different labels"
-    return "it is empty" if np.isnan(read.values).all() else ""
+    if survey.matrix and column in survey.discrete and survey.distinct(column) == 1:
+        return "it is the same for all links"
+    return no_measurement(survey, column)
 
 
 def _role(reference: Reference) -> str:

@@ -1,7 +1,7 @@
 """A survey of each table in a folder or a database, and the name of whatever is skipped."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +10,13 @@ from trcd_asp.errors import InputError, TrcdError, match_name
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.survey import ForeignKey, Survey
-from trcd_asp.tables.read.files import WORKBOOKS, Folder, reading, sheets, table_kind, table_stem
-from trcd_asp.tables.read.filters import totals, without_blank_rows
+from trcd_asp.tables.read.files import Folder, reading, table_kind, table_stem
+from trcd_asp.tables.read.matrix import as_pairs, is_matrix
 from trcd_asp.tables.read.numbers import decimal_marks, is_numeric
 from trcd_asp.tables.read.sheet import Sheet
 from trcd_asp.tables.read.sources import Store
+from trcd_asp.tables.read.tidying import tidied
+from trcd_asp.tables.read.workbooks import WORKBOOKS, sheets
 from trcd_asp.tables.writing import unused_name
 
 if TYPE_CHECKING:
@@ -35,17 +37,14 @@ def _skipping(table: str, skipped: Skipped) -> Iterator[None]:
 
 
 def _read(store: Store, table: str) -> Sheet:
-    sheet = without_blank_rows(store.read(table, None, Dialect()))
-    with suppress(InputError):  # a column that cannot be read is named later
-        sheet = sheet.keep(~totals(sheet))
+    sheet = tidied(store.read(table, None, Dialect()))
     if not len(sheet):
         raise InputError("it has no rows")
     for name in sheet.columns:
         sheet.find(name)  # two columns of one name cannot be told apart
     if sheet.index == ("index",) and is_numeric(sheet.columns["index"]):  # pandas numbers the rows
-        return replace(
-            sheet, columns={name: array for name, array in sheet.columns.items() if name != "index"}
-        )
+        columns = {name: array for name, array in sheet.columns.items() if name != "index"}
+        return replace(sheet, columns=columns, index=())
     return sheet
 
 
@@ -74,9 +73,9 @@ def survey_files(folder: Path, entries: list[Path], skipped: Skipped) -> list[Su
                     len(sheet),
                 ):
                     raise InputError(f"it looks like a copy of {other.table}")
-            surveys.append(
-                Survey(unused_name(stem, [other.name for other in surveys]), table, _with_decimal(sheet))
-            )
+            sheet, name = _with_decimal(sheet), unused_name(stem, [other.name for other in surveys])
+            matrix = is_matrix(sheet)
+            surveys.append(Survey(name, table, as_pairs(sheet) if matrix else sheet, matrix=matrix))
     return surveys
 
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.tables.dataset import Integers
-from trcd_asp.tables.draft.survey import Survey, key_like, names_an_id
-from trcd_asp.tables.read.keys import ranks
+from trcd_asp.tables.draft.survey import MOSTLY, Survey, key_like, names_an_id, without_id
 from trcd_asp.tables.read.numbers import scan_numbers
 from trcd_asp.tables.read.sheet import fold
 
 _ANY_KEY = ("id", "key", "code", "no", "nr", "number", "index", "row", "obs", "rownames", "unnamed:0")
+_SUPERIOR = re.compile("manager|mgr|boss|supervisor|reportsto|mentor|parent")
 
 
 class Reference(NamedTuple):
@@ -38,6 +38,8 @@ class Outline:
     key: tuple[str, ...] = ()
     key_declared: bool = False
     references: list[Reference] = field(default_factory=list)
+    is_group: bool = False
+    """Whether it is an entity that one column of another's table names."""
 
     def unique(self, columns: Sequence[str]) -> bool:
         return self.survey.unique(columns, self.time)
@@ -103,7 +105,7 @@ def find_structure(outlines: Sequence[Outline]) -> None:
 def _key_columns(outline: Outline) -> list[str]:
     """The columns that could be a key, the likeliest first."""
     survey = outline.survey
-    spare = [name for name in outline.spare if name not in survey.ends]
+    spare = [name for name in outline.spare if name not in (*survey.ends, survey.indicator)]
     periods = 1 if outline.time is None else len(np.unique(outline.time))
     series = outline.time is not None and outline.unique([])
     # A panel may have a number for each row in front of its key.
@@ -121,14 +123,20 @@ def _key_columns(outline: Outline) -> list[str]:
             numbering and not series,
         )
 
-    columns = [name for name in spare if name in survey.discrete and survey.filled(name) and any(merit(name))]
+    columns = [name for name in spare if name in survey.discrete and any(merit(name))]
     if series and not survey.foreign:  # its rows are the periods of one instance, whatever numbers them
         columns = [name for name in columns if survey.named_by(name) or not survey.all_differ(name)]
     return sorted(columns, key=merit, reverse=True)
 
 
 def _guess_key(outline: Outline) -> tuple[str, ...]:
-    return tuple([name for name in _key_columns(outline) if outline.unique([name])][:1])
+    return tuple(
+        [
+            name
+            for name in _key_columns(outline)
+            if outline.survey.filled(name) == 1 and outline.unique([name])
+        ][:1]
+    )
 
 
 def _panel_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
@@ -138,15 +146,10 @@ def _panel_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
     """
     if outline.time is None or outline.survey.ends:
         return ()
-    survey, rows = outline.survey, len(outline.survey.sheet)
-    recurring = [name for name in _key_columns(outline) if 1.5 * survey.distinct(name) <= rows]
+    survey = outline.survey
+    recurring = [name for name in _key_columns(outline) if 1.5 * survey.distinct(name) <= len(survey.sheet)]
     pairs = combinations(recurring[:4], 2) if alone and not outline.unique([]) else []
-    for key in [*((name,) for name in recurring), *pairs]:
-        instances = ranks(*survey.codes(key)).max() + 1
-        sparse = survey.has_own_key and instances * len(np.unique(outline.time)) > 10 * rows
-        if 1.5 * instances <= rows and not sparse and outline.unique(key):
-            return key
-    return ()
+    return survey.panel_key(outline.time, [*((name,) for name in recurring), *pairs])
 
 
 def _borrows_key(outline: Outline, outlines: Sequence[Outline]) -> bool:
@@ -204,11 +207,25 @@ def _grounds(outline: Outline, column: str, target: Outline) -> int:
         not counts and any(map(target.survey.named_by, [column, *endings * key_like(column)]))
     ):
         return 2
-    if not numbers:
+    if not numbers or (target is outline and _names_superiors(survey, column, key)):
         return 1
     # Counts and codes are among any run of small numbers. Only large or scattered keys are evidence.
     keys = np.unique(scan_numbers(target.survey.sheet.cells(key)).values)
     return int(names_an_id(column) and (keys[0] >= 1000 or keys[-1] - keys[0] > 10 * len(keys)))
+
+
+def _names_superiors(survey: Survey, column: str, key: str) -> bool:
+    """Whether a column is called so, or holds ids that lead from row to row and never in a circle."""
+    called = _SUPERIOR.fullmatch(fold(without_id(column)))
+    if called or not names_an_id(column):
+        return bool(called) and survey.distinct(column) > 2
+    own = survey.discrete[key]
+    above = np.full(len(own.names) + 1, -1)
+    above[own.codes] = survey.discrete[column].among(own.names)
+    linked = np.mean(above >= 0)
+    for _ in range(len(above).bit_length()):
+        above = above[above]
+    return bool(linked > MOSTLY and (above < 0).all())
 
 
 def _guess_reference(outline: Outline, column: str, outlines: Sequence[Outline]) -> Reference | None:

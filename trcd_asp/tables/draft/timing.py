@@ -10,9 +10,10 @@ import numpy as np
 from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import SchemaFile
 from trcd_asp.tables.dataset import Integers
-from trcd_asp.tables.draft.survey import Survey, key_like
+from trcd_asp.tables.draft.survey import MOSTLY, Survey, is_called_time, key_like
 from trcd_asp.tables.draft.waves import wave_period
 from trcd_asp.tables.read.dates import usual_formats
+from trcd_asp.tables.read.keys import ranks
 from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.numbers import scan_numbers
 from trcd_asp.tables.read.periods import count_periods
@@ -22,11 +23,7 @@ Clock = dict[str, Any]
 """A schema file's `period` and `time_format`, where they are needed."""
 
 _ENOUGH_PERIODS = 20
-_COUNTS_TIME = re.compile(
-    r"t|.*(time|period|wave|visit|season|year|quarter|month|week).*"
-    r"|(.*\b)?(term|round|step|day)s?(\b.*|no|num\w*)?"
-)
-_PARTS_OF_A_DATE = ("year", "month", "day")
+_PARTS_OF_A_DATE = ("year", "month", "day", "hour")
 _OWN_DATE = re.compile(r"(?P<of>.*?)(date|datetime|timestamp|at|on)")
 
 
@@ -37,26 +34,29 @@ def periods(survey: Survey, time: Sequence[str], clock: Clock) -> Integers:
 
 
 def guess_time(surveys: Sequence[Survey]) -> tuple[str, ...]:
-    """The time's column, or its columns if the year goes with a month."""
+    """The time's column, or its columns if the year goes with a part of it."""
     column = _guess_column(surveys)
     dated = [survey for survey in surveys if survey.sheet.has(["year"])]
-    for parts in (_PARTS_OF_A_DATE[:2], _PARTS_OF_A_DATE):
+    for parts in (*(_PARTS_OF_A_DATE[:count] for count in (2, 3, 4)), ("year", "quarter")):
         if dated and fold(column or "year") in parts and all(survey.sheet.has(parts) for survey in dated):
-            survey = dated[0]
+            survey, names = dated[0], tuple(dated[0].sheet.cells(part).name for part in parts)
             with suppress(TrcdError):
-                time = periods(survey, parts, {})
-                keys = (name for name in survey.discrete if survey.unique([name], time))
-                if survey.unique([], time) or any(_is_grid(survey, key, time) for key in keys):
-                    return tuple(survey.sheet.cells(part).name for part in parts)
+                time = periods(survey, names, choose_clock(dated, names))
+                key = () if survey.unique([], time) else _key(survey, names, time)
+                if survey.unique(key, time) and _runs_on(survey, key, time):
+                    return names
     return (column,) if column else ()
 
 
-def _is_grid(survey: Survey, key: str, time: Integers) -> bool:
+def _key(survey: Survey, times: Sequence[str], time: Integers) -> tuple[str, ...]:
+    return survey.panel_key(time, ((name,) for name in survey.discrete if name not in times))
+
+
+def _runs_on(survey: Survey, key: Sequence[str], time: Integers) -> bool:
     """Whether the rows of an instance mostly follow each other one step apart."""
-    instance = survey.discrete[key].codes
-    order = np.lexsort((time, instance))
-    steps = np.diff(time[order])[np.diff(instance[order]) == 0]
-    return bool(4 * len(steps) > len(time) and np.mean(steps == np.gcd.reduce(steps)) > 0.6)
+    instance, time = np.unique([ranks(0 * time, *survey.codes(key)), time], axis=1)
+    steps = np.diff(time)[np.diff(instance) == 0]
+    return bool(len(steps) and np.mean(steps == np.gcd.reduce(steps)) > 0.5)
 
 
 def _guess_column(surveys: Sequence[Survey]) -> str | None:
@@ -99,11 +99,6 @@ def _is_linked(survey: Survey, surveys: Sequence[Survey]) -> bool:
     return any(_refers(survey, other) or _refers(other, survey) for other in surveys)
 
 
-def is_called_time(column: str) -> bool:
-    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column).lower()
-    return bool(_COUNTS_TIME.fullmatch(words))
-
-
 def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> bool:
     """Whole numbers that are not some table's key."""
     return (
@@ -117,48 +112,39 @@ def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> b
 
 
 def _orders_instances(survey: Survey, column: str) -> bool:
-    """Whether it is a regular series of dates, or completes a key in a way that chance would not."""
-    if not survey.filled(column) or survey.distinct(column) < 2:
+    """Whether it is a regular series of dates, or the time of a panel or of a changing network."""
+    if survey.filled(column) <= MOSTLY or survey.distinct(column) < 2:
         return False
-    if survey.all_differ(column):
+    if survey.unique([column]):
         with suppress(TrcdError):
             if survey.calendar(column):
-                steps = np.diff(
-                    np.sort(periods(survey, [column], choose_clock([survey], column, events=False)))
+                return _runs_on(
+                    survey, (), periods(survey, [column], choose_clock([survey], [column], events=False))
                 )
-                return bool(np.mean(steps == 1) > 0.5)
         return False
-    rows, times = len(survey.sheet), survey.distinct(column)
     if column in survey.primary and len(survey.primary) > 1:
         return True
     if survey.ends and not survey.unique(survey.ends) and survey.unique([*survey.ends, column]):
-        return times <= rows / 10
-    # Where each row is a thing of its own, only a well filled grid is a panel.
-    most = min(rows**2 / 4, (2 * rows if 2 * times <= rows else 0) if survey.has_own_key else np.inf)
-    return any(
-        rows <= survey.distinct(other) * times <= most
-        and not survey.unique([other])
-        and survey.unique([other, column])
-        and (survey.calendar(column) or is_called_time(column) or _counts_steps(survey, column, other))
-        for other in survey.discrete
-    )
-
-
-def _counts_steps(survey: Survey, column: str, key: str) -> bool:
-    """A count with any other name must run on evenly within many instances, as a measurement would not."""
+        return survey.distinct(column) <= len(survey.sheet) / 10
+    key = _key(survey, [column], survey.discrete[column].codes)
+    if not key or survey.calendar(column) or is_called_time(column):
+        return bool(key)
+    # A count with any other name must run on evenly within many instances, as a measurement would not.
     time = np.nan_to_num(scan_numbers(survey.sheet.cells(column)).values).clip(-1e15, 1e15).astype(np.int64)
-    return survey.distinct(key) >= 10 and _is_grid(survey, key, time)
+    return survey.distinct(key[0]) >= 10 and _runs_on(survey, key, time)
 
 
 def choose_clock(
-    timed: Sequence[Survey], column: str, period: object = None, *, events: bool = True
+    timed: Sequence[Survey], times: Sequence[str], period: object = None, *, events: bool = True
 ) -> Clock:
-    """The first likely settings under which the time column can be read. Events get longer periods."""
-    survey = timed[0]
+    """The first likely settings under which the time can be read. Events get longer periods."""
+    survey, column = timed[0], times[-1]
     sample = survey.sheet.cells(column).name
     formats: list[str | None] = [None]
     lengths: list[object] = [None]
-    if survey.waves:
+    if len(times) > 1:
+        lengths += [sorted(survey.discrete[sample].names.to_pylist())] if fold(column) == "quarter" else []
+    elif survey.waves:
         lengths = [wave_period(survey.waves)]
     elif sample in survey.discrete and survey.whole_numbers(sample):
         digits = len(survey.discrete[sample].names[0].as_py())
@@ -180,7 +166,7 @@ def choose_clock(
                 key: value for key, value in (("period", length), ("time_format", form)) if value is not None
             }
             with suppress(InputError):
-                counts = np.unique(np.concatenate([periods(each, [column], clock) for each in timed]))
+                counts = np.unique(np.concatenate([periods(each, times, clock) for each in timed]))
                 # Of day first and month first, the reading that leaves fewer gaps is the likelier.
                 readable.append((len(counts) / (np.ptp(counts) + 1), len(counts), clock))
                 if form is None:

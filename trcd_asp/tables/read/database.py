@@ -5,12 +5,14 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
 import sqlalchemy as sql
+from sqlalchemy.dialects.postgresql.base import PGInspector
 from sqlalchemy.exc import SQLAlchemyError
 
 from trcd_asp.errors import InputError, match_name
@@ -22,22 +24,32 @@ _Columns = tuple[str, ...]
 _SECRET_OPTION = re.compile(
     "pass|pwd|secret|token|credential|private|odbc_connect|conninfo|dsn", re.IGNORECASE
 )
+_IN_A_FILE = ("sqlite", "duckdb")
+_PIECES = {
+    "postgresql": "SELECT parse_ident(inhrelid::regclass::text) FROM pg_inherits",
+    "sqlite": "PRAGMA table_list",
+}
 
 
 class Database:
-    """The tables and views at a SQLAlchemy URL. A SQLite file is found from `folder`."""
+    """The tables and views at a SQLAlchemy URL. A file of SQLite or DuckDB is found from `folder`."""
 
     def __init__(self, address: str, folder: Path) -> None:
         url = _parse(address)
         hidden = list(filter(_SECRET_OPTION.search, url.query))
         self.public_url = url.difference_update_query(hidden)._replace(password=None)
         """The URL without anything secret."""
-        if url.password is None and url.get_backend_name() != "sqlite" and PASSWORD_VARIABLE in os.environ:
+        self.file = (
+            (folder / (url.database or "")).resolve() if url.get_backend_name() in _IN_A_FILE else None
+        )
+        if self.file and not os.path.isfile(self.file):
+            raise InputError(f"{self.public_url}: there is no file {self.file}")
+        if url.password is None and not self.file and PASSWORD_VARIABLE in os.environ:
             url = url.set(password=os.environ[PASSWORD_VARIABLE])
         self._address = address
         self.password_advice = f"the password goes in {PASSWORD_VARIABLE}" if url.password or hidden else ""
         with self._worded_errors():
-            self._engine = _read_only_engine(url, folder)
+            self._engine = _read_only_engine(url, self.file)
 
     @contextmanager
     def _worded_errors(self) -> Iterator[None]:
@@ -58,7 +70,10 @@ class Database:
 
     def names(self, schema: str | None = None) -> list[str]:
         with self._worded_errors():
-            return sorted(self._inspector.get_table_names(schema))
+            names = self._inspector.get_table_names(schema)
+            if isinstance(self._inspector, PGInspector):
+                names = names + self._inspector.get_foreign_table_names(schema)
+        return sorted(names)
 
     def find(self, table: str) -> str | None:
         """A table or view, perhaps written `schema.table`."""
@@ -87,8 +102,7 @@ class Database:
             kinds = {column["name"]: column["type"] for column in self._inspector.get_columns(name, schema)}
             header = tuple(kinds)
             chosen = [header[place] for place in select(header, wanted)]
-            # Columns without a type give the driver's values as they are, whatever a SQLite column declares.
-            query: Any = sql.select(*(sql.column(sql.quoted_name(column, True)) for column in chosen))
+            query: Any = sql.select(*(self._column(column, kinds[column]) for column in chosen))
             source = sql.table(sql.quoted_name(name, True), schema=schema and sql.quoted_name(schema, True))
             with self._engine.connect() as connection:
                 rows = connection.execute(query.select_from(source)).all() if chosen else []
@@ -97,6 +111,15 @@ class Database:
             for place, column in enumerate(chosen)
         }
         return Sheet(f"the table {table!r}", header, columns, np.arange(len(rows)))
+
+    def _column(self, name: str, kind: object) -> Any:
+        """Without a type, it gives the driver's values as they are, whatever a SQLite column declares."""
+        column: Any = sql.column(sql.quoted_name(name, True))
+        if self._engine.name != "postgresql" or not isinstance(kind, sql.Date | sql.DateTime):
+            return column
+        ends = {"'infinity'": "'9999-12-31'", "'-infinity'": "'0001-01-02'"}  # Python has no infinite date
+        cases = ((column == sql.text(end), sql.text(day)) for end, day in ends.items())
+        return sql.case(*cases, else_=column)
 
     def keys(self, table: str) -> tuple[_Columns, list[tuple[_Columns, str, _Columns]]]:
         """The primary key, and each foreign key with the table and the columns that it refers to."""
@@ -114,12 +137,18 @@ class Database:
         )
 
     def pieces(self) -> set[str]:
-        """PostgreSQL's partitions and child tables, whose rows are read with their parent's."""
-        if self._engine.name != "postgresql":
+        """PostgreSQL's partitions, which are read with their parent, and SQLite's indexes of full text."""
+        if self._engine.name not in _PIECES:
             return set()
-        query = "SELECT parse_ident(inhrelid::regclass::text) FROM pg_inherits"
         with self._worded_errors(), self._engine.connect() as connection:
-            return set(map(".".join, connection.scalars(sql.text(query))))
+            rows = connection.execute(sql.text(_PIECES[self._engine.name]))
+            if self._engine.name == "postgresql":
+                return set(map(".".join, rows.scalars()))
+            return (
+                {row.name for row in rows if row.type in ("shadow", "virtual")}
+                if rows.returns_rows
+                else set()
+            )
 
 
 def _parse(address: str) -> sql.URL:
@@ -137,13 +166,19 @@ def _parse(address: str) -> sql.URL:
     return url
 
 
-def _read_only_engine(url: sql.URL, folder: Path) -> sql.Engine:
+def sqlite_uri(file: PurePath) -> str:
+    """With no host, which SQLite refuses, so that the server of a Windows share is part of the path."""
+    path = file.as_posix()
+    return "file://" + quote(path if path.startswith("/") else f"/{path}", safe="/:")
+
+
+def _read_only_engine(url: sql.URL, file: Path | None) -> sql.Engine:
     if url.drivername in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() == "sqlite":
-        url = url.set(
-            database=(folder / (url.database or "")).resolve().as_uri(), query={"mode": "ro", "uri": "true"}
-        )
+    if file and url.get_backend_name() == "sqlite":
+        url = url.set(database=sqlite_uri(file), query={"mode": "ro", "uri": "true"})
+    elif file:
+        url = url.set(database=str(file)).update_query_dict({"access_mode": "read_only"})
     if url.get_driver_name().startswith("psycopg") and "connect_timeout" not in url.query:
         url = url.update_query_dict({"connect_timeout": "15"})
     return sql.create_engine(url, poolclass=sql.NullPool, execution_options={"postgresql_readonly": True})

@@ -105,10 +105,15 @@ def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -
     return to_stamps(first, zone)
 
 
+def first_of_century(years: Any) -> Any:
+    """Of sorted years that may wrap after 99, the one that follows the widest gap."""
+    return years[np.diff(years, prepend=years[-1] - 100).argmax()]
+
+
 def _in_one_century(moments: Any) -> Any:
     """Years of two digits, as close together as they can be. pandas puts 68 a century after 69."""
     years = np.unique(moments.dt.year)
-    start = years[np.diff(years, prepend=years[-1] - 100).argmax()]
+    start = first_of_century(years)
     if start == years[0] < _LATEST_START:
         return moments
     return moments.where(moments.dt.year < start, moments - pd.DateOffset(years=100))

@@ -56,7 +56,7 @@ class Formulas:
                 changes = {
                     "column": form.column or attribute or name,
                     "merge": form.merge or own.merge,
-                    "missing": own.missing + form.missing,
+                    "missing": form.missing if own.missing is None else own.missing + (form.missing or ()),
                     "transform": (),
                 }
                 forms[name] = form.model_copy(update=changes)
@@ -79,4 +79,4 @@ class Formulas:
 
 
 def _column(name: str, form: AttributeSection) -> tuple[object, ...]:
-    return form.table, fold(form.column or name), form.label
+    return form.table, fold(form.column or name), form.label, str(form.where)

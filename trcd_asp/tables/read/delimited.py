@@ -14,12 +14,12 @@ import pyarrow.csv
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import Dialect
-from trcd_asp.support.wording import counted
+from trcd_asp.support.wording import counted, listed
 from trcd_asp.tables.dataset import Integers
-from trcd_asp.tables.read.sheet import GUARDED_TEXT, Sheet, select
+from trcd_asp.tables.read.sheet import GUARDED_TEXT, UNNAMED, Sheet, select
 
-Settle = Callable[[bytes, Dialect, Collection[str] | None], Dialect]
-"""Completes a stated dialect, given the text and the names that are sought in it."""
+Settle = Callable[[bytes, Dialect, Collection[str] | None], tuple[Dialect, list[str]]]
+"""Completes a stated dialect, given the text and the names that are sought in it, and says what it doubts."""
 
 
 def records(text: bytes, dialect: Dialect, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
@@ -49,12 +49,13 @@ def read_delimited(
     name: str, text: bytes, stated: Dialect, settle: Settle, wanted: Collection[str] | None
 ) -> Sheet:
     """The wanted columns as text."""
-    dialect = settle(text, stated, wanted)
+    dialect, notes = settle(text, stated, wanted)
     cells = next(records(text, dialect), (0, []))[1]
     if not "".join(cells).strip():
         raise InputError(f"row {dialect.header} should hold the names of the columns, but it is empty")
     header = tuple(re.sub(GUARDED_TEXT, r"\1", cell.strip()) for cell in cells)
-    places, table = select(header, wanted), None
+    names = [cell or f"{UNNAMED}{place}" for place, cell in enumerate(header)]
+    places, table = sorted({0, *select(names, wanted)}), None  # the first may mark a row of totals
     first = dialect.header or 1
     body = text.split(b"\n", first - 1)[-1]
     if dialect.separator != " " and f'{dialect.separator} "'.encode() not in body:
@@ -70,11 +71,18 @@ def read_delimited(
             writer.writerow(cells)
         table, lines = _parse(tidied.getvalue().encode(), Dialect(), len(header), places), np.array(starts)
     del text, body
-    last_label, positions, columns = table["0"][-1].as_py(), np.arange(len(table) - 1), {}
+    start, columns = 1 + (dialect.skip or 0), {}
     for place in places:  # one at a time, so that the file is never held twice
-        columns[header[place]] = table[str(place)][1:].combine_chunks()
+        column = table[str(place)][start:].combine_chunks()
         table = table.drop_columns(str(place))
-    return Sheet(name, header, columns, positions, lines[1:], dialect, last_label)
+        if header[place] or "".join(column.unique().to_pylist()).strip():
+            columns[names[place]] = column
+    if skipped := [f"row {line}" for line in lines[1:start]]:
+        notes.append(f"what describes the columns further was left out: {listed(skipped)}; `skip` sets this")
+    header = tuple(name for name, cell in zip(names, header, strict=True) if cell or name in columns)
+    return Sheet(
+        name, header, columns, np.arange(len(lines[start:])), lines[start:], dialect, notes=(*notes,)
+    )
 
 
 def _filled_lines(text: bytes, first: int) -> range | Integers:
@@ -97,7 +105,7 @@ def _parse(text: bytes, dialect: Dialect, width: int, places: list[int]) -> pa.T
             newlines_in_values=True,
         ),
         pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), include_columns=[names[at] for at in {0, *places}]
+            column_types=dict.fromkeys(names, pa.string()), include_columns=[names[at] for at in places]
         ),
     )
 

@@ -1,7 +1,6 @@
 """Tables in files: text, perhaps compressed, the sheets of workbooks, Parquet and Stata."""
 
 import bz2
-import csv
 import gzip
 import io
 import lzma
@@ -10,18 +9,17 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
 import pyarrow as pa
 
-from trcd_asp.errors import InputError, TrcdError, resolve_name
+from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import Dialect
-from trcd_asp.support.extras import require_extra
+from trcd_asp.support.files import decode
 from trcd_asp.tables.read.delimited import Settle, read_delimited
 from trcd_asp.tables.read.sheet import Sheet, frame_sheet, select
+from trcd_asp.tables.read.workbooks import WORKBOOKS, sheet_text
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
 _FIRST_CHOICE = (".csv", ".tsv", *_PARQUET)
 _SUFFIXES = (*_FIRST_CHOICE, ".txt", ".tab", ".dat", ".dta", *WORKBOOKS)
@@ -96,10 +94,10 @@ class Folder:
             if kind in _PARQUET:
                 return _parquet(path, wanted)
             if kind == ".dta":
-                return frame_sheet(str(path), _stata(path), wanted)
+                return _stata(path, wanted)
             if kind in WORKBOOKS:
-                dialect = Dialect(separator=",", header=dialect.header)
-                return read_delimited(str(path), _sheet_text(path), dialect, self.settle, wanted)
+                dialect = Dialect(separator=",", header=dialect.header, skip=dialect.skip)
+                return read_delimited(str(path), sheet_text(path), dialect, self.settle, wanted)
             return read_delimited(str(path), _text(path, dialect.encoding), dialect, self.settle, wanted)
 
 
@@ -122,52 +120,17 @@ def reading(path: Path) -> Iterator[None]:
 def _text(path: Path, encoding: str | None) -> bytes:
     """A file as UTF-8, in which every line ends alike."""
     text = _UNPACK.get(path.suffix.lower(), bytes)(path.read_bytes())
-    if encoding or not text.isascii():
+    if encoding:
+        text = decode(text, encoding).encode()
+    elif not text.isascii():
         from bs4 import UnicodeDammit
 
-        decoded = UnicodeDammit(text, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
-        text = str(decoded.unicode_markup).encode()
+        text = str(UnicodeDammit(text, user_encodings=["utf-8", "cp1252"]).unicode_markup).encode()
     if text.count(b"\0", 0, 1000) > 5:
         raise InputError("it is not text; save it as CSV in UTF-8, or give it the suffix of its format")
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text if text.endswith(b"\n") else text + b"\n"
-
-
-def sheets(path: Path) -> dict[str, list[list[Any]]]:
-    """The cells of each sheet of a workbook that has any."""
-    require_extra("python_calamine", "formats")
-    from python_calamine import CalamineWorkbook
-
-    found = {}
-    with CalamineWorkbook.from_path(path) as book:
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-            if rows := sheet.to_python(skip_empty_area=False):
-                found[name] = rows
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():  # a value holds for all its rows
-                for row in rows[top + 1 : bottom + 1]:
-                    row[left : left + 1] = rows[top][left : left + 1]
-    return found
-
-
-def _sheet_text(path: Path) -> bytes:
-    """The sheet that a path names, else the workbook's only table, as CSV."""
-    if path.suffix.lower() not in WORKBOOKS:
-        book = sheets(path.parent)
-        names = [resolve_name(path.name, book, "sheet")]
-    else:
-        book = sheets(path)
-        names = [name for name, rows in book.items() if len(rows) > 1 and len(rows[0]) > 1] or list(book)
-    if len(names) > 1:
-        raise InputError(f"it has the sheets {names}; name one, as in {path.name}/{names[0]}")
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row)
-        for name in names
-        for row in book[name]
-    )
-    return text.getvalue().encode()
 
 
 def _parquet(path: Path, wanted: Collection[str] | None) -> Sheet:
@@ -176,21 +139,30 @@ def _parquet(path: Path, wanted: Collection[str] | None) -> Sheet:
 
     partitioning = dataset.partitioning(flavor="hive")
     files = dataset.dataset(path, partitioning=partitioning)
-    names = files.schema.names
+    own = [part.physical_schema for part in files.get_fragments()]  # a part may have further columns
+    schema = pa.unify_schemas([files.schema, *own], promote_options="permissive")
+    names = schema.names
     columns = [names[place] for place in select(names, wanted)]
-    if files.schema.pandas_metadata:  # only pandas restores its index and its periods
-        frame = pd.read_parquet(path, columns=columns, partitioning=partitioning)
+    if schema.pandas_metadata:  # only pandas restores its index and its periods
+        frame = pd.read_parquet(path, columns=columns, partitioning=partitioning, schema=schema)
     else:
-        frame = files.to_table(columns)
+        frame = dataset.dataset(path, schema, partitioning=partitioning).to_table(columns)
     sheet = frame_sheet(str(path), frame, wanted)
     return replace(sheet, header=(*sheet.header, *(name for name in names if name not in sheet.header)))
 
 
-def _stata(path: Path) -> Any:
-    """A column of numbers of which only some have labels is not taken for categories."""
+def _stata(path: Path, wanted: Collection[str] | None) -> Sheet:
+    """The codes, and beside them their labels."""
     import pandas as pd
 
-    frame = pd.read_stata(path)
-    labelled = frame.select_dtypes("category")
-    mixed = [name for name in labelled if frame[name].cat.categories.inferred_type != "string"]
-    return frame.astype(dict.fromkeys(mixed, object))
+    frame = pd.read_stata(path, convert_categoricals=False)
+    # Only by applying labels does pandas tell which column they belong to, and it needs them to differ.
+    with pd.io.stata.StataReader(path, columns=[*frame.select_dtypes("number")]) as reader:
+        for labels in reader.value_labels().values():
+            labels |= {code: f"{code} {label}" for code, label in labels.items()}
+        labelled = reader.read().select_dtypes("category") if reader.value_labels() else {}
+    value_labels = {}
+    for name in labelled:
+        pairs = (each.split(" ", 1) for each in labelled[name].cat.categories if isinstance(each, str))
+        value_labels[name] = {float(code): label for code, label in pairs}
+    return replace(frame_sheet(str(path), frame, wanted), value_labels=value_labels)

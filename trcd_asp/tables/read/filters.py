@@ -1,10 +1,8 @@
-"""The rows of a sheet that count: not blank, not a row of totals, and as `where` asks."""
+"""The rows of a sheet that `where` asks for."""
 
 from numbers import Real
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from trcd_asp.errors import suggest
 from trcd_asp.model.formats.schema_file import Condition, SchemaFile
@@ -12,50 +10,9 @@ from trcd_asp.tables.dataset import Floats
 from trcd_asp.tables.read.dates import Stamps, UnreadableDate, parse_dates, read_zone
 from trcd_asp.tables.read.keys import read_texts
 from trcd_asp.tables.read.moments import read_dates
-from trcd_asp.tables.read.numbers import is_text, read_numbers, scan_numbers
+from trcd_asp.tables.read.numbers import read_numbers
 from trcd_asp.tables.read.periods import DAY
-from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
-
-_TOTALS = pa.array(
-    spell(word) + end
-    for word in ("total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "average", "mean")
-    for spell in (str.lower, str.upper, str.title, str.capitalize)
-    for end in ("", ":", " ")
-)
-
-
-def without_blank_rows(sheet: Sheet) -> Sheet:
-    columns = [array for name, array in sheet.columns.items() if (name,) != sheet.index or name != "index"]
-    filled = np.full(len(sheet), not columns)
-    for array in columns:
-        if is_text(array):
-            array = pc.not_equal(pc.utf8_trim_whitespace(array.cast(pa.string())), "").fill_null(False)
-        else:
-            array = array.is_valid()
-        filled |= array.to_numpy(zero_copy_only=False)
-        if filled.all():
-            break
-    return sheet.keep(filled)
-
-
-def totals(sheet: Sheet) -> Mask:
-    """The rows of a file that are labelled as totals, and hold one: of a column, or of a block of it."""
-    found = np.zeros(len(sheet), bool)
-    if not sheet.dialect.separator or len(sheet) < 3:
-        return found
-    labelled = found.copy()
-    labelled[-1] = sheet.last_label.strip() in _TOTALS.to_pylist()
-    for array in filter(is_text, sheet.columns.values()):
-        labelled |= pc.is_in(array, _TOTALS).to_numpy(zero_copy_only=False)
-    rows = np.flatnonzero(labelled)
-    for name in sheet.columns if len(rows) else ():
-        values = scan_numbers(sheet.cells(name)).values
-        known = ~labelled & np.isfinite(values)
-        running = np.cumsum(np.where(known, values, 0))
-        blocks, whole = np.diff(running[rows], prepend=0, append=running[-1]), running[-1]
-        for total in (blocks[:-1], blocks[1:], whole, whole / max(known.sum(), 1)):
-            found[rows] |= np.isclose(values[rows], total, rtol=1e-3) & (values[rows] != 0)
-    return found
+from trcd_asp.tables.read.sheet import Cells, Mask
 
 
 def meets(cells: Cells, condition: Condition, file: SchemaFile) -> Mask:

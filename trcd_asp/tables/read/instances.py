@@ -49,9 +49,11 @@ def identify(
         if part.item.symmetric:
             _order_ends(part, findings)
     for part in parts:
-        part.columns = {
-            name: read_attribute(part.sheet, name, form, file) for name, form in part.attributes.items()
-        }
+        for name, form in part.attributes.items():
+            notes: list[str] = []
+            part.columns[name] = read_attribute(part.sheet, name, form, file, notes)
+            place = f"{part.item.name}.{name if name in part.item.names else form.column}"
+            findings += (Finding("codes", place, note) for note in notes)
     for entity in keyless:
         if owners[entity.name][0].instance is None:
             _number_rows(owners[entity.name][0], mentions[entity.name])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from trcd_asp.model.formats.schema_file import SchemaFile
@@ -54,8 +55,9 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Time
         return _numbered(cells, _listed(sheet, columns, file.period)).labelled(sheet, columns)
     if len(columns) > 1:
         return _spread_over_columns(sheet, columns, file)
-    if pa.types.is_timestamp(decoded(cells.array).type) or pa.types.is_date(decoded(cells.array).type):
-        return read_dates(cells, file)
+    if _are_moments(array := decoded(cells.array)):
+        endless = np.isin(pc.year(array).fill_null(0), (1, 9999))  # what databases have for "never"
+        return read_dates(cells.only(~endless) if endless.any() else cells, file)
     if pa.types.is_duration(cells.array.type):
         coded = Coded.of(cells.array)
         return _durations(cells, coded.codes, coded.names.to_pandas())
@@ -89,6 +91,10 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Time
     )
 
 
+def _are_moments(array: pa.Array) -> bool:
+    return bool(pa.types.is_timestamp(array.type) or pa.types.is_date(array.type))
+
+
 def _durations(cells: Cells, codes: Integers, spans: Any) -> Times:
     """Times since a start, or times of one day. With parts of a second, they are numbers of seconds."""
     if isinstance(spans, list):
@@ -109,8 +115,7 @@ def _are_seasons(names: Sequence[str]) -> bool:
 
 
 def read_dates(cells: Cells, file: SchemaFile) -> Times:
-    array = decoded(cells.array)
-    if pa.types.is_timestamp(array.type) or pa.types.is_date(array.type):
+    if _are_moments(array := decoded(cells.array)):
         coded = Coded.of(array)
         moments = coded.names.to_pandas(date_as_object=False)
         return Times(cells, coded.codes, to_stamps(moments, read_zone(file.timezone)))
@@ -149,9 +154,12 @@ def _spread_over_columns(sheet: Sheet, columns: Sequence[str], file: SchemaFile)
         spelling = " ".join(_PART_FORMATS[part] for part in parts)
     samples = [name.replace(JOINT, " ") for name in texts.names[:1].to_pylist()]
     if not spelling and not all(map(looks_like_date, samples)):
+        key = [*next((each.key for each in file.entities.values() if each.key), ()), *columns[:-1]]
         raise cells.error(
             f'say how the columns {list(columns)} make a time: by a format such as time_format = "%Y %m", '
-            "or by the last column's values in order, such as period = [1, 2, 3, 4]"
+            "or by the last column's values in order, such as period = [1, 2, 3, 4]; or, if no lag should "
+            f"cross from one {columns[0]!r} to the next, as over a night, "
+            f"set key={key} and time={columns[-1]!r}"
         )
     return _parsed(cells, texts, spelling, file)
 

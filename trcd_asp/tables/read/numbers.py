@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from statistics import mode
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -20,6 +21,9 @@ UNIT = r"[a-z]{0,2}\p{Sc}|%|chf|usd|eur|gbp|jpy|cny|inr|cad|aud|brl|sek|nok|dkk|
 """What may stand before or after a number: a currency or a per cent sign."""
 _STATA_MISSING = tuple(f".{letter}" for letter in ascii_lowercase)
 _OTHER_MARK = {".": ",", ",": "."}
+
+Missing = tuple[object, ...]
+"""The further values that stand for a missing one."""
 
 
 class Numbers(NamedTuple):
@@ -45,7 +49,7 @@ def matching(texts: pa.Array, pattern: str) -> Mask:
     return np.asarray(found.fill_null(False).to_numpy(zero_copy_only=False))
 
 
-def scan_numbers(cells: Cells, missing: Sequence[object] = (), *, compared: bool = True) -> Numbers:
+def scan_numbers(cells: Cells, missing: Missing = (), *, compared: bool = True) -> Numbers:
     """The numbers of a column, and where it holds something else.
 
     A direct cast of a decimal or a float32 is off in the last digits, which matters if they are `compared`.
@@ -65,9 +69,18 @@ def scan_numbers(cells: Cells, missing: Sequence[object] = (), *, compared: bool
     return Numbers(values, words)
 
 
-def read_numbers(cells: Cells) -> Floats:
+def without_flags(cells: Cells, flags: Sequence[str]) -> Cells:
+    """The cells without any of these marks at their end, so that `512.3 p` is `512.3`."""
+    if not flags or not is_text(cells.array):
+        return cells
+    marks = "|".join(map(re.escape, flags))
+    bare = pc.replace_substring_regex(cells.array.cast(pa.string()), rf"(\PL)(?:\s*(?:{marks}))+\s*$", r"\1")
+    return replace(cells, array=bare)
+
+
+def read_numbers(cells: Cells, missing: Missing = ()) -> Floats:
     """The numbers of a column that must hold nothing else."""
-    values, words = scan_numbers(cells)
+    values, words = scan_numbers(cells, missing)
     if words is not None:
         raise cells.error("is not a number", words)
     return values
@@ -78,7 +91,7 @@ def _floats(array: pa.Array) -> Floats:
     return np.asarray(array.to_numpy(zero_copy_only=False))
 
 
-def _scan_text(cells: Cells, text: pa.Array, missing: Sequence[object]) -> Numbers:
+def _scan_text(cells: Cells, text: pa.Array, missing: Missing) -> Numbers:
     if (decimal := cells.sheet.dialect.decimal) != ",":
         with suppress(pa.ArrowInvalid):
             plain = _floats(pc.if_else(pc.is_in(text, pa.array(["", "NA"])), None, text))
@@ -95,7 +108,7 @@ def _scan_text(cells: Cells, text: pa.Array, missing: Sequence[object]) -> Numbe
     return Numbers(values, words if words.any() else None)
 
 
-def _spellings(text: pa.Array, missing: Sequence[object]) -> pa.Array:
+def _spellings(text: pa.Array, missing: Missing) -> pa.Array:
     """The texts in plain characters and without their commonest unit, with null for a missing value."""
     text = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFKC")))
     absent = pa.array([*MISSING_WORDS, *_STATA_MISSING, *(str(value).lower() for value in missing)])

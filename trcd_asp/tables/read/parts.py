@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError, located, suggest
 from trcd_asp.model.formats.schema_file import (
@@ -18,11 +19,14 @@ from trcd_asp.model.formats.schema_file import (
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.tables.dataset import Column, Finding, Integers, PeriodNames
 from trcd_asp.tables.read.definitions import Formulas
-from trcd_asp.tables.read.filters import meets, totals, without_blank_rows
+from trcd_asp.tables.read.filters import meets
+from trcd_asp.tables.read.keys import read_texts, sorted_names
+from trcd_asp.tables.read.matrix import as_pairs
 from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import Mask, Sheet
 from trcd_asp.tables.read.sources import Catalogue, Source, Store
+from trcd_asp.tables.read.tidying import tidied
 
 
 @dataclass(eq=False)
@@ -50,6 +54,13 @@ class Part:
         column = self.sheet.find(self.item.name)
         taken = {self.sheet.find(form.column or name) for name, form in self.attributes.items()}
         return () if column is None or column in taken else (self.item.name,)
+
+    def cluster(self, column: str, positions: NDArray[np.int32]) -> Integers:
+        """A code for the column's value at each of these positions in the source, or -1."""
+        texts = read_texts(self.sheet.cells(column))
+        codes = np.full(self.sheet.positions.max(initial=0) + 2, -1)
+        codes[self.sheet.positions] = texts.among(sorted_names([texts]))
+        return codes[positions]
 
     def drop(self, rows: Mask, reason: str, findings: list[Finding]) -> None:
         """Leave out some rows, and report it."""
@@ -97,8 +108,12 @@ def _read(parts: list[Part], file: SchemaFile) -> None:
     for stated in filter(None, [file.dialect, *(part.section.dialect for part in parts)]):
         dialect = stated.over(dialect)
     store, table = parts[0].source
-    sheet = store.read(table, {name for part in parts for name in _named_columns(part, file)}, dialect)
-    sheet = without_blank_rows(replace(sheet, dialect=dialect.over(sheet.dialect)))
+    matrix = any(isinstance(part.section, RelationshipSection) and part.section.matrix for part in parts)
+    wanted = None if matrix else {name for part in parts for name in _named_columns(part, file)}
+    sheet = store.read(table, wanted, dialect)
+    sheet = tidied(replace(sheet, dialect=dialect.over(sheet.dialect)))
+    if matrix:
+        sheet = as_pairs(sheet, file.missing or ())
     for part in parts:
         part.sheet = sheet
         if part.section.waves:
@@ -106,7 +121,7 @@ def _read(parts: list[Part], file: SchemaFile) -> None:
                 raise InputError(
                     f"{part.item.name} has `waves`, so `time` must give one name to their labels"
                 )
-            part.sheet = part.sheet.stack(part.section.waves, time[0])
+            part.sheet = sheet.stack(part.section.waves, time[0], sheet.header)
 
 
 def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> list[Part]:
@@ -136,9 +151,9 @@ def _find_parts(item: Item, section: EntitySection, catalogue: Catalogue) -> lis
 def _named_columns(part: Part, file: SchemaFile) -> set[str]:
     """Every name under which the schema file may mean a column of this table."""
     item, section = part.item, part.section
-    names = {item.name, *(section.key or ()), *(section.time or file.time), *section.where}
+    names = {item.name, *(section.key or ()), *(section.time or file.time), *section.where, *section.clusters}
     names |= {column for wave in section.waves.values() for column in wave.values()}
-    names |= {form.column or name for name, form in part.attributes.items()}
+    names |= {each for name, form in part.attributes.items() for each in (form.column or name, *form.where)}
     if isinstance(section, RelationshipSection):
         for (role, entity, _), form in zip(item.participants, section.participants.values(), strict=True):
             names |= set(form.column or (role, entity, *(form.references or file.entities[entity].key or ())))
@@ -152,7 +167,7 @@ def _named_columns(part: Part, file: SchemaFile) -> set[str]:
 def _filter(part: Part, file: SchemaFile, findings: list[Finding]) -> None:
     for name, form in part.attributes.items():
         part.sheet.cells(form.column or name)
-    part.drop(totals(part.sheet), "they hold totals", findings)
+    findings += (Finding("dropped", part.item.name, note) for note in part.sheet.notes)
     kept = np.ones(len(part.sheet), bool)
     for column, condition in part.section.where.items():
         kept &= meets(part.sheet.cells(column), condition, file)

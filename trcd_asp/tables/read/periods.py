@@ -156,7 +156,9 @@ def _report_gaps(periods: Integers, findings: list[Finding]) -> None:
     if len(periods) == 1:
         findings.append(Finding("time", "time", "all rows are in one period, so no lag can be tested"))
     elif len(steps) and steps.min() > 1:
-        advice = f"if {np.gcd.reduce(steps):,} of them make one step, set `period` accordingly"
+        advice = "the times are irregular, so list them in order as `period`, or set a longer one"
+        if (step := np.gcd.reduce(steps)) > 1:
+            advice = f"if {step:,} of them make one step, set `period` accordingly"
         findings.append(
             Finding("time", "time", f"no two periods are adjacent, so no lag can be tested; {advice}")
         )

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError, suggest
@@ -18,6 +19,8 @@ from trcd_asp.tables.dataset import Integers, Origin
 Mask = NDArray[np.bool_]
 
 SHOWN_ROWS = 4
+UNNAMED = "Unnamed: "
+"""With its place, what a column without a name is called, as in pandas."""
 GUARDED_TEXT = r"^'([-+=@'])"
 """Text behind the apostrophe that keeps a spreadsheet from running it as a formula."""
 
@@ -51,10 +54,14 @@ class Sheet:
     lines: range | Integers | None = None
     """For a text file, the line on which the row at each position starts."""
     dialect: Dialect = field(default_factory=Dialect)
-    last_label: str = ""
-    """The first cell of a file's last row."""
     index: tuple[str, ...] = ()
     """The columns that were a DataFrame's index."""
+    value_labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
+    """For a column of codes, the labels that some of them have."""
+    tidy: bool = False
+    """Whether the rows without data have been left out."""
+    notes: tuple[str, ...] = ()
+    """What the user should know of how it was read."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -70,6 +77,10 @@ class Sheet:
         return bool(names) and all(self.find(name) is not None for name in names)
 
     def cells(self, name: str) -> "Cells":
+        return self.codes(name).labelled()
+
+    def codes(self, name: str) -> "Cells":
+        """A column as it is stored, whatever labels its values have."""
         column = self.find(name)
         if column is None:
             raise InputError(f"{self.name}: no column {name!r}{suggest(name, self.header)}")
@@ -82,19 +93,27 @@ class Sheet:
         columns = {name: array.filter(mask) for name, array in self.columns.items()}
         return replace(self, columns=columns, positions=self.positions[rows])
 
-    def stack(self, waves: Mapping[str, Mapping[str, str]], time: str) -> "Sheet":
-        """Each row once for each wave, with the wave's label in the column `time`."""
-        tables = []
-        for label, named in waves.items():
-            columns = {name: self.cells(column).array for name, column in named.items()}
-            tables.append(pa.table({**self.columns, **columns, time: pa.repeat(label, len(self))}))
-        try:
-            table = pa.concat_tables(tables, promote_options="permissive")
-        except pa.ArrowException as error:
-            raise InputError(f"{self.name}: its waves hold different kinds of values: {error}") from None
-        columns = {name: table[name].combine_chunks() for name in table.column_names}
+    def stack(
+        self, waves: Mapping[str, Mapping[str, str]], time: str, needed: Collection[str] = ()
+    ) -> "Sheet":
+        """Each row once for each wave, with the wave's label in the column `time`.
+
+        The waves' own columns go, unless they are `needed` as they are too.
+        """
+        wide = {self.find(column) for wave in waves.values() for column in wave.values()}
+        kept = {name: array for name, array in self.columns.items() if name not in wide or name in needed}
+        columns = {name: pa.concat_arrays([array] * len(waves)) for name, array in kept.items()}
+        columns[time] = pa.concat_arrays([pa.repeat(label, len(self)) for label in waves])
+        value_labels = dict(self.value_labels)
+        for name in dict.fromkeys(name for wave in waves.values() for name in wave):
+            own = [self.codes(wave[name]) if name in wave else None for wave in waves.values()]
+            columns[name] = joined([cells.array if cells else pa.nulls(len(self)) for cells in own])
+            value_labels[name] = {
+                code: label for cells in own if cells for code, label in cells.labels.items()
+            }
+        positions = np.tile(self.positions, len(waves))
         return replace(
-            self, header=tuple(columns), columns=columns, positions=np.tile(self.positions, len(waves))
+            self, header=(*columns,), columns=columns, positions=positions, value_labels=value_labels
         )
 
     @property
@@ -126,6 +145,23 @@ class Cells:
     name: str
     array: pa.Array
 
+    @property
+    def labels(self) -> Mapping[float, str]:
+        return self.sheet.value_labels.get(self.name, {})
+
+    def labelled(self) -> "Cells":
+        """The labels in place of the codes, if each code has one."""
+        if not self.labels or not self.labels.keys() >= set(self.array.unique().drop_null().to_pylist()):
+            return self
+        codes, names = zip(*sorted(self.labels.items()), strict=True)
+        ordered = pa.array(dict.fromkeys(names))
+        places = pc.index_in(pa.array(names), ordered).take(pc.index_in(self.array, pa.array(codes)))
+        return replace(self, array=pa.DictionaryArray.from_arrays(places, ordered, ordered=True))
+
+    def only(self, rows: Mask) -> "Cells":
+        """With a blank in every other row."""
+        return replace(self, array=self.array.take(pa.array(np.arange(len(rows)), mask=~rows)))
+
     def error(self, problem: str, rows: Mask | None = None) -> InputError:
         """An error about the column, or about the value in the first of `rows`."""
         if rows is None:
@@ -137,6 +173,17 @@ class Cells:
 
 def _plain(cell: pa.Scalar) -> str:
     return "" if cell.as_py() is None else str(cell.as_py())
+
+
+def joined(arrays: Sequence[pa.Array]) -> pa.Array:
+    """Columns one below the other. Values of mixed kinds become text."""
+    try:
+        table = pa.concat_tables(
+            [pa.table([array], ["all"]) for array in arrays], promote_options="permissive"
+        )
+    except pa.ArrowException:
+        return to_array([value for array in arrays for value in array.to_pylist()])
+    return table["all"].combine_chunks()
 
 
 def to_array(values: Any, blanks: bool = True) -> pa.Array:
@@ -181,8 +228,16 @@ def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
     index = frame.index.set_names([own or name for own, name in zip(frame.index.names, unnamed, strict=True)])
     levels = [label for label in index.names if label not in frame.columns]
     named += [(str(label), index.get_level_values(label)) for label in levels]
-    header = tuple(label for label, _ in named)
-    columns = {header[place]: _series_array(named[place][1]) for place in select(header, wanted)}
+    header = tuple(label.encode(errors="replace").decode() for label, _ in named)
+    columns = {}
+    for place in select(header, wanted):
+        label = header[place]
+        try:
+            columns[label] = _series_array(named[place][1])
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{name}, column {label!r}: {error.object!r} is not valid Unicode text"
+            ) from None
     return Sheet(name, header, columns, np.arange(len(frame)), index=tuple(map(str, levels)))
 
 

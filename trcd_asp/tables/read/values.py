@@ -2,16 +2,18 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
+from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Column, Floats
+from trcd_asp.tables.read.codes import spelt, without_codes
 from trcd_asp.tables.read.dates import looks_like_date
+from trcd_asp.tables.read.filters import meets
 from trcd_asp.tables.read.keys import Coded, decoded, read_texts
-from trcd_asp.tables.read.numbers import MISSING_WORDS, UNIT, matching, scan_numbers
+from trcd_asp.tables.read.numbers import MISSING_WORDS, UNIT, Missing, matching, scan_numbers, without_flags
 from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
 
 BOOLEAN_LABELS = ("false", "true")
@@ -26,17 +28,47 @@ _CLOCK = r"\d+:\d\d[\d:.]*"
 _AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
 
 
-def read_attribute(sheet: Sheet, name: str, form: AttributeSection, file: SchemaFile) -> Column:
+def read_attribute(
+    sheet: Sheet, name: str, form: AttributeSection, file: SchemaFile, notes: list[str]
+) -> Column:
     """The attribute's value on each row of the sheet, before any merge or transform."""
-    cells = sheet.cells(form.column or name)
-    values, labels = _read(cells, form, file.missing + form.missing)
+    cells, missing = sheet.codes(form.column or name), (file.missing or ()) + (form.missing or ())
+    for column, condition in form.where.items():
+        cells = cells.only(meets(sheet.cells(column), condition, file))
+    if cells.labels:
+        cells, missing = _with_labels(cells, form, missing, notes)
+    kind = form.type or ("category" if pa.types.is_dictionary(cells.array.type) else None)
+    values, labels = _read(without_flags(cells, form.flags), kind, form, missing)
     if labels and form.transform:
         raise cells.error(f"it holds labels, and {form.transform[0]!r} needs numbers")
-    return Column(values, labels, form.aggregate)
+    if not labels and () not in (file.missing, form.missing):
+        values = without_codes(cells, values, missing, notes)
+    return Column(values, labels, form.aggregate, declared=kind == "category")
 
 
-def _read(cells: Cells, form: AttributeSection, missing: Sequence[object]) -> tuple[Floats, tuple[str, ...]]:
-    kind = form.type or ("category" if pa.types.is_dictionary(cells.array.type) else None)
+def _with_labels(
+    cells: Cells, form: AttributeSection, missing: Missing, notes: list[str]
+) -> tuple[Cells, Missing]:
+    """Codes as their labels, if all that are not missing have one. `missing` may list codes or labels."""
+    words = {str(value).casefold() for value in missing}
+    missing += tuple(code for code, label in cells.labels.items() if label.casefold() in words)
+    cells = cells.only(~np.isnan(scan_numbers(cells, missing).values))
+    if form.type == "number":
+        return cells, missing
+    present = set(cells.array.unique().drop_null().to_pylist())
+    if present <= cells.labels.keys():
+        return cells.labelled(), ()
+    if some := [f"{spelt(code)} {label!r}" for code, label in cells.labels.items() if code in present]:
+        notes.append(
+            f"it is read by its codes, as only some have labels ({listed(some)}); "
+            "list under `missing` any that is no value"
+        )
+    return cells, missing
+
+
+def _read(
+    cells: Cells, kind: str | None, form: AttributeSection, missing: Missing
+) -> tuple[Floats, tuple[str, ...]]:
     if form.label:
         texts = _present_texts(cells, missing)
         if not (chosen := texts.holds(form.label)).any():
@@ -66,10 +98,7 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
         raise cells.error(
             "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
         )
-    # The more different texts there are, the less it takes to suspect that they are numbers.
-    few, varied = len(texts.names) <= 10, 2 * len(texts.names) > len(words)
-    pattern = (_AMOUNT if few else _WITH_UNIT) + ("|" + (_CLOCK if few else _MEASURED)) * varied
-    if matching(texts.names, pattern).mean() > 0.5:
+    if may_be_measured(texts):
         raise cells.error(
             f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words
         )
@@ -91,12 +120,21 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
     return _labels(texts.rename(pa.array([spellings[_word(name)][0] for name in texts.names.to_pylist()])))
 
 
+def may_be_measured(texts: Coded) -> bool:
+    """Whether texts look like numbers with units. The more different ones there are, the less it takes."""
+    few = len(texts.names) <= 10
+    patterns = [_AMOUNT if few else _WITH_UNIT]
+    if 2 * len(texts.names) > len(texts.codes):
+        patterns.append(_CLOCK if few else _MEASURED)
+    return bool(matching(texts.names, "|".join(patterns)).mean() > 0.5)
+
+
 def _word(label: str) -> str:
     """A label without its letter case, the width of its letters and a full stop after it."""
     return unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label
 
 
-def _present_texts(cells: Cells, missing: Sequence[object]) -> Coded:
+def _present_texts(cells: Cells, missing: Missing) -> Coded:
     texts = read_texts(cells)
     if not missing:
         return texts

@@ -1,0 +1,83 @@
+"""Which columns make attributes, and what it takes to read them."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from trcd_asp.errors import InputError
+from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
+from trcd_asp.tables.draft.survey import FEW_LABELS, Survey, key_like, names_an_id
+from trcd_asp.tables.read.codes import far_codes, spelt
+from trcd_asp.tables.read.keys import read_texts
+from trcd_asp.tables.read.numbers import scan_numbers, without_flags
+from trcd_asp.tables.read.sheet import UNNAMED, Cells
+from trcd_asp.tables.read.tidying import LEAST_ROWS
+from trcd_asp.tables.read.values import MOST_LABELS, may_be_measured, read_attribute
+
+Form = dict[str, Any]
+"""An attribute's options, as in a schema file."""
+
+_FLAGGED = re.compile(r".*(?:[\d:] ([bcdefnprsuz]{1,3})|\d ?([*†]+))")
+"""A value with a footnote's sign, or with the letters that Eurostat adds."""
+_MOST_MARKS = 3
+
+
+def no_measurement(survey: Survey, column: str) -> str:
+    """Why a column is plainly no attribute, if it is not."""
+    if column.startswith(UNNAMED):
+        return "it has no name"
+    if column not in survey.discrete:
+        return ""
+    if survey.dates(column):
+        return "it holds dates"
+    rows, distinct = len(survey.sheet), survey.distinct(column)
+    varied = rows >= LEAST_ROWS and 2 * distinct > rows
+    if pa.types.is_dictionary(survey.sheet.cells(column).array.type):
+        return "it holds names" if varied and survey.wordy(column) else ""
+    if column.lower() == "index" and not survey.wordy(column) and not survey.numbers_the_rows(column):
+        return ""  # it may be one of prices
+    if names_an_id(column) and rows >= LEAST_ROWS and distinct > FEW_LABELS:
+        return "it holds ids"
+    if (varied or distinct > MOST_LABELS) and survey.wordy(column):
+        return "it holds names" if key_like(column) or not may_be_measured(survey.discrete[column]) else ""
+    return ""
+
+
+def indicator_forms(survey: Survey) -> dict[str, Form]:
+    """An attribute for each label in the column of indicators."""
+    column, value = survey.indicator, survey.value
+    labels = survey.discrete[column].names.to_pylist()
+    return {label: {"column": value, "where": {column: label}} for label in sorted(labels)}
+
+
+def drafted_form(survey: Survey, column: str, form: Form, missing: Any) -> Form:
+    """The form with the marks and codes that the column seems to have. An error says why it would not do."""
+    form = form | _marks(survey.sheet.cells(column))
+    file = SchemaFile(entities={}, missing=())
+    stated = AttributeSection.model_validate(form | {"missing": [*form.get("missing", ()), *(missing or ())]})
+    read = read_attribute(survey.sheet, column, stated, file, [])
+    known = np.count_nonzero(~np.isnan(read.values))
+    if len(read.labels) > min(FEW_LABELS, max(2, known / 2)):
+        raise InputError(f"it has {len(read.labels)} different labels")
+    if not known:
+        raise InputError("it is empty")
+    if missing is None and (codes := [code for code in far_codes(read.values) if code > 0]):
+        return form | {"missing": [*form.get("missing", ()), *(json.loads(spelt(code)) for code in codes)]}
+    return form
+
+
+def _marks(cells: Cells) -> Form:
+    """The few texts that keep a column of numbers from being read: flags, and marks for a missing value."""
+    if (words := scan_numbers(cells).words) is None:
+        return {}
+    flagged = filter(None, map(_FLAGGED.fullmatch, read_texts(cells.only(words)).names.to_pylist()))
+    flags = sorted({flag for match in flagged for flag in match[1] or match[2]})
+    numbers, words = scan_numbers(cells := without_flags(cells, flags))
+    marks = [] if words is None else sorted(read_texts(cells.only(words)).names.to_pylist())
+    few = len(marks) <= min(_MOST_MARKS, len(np.unique(numbers[~np.isnan(numbers)])) / 2)
+    if not few or any(re.search(r"\d", mark) for mark in marks):
+        return {}
+    return {key: value for key, value in (("missing", marks), ("flags", flags)) if value}
