@@ -44,6 +44,14 @@ def load_column(cells, **options):
     return trcd.load_data(schema, {"Unit": frame}).tables["Unit"].columns["x"]
 
 
+def drafted(folder, **tables):
+    """The data that the draft for these tables gives."""
+    for name, columns in tables.items():
+        pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
+    (folder / "schema.toml").write_text(trcd.draft_schema(folder, folder=folder).text, encoding="utf-8")
+    return trcd.load_data(folder)
+
+
 def values(data, item, attribute):
     return plain(data.tables[item].columns[attribute].values)
 

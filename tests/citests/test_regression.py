@@ -64,7 +64,7 @@ def test_finds_that_peers_are_alike():
 
 def test_one_wild_row_is_no_evidence():
     frame = pd.DataFrame(noise(0, 300, 2), columns=["x", "y"])
-    frame.loc[0] = 999_999
+    frame.loc[0] = 987_654
     assert p_value(frame, "x", "y") > 0.05
 
 

@@ -38,7 +38,7 @@ def panel(tmp_path, monkeypatch):
     ids=lambda command: command[0],
 )
 def test_every_command_takes_the_options_of_a_flat_table(cli, command):
-    assert "column 'seen': it holds dates" in cli(*command)[2]
+    assert "column 'seen': it holds dates" in cli(*command, "--columns", 'x,"y, net",seen')[2]
     assert cli(*command, *OPTIONS)[0] == 0
 
 

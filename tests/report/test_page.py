@@ -4,6 +4,7 @@ import html
 import json
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -69,3 +70,27 @@ def test_long_evidence_is_cut_to_keep_the_file_small():
     shown = content.content(replace(result, dependencies=edges))
     assert len(json.dumps(shown)) < 1.1 * content.EVIDENCE_LETTERS
     assert "`explain`" in shown["edges"][0]["reasons"][-1]
+
+
+def patients(letters):
+    names = np.repeat([f"Patient{letter}" for letter in letters], 10)
+    loads = np.repeat(np.random.default_rng(0).integers(100, 9000, len(letters)), 10)
+    return pd.DataFrame({"patient": names, "viral_load": loads + noise(0, len(names))})
+
+
+def test_labels_that_may_be_names_are_numbered_and_saving_says_how_to_show_them(cli, tmp_path):
+    patients("ABCDEFGH").to_csv(tmp_path / "t.csv", index=False)
+    said = cli("learn", tmp_path / "t.csv", "--save", tmp_path / "r.json", "--save", tmp_path / "r.html")[2]
+    assert (
+        'r.html: the labels of patient are numbered, as they may be names; to show them, declare type = "'
+        in said
+    )
+    for name in ("r.json", "r.html"):
+        assert "PatientA" not in (text := (tmp_path / name).read_text()) and '"#8"' in text
+    assert (tmp_path / "r.html").read_text().startswith(trcd.to_html(tmp_path / "r.json"))
+
+
+@pytest.mark.parametrize("frame", [patients("ABCDEFGH").astype({"patient": "category"}), patients("AB")])
+def test_declared_categories_and_two_labels_are_named(frame, tmp_path):
+    trcd.save(trcd.learn(frame), tmp_path / "r.json")
+    assert "PatientA" in trcd.to_html(tmp_path / "r.json")

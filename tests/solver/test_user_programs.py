@@ -105,6 +105,11 @@ def test_constraints_that_grow_without_end_on_the_model_are_stopped(file, monkey
         ("n(2000000000). p(Y) :- n(X + 1), Y = -X - X.", "largest integer"),
         ("n(a; b). p(S) :- S = #sum { 2000000000, X : n(X) }.", "#sum of 4000000000"),
         ("p(a + 1).", "needs two numbers"),
+        ("v(3; 100000). num(3; 100000). r(X * X) :- v(X), num(X).", "largest integer"),
+        ("v(100000). { num(100000) }. r(X * X) :- v(X), num(X).", "largest integer"),
+        ("v(100000). r :- v(X), X * X < 0, X * X * 2 < 0.", "largest integer"),
+        ("v(100000). r :- 0 < #count { X * X : v(X) }.", "largest integer"),
+        ("v(100000). #minimize { X * X : v(X) }.", "largest integer"),
     ],
 )
 def test_what_clingo_would_misread_is_refused_with_its_line(file, text, message):
@@ -129,6 +134,26 @@ def test_arithmetic_that_fits_is_clingos():
         group(a; b). p(S) :- group(G), S = #sum { 2000000000 : group(G); -7 }. #show p/1."""
     )
     assert sorted(value for (value,) in answer.rows("p")) == [-1, 0, 1, 8, 10, 19, 1999999993]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "r(X * X) :- v(X), num(X).",
+        "r(X * X) :- num(X), v(X).",
+        "r(X * X) :- v(X), X < 10.",
+        "r(X * X) :- v(X), X + 1 < 10.",
+        "r(X * X) :- v(X), not large(X).",
+        "r(Y) :- v(X), num(X), Y = X * X.",
+        "r(Y) :- v(X), num(X), Y = X * X, Y > 0.",
+        "r(9) :- v(X), num(X), X * X > 0.",
+        "1 { r(X * X) : v(X), num(X) } 1.",
+        "r(S) :- S = #max { X * X : v(X), num(X) }.",
+    ],
+)
+def test_an_instance_that_never_fires_does_not_overflow(rule):
+    facts = "v(3; 100000). num(1..5). large(100000). #show r/1."
+    assert shown(f"{facts} {rule}").rows("r") == [(9,)]
 
 
 def test_costs_past_32_bits_are_true():

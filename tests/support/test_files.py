@@ -24,3 +24,13 @@ def test_a_file_that_is_not_utf8_is_named(tmp_path):
 def test_a_missing_extra_comes_with_its_install_command():
     with pytest.raises(trcd.TrcdError, match=r'pip install ".\[plot\]"'):
         require_extra("no_such_module", "plot")
+
+
+def test_a_new_file_is_as_open_as_any_other_and_a_replaced_one_as_it_was(tmp_path):
+    (tmp_path / "plain").touch()
+    write_text(file := tmp_path / "new", "text")
+    assert file.stat().st_mode == (tmp_path / "plain").stat().st_mode
+    file.chmod(mode := 0o100640)
+    with replacing(file) as scratch:
+        assert scratch.parent == tmp_path  # whose permissions it inherits on Windows
+    assert file.stat().st_mode == mode

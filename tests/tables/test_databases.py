@@ -8,7 +8,7 @@ import tempfile
 import tomllib
 import traceback
 from glob import glob
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pandas as pd
 import pytest
@@ -17,7 +17,7 @@ from packaging.requirements import Requirement
 
 import trcd_asp as trcd
 from tests.frames import contents, linked, values
-from trcd_asp.tables.read.database import PASSWORD_VARIABLE, Database
+from trcd_asp.tables.read.database import PASSWORD_VARIABLE, Database, sqlite_uri
 
 PASSWORD = "open-sesame"
 
@@ -263,3 +263,51 @@ def test_no_sqlalchemy_is_allowed_that_crashes_on_a_url_with_a_secret_option(req
         each.name: each.specifier for each in map(Requirement, project["optional-dependencies"]["sql"])
     }
     assert [*allowed["sqlalchemy"].filter(["2.0.0", "2.0.10", "2.0.15"])] == ["2.0.15"]
+
+
+def test_a_mistyped_duckdb_file_is_not_created(tmp_path):
+    with pytest.raises(trcd.InputError, match="there is no file"):
+        trcd.draft_schema(f"duckdb:///{tmp_path}/absent.duckdb")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [(r"\\server\share\a #1.db", "file:////server/share/a%20%231.db"), (r"C:\a.db", "file:///C:/a.db")],
+)
+def test_a_file_of_windows_has_no_host_in_its_uri(path, uri):
+    assert sqlite_uri(PureWindowsPath(path)) == uri
+
+
+def test_an_index_of_full_text_is_passed_over(tmp_path):
+    execute(
+        url := f"sqlite:///{tmp_path}/a.db",
+        "CREATE TABLE notes_data (x real)",
+        "INSERT INTO notes_data VALUES (1.5), (2.5)",
+        "CREATE VIRTUAL TABLE search USING fts5(body)",
+        "INSERT INTO search VALUES ('some words')",
+    )
+    text = trcd.draft_schema(url).text
+    assert list(tomllib.loads(text)["entities"]) == ["notes_data"] and "search" not in text
+
+
+def test_a_foreign_table_is_read(postgres):
+    execute(
+        postgres,
+        "CREATE EXTENSION file_fdw",
+        "CREATE SERVER files FOREIGN DATA WRAPPER file_fdw",
+        "CREATE FOREIGN TABLE far (x real) SERVER files OPTIONS (program 'seq 3')",
+    )
+    assert list(tomllib.loads(trcd.draft_schema(postgres).text)["entities"]) == ["far"]
+    assert sorted(values(trcd.load_data(one_table(postgres, "far", ["x"])), "A", "x")) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("kind", ["date", "timestamp", "timestamptz"])
+def test_an_infinite_date_is_past_every_bound_and_in_no_period(postgres, kind):
+    rows = "('2024-01-01', 1), ('2024-01-02', 2), ('infinity', 3), ('-infinity', 4), (NULL, 5)"
+    execute(postgres, f"CREATE TABLE a (until {kind}, x real)", f"INSERT INTO a VALUES {rows}")
+    assert "holds dates" in trcd.draft_schema(postgres, time=False).text
+    schema = one_table(postgres, "a", ["x"])
+    assert values(trcd.load_data(schema | {"time": "until"}), "A", "x") == [1, 2]
+    schema["entities"]["A"]["where"] = {"until": {"min": "2025-01-01"}}
+    assert values(trcd.load_data(schema), "A", "x") == [3]

@@ -4,6 +4,7 @@ import argparse
 import errno
 import os
 import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -59,7 +60,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> None:
     arguments = _parser(argv).parse_args(argv)
-    with show_progress(bool(sys.stderr and sys.stderr.isatty())):
+    with show_progress(bool(sys.stderr and sys.stderr.isatty())), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"trcd-asp: {message}", file=sys.stderr)
         arguments.run(arguments)
     print(end="", flush=True)
 

@@ -9,6 +9,7 @@ from trcd_asp.learning.findings import said_once, shortened
 from trcd_asp.learning.records import CAUSE, KINDS, ORACLE, REGRESSIONS, WHY_UNORIENTED, Edge
 from trcd_asp.learning.result import Result
 from trcd_asp.model.paths import short
+from trcd_asp.report.disclosure import how_to_show_labels
 from trcd_asp.report.nodes import GraphNode, ends, time_label, upward
 from trcd_asp.support.wording import counted
 
@@ -36,7 +37,7 @@ def content(result: Result) -> dict[str, Any]:
         ],
         "alone": [result.glossary.subject(each) for each in alone if GraphNode(each, True) not in places],
         "context": [held._asdict() for held in result.context],
-        "findings": [*said_once(result.findings)],
+        "findings": [*said_once(result.findings), *filter(None, [how_to_show_labels(result)])],
         "assumptions": _assumptions(result),
         "knowledge": [*result.stated, *text.clashes(result)],
         "search": [_search(result), *text.tally(result).splitlines()],

@@ -1,6 +1,7 @@
 """Models and results in other tools' forms."""
 
 import json
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from trcd_asp.model.formats.graphs import UNTAKEN, edge_attributes, graph_attrib
 from trcd_asp.model.formats.schema_text import declaration, schema_text
 from trcd_asp.model.loading import load_model
 from trcd_asp.report.diagrams import attribute_diagram
+from trcd_asp.report.disclosure import how_to_show_labels, with_numbered_labels
 from trcd_asp.report.ownership import require_replaceable, write_export
 from trcd_asp.report.page import to_html
 from trcd_asp.report.pictures import PICTURE_FORMATS, Picture, draw
@@ -100,7 +102,10 @@ def to_toml(source: Any) -> str:
 def _to_json(source: Any) -> str:
     if not isinstance(result := load_either(source), Result):
         raise InputError("only a result of `learn` is saved as JSON; save a model as .toml")
-    return json.dumps(result.to_dict(), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+    return (
+        json.dumps(with_numbered_labels(result).to_dict(), indent=1, ensure_ascii=False, allow_nan=False)
+        + "\n"
+    )
 
 
 _WRITERS: dict[str, Callable[[Any], str]] = {
@@ -135,7 +140,10 @@ def save(source: Any, path: FilePath) -> None:
     elif isinstance(source, Effect | Picture):
         raise InputError(f"{path}: this can only be saved as a picture: {', '.join(PICTURE_FORMATS)}")
     else:
+        source = load_either(source)
         write_export(path, _WRITERS[ending](source), ending)
+        if ending in (".json", ".html") and (advice := how_to_show_labels(source)):
+            warnings.warn(f"{path}: {advice}", stacklevel=2)
 
 
 def save_all(source: Any, paths: Sequence[str], **look: Any) -> None:

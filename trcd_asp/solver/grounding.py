@@ -14,7 +14,7 @@ from clingo.ast import ProgramBuilder
 
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.background import POLL_SECONDS, wait_for
-from trcd_asp.solver.integers import Arithmetic, Costs
+from trcd_asp.solver.integers import Arithmetic, Costs, raise_fault
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.symbols import Symbols
 from trcd_asp.solver.terms import TOO_LARGE, Term, ranked
@@ -90,6 +90,7 @@ class Grounding:
             if not users:
                 self._state_facts(control)
             control.ground(context=Arithmetic() if users else None)
+            raise_fault(control)
 
         try:
             if users:

@@ -10,7 +10,7 @@ import clingo
 from clingo import Symbol, SymbolType, ast
 from clingo.ast import AST, AggregateFunction, ASTType, BinaryOperator, ComparisonOperator
 
-from trcd_asp.solver.terms import LARGEST_INTEGER, TOO_LARGE
+from trcd_asp.solver.terms import LARGEST_INTEGER, PREFIX, TOO_LARGE
 
 Place = Callable[[ast.Location], str]
 
@@ -27,24 +27,26 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     # As in clingo, a negative exponent gives 0. Past 32, only its parity can matter.
     "**": lambda base, exponent: base ** min(exponent, 32 + exponent % 2) if exponent >= 0 else 0,
 }
+_CONDITIONAL = (ASTType.ConditionalLiteral, ASTType.BodyAggregateElement)
+FAULT = f"{PREFIX}arithmetic_fault"
 _YES = clingo.Number(1)
 
 
-def checked(statement: AST, place: Place) -> AST:
-    """The statement with its arithmetic handed to `Arithmetic`.
+def checked(statement: AST, place: Place) -> list[AST]:
+    """The statement with its arithmetic handed to `Arithmetic`, and rules that watch for its faults.
 
     An operation stays as it is where clingo must solve it for a variable, as in `q(X) :- p(X + 1)`.
     """
     if not any(sign in str(statement).replace(":-", "") for sign in ("+", "-", "*", "#sum")):
-        return statement
-    every = _Calls(statement, place, repeat(True))
-    if not every.sites or not safety_errors([every.statement]):
-        return every.statement
-    choices: list[bool] = []
-    for _ in range(every.sites):
-        trial = _Calls(statement, place, chain(choices, [True], repeat(False)))
-        choices.append(not safety_errors([trial.statement]))
-    return _Calls(statement, place, iter(choices)).statement
+        return [statement]
+    calls = _Calls(statement, place, repeat(True))
+    if calls.sites and safety_errors([calls.statement]):
+        choices: list[bool] = []
+        for _ in range(calls.sites):
+            trial = _Calls(statement, place, chain(choices, [True], repeat(False)))
+            choices.append(not safety_errors([trial.statement]))
+        calls = _Calls(statement, place, iter(choices))
+    return [calls.statement, *calls.watches]
 
 
 def safety_errors(statements: Iterable[AST]) -> str:
@@ -66,14 +68,41 @@ class _Calls(ast.Transformer):
 
     def __init__(self, statement: AST, place: Place, choices: Iterator[bool]) -> None:
         self._place, self._choices, self._whole = place, choices, statement
-        self.sites = 0
+        self._premises: list[AST] = []
+        """What must hold for the operation at hand to matter."""
+        self.sites, self.watches = 0, list[AST]()
         self.statement = self(statement)
 
-    def visit_BinaryOperation(self, node: AST) -> AST:
-        node = node.update(**self.visit_children(node))
-        if (sign := _SIGNS.get(node.operator_type)) and self._chosen():
-            return self._call("exact_result", node.location, sign, [node.left, node.right])
+    def visit(self, ast: AST, *args: Any, **kwargs: Any) -> AST:
+        node, outer = ast, self._premises
+        if "body" in node.child_keys:
+            # Within the body, two operations that overflow could each hide the other.
+            self._premises = [*filter(_is_plain, node.body)]
+            body = self.visit_sequence(node.body)
+            self._premises = [*node.body]
+            node = super().visit(node.update(body=[])).update(body=body)
+        else:
+            self._premises = [
+                *outer,
+                *filter(_is_plain, node.condition if node.ast_type in _CONDITIONAL else ()),
+            ]
+            node = super().visit(node)
+        self._premises = outer
         return node
+
+    def visit_BinaryOperation(self, node: AST) -> AST:
+        """clingo computes as soon as the variables are bound, so a fault counts only if the premises hold."""
+        node = node.update(**self.visit_children(node))
+        if not (sign := _SIGNS.get(node.operator_type)) or not self._chosen():
+            return node
+        where, operands = node.location, [node.left, node.right]
+        fault = ast.Function(where, FAULT, [self._call("fault", where, sign, operands)], False)
+        head = ast.Literal(where, ast.Sign.NoSign, ast.SymbolicAtom(fault))
+        for premises in (self._premises, [*filter(_binds, self._premises)]):
+            if not safety_errors([watch := ast.Rule(where, head, premises)]):
+                self.watches.append(watch)
+                return self._call("result_if_exact", where, sign, operands)
+        return self._call("exact_result", where, sign, operands)
 
     def visit_BodyAggregate(self, node: AST) -> AST:
         """clingo compares a sum exactly, but wraps one that it assigns."""
@@ -103,6 +132,28 @@ class _Calls(ast.Transformer):
     def _call(self, name: str, where: ast.Location, label: str, terms: Sequence[AST]) -> AST:
         texts = [ast.SymbolicTerm(where, clingo.String(text)) for text in (self._place(where), label)]
         return ast.Function(where, name, [*texts, *terms], True)
+
+
+def _is_plain(literal: AST) -> bool:
+    """Whether it is one atom or comparison, without an operation that might overflow."""
+    return (
+        literal.ast_type is ASTType.Literal
+        and "elements" not in literal.atom.child_keys
+        and not _computes(literal)
+    )
+
+
+def _binds(literal: AST) -> bool:
+    return _is_plain(literal) and literal.sign == ast.Sign.NoSign and "symbol" in literal.atom.child_keys
+
+
+def _computes(node: AST) -> bool:
+    if node.ast_type is ASTType.BinaryOperation and node.operator_type in _SIGNS:
+        return True
+    children = (getattr(node, key) for key in node.child_keys)
+    return any(
+        _computes(each) for child in children for each in ([child] if isinstance(child, AST) else child or ())
+    )
 
 
 def _variables(nodes: Iterable[AST]) -> set[str]:
@@ -137,6 +188,19 @@ class Arithmetic:
             raise ArithmeticError(f"{place.string}: {left} {sign.string} {right} {TOO_LARGE}")
         return clingo.Number(result)
 
+    def result_if_exact(self, *operation: Symbol) -> list[Symbol]:
+        try:
+            return [self.exact_result(*operation)]
+        except ArithmeticError:
+            return []
+
+    def fault(self, *operation: Symbol) -> list[Symbol]:
+        try:
+            self.exact_result(*operation)
+        except ArithmeticError as error:
+            return [clingo.String(str(error))]
+        return []
+
     def summand_fits(self, place: Symbol, column: Symbol, instance: Symbol, *terms: Symbol) -> Symbol:
         weight = terms[0].number if terms and terms[0].type is SymbolType.Number else 0
         total = place, column, instance, weight > 0
@@ -149,6 +213,12 @@ class Arithmetic:
 
     def __getattr__(self, name: str) -> NoReturn:
         raise ArithmeticError(f"@{name} would call a script, and scripts are not allowed")
+
+
+def raise_fault(control: clingo.Control) -> None:
+    """Raise the first fault that the watching rules of a `checked` program found."""
+    for atom in control.symbolic_atoms.by_signature(FAULT, 1):
+        raise ArithmeticError(atom.symbol.arguments[0].string)
 
 
 class Costs(clingo.Observer):

@@ -118,7 +118,7 @@ class UserProgram:
 
     @cached_property
     def _checked(self) -> list[AST]:
-        return [checked(each, self.place) for each in self._statements]
+        return [each for statement in self._statements for each in checked(statement, self.place)]
 
     def _near_strings(self) -> Iterator[tuple[AST, str, int]]:
         return (found for each in self._statements if '"' in str(each) for found in _walk(each))

@@ -60,7 +60,9 @@ def test_a_column_of_exactly_the_name_wins(tmp_path):
     assert contents(load(tmp_path, text)) == contents(load_school())
 
 
-@pytest.mark.parametrize("row", ["Total,,7", "Gesamt:,,7", "Average,,1.75"])
+@pytest.mark.parametrize(
+    "row", ["Total,,7", "Gesamt:,,7", "Average,,1.75", "Average,,1.8", "Total,,7\nMean,,1.75"]
+)
 def test_a_row_of_totals_is_left_out(tmp_path, row):
     data = load(tmp_path, f"{CLEAN}{row}\n")
     assert contents(data) == contents(load_school())
@@ -204,3 +206,48 @@ def test_a_stated_dialect_is_obeyed(tmp_path):
     dialect = {"separator": ":", "header": 2, "decimal": ",", "encoding": "cp1251"}
     entity = {"table": str(tmp_path / "a.csv"), "dialect": dialect, "attributes": ["1.5", "\u0436"]}
     assert values(trcd.load_data({"entities": {"A": entity}}), "A", "1.5") == [1617]
+
+
+def test_a_stated_encoding_is_strict(tmp_path):
+    (tmp_path / "a.csv").write_bytes("x\nBonn\nKöln\n".encode("cp1252"))
+    entity = {"table": str(tmp_path / "a.csv"), "dialect": {"encoding": "utf-8"}, "attributes": ["x"]}
+    with pytest.raises(trcd.InputError, match=r"a.csv: line 3: b'.xf6' is not utf-8; correct `encoding`"):
+        trcd.load_data({"entities": {"A": entity}})
+
+
+def test_a_carriage_return_within_a_text_ends_no_row(tmp_path):
+    data = flat(tmp_path, "a,x\nred,1\ndark\rred,2\nblue,3\n")
+    assert data.tables["Unit"].columns["a"].labels == ("blue", "dark red", "red")
+
+
+def test_a_filled_column_without_a_name_is_reported_and_can_be_asked_for(tmp_path):
+    text = "a,,b,\n1,7,2,\n3,8,4,\n"
+    (finding,) = flat(tmp_path, text).findings
+    assert "'Unnamed: 1' was left out, as it has no name" in finding.message
+    assert sorted(values(flat(tmp_path, text, columns="Unnamed: 1"), "Unit", "Unnamed: 1")) == [7, 8]
+
+
+def test_a_header_that_nothing_tells_from_data_is_reported(tmp_path):
+    doubt = reported(flat(tmp_path, "ann,red\nbob,blue\ncy,green\n"), "dropped")["Unit"]
+    assert doubt.startswith("row 1 was taken for the names of the columns")
+    assert not flat(tmp_path, "sex,colour\n" + "f,red\nm,blue\n" * 3).findings
+
+
+ANSWERS = "".join(f"R_{n},{n % 7},{n % 5}\n" for n in range(8))
+QUESTIONS = "Response ID,How rested are you?,How calm are you?\n"
+IMPORT_IDS = ",".join(['"{""ImportId"":""QID""}"'] * 3) + "\n"
+
+
+@pytest.mark.parametrize("further", [QUESTIONS + IMPORT_IDS, QUESTIONS, IMPORT_IDS, ",kg,cm\n"])
+def test_further_rows_of_a_header_are_left_out_and_reported(tmp_path, further):
+    clean = contents(flat(tmp_path, f"who,Q1,Q2\n{ANSWERS}"))
+    data = flat(tmp_path, f"who,Q1,Q2\n{further}{ANSWERS}")
+    assert contents(data) == clean
+    assert "left out: row 2" in reported(data, "dropped")["Unit"]
+    assert f"skip = {further.count(chr(10))}" in trcd.draft_schema(tmp_path / "flat.csv").text
+
+
+@pytest.mark.parametrize("first", ["ann,NA,", "ann,refused,refused", "ann,<5,>9", "ann,..,:", "R_1,low,high"])
+def test_a_first_answer_without_numbers_is_no_header(tmp_path, first):
+    data = flat(tmp_path, f"who,Q1,Q2\n{first}\n{ANSWERS}", missing=first.split(",")[1:])
+    assert len(data.tables["Unit"]) == 9

@@ -117,3 +117,19 @@ def test_learn_tells_a_table_from_a_model_in_a_txt_file(tmp_path):
     trcd.write_tables(trcd.simulate("A -> B", seed=0), tmp_path)
     pd.read_csv(tmp_path / "Unit.csv")[["A", "B"]].to_csv(tmp_path / "t.txt", sep="\t", index=False)
     assert len(trcd.learn(tmp_path / "t.txt").dependencies) == 1
+
+
+def test_a_column_that_only_a_later_part_has_is_read(tmp_path):
+    for number, write in enumerate(
+        [pd.DataFrame.to_parquet, lambda frame, path: pq.write_table(pa.table(frame.to_dict("list")), path)]
+    ):
+        (folder := tmp_path / str(number)).mkdir()
+        write(pd.DataFrame({"t": [1], "x": [1]}), folder / "part-0.parquet")
+        write(pd.DataFrame({"t": [2], "x": [2.5], "later": [7]}), folder / "part-1.parquet")
+        data = trcd.load_data(folder, time="t")
+        assert (values(data, "Unit", "x"), values(data, "Unit", "later")) == ([1, 2.5], [None, 7])
+
+
+def test_text_that_is_no_unicode_is_named():
+    with pytest.raises(trcd.InputError, match=r"column 'x': .* is not valid Unicode"):
+        trcd.load_data(pd.DataFrame({"x": pd.Series(["a", "\ud800"], dtype=object)}))

@@ -183,3 +183,17 @@ def test_bare_years_that_pass_00_need_a_format(prefix):
         trcd.load_data(frame, time="t")
     schema = {"time": "t", "time_format": f"{prefix}%y", "entities": {"Unit": {"attributes": "x"}}}
     assert trcd.load_data(schema, {"Unit": frame}).tables["Unit"].columns["x"].values.tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("times", "advice"), [([0, 3, 10], "irregular"), ([0, 4, 12], "if 4 of them make one step")]
+)
+def test_times_that_are_never_adjacent_get_advice_that_fits(times, advice):
+    data = trcd.load_data(pd.DataFrame({"t": times, "x": [1, 2, 3]}), time="t")
+    assert advice in reported(data, "time")["time"]
+
+
+def test_the_prompts_of_a_diary_need_not_cross_the_night():
+    frame = pd.DataFrame({"id": 1, "day": [1, 1, 2, 2], "beep": [1, 2, 1, 2], "x": [1, 2, 3, 4]})
+    with pytest.raises(trcd.InputError, match=r"over a night, set key=\['id', 'day'\] and time='beep'"):
+        trcd.load_data(frame, key="id", time=["day", "beep"])

@@ -1,8 +1,11 @@
 """Graphs as dagitty text, and as the DOT text from which it derives."""
 
 import re
-from itertools import product
-from typing import NoReturn
+from collections import ChainMap
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import chain, pairwise, product
+from typing import Any, NoReturn
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.confounding import bidirected, common_cause
@@ -32,7 +35,7 @@ def is_dagitty(text: str) -> bool:
 def parse_dagitty(text: str) -> Graph:
     """The graph of `dag { ... }` or `digraph { ... }`."""
     parser = _Parser(text)
-    parser.group(depth=0, defaults={"node": {}, "edge": {}})
+    parser.group(_Scope())
     if parser.token:
         parser.fail("expected nothing after the closing brace")
     graph = _named_by_labels(parser.graph) if parser.dot else parser.graph
@@ -83,6 +86,22 @@ def _named_by_labels(graph: Graph) -> Graph:
     return Graph(graph.attributes, {names[node]: data for node, data in graph.nodes.items()}, edges)
 
 
+@dataclass
+class _Scope:
+    """The graph, or a subgraph. One of DOT that has a name may be opened again."""
+
+    depth: int = 0
+    defaults: dict[str, ChainMap[str, Any]] = field(
+        default_factory=lambda: {"node": ChainMap(), "edge": ChainMap()}
+    )
+    names: dict[str, None] = field(default_factory=dict)
+    subgraphs: dict[str, "_Scope"] = field(default_factory=dict)
+
+    def inner(self, name: str | None) -> "_Scope":
+        scope = _Scope(self.depth + 1, {kind: each.new_child() for kind, each in self.defaults.items()})
+        return scope if name is None else self.subgraphs.setdefault(name, scope)
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         opening = _OPENING.match(text)
@@ -114,43 +133,44 @@ class _Parser:
         line = self._text.count("\n", 0, self._position) + 1
         raise InputError(f"line {line}, at {repr(self.token) if self.token else 'the end'}: {problem}")
 
-    def group(self, depth: int, defaults: dict[str, Attributes]) -> list[str]:
-        """Read statements up to a closing brace, and return the names in them."""
-        if depth > _DEEPEST_GROUP:
+    def group(self, scope: _Scope) -> None:
+        """Read statements up to a closing brace."""
+        if scope.depth > _DEEPEST_GROUP:
             self.fail(f"braces may nest {_DEEPEST_GROUP} deep")
-        names = []
         while not self._accept("}"):
             if not self._accept(";") and not self._accept(","):
-                names += self._statement(depth, defaults)
-        return names
+                self._statement(scope)
 
-    def _statement(self, depth: int, defaults: dict[str, Attributes]) -> list[str]:
+    def _statement(self, scope: _Scope) -> None:
         word = self.token.lower() if self.dot else self.token
         sign = _NEXT_SIGN.match(self._text, self._position + len(self.token))
         assert sign
-        if sign[1] == "[" and (word == "graph" or (self.dot and word in defaults)):
+        if sign[1] == "[" and (word == "graph" or (self.dot and word in scope.defaults)):
             self._advance()
-            defaults.get(word, self.graph.attributes).update(self._attributes())
-            return []
+            scope.defaults.get(word, self.graph.attributes).update(self._attributes())
+            return
         if sign[1] == "=":
             self._attribute()
-            return []
-        names = left = self._operand(depth, defaults)
-        pairs: list[tuple[str, str]] = []
-        while _LINK.fullmatch(mark := self.token):
-            if mark not in ("->", "<-", "<->"):
+            return
+        operands, marks = [self._operand(scope)], []
+        while _LINK.fullmatch(self.token):
+            if self.token not in ("->", "<-", "<->"):
                 self.fail(_ONLY_ARROWS)
+            marks.append(self.token)
             self._advance()
-            right = self._operand(depth, defaults)
+            operands.append(self._operand(scope))
+        pairs: list[tuple[str, str]] = []
+        for mark, (left, right) in zip(marks, pairwise(operands), strict=True):
             ends = product(right, left) if mark == "<-" else product(left, right)
             pairs += (edge for pair in ends for edge in (self._confounded(pair) if mark == "<->" else [pair]))
-            names, left = names + right, right
         attributes = self._attributes()
         for pair in pairs:
-            self._add_edge(*pair, defaults["edge"] | attributes)
-        for name in [] if pairs else names:
-            self.graph.nodes[name] |= attributes
-        return names
+            self._add_edge(*pair, {**scope.defaults["edge"], **attributes})
+        # Graphviz gives a subgraph's nodes none of the attributes that follow it.
+        if not marks and not (self.dot and word in ("{", "subgraph")):
+            for name in operands[0]:
+                self.graph.nodes[name] |= attributes
+        scope.names |= dict.fromkeys(chain(*operands))
 
     def _confounded(self, pair: tuple[str, str]) -> list[tuple[str, str]]:
         """The edges from the hidden common cause of two nodes."""
@@ -164,7 +184,7 @@ class _Parser:
         if self.dot and OWN_ATTRIBUTE not in attributes:
             if "invis" in attributes.get("style", ""):
                 return
-            way = attributes.get("dir", "forward")
+            way = attributes.get("dir") or "forward"
             at_head = way in ("forward", "both") and attributes.get("arrowhead") != "none"
             at_tail = way in ("back", "both") and attributes.get("arrowtail") != "none"
             if at_head == at_tail:
@@ -172,17 +192,26 @@ class _Parser:
             tail, head = (tail, head) if at_head else (head, tail)
         self.graph.edges.append((tail, head, attributes))
 
-    def _operand(self, depth: int, defaults: dict[str, Attributes]) -> list[str]:
-        if self.dot and self._accept("subgraph") and self.token != "{":
-            self._name()
+    def _operand(self, scope: _Scope) -> Collection[str]:
+        """The nodes of a subgraph, one node, or in DOT several between commas."""
+        name = None
+        if self.dot and self.token.lower() == "subgraph":
+            self._advance()
+            name = None if self.token == "{" else self._name()
         if self._accept("{"):
-            return self.group(depth + 1, {kind: dict(each) for kind, each in defaults.items()})
+            self.group(inner := scope.inner(name))
+            return inner.names
+        names = [self._node(scope)]
+        while self.dot and self._accept(",") and self._names.fullmatch(self.token):
+            names.append(self._node(scope))
+        return names
+
+    def _node(self, scope: _Scope) -> str:
         name = self._name()
         while self.dot and self._accept(":"):  # a port
             self._name()
-        if name not in self.graph.nodes:
-            self.graph.nodes[name] = dict(defaults["node"])
-        return [name]
+        self.graph.nodes.setdefault(name, dict(scope.defaults["node"]))
+        return name
 
     def _attributes(self) -> Attributes:
         attributes: Attributes = {}
@@ -210,4 +239,5 @@ class _Parser:
         if token[0] not in '"<':
             return token
         escape = r'(\\\\)|\\(?:(")|[\r\n]+)' if self.dot else r'()\\(?:(")|[\r\n]+)'
-        return re.sub(escape, r"\1\2", token[1:-1])
+        rest = self._name(or_empty=True) if self.dot and self._accept("+") else ""
+        return re.sub(escape, r"\1\2", token[1:-1]) + rest

@@ -113,7 +113,7 @@ def read_graph(graph: Graph) -> tuple[Schema, list[Dependency]]:
         if ours or data:
             with located(f"the edge from {dependency.cause.attribute!r} to {dependency.effect.attribute!r}"):
                 path = data.get("path") if ours else None
-                dependency = _dependency(schema, *dependency, path, _unpacked(data).get("lag", 0))
+                dependency = _dependency(schema, *dependency, path, _unpacked(data).get("lag") or 0)
         dependencies.append(dependency)
     return schema, dependencies
 

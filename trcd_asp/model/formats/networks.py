@@ -19,6 +19,8 @@ def parse_gml(text: str) -> Graph:
     except (nx.NetworkXError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"this is not valid GML: {error}") from None
     names = {node: str(data.get("label", data.get("name", node))) for node, data in graph.nodes(data=True)}
+    if broken := [name for name in names.values() if re.search("[\ud800-\udfff]", name)]:
+        raise InputError(f"the label {broken[0]!r} is not valid Unicode text")
     if len(set(names.values())) < len(names):
         raise InputError("two nodes of the graph have the same label")
     return from_networkx(nx.relabel_nodes(graph, names))

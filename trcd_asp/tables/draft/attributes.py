@@ -12,10 +12,10 @@ from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
 from trcd_asp.tables.draft.survey import FEW_LABELS, Survey, key_like, names_an_id
 from trcd_asp.tables.read.codes import far_codes, spelt
 from trcd_asp.tables.read.keys import read_texts
-from trcd_asp.tables.read.numbers import scan_numbers, without_flags
+from trcd_asp.tables.read.numbers import matching, scan_numbers, without_flags
 from trcd_asp.tables.read.sheet import UNNAMED, Cells
 from trcd_asp.tables.read.tidying import LEAST_ROWS
-from trcd_asp.tables.read.values import MOST_LABELS, may_be_measured, read_attribute
+from trcd_asp.tables.read.values import MOST_LABELS, WITH_UNIT, read_attribute
 
 Form = dict[str, Any]
 """An attribute's options, as in a schema file."""
@@ -42,7 +42,8 @@ def no_measurement(survey: Survey, column: str) -> str:
     if names_an_id(column) and rows >= LEAST_ROWS and distinct > FEW_LABELS:
         return "it holds ids"
     if (varied or distinct > MOST_LABELS) and survey.wordy(column):
-        return "it holds names" if key_like(column) or not may_be_measured(survey.discrete[column]) else ""
+        amounts = not key_like(column) and matching(survey.discrete[column].names, WITH_UNIT).mean() > 0.5
+        return "" if amounts else "it holds names or free text"
     return ""
 
 

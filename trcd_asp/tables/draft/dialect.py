@@ -132,7 +132,7 @@ def _further_headers(rows: list[list[str]]) -> int:
         ]
         words = [(cell, column) for cell, column in columns if cell.lower() not in MISSING_WORDS]
         above_numbers = {cell for cell, column in words if any(map(_NUMBER.fullmatch, column))}
-        if len(above_numbers) < 2 or any(
+        if sum(any(map(str.isalpha, cell)) for cell in above_numbers) < 2 or any(
             cell in column or re.match(r"\W*\d", cell) for cell, column in words
         ):
             return 0

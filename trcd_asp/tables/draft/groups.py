@@ -39,10 +39,17 @@ def likely_groups(outline: Outline) -> list[str]:
         if not survey.recurs(column) or survey.distinct(column) <= FEW_LABELS or survey.indicator:
             continue
         own = group_attributes(survey, [column], outline.spare, outline.time)[column]
-        named = names_an_id(column) or _GROUP.fullmatch(fold(without_id(column)))
-        likely = named or (survey.wordy(column) and any(name not in survey.discrete for name in own))
+        called = bool(_GROUP.fullmatch(fold(without_id(column))))
+        if survey.wordy(column):
+            likely = called or any(name not in survey.discrete for name in own)
+        else:  # a few numbers may as well be years of school, or the size of a family
+            likely = called and (bool(own) or survey.distinct(column) > 2 * FEW_LABELS)
         again = any(survey.distinct(other) == survey.distinct(column) for other in found if other in own)
-        if likely and not again and survey.follows(column, [*survey.codes([column]), *when]):
+        if (
+            (likely or names_an_id(column))
+            and not again
+            and survey.follows(column, [*survey.codes([column]), *when])
+        ):
             found.append(column)
     return found
 

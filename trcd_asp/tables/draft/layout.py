@@ -1,7 +1,7 @@
 """The one guess at the time, the keys and the links of tables: `init` writes it, and `load_data` heeds it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.tables.draft.structure import Outline, find_structure
@@ -10,20 +10,16 @@ from trcd_asp.tables.draft.timing import Clock, choose_clock, guess_time, own_da
 from trcd_asp.tables.draft.waves import WAVE, are_plain, find_waves
 
 
-class Layout(NamedTuple):
-    times: tuple[str, ...]
-    clock: Clock
-    outlines: list[Outline]
-
-
 def column_names(given: Any) -> list[str]:
     """An option that names one column, several or none."""
     several = hasattr(given, "__iter__") and not isinstance(given, str)
     return [] if given is None or given is False else list(map(str, given if several else [given]))
 
 
-def lay_out(surveys: Sequence[Survey], time: Any = None, period: Any = None) -> Layout:
-    """What `time` and `period` do not state is guessed."""
+def lay_out(
+    surveys: Sequence[Survey], time: Any = None, period: Any = None
+) -> tuple[tuple[str, ...], Clock, list[Outline]]:
+    """The time columns, their clock, and each table's place. What is not stated is guessed."""
     times = guess_time(surveys) if time is None else tuple(column_names(time))
     timed = [survey for survey in surveys if survey.sheet.has(times)]
     # Waves go before a guess at one table's count.
@@ -41,7 +37,7 @@ def lay_out(surveys: Sequence[Survey], time: Any = None, period: Any = None) -> 
     clock = choose_clock(timed, times, period) if times else {}
     outlines = [_outline(survey, times, clock) for survey in surveys]
     find_structure(outlines)
-    return Layout(times, clock, outlines)
+    return times, clock, outlines
 
 
 def _outline(survey: Survey, times: tuple[str, ...], clock: Clock) -> Outline:

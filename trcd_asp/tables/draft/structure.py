@@ -87,7 +87,7 @@ def find_structure(outlines: Sequence[Outline]) -> None:
         elif primary and (outline.survey.name in referenced or not set(primary) <= set(outline.linking)):
             outline.key, outline.key_declared = primary, True
         elif not outline.survey.primary:
-            outline.key = _guess_key(outline)
+            outline.key = _guess_key(outline, alone=len(outlines) == 1)
     for outline in [outline for outline in outlines if _borrows_key(outline, outlines)]:
         if outline.survey.name not in referenced:
             outline.key = ()
@@ -129,14 +129,17 @@ def _key_columns(outline: Outline) -> list[str]:
     return sorted(columns, key=merit, reverse=True)
 
 
-def _guess_key(outline: Outline) -> tuple[str, ...]:
-    return tuple(
-        [
-            name
-            for name in _key_columns(outline)
-            if outline.survey.filled(name) == 1 and outline.unique([name])
-        ][:1]
-    )
+def _guess_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
+    """A static table that stands alone needs none, so there whole numbers are no key unless they look it."""
+    survey = outline.survey
+    for name in _key_columns(outline):
+        amounts = survey.whole_numbers(name) and not (
+            key_like(name) or survey.named_by(name) or survey.numbers_the_rows(name)
+        )
+        needless = alone and amounts and outline.time is None and not survey.indicator
+        if not needless and survey.filled(name) == 1 and outline.unique([name]):
+            return (name,)
+    return ()
 
 
 def _panel_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from trcd_asp.tables.dataset import Integers
 from trcd_asp.tables.draft.waves import Waves, find_waves, wave_names
 from trcd_asp.tables.read.dates import looks_like_date
 from trcd_asp.tables.read.keys import Coded, ranks, read_texts
-from trcd_asp.tables.read.numbers import matching, scan_numbers
+from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, scan_numbers
 from trcd_asp.tables.read.sheet import Cells, Sheet, fold
 from trcd_asp.tables.read.values import MOST_LABELS
 
@@ -107,9 +107,9 @@ class Survey:
     def dates(self, column: str) -> bool:
         if pa.types.is_temporal(self.sheet.columns[column].type):
             return True
-        return column in self.discrete and all(
-            map(looks_like_date, self.discrete[column].names[:5].to_pylist())
-        )
+        names = self.discrete[column].names[:5].to_pylist() if column in self.discrete else []
+        names = [name for name in names if name.lower() not in MISSING_WORDS]
+        return bool(names) and all(map(looks_like_date, names))
 
     def recurs(self, column: str) -> bool:
         """Whether its values could stand for groups of rows."""
@@ -159,7 +159,8 @@ class Survey:
         for column in self.discrete if self.value else ():
             if _INDICATOR.fullmatch(fold(column)) and 1 < self.distinct(column) <= MOST_LABELS:
                 own = self.codes([column])
-                others = [name for name in self.discrete if name != self.value and not self.all_differ(name)]
+                rows = len(self.sheet) / max(len(self.waves), 1)
+                others = [name for name in self.discrete if name != self.value and self.distinct(name) < rows]
                 rest = self.codes(
                     [name for name in others if self.filled(name) > MOSTLY and not self.follows(name, own)]
                 )
@@ -181,7 +182,7 @@ class Survey:
         # Where each row is a thing of its own, only a well filled grid is a panel.
         most = (4 * rows if 2 * periods <= rows else 0) if self.has_own_key else rows**2 / 4
         for key in keys:
-            parts_of_time = any(is_called_time(name) and not key_like(name) for name in key)
+            parts_of_time = any(_is_part_of_time(name) for name in key)
             if not parts_of_time and self.unique(key, time) and min(map(self.filled, key)) > MOSTLY:
                 instances = ranks(*self.codes(key)).max() + 1
                 if 1.5 * instances <= rows and instances * periods <= most:
@@ -236,6 +237,10 @@ def _all_differ(codes: Sequence[Integers]) -> bool:
 def is_called_time(column: str) -> bool:
     words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column).lower()
     return bool(_COUNTS_TIME.fullmatch(words))
+
+
+def _is_part_of_time(column: str) -> bool:
+    return fold(column) in ("hour", "minute") or (is_called_time(column) and not key_like(column))
 
 
 def without_id(column: str) -> str:

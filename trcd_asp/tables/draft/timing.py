@@ -56,7 +56,7 @@ def _runs_on(survey: Survey, key: Sequence[str], time: Integers) -> bool:
     """Whether the rows of an instance mostly follow each other one step apart."""
     instance, time = np.unique([ranks(0 * time, *survey.codes(key)), time], axis=1)
     steps = np.diff(time)[np.diff(instance) == 0]
-    return bool(len(steps) and np.mean(steps == np.gcd.reduce(steps)) > 0.5)
+    return bool(len(steps) and np.mean(steps == np.gcd.reduce(steps)) > 0.6)
 
 
 def _guess_column(surveys: Sequence[Survey]) -> str | None:
@@ -118,9 +118,8 @@ def _orders_instances(survey: Survey, column: str) -> bool:
     if survey.unique([column]):
         with suppress(TrcdError):
             if survey.calendar(column):
-                return _runs_on(
-                    survey, (), periods(survey, [column], choose_clock([survey], [column], events=False))
-                )
+                time = periods(survey, [column], choose_clock([survey], [column], events=False))
+                return bool(np.mean(np.diff(np.unique(time[time >= 0])) == 1) > 0.5)
         return False
     if column in survey.primary and len(survey.primary) > 1:
         return True
@@ -142,8 +141,11 @@ def choose_clock(
     sample = survey.sheet.cells(column).name
     formats: list[str | None] = [None]
     lengths: list[object] = [None]
+    texts = (each.discrete.get(each.sheet.cells(column).name) for each in timed)
+    labels = (name for coded in texts if coded for name in coded.names.to_pylist())
     if len(times) > 1:
-        lengths += [sorted(survey.discrete[sample].names.to_pylist())] if fold(column) == "quarter" else []
+        order = list(dict.fromkeys(labels))
+        lengths.append(sorted(order, key=int) if all(map(str.isdecimal, order)) else order)
     elif survey.waves:
         lengths = [wave_period(survey.waves)]
     elif sample in survey.discrete and survey.whole_numbers(sample):
@@ -154,10 +156,7 @@ def choose_clock(
         sparse = events and survey.has_own_key and not _orders_instances(survey, sample)
         lengths = ["year", "quarter", "month", "week", "day"] if sparse else [None, "day"]
     else:
-        texts = (each.discrete.get(each.sheet.cells(column).name) for each in timed)
-        lengths.append(
-            list(dict.fromkeys(name for coded in texts if coded for name in coded.names.to_pylist()))
-        )
+        lengths.append(list(dict.fromkeys(labels)))
     lengths = lengths if period is None else [period]
     readable = []
     for length in lengths:

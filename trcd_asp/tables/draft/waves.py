@@ -22,6 +22,8 @@ _MARKED = (
     r"(?:w|t|wave|time|visit)(?P<time>\d{1,3})[\W_]+(?P<name>.+)",
 )
 _NUMBERED = r"(?P<name>.*?[^\W\d_])[\W_]?(?P<time>\d{1,3})"
+_SERIAL = re.compile(r"(?!(x|y|yr|fy)\d)[^\W\d_]{1,2}\d+", re.IGNORECASE)
+"""A letter or two and a number, but for those that stand before years, as in R's `X2019`."""
 
 
 def find_waves(columns: Iterable[str], time: str | None = None) -> Waves:
@@ -59,7 +61,7 @@ def are_plain(waves: Waves, columns: Collection[str]) -> bool:
     """Whether the names can hardly be anything but waves, as V2001 and V2007 can."""
     counts = Counter(name for wave in waves.values() for name in wave)
     recurring = sum(count > 1 for count in counts.values())
-    if all(re.fullmatch(r"[^\W\d_]{1,2}\d+", column) for column in wave_columns(waves)):
+    if all(_SERIAL.fullmatch(column) for column in wave_columns(waves)):
         return recurring > 1
     return recurring > 0 or 2 * counts.total() > len(columns)
 

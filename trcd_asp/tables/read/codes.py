@@ -42,8 +42,8 @@ def without_codes(cells: Cells, values: Floats, missing: Missing, notes: list[st
         if code < 0:
             values = np.where(rows, np.nan, values)
             notes.append(
-                f"{name} lies far below its other values, and was read as missing in "
-                f"{counted(int(rows.sum()), 'row')}; missing=[] says that every number is real"
+                f"{name} is far below the rest, so it is missing in {counted(int(rows.sum()), 'row')}, "
+                f"from {cells.sheet.place(int(rows.argmax()))} on; missing=[] says that every number is real"
             )
         elif any(re.fullmatch(r"-?[\d.]*\d", str(value)) for value in missing):
             notes.append(f"{name} lies far above its other values, and is real unless `missing` lists it")

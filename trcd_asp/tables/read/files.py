@@ -129,7 +129,9 @@ def _text(path: Path, encoding: str | None) -> bytes:
     if text.count(b"\0", 0, 1000) > 5:
         raise InputError("it is not text; save it as CSV in UTF-8, or give it the suffix of its format")
     if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = text.replace(b"\r\n", b"\n")
+        # A few among other line ends are part of a text, which writers leave without quotes.
+        text = text.replace(b"\r", b"\n" if 2 * text.count(b"\r") > text.count(b"\n") else b" ")
     return text if text.endswith(b"\n") else text + b"\n"
 
 

@@ -17,9 +17,10 @@ from trcd_asp.tables.read.sheet import UNNAMED, Mask, Sheet
 LEAST_ROWS = 20
 """With fewer, a pattern in the rows may be chance."""
 
+_MEANS = ("average", "mean")
 _SUMMARIES = pa.array(
     spell(word) + end
-    for word in ("total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "average", "mean")
+    for word in ("total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", *_MEANS)
     for spell in (str.lower, str.upper, str.title, str.capitalize)
     for end in ("", ":", " ")
 )
@@ -65,36 +66,36 @@ def _numbers(sheet: Sheet) -> Iterator[Floats]:
 
 def _labelled_summaries(sheet: Sheet) -> Mask:
     """A label such as Total marks a summary only if every row that has it in that column is one."""
-    marked: list[Mask] = []
+    marked: list[tuple[str, Mask]] = []
     for array in filter(is_text, map(decoded, sheet.columns.values())):
-        array = array.cast(pa.string())
-        for label in array.filter(pc.is_in(array, _SUMMARIES)).unique():
-            marked.append(pc.equal(array, label).fill_null(False).to_numpy(zero_copy_only=False))
+        texts = array.cast(pa.string())
+        for label in texts.filter(pc.is_in(texts, _SUMMARIES)).unique().to_pylist():
+            marked.append((label, pc.equal(texts, label).fill_null(False).to_numpy(zero_copy_only=False)))
     found = np.zeros(len(sheet), bool)
     columns = list(_numbers(sheet)) if marked else []
-    for rows in marked:
-        # Beside a true label Average, a row of totals sums up the rows that have it too.
-        others = [each for each in marked if each is rows or each.sum() <= rows.sum()]
-        if any(_sum_up(rows, np.any(apart, axis=0), columns) for apart in (marked, others)):
-            found |= rows
+    for label, rows in marked:
+        # The other labels may mark summaries too, or be a grade such as Average.
+        for apart in (np.any([each for _, each in marked], axis=0), rows):
+            if _sum_up(rows, apart, columns, only_means=label.lower().startswith(_MEANS)):
+                found |= rows
     return found
 
 
-def _sum_up(rows: Mask, apart: Mask, columns: list[Floats]) -> bool:
-    """Whether all their numbers are sums or means: of the run of other rows above or below, or of all."""
+def _sum_up(rows: Mask, apart: Mask, columns: list[Floats], *, only_means: bool) -> bool:
+    """Whether all their numbers are means or sums of the run of rows above or below, or sums of all."""
     run = np.cumsum(~apart & np.append(True, apart[:-1]))
-    above, telling = run[rows], np.zeros(len(run), bool)[rows]
+    beside, telling = np.array([run[rows], run[rows] + 1]), np.zeros(rows.sum(), bool)
     for values in columns:
         known, own = ~apart & np.isfinite(values), values[rows]
         sums, counts = (np.bincount(run[known], each, run[-1] + 2) for each in (values[known], None))
-        means = sums / np.maximum(counts, 1)
-        totals = np.array(
-            [sums[above], sums[above + 1], means[above], means[above + 1], 0 * own + sums.sum()]
-        )
+        totals = (sums / np.maximum(counts, 1))[beside]
+        if not only_means:
+            totals = np.vstack([totals, sums[beside], np.full(len(own), sums.sum())])
         shown = [np.isclose(own, totals.round(digits), rtol=1e-3, atol=0) for digits in (1, 2, 3, 12)]
         if not (np.any(shown, axis=(0, 1)) | np.isnan(own)).all():
             return False
-        telling |= np.nan_to_num(own) != 0 if len(np.unique(values[np.isfinite(values)])) > 1 else False
+        if len(np.unique(values[np.isfinite(values)])) > 1:  # any row holds the mean of a constant
+            telling |= np.nan_to_num(own) != 0
     return bool(telling.all())
 
 

@@ -21,11 +21,11 @@ MOST_LABELS = 100
 """A column with more is taken for names or free text, unless it is declared a category."""
 
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false", "f", "no", "n"), 0.0)
-_WITH_UNIT = rf"[-+(<>~≈]? ?(?:{UNIT})? ?[-(]?\d[\d.,:' ]*\D{{0,8}}"
+WITH_UNIT = rf"[-+(<>~≈]? ?(?:{UNIT})? ?[-(]?\d[\d.,:' ]*\D{{0,8}}"
 _MEASURED = r"(?:\D{1,8}[^\w-])?\d[\d.,:'/ ]*(?:\D{1,8}\d*){0,3}"
 _AMOUNT = r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[$€£¥%]|\([\d.,]+\)|-?\d+[.,]\d+ ?[^\d+-]{1,8}"
 _CLOCK = r"\d+:\d\d[\d:.]*"
-_AS_LABELS = 'if the column holds labels, give the attribute type = "category"'
+_AS_LABELS = 'if the column holds labels, give the attribute type = "category", or pass a Categorical'
 
 
 def read_attribute(
@@ -98,9 +98,13 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
         raise cells.error(
             "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
         )
-    if may_be_measured(texts):
+    # The more different texts there are, the less it takes to suspect that they are numbers.
+    few, varied = len(texts.names) <= 10, 2 * len(texts.names) > len(words)
+    pattern = (_AMOUNT if few else WITH_UNIT) + ("|" + (_CLOCK if few else _MEASURED)) * varied
+    if matching(texts.names, pattern).mean() > 0.5:
         raise cells.error(
-            f"is not a plain number; remove units and signs around the digits; {_AS_LABELS}", words
+            f"is not a plain number; remove units and signs around the digits, or leave it out; {_AS_LABELS}",
+            words,
         )
     if len(texts.names) > MOST_LABELS:
         raise cells.error(f"it has {len(texts.names):,} different texts; leave it out, or {_AS_LABELS}")
@@ -118,15 +122,6 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
                 texts.spread([name == names[1] for name in texts.names.to_pylist()], False),
             )
     return _labels(texts.rename(pa.array([spellings[_word(name)][0] for name in texts.names.to_pylist()])))
-
-
-def may_be_measured(texts: Coded) -> bool:
-    """Whether texts look like numbers with units. The more different ones there are, the less it takes."""
-    few = len(texts.names) <= 10
-    patterns = [_AMOUNT if few else _WITH_UNIT]
-    if 2 * len(texts.names) > len(texts.codes):
-        patterns.append(_CLOCK if few else _MEASURED)
-    return bool(matching(texts.names, "|".join(patterns)).mean() > 0.5)
 
 
 def _word(label: str) -> str:
