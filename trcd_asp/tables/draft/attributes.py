@@ -9,11 +9,13 @@ import pyarrow as pa
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
-from trcd_asp.tables.draft.survey import FEW_LABELS, Survey, key_like, names_an_id
+from trcd_asp.tables.draft.names import key_like, names_an_id
+from trcd_asp.tables.draft.structure import Outline
+from trcd_asp.tables.draft.survey import FEW_LABELS, Survey
 from trcd_asp.tables.read.codes import far_codes, spelt
 from trcd_asp.tables.read.keys import read_texts
 from trcd_asp.tables.read.numbers import matching, scan_numbers, without_flags
-from trcd_asp.tables.read.sheet import UNNAMED, Cells
+from trcd_asp.tables.read.sheet import UNNAMED, Cells, fold
 from trcd_asp.tables.read.tidying import LEAST_ROWS
 from trcd_asp.tables.read.values import MOST_LABELS, WITH_UNIT, read_attribute
 
@@ -29,7 +31,7 @@ def no_measurement(survey: Survey, column: str) -> str:
     """Why a column is plainly no attribute, if it is not."""
     if column.startswith(UNNAMED):
         return "it has no name"
-    if column not in survey.discrete:
+    if (len(survey.first_numbers(column)) and not names_an_id(column)) or not survey.coded(column):
         return ""
     if survey.dates(column):
         return "it holds dates"
@@ -42,7 +44,7 @@ def no_measurement(survey: Survey, column: str) -> str:
     if names_an_id(column) and rows >= LEAST_ROWS and distinct > FEW_LABELS:
         return "it holds ids"
     if (varied or distinct > MOST_LABELS) and survey.wordy(column):
-        amounts = not key_like(column) and matching(survey.discrete[column].names, WITH_UNIT).mean() > 0.5
+        amounts = not key_like(column) and matching(survey.texts(column), WITH_UNIT).mean() > 0.5
         return "" if amounts else "it holds names or free text"
     return ""
 
@@ -50,21 +52,38 @@ def no_measurement(survey: Survey, column: str) -> str:
 def indicator_forms(survey: Survey) -> dict[str, Form]:
     """An attribute for each label in the column of indicators."""
     column, value = survey.indicator, survey.value
-    labels = survey.discrete[column].names.to_pylist()
+    labels = survey.texts(column).to_pylist()
     return {label: {"column": value, "where": {column: label}} for label in sorted(labels)}
 
 
-def drafted_form(survey: Survey, column: str, form: Form, missing: Any) -> Form:
-    """The form with the marks and codes that the column seems to have. An error says why it would not do."""
+def drafted_form(outline: Outline, column: str, form: Form, missing: Any) -> Form | str:
+    """The form with the marks and codes that the column seems to have, or else why it would not do."""
+    survey = outline.survey
+    if (column in survey.discrete and key_like(column)) or survey.numbers_the_rows(column):
+        return "it looks like a key"
+    if column in (*survey.primary, *(name for key in survey.foreign for name in key.columns)):
+        return "it is a key"
+    if survey.years(column) and fold(column) == "year" and outline.time_columns:
+        return "it repeats the time"
+    if survey.matrix and survey.distinct(column) == 1:
+        return "it is the same for all links"
+    try:
+        return no_measurement(survey, column) or _readable_form(survey, column, form, missing)
+    except InputError as error:
+        problem = str(error).removeprefix(f"{survey.sheet.name}, ").removeprefix(f"column {column!r}: ")
+        return problem.partition("; ")[0]
+
+
+def _readable_form(survey: Survey, column: str, form: Form, missing: Any) -> Form | str:
     form = form | _marks(survey.sheet.cells(column))
     file = SchemaFile(entities={}, missing=())
     stated = AttributeSection.model_validate(form | {"missing": [*form.get("missing", ()), *(missing or ())]})
     read = read_attribute(survey.sheet, column, stated, file, [])
     known = np.count_nonzero(~np.isnan(read.values))
     if len(read.labels) > min(FEW_LABELS, max(2, known / 2)):
-        raise InputError(f"it has {len(read.labels)} different labels")
+        return f"it has {len(read.labels)} different labels"
     if not known:
-        raise InputError("it is empty")
+        return "it is empty"
     if missing is None and (codes := [code for code in far_codes(read.values) if code > 0]):
         return form | {"missing": [*form.get("missing", ()), *(json.loads(spelt(code)) for code in codes)]}
     return form

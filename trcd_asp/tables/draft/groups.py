@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trcd_asp.tables.dataset import Integers
+from trcd_asp.tables.draft.names import names_an_id, without_id
 from trcd_asp.tables.draft.structure import Outline, Reference
-from trcd_asp.tables.draft.survey import FEW_LABELS, Survey, names_an_id, without_id
+from trcd_asp.tables.draft.survey import FEW_LABELS, Survey
 from trcd_asp.tables.draft.waves import wave_names
 from trcd_asp.tables.read.sheet import fold
 from trcd_asp.tables.writing import unused_name

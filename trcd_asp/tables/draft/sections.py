@@ -6,14 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from trcd_asp.errors import InputError
 from trcd_asp.support.toml import toml_comment, toml_key, toml_line
-from trcd_asp.tables.draft.attributes import Form, drafted_form, indicator_forms, no_measurement
+from trcd_asp.tables.draft.attributes import Form, drafted_form, indicator_forms
 from trcd_asp.tables.draft.structure import Outline, Reference
-from trcd_asp.tables.draft.survey import key_like
 from trcd_asp.tables.draft.ties import Ties, as_ties
 from trcd_asp.tables.read.files import table_kind
-from trcd_asp.tables.read.sheet import fold
 from trcd_asp.tables.read.workbooks import WORKBOOKS
 from trcd_asp.tables.writing import unused_name
 
@@ -78,9 +75,7 @@ def draft_sections(
         if outline in links:
             relationships += ["", f"[relationships.{toml_key(name)}]", *table, *_key(outline)]
             if outline.survey.matrix:
-                relationships.append(
-                    toml_line("matrix", True, f"{GUESS}its columns are called as its rows are")
-                )
+                relationships.append(toml_line("matrix", True, f"{GUESS}rows and columns match"))
             if tie := as_ties(outline):
                 relationships.append(toml_line("symmetric", True, GUESS + tie.grounds))
             relationships += _attributes(outline, [], places, missing)
@@ -133,9 +128,9 @@ def _key(outline: Outline) -> Iterator[str]:
     elif len(outline.references) > 1 and outline.unique(outline.linking):
         return
     elif outline.survey.waves and len(outline.references) < 2:
-        yield toml_comment(f"{GUESS}no key, so each row is one instance in all waves")
+        yield _guess("no key, so each row is one instance in all waves")
     elif outline.time is not None and not outline.references and outline.unique([]):
-        yield toml_comment(f"{GUESS}no key, as one row in each period makes a single series")
+        yield _guess("no key, as one row in each period makes a single series")
     else:
         yield toml_line("key", False, f"{GUESS}no column tells the rows apart, so each is an instance")
 
@@ -145,35 +140,23 @@ def _attributes(
 ) -> list[str]:
     lines, forms, clusters = [], dict[str, Form](), []
     for source in (outline, *supplements):
-        survey, offered = source.survey, [(column, column, Form()) for column in source.spare]
-        if source is not outline:
-            place = places[source] | {"key": one_or_list(source.linking)}
-            offered = [(column, column, place | {"column": column}) for column in source.spare]
-            if guess := source.references[0].guess:
-                lines.append(toml_comment(f"{GUESS}{survey.name} holds more attributes, as {guess}"))
-        elif survey.indicator:
-            offered = [(name, survey.value, form) for name, form in indicator_forms(survey).items()]
-            lines.append(
-                toml_comment(
-                    f"{GUESS}{survey.indicator!r} says what each row measures; only {survey.value!r} is read"
-                )
-            )
-        for name, column, form in offered:
-            try:
-                if reason := _objection(source, column):
-                    raise InputError(reason)
-                forms[name if source is outline else unused_name(name, forms)] = drafted_form(
-                    survey, column, form, missing
-                )
-            except InputError as error:
-                reason = (
-                    str(error).removeprefix(f"{survey.sheet.name}, ").removeprefix(f"column {column!r}: ")
-                )
-                lines.append(
-                    toml_comment(f"{GUESS}{name!r} of {survey.name} is left out: {reason.partition('; ')[0]}")
-                )
-                if source is outline and not survey.indicator and survey.recurs(column):
-                    clusters.append(column)
+        survey = source.survey
+        place = {} if source is outline else places[source] | {"key": one_or_list(source.linking)}
+        offered: dict[str, Form] = {
+            column: place | {"column": column} if place else {} for column in source.spare
+        }
+        if survey.indicator:
+            offered = indicator_forms(survey)
+            lines.append(_guess(f"{survey.indicator!r} says what each row's {survey.value!r} measures"))
+        for name, form in offered.items():
+            drafted = drafted_form(source, form.get("column", name), form, missing)
+            if isinstance(drafted, str):
+                lines.append(_guess(f"{name!r} of {survey.name} is left out: {drafted}"))
+                clusters += [name] if not form and survey.recurs(name) else []
+            else:
+                forms[unused_name(name, forms) if place else name] = drafted
+        if place and (grounds := source.references[0].guess):
+            lines.append(_guess(f"{survey.name} holds more attributes, as {grounds}"))
     if clusters:
         lines.append(toml_line("clusters", clusters, "rows that share one of these may be alike"))
     if not any(forms.values()):
@@ -183,6 +166,10 @@ def _attributes(
     ]
 
 
+def _guess(text: str) -> str:
+    return toml_comment(GUESS + text)
+
+
 def _marks_guessed(form: Form) -> str:
     meanings = {
         "missing": "these stand for no value, and missing = [] says otherwise",
@@ -190,20 +177,6 @@ def _marks_guessed(form: Form) -> str:
     }
     guesses = [f"`{key}`: {meaning}" for key, meaning in meanings.items() if key in form]
     return GUESS + "; ".join(guesses) if guesses else ""
-
-
-def _objection(outline: Outline, column: str) -> str:
-    """Why a column would make a poor attribute, whatever its values are read as."""
-    survey = outline.survey
-    if (column in survey.discrete and key_like(column)) or survey.numbers_the_rows(column):
-        return "it looks like a key"
-    if column in (*survey.primary, *(name for key in survey.foreign for name in key.columns)):
-        return "it is a key"
-    if survey.years(column) and fold(column) == "year" and outline.time_columns:
-        return "it repeats the time"
-    if survey.matrix and column in survey.discrete and survey.distinct(column) == 1:
-        return "it is the same for all links"
-    return no_measurement(survey, column)
 
 
 def _role(reference: Reference) -> str:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.tables.dataset import Integers
-from trcd_asp.tables.draft.survey import MOSTLY, Survey, key_like, names_an_id, without_id
+from trcd_asp.tables.draft.names import key_like, names_an_id, without_id
+from trcd_asp.tables.draft.survey import MOSTLY, Survey
 from trcd_asp.tables.read.numbers import scan_numbers
 from trcd_asp.tables.read.sheet import fold
 

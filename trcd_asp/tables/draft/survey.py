@@ -1,5 +1,6 @@
 """What can be measured of a table before there is a schema."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 
 from trcd_asp.errors import InputError
-from trcd_asp.tables.dataset import Integers
+from trcd_asp.tables.dataset import Floats, Integers
+from trcd_asp.tables.draft.names import is_part_of_time, names_an_id, without_id
 from trcd_asp.tables.draft.waves import Waves, find_waves, wave_names
 from trcd_asp.tables.read.dates import looks_like_date
 from trcd_asp.tables.read.keys import Coded, ranks, read_texts
@@ -26,20 +28,9 @@ MOSTLY = 0.9
 FEW_LABELS = 12
 """A column with more different ones is not drafted as a category."""
 
-_ID = re.compile(
-    r"(?:^|[\W_])(?i:id|key|uuid)$|[a-z](?:ID|Id|Key)$|^(?i:unnamed: \d+|row_?(?:names?|num\w*)?|index)$"
-)
-_CODE = re.compile(
-    r"(?:^|[\W_])(?i:code|no|nr|number|zip|fips|by|via|reports_to)$|[a-z](?:Code|No|Number|To|By|Via)$"
-    r"|(?i:(zip|post|postal)code|phone|^fax|^extension)$"
-)
 _ENDS = re.compile(
     r"ego alter|source target|src dst|from to|sender (receiver|recipient)|follower followe[de]|i j|u v"
     r"|(?P<node>node|id|actor|person|user)(1 (?P=node)2|a (?P=node)b)"
-)
-_COUNTS_TIME = re.compile(
-    r"t|.*(time|period|wave|visit(?!or)|season|year|quarter|month|week).*"
-    r"|(.*\b)?(term|round|step|day)s?(\b.*|no|num\w*)?"
 )
 _INDICATOR = re.compile(r"(indicator|series|variable|measure|metric|statistic|parameter|naitem)(name|code)?")
 _VALUE = re.compile(r"(obs|data)?val(ue)?|amount|estimate|result")
@@ -64,11 +55,11 @@ class Survey:
     foreign: tuple[ForeignKey, ...] = ()
     waves: Waves = field(default_factory=dict)
     """If it has any, the sheet is stacked by them."""
-
     matrix: bool = False
     """Whether the sheet lists the filled cells of a matrix."""
+    _coded: dict[str, Coded | None] = field(default_factory=dict, init=False)
 
-    def narrowed(self, columns: Sequence[str], rows: int | None = None) -> "Survey":
+    def narrowed(self, columns: Iterable[str], rows: int | None = None) -> "Survey":
         arrays = {name: self.sheet.columns[name][:rows] for name in columns}
         return replace(self, sheet=replace(self.sheet, columns=arrays, positions=self.sheet.positions[:rows]))
 
@@ -82,50 +73,69 @@ class Survey:
             return self
         return replace(self, sheet=self.sheet.stack(waves, times[0]), waves=waves)
 
+    def head(self, column: str) -> Cells:
+        """Its first rows, which settle most questions at little cost."""
+        cells = self.sheet.cells(column)
+        return replace(cells, array=cells.array[:FIRST_ROWS])
+
+    def coded(self, column: str) -> Coded | None:
+        """The column if it could be a key or a time, as it holds mostly words, or no fractions."""
+        if column not in self._coded:
+            self._coded[column] = None
+            with suppress(InputError):
+                if _is_discrete(self.head(column)) and _is_discrete(cells := self.sheet.cells(column)):
+                    self._coded[column] = texts if len((texts := read_texts(cells)).names) else None
+        return self._coded[column]
+
     @cached_property
     def discrete(self) -> dict[str, Coded]:
-        """The columns that could be keys or times: mostly words, or without fractions."""
-        columns = {}
-        for name in self.sheet.columns:
-            with suppress(InputError):
-                cells = self.sheet.cells(name)
-                if _is_discrete(replace(cells, array=cells.array[:FIRST_ROWS])) and _is_discrete(cells):
-                    columns[name] = read_texts(cells)
-        return {name: coded for name, coded in columns.items() if len(coded.names)}
+        return {name: coded for name in self.sheet.columns if (coded := self.coded(name))}
+
+    def texts(self, column: str) -> pa.Array:
+        """Its different values, if it is discrete."""
+        return coded.names if (coded := self.coded(column)) else pa.array([], pa.string())
 
     def distinct(self, column: str) -> int:
-        return len(self.discrete[column].names)
+        return len(self.texts(column))
+
+    def first_numbers(self, column: str) -> Floats:
+        """Those of its first rows, unless these hold anything else."""
+        with suppress(InputError):
+            values, words = scan_numbers(self.head(column))
+            if words is None:
+                return values[~np.isnan(values)]
+        return np.empty(0)
 
     def whole_numbers(self, column: str) -> bool:
-        return bool(matching(self.discrete[column].names, r"-?\d+|na|null|\\n").all())
+        return bool(matching(self.texts(column), r"-?\d+|na|null|\\n").all())
 
     def wordy(self, column: str) -> bool:
         """Whether most of its different values are no numbers."""
-        words = scan_numbers(replace(self.sheet.cells(column), array=self.discrete[column].names)).words
+        words = scan_numbers(replace(self.sheet.cells(column), array=self.texts(column))).words
         return words is not None and bool(words.mean() > 0.5)
 
     def dates(self, column: str) -> bool:
         if pa.types.is_temporal(self.sheet.columns[column].type):
             return True
-        names = self.discrete[column].names[:5].to_pylist() if column in self.discrete else []
+        names = [] if len(self.first_numbers(column)) else self.texts(column)[:5].to_pylist()
         names = [name for name in names if name.lower() not in MISSING_WORDS]
         return bool(names) and all(map(looks_like_date, names))
 
     def recurs(self, column: str) -> bool:
         """Whether its values could stand for groups of rows."""
-        groups = self.distinct(column) if column in self.discrete else 0
-        return 1 < groups <= len(self.sheet) / 2 and not self.calendar(column)
+        return 1 < self.distinct(column) <= len(self.sheet) / 2 and not self.calendar(column)
 
     def years(self, column: str) -> bool:
-        return column in self.discrete and bool(
-            matching(self.discrete[column].names, r"(18|19|20)\d\d").all()
-        )
+        first = self.first_numbers(column)
+        if not len(first) or first.min() < 1800 or not self.distinct(column):
+            return False
+        return bool(matching(self.texts(column), r"(18|19|20)\d\d|na|null").all())
 
     def calendar(self, column: str) -> bool:
         return self.years(column) or self.dates(column)
 
     def codes(self, columns: Sequence[str]) -> list[Integers]:
-        return [(self.discrete.get(name) or read_texts(self.sheet.cells(name))).codes for name in columns]
+        return [(self.coded(name) or read_texts(self.sheet.cells(name))).codes for name in columns]
 
     def unique(self, columns: Sequence[str], time: Integers | None = None) -> bool:
         """Whether no two rows of one period and indicator agree in these columns."""
@@ -169,7 +179,7 @@ class Survey:
         return ""
 
     def all_differ(self, column: str) -> bool:
-        return column in self.discrete and self.distinct(column) == len(self.sheet)
+        return self.distinct(column) == len(self.sheet)
 
     def numbers_the_rows(self, column: str) -> bool:
         if not (self.all_differ(column) and len(self.sheet) >= 10 and self.whole_numbers(column)):
@@ -178,15 +188,20 @@ class Survey:
 
     def panel_key(self, time: Integers, keys: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
         """The first key whose values recur, and tell apart the rows of each period as chance would not."""
-        rows, periods = np.count_nonzero(time >= 0), np.count_nonzero(np.bincount(ranks(time[time >= 0])))
+        rows, periods = np.count_nonzero(time >= 0), ranks(time[time >= 0]).max(initial=0) + 1
         # Where each row is a thing of its own, only a well filled grid is a panel.
-        most = (4 * rows if 2 * periods <= rows else 0) if self.has_own_key else rows**2 / 4
-        for key in keys:
-            parts_of_time = any(_is_part_of_time(name) for name in key)
-            if not parts_of_time and self.unique(key, time) and min(map(self.filled, key)) > MOSTLY:
-                instances = ranks(*self.codes(key)).max() + 1
-                if 1.5 * instances <= rows and instances * periods <= most:
-                    return key
+        most = 4 * rows if self.has_own_key else rows**2 / 4
+        for key in keys if 1.5 * periods <= rows else ():
+            room = math.prod(map(self.distinct, [*key, self.indicator] if self.indicator else key)) * periods
+            if room < MOSTLY * rows or any(map(is_part_of_time, key)) or not self.unique(key, time):
+                continue
+            instances = ranks(*self.codes(key)).max() + 1
+            if (
+                min(map(self.filled, key)) > MOSTLY
+                and 1.5 * instances <= rows
+                and instances * periods <= most
+            ):
+                return key
         return ()
 
     def named_by(self, column: str) -> bool:
@@ -211,7 +226,11 @@ class Survey:
         shared = right.among(left.names)
         if _ENDS.fullmatch(" ".join(fold(without_id(name) or name) for name in (first, second))):
             return bool((shared >= 0).any())
-        if np.mean(shared >= 0) < 0.5 or (shared == left.codes)[shared >= 0].any() or len(left.names) <= 12:
+        if (
+            np.mean(shared >= 0) < 0.5
+            or (shared == left.codes)[shared >= 0].any()
+            or len(left.names) <= FEW_LABELS
+        ):
             return False
         by_chance = np.bincount(left.codes[left.codes >= 0])[shared[shared >= 0]].sum() / len(shared)
         return by_chance >= 5 and all(
@@ -232,24 +251,3 @@ def _all_differ(codes: Sequence[Integers]) -> bool:
         if ranks(*(each[:rows][filled] for each in codes)).max(initial=-1) + 1 < filled.sum():
             return False
     return True
-
-
-def is_called_time(column: str) -> bool:
-    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column).lower()
-    return bool(_COUNTS_TIME.fullmatch(words))
-
-
-def _is_part_of_time(column: str) -> bool:
-    return fold(column) in ("hour", "minute") or (is_called_time(column) and not key_like(column))
-
-
-def without_id(column: str) -> str:
-    return re.sub(r"(?i)[\W_]*(id|key|code)$", "", column)
-
-
-def names_an_id(column: str) -> bool:
-    return bool(_ID.search(column))
-
-
-def key_like(column: str) -> bool:
-    return names_an_id(column) or bool(_CODE.search(column))

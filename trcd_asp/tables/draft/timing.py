@@ -10,7 +10,8 @@ import numpy as np
 from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import SchemaFile
 from trcd_asp.tables.dataset import Integers
-from trcd_asp.tables.draft.survey import MOSTLY, Survey, is_called_time, key_like
+from trcd_asp.tables.draft.names import is_called_time, key_like
+from trcd_asp.tables.draft.survey import MOSTLY, Survey
 from trcd_asp.tables.draft.waves import wave_period
 from trcd_asp.tables.read.dates import usual_formats
 from trcd_asp.tables.read.keys import ranks
@@ -33,9 +34,12 @@ def periods(survey: Survey, time: Sequence[str], clock: Clock) -> Integers:
     return count_periods([read_moments(survey.sheet, time, file)], file.period, [])[0][0]
 
 
-def guess_time(surveys: Sequence[Survey]) -> tuple[str, ...]:
-    """The time's column, or its columns if the year goes with a part of it."""
-    column = _guess_column(surveys)
+def guess_time(surveys: Sequence[Survey], *, any_name: bool = True) -> tuple[str, ...]:
+    """The time's column, or its columns if the year goes with a part of it.
+
+    To try a count of `any_name` as well takes a look at every pair of columns.
+    """
+    column = _guess_column(surveys, any_name)
     dated = [survey for survey in surveys if survey.sheet.has(["year"])]
     for parts in (*(_PARTS_OF_A_DATE[:count] for count in (2, 3, 4)), ("year", "quarter")):
         if dated and fold(column or "year") in parts and all(survey.sheet.has(parts) for survey in dated):
@@ -59,17 +63,17 @@ def _runs_on(survey: Survey, key: Sequence[str], time: Integers) -> bool:
     return bool(len(steps) and np.mean(steps == np.gcd.reduce(steps)) > 0.6)
 
 
-def _guess_column(surveys: Sequence[Survey]) -> str | None:
+def _guess_column(surveys: Sequence[Survey], any_name: bool) -> str | None:
     """The column that best tells apart the rows of one instance, else the date of the commonest event."""
-    events = [survey for survey in surveys if own_date(survey) and _is_linked(survey, surveys)]
+    events = [survey for survey in surveys if _is_linked(survey, surveys) and own_date(survey)]
     scores: dict[str, tuple[int, bool, int, bool, int]] = {}
     for survey in surveys:
         # Within a dated event, a count such as a lap or a place is not the time.
         dated = any(_refers(survey, event) for event in events if event.has_own_key)
-        for column in survey.discrete:
-            calendar = survey.calendar(column)
-            counts = not dated and _may_count_time(survey, column, surveys)
-            if (calendar or counts) and _orders_instances(survey, column):
+        for column in survey.sheet.columns:
+            calendar, named = survey.calendar(column), any_name or is_called_time(column)
+            likely = calendar or (named and not dated and _may_count_time(survey, column, surveys))
+            if likely and survey.coded(column) and _orders_instances(survey, column):
                 votes = scores.get(column, (0,))[0] + 1
                 tables = sum(other.sheet.has([column]) for other in surveys)
                 scores[column] = votes, calendar, tables, is_called_time(column), -survey.distinct(column)
