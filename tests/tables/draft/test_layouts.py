@@ -141,3 +141,24 @@ def test_a_unit_stays_with_its_attribute(tmp_path):
     trcd.save(tmp_path / "result.json", tmp_path / "model.toml")
     assert contents(again) == contents(data)
     assert trcd.load_model(tmp_path / "model.toml").schema["A"].units == {"x": "thousand seats"}
+
+
+@pytest.mark.parametrize("keys", [["a", "b"], [0, 1]])
+@pytest.mark.parametrize("in_index", [False, True])
+def test_a_matrix_may_be_a_frame(keys, in_index):
+    matrix = pd.DataFrame([[0, 4], [None, 0]], keys, keys)
+    ends = {role: {"entity": "Person", "cardinality": "many"} for role in ("from", "to")}
+    schema = {
+        "entities": {"Person": {"key": "id", "attributes": ["x"]}},
+        "relationships": {"Asks": {"matrix": True, "attributes": ["value"], "participants": ends}},
+    }
+    people = pd.DataFrame({"id": keys, "x": [1, 2]})
+    data = trcd.load_data(
+        schema, {"Person": people, "Asks": matrix if in_index else matrix.reset_index(names="id")}
+    )
+    assert (linked(data, "Asks", "to", "x"), values(data, "Asks", "value")) == ([2], [4])
+
+
+def test_the_timestamps_of_answers_are_no_series(tmp_path):
+    times = [f"2024-03-{1 + n % 20:02} 10:{n:02}:00" for n in range(50)]
+    assert not drafted(tmp_path, t={"StartDate": times, "x": np.arange(50) / 7}).temporal

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
@@ -40,7 +40,8 @@ def _keyword(value: Any) -> Any:
 
 
 def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+    several = isinstance(value, Collection) and not isinstance(value, str | Mapping)
+    return list(value) if several else [value]
 
 
 def _single(value: Any) -> Any:

@@ -123,7 +123,9 @@ class Survey:
 
     def recurs(self, column: str) -> bool:
         """Whether its values could stand for groups of rows."""
-        return 1 < self.distinct(column) <= len(self.sheet) / 2 and not self.calendar(column)
+        return 1 < self.distinct(column) <= self.filled(column) * len(self.sheet) / 2 and not self.calendar(
+            column
+        )
 
     def years(self, column: str) -> bool:
         first = self.first_numbers(column)
@@ -153,7 +155,7 @@ class Survey:
 
     def filled(self, column: str) -> float:
         """The share of the rows that have a value."""
-        return float(np.mean(self.discrete[column].codes >= 0))
+        return float(np.mean(self.codes([column])[0] >= 0))
 
     @cached_property
     def value(self) -> str:

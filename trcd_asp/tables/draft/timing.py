@@ -123,7 +123,8 @@ def _orders_instances(survey: Survey, column: str) -> bool:
         with suppress(TrcdError):
             if survey.calendar(column):
                 time = periods(survey, [column], choose_clock([survey], [column], events=False))
-                return bool(np.mean(np.diff(np.unique(time[time >= 0])) == 1) > 0.5)
+                steps = np.diff(np.unique(time[time >= 0]))
+                return survey.unique([], time) and bool(np.mean(steps == 1) > 0.5)
         return False
     if column in survey.primary and len(survey.primary) > 1:
         return True
