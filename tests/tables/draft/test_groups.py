@@ -106,3 +106,10 @@ def test_a_series_of_dates_is_not_taken_as_static():
     frame = pd.DataFrame({"day": pd.date_range("2024", periods=30), "x": 0.5})
     with pytest.raises(trcd.InputError, match="as a series has; read it with time='day'"):
         trcd.load_data(frame)
+
+
+def test_a_declared_category_stays_whatever_its_labels_look_like():
+    frame = pd.DataFrame(
+        {"cohort": ["2020-01", "2020-02"] * 150, "town": [f"t{n % 120}" for n in range(300)]}
+    )
+    assert trcd.load_data(frame.astype("category")).schema["Unit"].attributes == ("cohort", "town")

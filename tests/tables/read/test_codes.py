@@ -85,5 +85,5 @@ def test_the_commands_take_missing_with_a_table_and_with_a_schema_file(tmp_path,
         assert "--missing 999" in cli("check", source)[2]
         assert "18 to 57, 1 missing" in cli("check", source, "--missing", "999")[1]
         assert "18 to 999" in cli("check", source, "--no-missing")[1]
-    assert "x = { missing = [999] }  # GUESS" in cli("init", table, "-o", "-")[1]
+    assert 'attributes = ["x"]' in cli("init", table, "-o", "-")[1]
     assert "\nmissing = []\n" in cli("init", table, "-o", "-", "--no-missing")[1]

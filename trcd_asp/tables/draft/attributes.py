@@ -1,6 +1,5 @@
 """Which columns make attributes, and what it takes to read them."""
 
-import json
 import re
 from typing import Any
 
@@ -12,7 +11,6 @@ from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
 from trcd_asp.tables.draft.names import key_like, names_an_id
 from trcd_asp.tables.draft.structure import Outline
 from trcd_asp.tables.draft.survey import FEW_LABELS, Survey
-from trcd_asp.tables.read.codes import far_codes, spelt
 from trcd_asp.tables.read.keys import read_texts
 from trcd_asp.tables.read.numbers import matching, scan_numbers, without_flags
 from trcd_asp.tables.read.sheet import UNNAMED, Cells, fold
@@ -33,12 +31,12 @@ def no_measurement(survey: Survey, column: str) -> str:
         return "it has no name"
     if (len(survey.first_numbers(column)) and not names_an_id(column)) or not survey.coded(column):
         return ""
-    if survey.dates(column):
-        return "it holds dates"
     rows, distinct = len(survey.sheet), survey.distinct(column)
     varied = rows >= LEAST_ROWS and 2 * distinct > rows
     if pa.types.is_dictionary(survey.sheet.cells(column).array.type):
         return "it holds names" if varied and survey.wordy(column) else ""
+    if survey.dates(column):
+        return "it holds dates"
     if column.lower() == "index" and not survey.wordy(column) and not survey.numbers_the_rows(column):
         return ""  # it may be one of prices
     if names_an_id(column) and rows >= LEAST_ROWS and distinct > FEW_LABELS:
@@ -57,7 +55,7 @@ def indicator_forms(survey: Survey) -> dict[str, Form]:
 
 
 def drafted_form(outline: Outline, column: str, form: Form, missing: Any) -> Form | str:
-    """The form with the marks and codes that the column seems to have, or else why it would not do."""
+    """The form with the marks that the column seems to have, or else why it would not do."""
     survey = outline.survey
     if (column in survey.discrete and key_like(column)) or survey.numbers_the_rows(column):
         return "it looks like a key"
@@ -76,17 +74,13 @@ def drafted_form(outline: Outline, column: str, form: Form, missing: Any) -> For
 
 def _readable_form(survey: Survey, column: str, form: Form, missing: Any) -> Form | str:
     form = form | _marks(survey.sheet.cells(column))
-    file = SchemaFile(entities={}, missing=())
+    file = SchemaFile(entities={}, missing=())  # whether 999 is real is for `check` to ask
     stated = AttributeSection.model_validate(form | {"missing": [*form.get("missing", ()), *(missing or ())]})
     read = read_attribute(survey.sheet, column, stated, file, [])
     known = np.count_nonzero(~np.isnan(read.values))
     if len(read.labels) > min(FEW_LABELS, max(2, known / 2)):
         return f"it has {len(read.labels)} different labels"
-    if not known:
-        return "it is empty"
-    if missing is None and (codes := [code for code in far_codes(read.values) if code > 0]):
-        return form | {"missing": [*form.get("missing", ()), *(json.loads(spelt(code)) for code in codes)]}
-    return form
+    return form if known else "it is empty"
 
 
 def _marks(cells: Cells) -> Form:

@@ -171,10 +171,7 @@ def _guess(text: str) -> str:
 
 
 def _marks_guessed(form: Form) -> str:
-    meanings = {
-        "missing": "these stand for no value, and missing = [] says otherwise",
-        "flags": "these only qualify a number",
-    }
+    meanings = {"missing": "these stand for no value", "flags": "these only qualify a number"}
     guesses = [f"`{key}`: {meaning}" for key, meaning in meanings.items() if key in form]
     return GUESS + "; ".join(guesses) if guesses else ""
 
