@@ -35,6 +35,7 @@ def arguments(folder):
         "effect": (learned, data, "B", "C"),
         "equivalent": (CHAIN, "A -> B <- C"),
         "evaluate": (learned, CHAIN),
+        "plan_experiments": (learned,),
         "to_html": (learned,),
         "explain": (learned, "A -> B"),
         "find_counterexample": ("A; B; C",),

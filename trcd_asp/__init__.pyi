@@ -15,9 +15,9 @@ from .model.paths import Dependency as Dependency
 from .model.paths import Variable as Variable
 from .model.schema import Schema as Schema
 from .orientation.equivalence import equivalence_class as equivalence_class
-from .orientation.equivalence import equivalent as equivalent
 from .orientation.equivalence import equivalent_models as equivalent_models
 from .orientation.equivalence import sample_equivalent_models as sample_equivalent_models
+from .orientation.experiments import plan_experiments as plan_experiments
 from .queries.adjustment import adjustment_sets as adjustment_sets
 from .queries.adjustment import adjusts as adjusts
 from .queries.adjustment import smallest_adjustment_set as smallest_adjustment_set
@@ -54,6 +54,7 @@ from .tables.writing import write_tables as write_tables
 from .validation.assess import assess as assess
 from .validation.check import check as check
 from .validation.evaluation import evaluate as evaluate
+from .verification.comparison import equivalent as equivalent
 from .verification.counterexamples import find_counterexample as find_counterexample
 from .verification.marks import verify_marks as verify_marks
 from .verification.verify import verify as verify

@@ -1,9 +1,10 @@
 % Each answer set is an X that is independent of Y given Z (Definition 6). Run it with separation/sound.lp or
 % tagg/separation.lp. With --heuristic=Domain the shortest paths come first.
 %
-% Reads    search.lp
+% Reads    query.lp, search.lp
 % Adds to  asked/3, found/2, prepared/0
 
+#include "query.lp".
 #include "search.lp".
 
 prepared.

@@ -1,5 +1,5 @@
-% Each answer set is a Z that separates X from Y (Definition 6). Run it with separation/sound.lp or
-% tagg/separation.lp.
+% Each answer set is a Z that separates X from Y (Definition 6). Run it with query.lp, and with
+% separation/sound.lp or tagg/separation.lp. With adjustment.lp instead, each is an adjustment set.
 %
 % Reads    search.lp, where asked(given, Path, Attribute) are the variables required in Z
 %          smallest                  minimise the size of Z

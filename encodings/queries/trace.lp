@@ -1,19 +1,20 @@
 % The moves of the ball that separation/sound.lp rolls from Y, so that a way to X can be read off
-% (docs/queries.md).
+% (docs/queries.md). The file that includes this one says where a way ends.
 %
-% Reads    separation/sound.lp, asked/3 of query.lp
+% Reads    separation/sound.lp
 %          traced(Query)   the ball from Y
 % Derives  follows(State, Next)
 %              A state is start, goal or at(Node, Attribute, How). The ball got there by going up or down,
 %              by going up within a loop, or because it may be the same node as the one before.
 %          state(Node, Attribute, How)
+%          open(Node, Attribute, How), fallen(Node, Attribute, How)   the ball may pass there, or turn
 
 #include "../separation/sound.lp".
-#defined asked/3. #defined traced/1.
+#defined traced/1.
 
 state(Node, Attribute, How) :- follows(_, at(Node, Attribute, How)).
-stopped(Node, Attribute) :- traced(Query), blocked(Query, Node, Attribute).
-open(Node, Attribute, How) :- state(Node, Attribute, How), How = (up; down), not stopped(Node, Attribute).
+open(Node, Attribute, How) :-
+    state(Node, Attribute, How), How = (up; down), traced(Query), not blocked(Query, Node, Attribute).
 fallen(Node, Attribute, How) :- state(Node, Attribute, How), How = (down; looped).
 removed(Node, Attribute) :- traced(Query), intervened(Query, Node, Attribute).
 
@@ -31,10 +32,6 @@ follows(at(Node, Attribute, In), at(Above, Cause, up)) :-
 
 follows(at(Node, Effect, In), at(Above, Cause, looped)) :-
     follows(at(Node, Effect, In), at(Above, Cause, up)), in_loop(Node, Effect, up, Above, Cause),
-    not removed(Above, Cause).
+    traced(_), not removed(Above, Cause).
 follows(at(Node, Cause, In), at(Below, Effect, down)) :-
     fallen(Node, Cause, In), in_loop(Node, Cause, down, Below, Effect), not removed(Node, Cause).
-
-follows(at(Node, Attribute, In), at(Path, Attribute, same); at(Path, Attribute, same), goal) :-
-    open(Node, Attribute, In), overlap(Node, Attribute, Path),
-    asked(x, Path, Attribute), not stopped(Path, Attribute).

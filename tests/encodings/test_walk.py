@@ -135,7 +135,7 @@ def test_a_question_is_independent_only_if_no_ball_hits():
 def test_each_answer_set_is_a_separating_set():
     facts = f"{CHAIN} asked(x, {A}, x). asked(y, {A}, y). bounds(0, 0). ineligible({A}, (x; y))."
     middle, other = f"found({A},m)", f"found({A},u)"
-    assert answer_sets("separation/sound queries/separating_sets", facts, "found") == [
+    assert answer_sets("separation/sound queries/query queries/separating_sets", facts, "found") == [
         [middle],
         [middle, other],
     ]

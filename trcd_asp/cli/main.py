@@ -28,7 +28,7 @@ EXIT_CODES = """exit codes:
 
 JOBS = {
     "get tables ready": ("init", "check", "example", "simulate"),
-    "learn what causes what": ("learn", "explain", "export"),
+    "learn what causes what": ("learn", "explain", "plan", "export"),
     "estimate an effect": ("effect", "adjust"),
     "check a model against data": ("assess", "test", "implications"),
     "ask what a model implies": ("separated", "independent", "separators", "ask", "tagg"),

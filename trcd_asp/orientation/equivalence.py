@@ -7,19 +7,12 @@ from itertools import islice
 from typing import Any
 
 from trcd_asp.errors import InputError, require_count
-from trcd_asp.model.facts import schema_facts
 from trcd_asp.model.formats.knowledge_table import KnowledgeSource
-from trcd_asp.model.knowledge import adjacency_facts
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency, brief, short
-from trcd_asp.model.schema import DAG_MARKS
-from trcd_asp.orientation.arrows import AttributeTriple, actual_facts, arrow_of, turned
-from trcd_asp.orientation.members import Members, model_with_knowledge, observed_model
-from trcd_asp.orientation.triples import attribute_triples
-from trcd_asp.solver.grounding import Grounding
-from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import render
+from trcd_asp.model.paths import Dependency, brief
+from trcd_asp.orientation.arrows import arrow_of, turned
+from trcd_asp.orientation.members import Members, model_with_knowledge
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import Stream, readable
 from trcd_asp.support.wording import section, stacked
@@ -61,37 +54,6 @@ class EquivalenceClass:
         )
 
 
-@readable
-@dataclass(frozen=True)
-class Comparison:
-    """Whether two models are equivalent and, if not, one thing that tells them apart."""
-
-    adjacency: Dependency | None = None
-    """A dependency that only one model has, in either direction."""
-    triple: str | None = None
-    """An unshielded triple that is a collider in only one model."""
-    only_in: str | None = None
-    """That model: "first" or "second"."""
-
-    @property
-    def equivalent(self) -> bool:
-        return self.only_in is None
-
-    def __bool__(self) -> bool:
-        return self.equivalent
-
-    def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self, "equivalent", "adjacency", "triple", "only_in")
-
-    def __str__(self) -> str:
-        if self.adjacency:
-            cause, effect = map(short, self.adjacency)
-            return f"Not equivalent: {cause} and {effect} are adjacent only in the {self.only_in} model."
-        if self.triple:
-            return f"Not equivalent: only the {self.only_in} model has the unshielded collider {self.triple}."
-        return "Equivalent: the same adjacencies and, on every skeleton, the same unshielded colliders."
-
-
 def equivalence_class(model: object, *, knowledge: KnowledgeSource = None) -> EquivalenceClass:
     """The compelled and reversible dependencies of a model, and the size of its class."""
     known = model_with_knowledge(model, knowledge)
@@ -125,31 +87,3 @@ def sample_equivalent_models(
     require_count("seed", seed)
     known = model_with_knowledge(model, knowledge)
     return [turned(known, turn) for turn in Members(known).sample(count, random.Random(int(seed)))]
-
-
-def equivalent(first: object, second: object) -> Comparison:
-    """Compare two models of one schema. The result is true if they are equivalent."""
-    models = {"first": observed_model(first), "second": observed_model(second)}
-    one, other = models.values()
-    unlike = set(schema_facts(one.schema)) ^ set(schema_facts(other.schema))
-    if unshared := {fact for fact in unlike if fact.name not in DAG_MARKS}:
-        kind, names = min(unshared)
-        raise InputError(
-            f"the models must share a schema, but only one has the {kind} {' '.join(map(render, names))}"
-        )
-    unshared_adjacencies = one.adjacencies ^ other.adjacencies
-    for name, model in models.items():
-        if extra := [each for each in model.dependencies if each.adjacency in unshared_adjacencies]:
-            return Comparison(adjacency=extra[0], only_in=name)
-    colliders = {name: _colliders(model) for name, model in models.items()}
-    if differing := colliders["first"] ^ colliders["second"]:
-        attributes = min(differing, key=repr)
-        text = attribute_triples(one).name(attributes)
-        return Comparison(triple=text, only_in="first" if attributes in colliders["first"] else "second")
-    return Comparison()
-
-
-def _colliders(model: Model) -> set[AttributeTriple]:
-    triples = attribute_triples(model)
-    facts = [*triples.facts, *adjacency_facts(model.dependencies), *actual_facts(model.dependencies)]
-    return set(Grounding(Program(["orientation/colliders", *triples.encodings], facts)).facts("collider", 3))

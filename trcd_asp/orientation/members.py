@@ -31,11 +31,11 @@ Turn = frozenset[Arrow]
 def observed_model(source: object) -> Model:
     """A model, unless it has parts that the orientation rules and equivalence take to be absent."""
     model = load_model(source)
-    model.require_acyclic("judging or comparing orientations")
+    model.require_acyclic("judging orientations")
     for mark in ("hidden", "selected"):
         for variable in model.schema.marked(mark):
             raise InputError(
-                f"{short(variable)} is {mark}, and orientations are judged and compared only where every "
+                f"{short(variable)} is {mark}, and orientations are judged only where every "
                 "attribute is observed; `learn` on the model shows what its observed attributes reveal, "
                 "and `verify_marks` (`verify --marks`) checks its causes"
             )

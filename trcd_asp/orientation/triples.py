@@ -1,27 +1,24 @@
 """The unshielded triples among a set of adjacencies."""
 
-from collections import Counter, deque
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from math import comb
 from typing import NamedTuple
 
-from trcd_asp.errors import LimitError
-from trcd_asp.model.facts import idle_encodings, read_dependency, read_variable
+from trcd_asp.model.facts import read_dependency, read_variable
 from trcd_asp.model.knowledge import adjacency_facts, attribute_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.schema import Schema
-from trcd_asp.orientation.arrows import AttributeTriple, describe_node, node_of, sorted_schema_facts
+from trcd_asp.model.unshielded import require_few_pairs, solve_triples
+from trcd_asp.orientation.arrows import AttributeTriple, describe_node, node_of
 from trcd_asp.orientation.rules import rules_program
 from trcd_asp.solver.grounding import AnswerSet, Arguments, Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import Term
 from trcd_asp.support.cache import BoundedCache
 
-MOST_PAIRS = 1_000_000
-_FEW_PAIRS, _FEW_UNLINKED_PAIRS = 1_000, 20_000
+_FEW_UNLINKED_PAIRS = 20_000
 
 
 class Triple(NamedTuple):
@@ -56,10 +53,10 @@ def unshielded_triples(
     """The triples that can tell a direction: those that a skeleton realises, or those of `extend`."""
     lifelong = any(item.lifelong for item in schema.items.values())
     if lifelong or any(cause.path.linked for cause, _ in adjacencies):
-        return _read_triples(_solve(schema, adjacencies, semantics, hops, ["triple/4"])["triple"])
+        return _read_triples(solve_triples(schema, adjacencies, semantics, hops, ["triple/4"])["triple"])
     if all(adjacency.lagged for adjacency in adjacencies):
         return []
-    small = _require_few_pairs(adjacencies) <= _FEW_UNLINKED_PAIRS
+    small = require_few_pairs(adjacencies) <= _FEW_UNLINKED_PAIRS
     program = Program(["orientation/unlinked_triples"], adjacency_facts(adjacencies), small=small)
     return _read_triples(Grounding(program).facts("triple", 4))
 
@@ -70,11 +67,11 @@ class AttributeTriples:
     def __init__(self, model: Model, semantics: str, hops: int) -> None:
         self.encodings = ["orientation/dag_triples"] * model.is_dag
         if model.is_dag:
-            _require_few_pairs(model.adjacencies)
+            require_few_pairs(model.adjacencies)
             self._answer = AnswerSet(())
         else:
             shown = ["unshielded_triple/3", "triple/4"] if model.hops else ["unshielded_triple/3"]
-            self._answer = _solve(model.schema, model.adjacencies, semantics, hops, shown)
+            self._answer = solve_triples(model.schema, model.adjacencies, semantics, hops, shown)
         self.facts = [atom for atom in self._answer.atoms if atom.name == "unshielded_triple"]
         """With `encodings` and the adjacencies, the input of orientation/colliders.lp."""
         self.size = 10 + max(len(self.facts), len(model.dependencies))
@@ -101,38 +98,6 @@ def attribute_triples(model: Model, semantics: str = "sound", hops: int = 0) -> 
     """Models with the same adjacencies share their triples, and without paths so do both semantics."""
     setting = (semantics, hops) if model.hops and semantics == "paper" else ("sound", 0)
     return _recent.get((model.schema, model.adjacencies, setting), lambda: AttributeTriples(model, *setting))
-
-
-def _solve(
-    schema: Schema, adjacencies: Collection[Dependency], semantics: str, hops: int, shown: list[str]
-) -> AnswerSet:
-    if all(adjacency.lagged for adjacency in adjacencies):
-        return AnswerSet(())
-    pairs = _require_few_pairs(adjacencies)
-    facts = [*sorted_schema_facts(schema), *adjacency_facts(adjacencies), term("longest", 2 * hops)]
-    idle = idle_encodings(schema, max(cause.path.depth for cause, _ in adjacencies))
-    program = Program(
-        ["tagg/triples" if semantics == "paper" else "orientation/triples"],
-        facts,
-        shown,
-        idle=idle,
-        small=pairs <= _FEW_PAIRS,
-        wanted=tuple(each.partition("/")[0] for each in shown),
-    )
-    grounding = Grounding(program, ["--opt-strategy=usc"])
-    return deque(grounding.answers(), maxlen=1)[0]
-
-
-def _require_few_pairs(adjacencies: Collection[Dependency]) -> int:
-    """How many pairs of them meet at an attribute."""
-    degrees = Counter(effect for adjacency in adjacencies for _, effect in adjacency.readings)
-    if (pairs := sum(comb(degree, 2) for degree in degrees.values())) > MOST_PAIRS:
-        hub, degree = degrees.most_common(1)[0]
-        raise LimitError(
-            f"{pairs:,} pairs of dependencies meet at an attribute, past the limit of {MOST_PAIRS:,}; "
-            f"{short(hub)} alone has {degree:,} neighbours"
-        )
-    return pairs
 
 
 def _read_triples(atoms: Iterable[Arguments]) -> list[Triple]:

@@ -1,28 +1,30 @@
 """What to hold fixed to see the effect of X on Y: the back-door criterion, proved for every skeleton."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 from trcd_asp.errors import require_count, require_seconds
 from trcd_asp.model.facts import read_variable
-from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.model.open_model import load_allowed, open_edge
 from trcd_asp.model.paths import Dependency, Variable, short
-from trcd_asp.model.schema import Item
 from trcd_asp.model.statements import Query, Statement, require_sides
 from trcd_asp.model.validity import Variables, read_sides
 from trcd_asp.queries.bayes_ball import question, solve_once
+from trcd_asp.queries.lifted_walk import LiftedWalk
 from trcd_asp.queries.lifting import Lifting, lift, part_to_lift
 from trcd_asp.queries.means import as_means
+from trcd_asp.queries.obstacle import BACK_DOOR, Obstacle, turning_on
 from trcd_asp.queries.separators import TIME_LIMIT, Independencies, bounded, fill, require_measurable
+from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import Listing, readable
+from trcd_asp.support.wording import stacked
 
 Group = tuple[Variable, ...]
-_ENCODING = "queries/adjustment"
 
 
 @readable
@@ -39,79 +41,33 @@ class Adjustment:
     """Whether it is proved that each variable's mean is enough, where it has several members."""
     reason: str = ""
     """What stands in the way of a proof."""
+    _obstacle: Obstacle | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.valid
 
+    @property
+    def walk(self) -> LiftedWalk | None:
+        """A back door that stays open, or the way by which `x` may affect a member of the set."""
+        return self._obstacle.walk if self._obstacle else None
+
+    @property
+    def depends_on(self) -> tuple[Dependency, ...]:
+        """The open edges of a result on which the answer turns. Empty if all its models agree."""
+        return self._obstacle.depends_on if self._obstacle else ()
+
     def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self, "x", "y", "given", "valid", "means_suffice", "reason")
+        fields = plain_fields(self, "x", "y", "given", "valid", "means_suffice", "reason", "walk")
+        return fields | {"depends_on": [*map(open_edge, self.depends_on)]}
 
     def __str__(self) -> str:
         names = _listed(self.given) or "nothing"
         if not self.valid:
-            return f"Adjusting for {names} is not proved valid: {self.reason}"
+            verdict = f"Adjusting for {names} is not proved valid: {self.reason}"
+            return stacked(verdict, f"Open walk: {self.walk}" * bool(self.walk), turning_on(self.depends_on))
         return f"Adjust for {names}" + (
             "" if self.means_suffice else "  (every member; means may not be enough)"
         )
-
-
-class _Treatment:
-    """The model with a lever for each attribute of X, which causes that attribute and nothing else.
-
-    A set is valid if the levers cause none of it, and are independent of Y given it and X.
-    """
-
-    def __init__(self, model: Model, x: Group, y: Group, time_limit: float) -> None:
-        require_seconds(time_limit)
-        require_sides(x=x, y=y)
-        self.x, self.y, self.time_limit = x, y, time_limit
-        self.levers = tuple(
-            Variable(path, model.schema[path.item].unused_name(f"lever of {name}")) for path, name in x
-        )
-        pulls = sorted(
-            {Dependency(lever.owner, each.owner) for lever, each in zip(self.levers, x, strict=True)}
-        )
-
-        def with_levers(item: Item) -> Item:
-            own = {lever.attribute: each.attribute for lever, each in pulls if each.path.base == item.name}
-            fixed = (*item.fixed, *(lever for lever in own if own[lever] in item.lifelong))
-            return replace(
-                item, attributes=(*item.attributes, *own), hidden=(*item.hidden, *own), fixed=fixed
-            )
-
-        schema = model.schema.changed(with_levers)
-        self.model = replace(model, schema=schema, dependencies=(*model.dependencies, *pulls))
-
-    def query(self, given: Group) -> Query:
-        return Statement(self.levers, self.y, self.x + given)
-
-    def effects(self, lifting: Lifting) -> set[Variable]:
-        """The variables of this graph that may hold a node of X, or a descendant of one."""
-        unselected = self.model.schema.changed(lambda item: replace(item, selected=()))
-        lifting = replace(lifting, model=replace(self.model, schema=unselected))
-        program = lifting.program(
-            Statement((), self.levers).facts(), encodings=["queries/query"], show=["connected/3"]
-        )
-        return {
-            read_variable(*atom) for _, *atom in solve_once(lifting, program, self.time_limit)["connected"]
-        }
-
-    def graph(self, model: Model, given: Group, hops: int | None, lag: int | None) -> Lifting:
-        query = self.query(given)
-        waypoints = {time for each in self.x for time in each.path.past}
-        return lift(model, query.base, query.variables, hops=hops, lag=lag, waypoints=waypoints)
-
-    def closes_back_doors(self, lifting: Lifting, given: Group) -> bool:
-        program = question(lifting, self.query(given), encodings=[_ENCODING], show=["independent/0"])
-        return bool(solve_once(lifting, program, self.time_limit)["independent"])
-
-    def proved(self, given: Group, hops: int | None, lag: int | None) -> Adjustment:
-        """A set that is known to be valid, with whether its means are too."""
-        enough = False
-        if found := as_means(self.model, given, self.x + self.y):
-            model, means = found
-            enough = means == given or self.closes_back_doors(self.graph(model, means, hops, lag), means)
-        return Adjustment(self.x, self.y, given, valid=True, means_suffice=enough)
 
 
 @dataclass(frozen=True, repr=False)
@@ -121,8 +77,9 @@ class AdjustmentSets(Listing):
     hops: int
     lag: int
     limit: int | None
-    _treatment: _Treatment
-    _found: Independencies | tuple[()]
+    _model: Model
+    _found: Independencies
+    _time_limit: float
 
     def __iter__(self) -> Iterator[Adjustment]:
         return islice(self._ordered(), self.limit)
@@ -130,12 +87,17 @@ class AdjustmentSets(Listing):
     def _ordered(self) -> Iterator[Adjustment]:
         later = []
         for query in self._found:
-            adjustment = self._treatment.proved(query.given[len(self._treatment.x) :], None, self.lag)
+            adjustment = _proved(self._model, query, None, self.lag, self._time_limit)
             if adjustment.means_suffice:
                 yield adjustment
             else:
                 later.append(adjustment)
         yield from later
+
+    @property
+    def depends_on(self) -> tuple[Dependency, ...]:
+        """The open edges of a result on which the sets turn that are valid in only some of its models."""
+        return self._found.depends_on
 
     @cached_property
     def exists(self) -> bool:
@@ -147,7 +109,8 @@ class AdjustmentSets(Listing):
 
     def to_dict(self) -> dict[str, Any]:
         sets = [each.to_dict() for each in self]
-        return {"hops": self.hops, "lag": self.lag, "exists": bool(sets), "sets": sets}
+        edges = [*map(open_edge, self.depends_on)]
+        return {"hops": self.hops, "lag": self.lag, "exists": bool(sets), "sets": sets, "depends_on": edges}
 
     def lines(self) -> Iterator[str]:
         """The readable form, line by line as it is found."""
@@ -157,6 +120,7 @@ class AdjustmentSets(Listing):
         if adjustment is None:
             bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
             yield f"No set of observed variables is proved to adjust for this effect{bounds}."
+        yield from turning_on(self.depends_on).splitlines()
 
 
 def adjustment_sets(
@@ -176,21 +140,19 @@ def adjustment_sets(
 
     Each holds the `required` variables, none of the `excluded` or hidden ones, and others within `hops` and
     `lag`. By default those bounds admit the causes of `x`, which is the model's exposure; `y` is its outcome.
+    For a result of `learn`, each is valid in every model that the result allows.
     """
-    model = load_model(model)
+    model = load_allowed(model)
     xs, ys, given, barred = read_sides(model.schema, x, y, required, excluded)
     require_measurable(model, given)
     if limit is not None:
         require_count("limit", limit, least=1)
-    treatment = _Treatment(part_to_lift(model, xs + ys + given), xs, ys, time_limit)
-    around_x = Statement(treatment.levers, xs, ys + given)
-    lifting, hops, lag = bounded(treatment.model, around_x, "sound", hops, lag)
-    effects = treatment.effects(lifting)
-    if effects.intersection(given):
-        return AdjustmentSets(hops, lag, limit, treatment, ())
-    kind, barred = "smallest" if smallest else "minimal", (*barred, *sorted(effects))
-    found = fill(kind, treatment.query(given), barred, (lifting, hops, lag), None, time_limit, [_ENCODING])
-    return AdjustmentSets(hops, lag, limit, treatment, found)
+    require_sides(x=xs, y=ys)
+    part = part_to_lift(model, xs + ys + given, xs)
+    lifting, hops, lag = bounded(part, Statement(xs, xs, ys + given), "sound", hops, lag)
+    kind, known = "smallest" if smallest else "minimal", Statement(xs, ys, given)
+    found = fill(kind, known, barred, (lifting, hops, lag), None, time_limit, BACK_DOOR)
+    return AdjustmentSets(hops, lag, limit, part, found, time_limit)
 
 
 def smallest_adjustment_set(
@@ -214,21 +176,43 @@ def adjusts(
 
     `hops` and `lag` are as in `separated`.
     """
-    model = load_model(model)
+    model = load_allowed(model)
+    require_seconds(time_limit)
     xs, ys, held = read_sides(model.schema, x, y, given)
-    treatment = _Treatment(part_to_lift(model, xs + ys + held), xs, ys, time_limit)
-    lifting = treatment.graph(treatment.model, held, hops, lag)
+    require_sides(x=xs, y=ys)
+    query, refused = Statement(xs, ys, held), Adjustment(xs, ys, held, valid=False, means_suffice=False)
     if hidden := [each for each in held if each.attribute in model.schema[each.path.item].hidden]:
-        reason = f"no table holds the hidden {_listed(hidden)}"
-    elif affected := sorted(treatment.effects(lifting).intersection(held)):
+        return replace(refused, reason=f"no table holds the hidden {_listed(hidden)}")
+    part = part_to_lift(model, query.variables, xs)
+    obstacle = Obstacle(_graph(part, query, hops, lag), query, BACK_DOOR, time_limit)
+    if not obstacle.lifting or (found := _check(obstacle.lifting, query, time_limit))["independent"]:
+        return _proved(part, query, hops, lag, time_limit)
+    if affected := sorted(starmap(read_variable, found["spoiled"])):
         reason = f"{_listed(xs)} may affect or overlap {_listed(affected)}"
-    elif not treatment.closes_back_doors(lifting, held):
+    else:
         reason = "a back door may stay open" + ", or the selection may bias the effect" * bool(
             model.schema.marked("selected")
         )
-    else:
-        return treatment.proved(held, hops, lag)
-    return Adjustment(xs, ys, held, valid=False, means_suffice=False, reason=reason)
+    return replace(refused, reason=reason, _obstacle=obstacle)
+
+
+def _graph(model: Model, query: Query, hops: int | None, lag: int | None) -> Lifting:
+    waypoints = {time for each in query.x for time in each.path.past}
+    return lift(model, query.base, query.variables, hops=hops, lag=lag, waypoints=waypoints)
+
+
+def _check(lifting: Lifting, query: Query, time_limit: float) -> AnswerSet:
+    shown = ["independent/0", "closed/1", "spoiled/2"]
+    return solve_once(lifting, question(lifting, query, encodings=[BACK_DOOR], show=shown), time_limit)
+
+
+def _proved(model: Model, query: Query, hops: int | None, lag: int | None, time_limit: float) -> Adjustment:
+    """A set that is known to be valid, with whether its means are too."""
+    enough = False
+    if found := as_means(model, query.given, query.x + query.y):
+        wider, means = found[0], query._replace(given=found[1])
+        enough = means == query or bool(_check(_graph(wider, means, hops, lag), means, time_limit)["closed"])
+    return Adjustment(query.x, query.y, query.given, valid=True, means_suffice=enough)
 
 
 def _listed(variables: Sequence[Variable]) -> str:

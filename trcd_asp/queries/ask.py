@@ -1,20 +1,29 @@
 """Answers to a user's own question about a model, written in ASP."""
 
+import time
 from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from functools import reduce
+from itertools import chain, combinations, islice
 from math import inf
 from typing import Any, NamedTuple
 
-from trcd_asp.errors import TimeLimitError, require_count, require_seconds, resolve_name
-from trcd_asp.model.loading import load_model
-from trcd_asp.queries.vocabulary import Question, joined, refuse_slips
+from trcd_asp.errors import InputError, TimeLimitError, require_count, require_seconds, resolve_name
+from trcd_asp.model.member_search import Directions
+from trcd_asp.model.model import Model
+from trcd_asp.model.open_model import direction_of, load_allowed, open_edge
+from trcd_asp.model.paths import Dependency
+from trcd_asp.queries.obstacle import NO_ONE_PROGRAM, turning_on
+from trcd_asp.queries.vocabulary import Question, programs, refuse_slips
 from trcd_asp.solver.grounding import AnswerSet
+from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, render
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
+from trcd_asp.support.wording import stacked
 
 MODES = {
     "all": ("--models=0", "--opt-mode=ignore"),
@@ -24,6 +33,8 @@ MODES = {
     "brave": ("--models=0", "--opt-mode=optN", "--enum-mode=brave"),
 }
 """The options under which plain clingo gives each kind of answer."""
+
+_MOST_COMPARED = 10_000
 
 
 @readable
@@ -58,9 +69,12 @@ class Reply:
     """Empty if the question has no answer."""
     truncated: bool
     """Whether there are more than the limit."""
+    depends_on: tuple[Dependency, ...] = ()
+    """The open edges of a result on which the answers turn. Empty if all its models agree."""
 
     def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self, "mode", "answers", "truncated")
+        edges = [*map(open_edge, self.depends_on)]
+        return plain_fields(self, "mode", "answers", "truncated") | {"depends_on": edges}
 
     def __str__(self) -> str:
         lines = []
@@ -71,7 +85,7 @@ class Reply:
             lines.append(f"{title}, at cost {' '.join(map(str, cost))}:" if cost else f"{title}:")
             lines += [f"  {render(atom)}" for atom in atoms] or ["  (nothing to show)"]
         more = ["There are more; raise the limit to see them."] * self.truncated
-        return "\n".join(lines + more) or "The question has no answer."
+        return stacked("\n".join(lines + more) or "The question has no answer.", turning_on(self.depends_on))
 
 
 def ask(
@@ -90,30 +104,67 @@ def ask(
     `mode` is `all`, `some`, `optimal`, `cautious` or `brave`. The last three look at the optimal answers,
     which are all of them unless the question minimises something. The question ranges over the variables
     of `base`, by default that of the variables it names, within `hops` and `lag`.
+    For a result of `learn`, the answers are those that every model which it allows gives.
     """
     mode = resolve_name(mode, MODES, "mode")
     require_count("limit", limit, least=1)
     require_seconds(time_limit)
+    model = load_allowed(model)
+    asked = programs(model, question, base=base, hops=hops, lag=lag, time_limit=time_limit)
+    # The first answers of one model may be no answers of another.
+    several, deadline = len(asked) > 1, time.monotonic() + time_limit
+    each_mode, most = ("all" if several and mode == "some" else mode), _MOST_COMPARED if several else limit
+    try:
+        lists = {key: _answers(each, each_mode, most, deadline) for key, each in asked.items()}
+    except TimeLimitError:
+        raise TimeLimitError(f"the question is undecided after {time_limit:g} s") from None
+    answers = _common(mode, [*lists.values()])[: 1 if mode == "some" else None]
+    truncated = len(answers) > limit or (mode != "some" and any(len(each) > most for each in lists.values()))
+    return Reply(mode, tuple(answers[:limit]), truncated, _deciding(model, lists))
+
+
+def _answers(program: Program, mode: str, limit: int, deadline: float) -> list[Solution]:
+    """Up to one more than the limit."""
     summary = mode in ("cautious", "brave")
     stream = solve(
-        joined(load_model(model), question, base=base, hops=hops, lag=lag),
+        program,
         MODES[mode],
         size=inf,
         limit=int(mode == "some"),
         mode=mode if summary else "auto",
-        time_limit=time_limit,
+        time_limit=max(deadline - time.monotonic(), 0),
         inspect=refuse_slips,
     )
     wanted = (answer for answer in stream if mode != "optimal" or answer.optimal or not answer.cost)
-    try:
-        with closing(stream):
-            found = [*deque(wanted, maxlen=1)] if summary else [*islice(wanted, limit + 1)]
-    except TimeLimitError:
-        raise TimeLimitError(f"the question is undecided after {time_limit:g} s") from None
-    answers = [
-        Solution(tuple(sorted(set(answer.atoms), key=render)), answer.cost) for answer in found[:limit]
-    ]
-    return Reply(mode, tuple(answers), truncated=len(found) > limit)
+    with closing(stream):
+        found = [*deque(wanted, maxlen=1)] if summary else [*islice(wanted, limit + 1)]
+    return [_solution(answer.atoms, answer.cost) for answer in found]
+
+
+def _solution(atoms: Iterable[Any], cost: tuple[int, ...]) -> Solution:
+    return Solution(tuple(sorted(set(atoms), key=render)), cost)
+
+
+def _common(mode: str, lists: Sequence[list[Solution]]) -> list[Solution]:
+    """What the answers of all models share or, in the brave mode, what any of them shows."""
+    every = [*chain.from_iterable(lists)]
+    if mode in ("brave", "cautious"):
+        if not (every if mode == "brave" else all(lists)):
+            return []
+        atoms = reduce(set.union if mode == "brave" else set.intersection, ({*each.atoms} for each in every))
+        return [_solution(atoms, max(each.cost for each in every))]
+    shared = set.intersection(*({each.atoms for each in answers} for answers in lists))
+    return [each for each in lists[0] if each.atoms in shared]
+
+
+def _deciding(model: Model, lists: Mapping[Directions, list[Solution]]) -> tuple[Dependency, ...]:
+    """The open edges of which reversing one alone changes the answers."""
+    shown = {key: {each.atoms for each in answers} for key, answers in lists.items()}
+    changes = (one ^ other for one, other in combinations(shown, 2) if shown[one] != shown[other])
+    turning = {direction for change in changes if len(change) == 2 for direction in change}
+    return tuple(
+        sorted(e.adjacency for e in model.dependencies if not e.lagged and direction_of(e) in turning)
+    )
 
 
 def export_question(
@@ -127,7 +178,11 @@ def export_question(
 ) -> str:
     """One program that plain clingo solves to the answers of `ask`. Its first line gives the command."""
     options = " ".join(MODES[resolve_name(mode, MODES, "mode")])
-    program = joined(load_model(model), question, base=base, hops=hops, lag=lag)
+    program, *others = programs(
+        load_allowed(model), question, base=base, hops=hops, lag=lag, time_limit=inf
+    ).values()
+    if others:
+        raise InputError(NO_ONE_PROGRAM)
     return f"% clingo {options}\n{program.text()}"
 
 

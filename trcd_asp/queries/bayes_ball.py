@@ -7,6 +7,7 @@ from threading import Lock
 from trcd_asp.model.ancestry import Ancestry
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.model import Model
+from trcd_asp.model.open_model import OpenModel
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.statements import Query
 from trcd_asp.queries.lifting import Lifting
@@ -25,6 +26,8 @@ Group = Sequence[Variable]
 def proves(lifting: Lifting, query: Query, time_limit: float) -> bool:
     """Whether the graph separates the query. A small graph that serves other queries too is kept."""
     model, shared = lifting.model, not isinstance(lifting.model, Ancestry)
+    if isinstance(model, OpenModel):
+        return _proves_afresh(lifting, query, time_limit)
     one_row = model.is_dag and all(variable.canonical for variable in query.variables)
     if one_row and (not shared or model.feedback) and lifting.semantics == "sound":
         return not _connected_in_dag(model, query)
@@ -66,9 +69,10 @@ def question(
     return lifting.program(facts, encodings=encodings, show=show)
 
 
-def solve_once(lifting: Lifting, program: Program, time_limit: float) -> AnswerSet:
-    """The one answer set of a program whose Y and Z are facts."""
-    answer = last_answer(program, size=lifting.size // _ONE_QUERY_SHARE, time_limit=time_limit)
+def solve_once(lifting: Lifting, program: Program, time_limit: float, mode: str = "cautious") -> AnswerSet:
+    """The one answer set of a program whose Y and Z are facts, or the consequences of an open model's."""
+    mode = mode if isinstance(lifting.model, OpenModel) else "auto"
+    answer = last_answer(program, size=lifting.size // _ONE_QUERY_SHARE, mode=mode, time_limit=time_limit)
     assert answer
     return answer
 

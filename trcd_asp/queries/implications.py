@@ -9,14 +9,15 @@ from typing import Any
 from trcd_asp.errors import require_count
 from trcd_asp.model.candidates import require_size
 from trcd_asp.model.facts import read_variable
-from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.model.open_model import OpenModel, load_allowed
 from trcd_asp.model.order import causal_order
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.statements import Statement
 from trcd_asp.queries.lifting import lift
 from trcd_asp.queries.separable import SeparationSearch
 from trcd_asp.queries.separation import separated
+from trcd_asp.queries.separators import independent_of
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import term
@@ -53,20 +54,31 @@ def implications(
     Each dependency that the model lacks, within `hops` and `lag`, is in one of them, unless its effect is
     fixed or final and has other parents at other times. By default the bounds are those of the model's own
     dependencies, and at least three hops. No statement names a hidden or a selected attribute.
+    For a result of `learn`, each holds in every model that the result allows.
     """
-    model = load_model(model)
+    model = load_allowed(model)
     hops, lag = usual_bounds(model, hops, lag)
     lifelong = sum(len(item.lifelong) for item in model.schema.items.values())
     require_size(model.schema, model.schema.items, hops, lag, effects=lifelong)
     if limit is not None:
         require_count("limit", limit, least=1)
-    return Stream(islice(_implications(model, hops, lag), limit))
+    model = model.bearing_on(None) if isinstance(model, OpenModel) else model
+    found = _shared(model, hops, lag) if isinstance(model, OpenModel) else _implications(model, hops, lag)
+    return Stream(islice(found, limit))
 
 
 def usual_bounds(model: Model, hops: int | None, lag: int | None) -> tuple[int, int]:
     """Hops and lag, which default to the model's own, and to at least three hops."""
     hops = max(USUAL_HOPS, model.hops) if hops is None else hops
     return hops, (model.lag if hops else 0) if lag is None else lag
+
+
+def _shared(model: OpenModel, hops: int, lag: int) -> Iterator[Implication]:
+    """As much of one member's statements as holds in all."""
+    for each in _implications(model.member, hops, lag):
+        proved = {query.x[0] for query in independent_of(model, each.y, each.given, hops=hops, lag=lag)}
+        if x := tuple(filter(proved.__contains__, each.x)):
+            yield replace(each, x=x)
 
 
 def _implications(model: Model, hops: int, lag: int) -> Iterator[Implication]:

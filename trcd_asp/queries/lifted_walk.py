@@ -9,7 +9,7 @@ from trcd_asp.model.paths import PLAIN_ENTITY, Variable, quote, short
 from trcd_asp.model.statements import Query
 from trcd_asp.queries.bayes_ball import solve_once
 from trcd_asp.queries.lifting import Lifting
-from trcd_asp.solver.terms import Term, render, term
+from trcd_asp.solver.terms import Term, render
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.walks import shortest_walk
@@ -56,13 +56,9 @@ class LiftedWalk:
         return " ".join([first, *(f"{link} {node}" for link, node in zip(self.links, rest, strict=True))])
 
 
-def connecting_walk(lifting: Lifting, query: Query, time_limit: float) -> LiftedWalk:
-    """A shortest walk, for a query that the sound walk leaves connected."""
-    program = lifting.program(
-        [*query.facts(), term("traced", Term("y"))],
-        encodings=["queries/query", "queries/trace"],
-        show=["follows/2"],
-    )
+def connecting_walk(lifting: Lifting, query: Query, trace: str, time_limit: float) -> LiftedWalk:
+    """A shortest walk among the moves that the encoding `trace` derives, for a query that is not proved."""
+    program = lifting.program(query.facts(), encodings=[trace], show=["follows/2"])
     moves = sorted(solve_once(lifting, program, time_limit)["follows"], key=render)
     states = [state.arguments for state in shortest_walk(moves, Term("start"), Term("goal"))][::-1]
     nodes, links = [_node(*states[0][:2])], []

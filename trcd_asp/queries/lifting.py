@@ -10,6 +10,7 @@ from trcd_asp.model.ancestry import ancestry
 from trcd_asp.model.candidates import require_bounds, variables_by_length
 from trcd_asp.model.facts import idle_encodings, path_term
 from trcd_asp.model.model import Model
+from trcd_asp.model.open_model import OpenModel
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.program import Program
@@ -64,6 +65,7 @@ class Lifting:
                 *["separation/containment", "separation/disjointness"] * self.refined,
             ]
             switches = [Term("aligned")] * _aligned(self.model)
+        graph += ["orientation/allowed"] * isinstance(self.model, OpenModel)
         idle = idle_encodings(
             self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
         )
@@ -124,8 +126,13 @@ class Lifting:
         return self
 
 
-def part_to_lift(model: Model, variables: Iterable[Variable]) -> Model:
-    """The ancestors of these variables. A small model stays whole, so that its queries share one graph."""
+def part_to_lift(model: Model, variables: Sequence[Variable], moved: Sequence[Variable] = ()) -> Model:
+    """The ancestors of these variables. A small model stays whole, so that its queries share one graph.
+
+    An open model stays open where its members may differ on the query, which sets the `moved` variables.
+    """
+    if isinstance(model, OpenModel) and isinstance(model := model.bearing_on(variables, moved), OpenModel):
+        return model
     attributes = sum(len(item.attributes) for item in model.schema.items.values())
     return model if attributes <= _FEW_ATTRIBUTES else ancestry(model, variables)
 

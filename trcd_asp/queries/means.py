@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from trcd_asp.model.facts import path_term, schema_facts
 from trcd_asp.model.model import Model
+from trcd_asp.model.open_model import OpenModel
 from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
@@ -20,7 +21,8 @@ from trcd_asp.solver.terms import term
 def as_means(
     model: Model, given: Sequence[Variable], sides: Sequence[Variable]
 ) -> tuple[Model, tuple[Variable, ...]] | None:
-    """The model, and what stands for `given` in it. None if one is final, as no varying mean can follow that.
+    """The model, and what stands for `given` in it. None if one is final, as no varying mean can follow that,
+    or if it acts along an open edge.
 
     `sides` are the query's other variables. They show at which times the base instance exists.
     """
@@ -39,6 +41,9 @@ def as_means(
         for cause, lag in readings or [(variable, 0)]:
             means.setdefault(cause, canonical(base, schema[base].unused_name(f"mean of {cause}")))
             standing.append(earlier(means[cause], lag))
+
+    if isinstance(model, OpenModel) and any(cause in means for cause, _ in model.open):
+        return None
 
     def rerouted(cause: Variable, effect: Variable) -> Dependency:
         varies = effect.attribute not in schema[effect.path.base].lifelong

@@ -1,32 +1,36 @@
 """Queries with an unknown part: which X is independent, and which Z separates."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
-from itertools import starmap
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice, starmap
 from typing import Any
 
 from trcd_asp.errors import InputError, TimeLimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.candidates import require_bounds
 from trcd_asp.model.facts import path_term, read_variable
-from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Variable, short
+from trcd_asp.model.open_model import OpenModel, direction_of, load_allowed, open_edge
+from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.statements import Query, Statement, require_sides
 from trcd_asp.model.validity import Variables, read_sides
 from trcd_asp.queries.bayes_ball import question, solve_once
+from trcd_asp.queries.common_sets import common_sets
 from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift, part_to_lift
+from trcd_asp.queries.obstacle import NO_ONE_PROGRAM, SEPARATION, Obstacle, turning_on
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import solve
 from trcd_asp.solver.terms import Term, term
+from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import Listing
 
 TIME_LIMIT = 60.0
 
 _USUAL_HOPS = 3
+_MOST_DISPUTES = 10
 # For each search: its encoding, and clingo's --enum-mode and other options.
 _SEARCHES = {
     "independent": ("queries/independent_of", "auto", ("--heuristic=Domain",)),
@@ -49,27 +53,44 @@ class Independencies(Listing):
     _known: Query
     _lifting: Lifting
     _facts: Sequence[Term]
-    _conditions: Sequence[str]
+    _criterion: str
     _time_limit: float
 
     def __iter__(self) -> Iterator[Query]:
+        is_open = isinstance(self._lifting.model, OpenModel)
         try:
-            yield from (
-                self._at_once() if self.kind == "independent" and self._lifting.symmetric else self._search()
-            )
+            if self.kind == "independent" and (self._lifting.symmetric or is_open):
+                yield from self._at_once()[: self.limit]
+            else:
+                yield from islice(self._in_every_member(), self.limit) if is_open else self._search()
         except TimeLimitError:
             raise TimeLimitError(
                 f"the search is undecided after {self._time_limit:g} s; lower hops or lag, or set a limit"
             ) from None
 
+    @cached_property
+    def depends_on(self) -> tuple[Dependency, ...]:
+        """The open edges of a result that decide the first few answers on which its models differ."""
+        if not isinstance(self._lifting.model, OpenModel):
+            return ()
+        if self.kind == "independent":
+            disputed: Iterable[Query] = sorted({*self._at_once("brave")} - {*self._at_once()})
+        else:
+            disputed = replace(self, kind="minimal", limit=None)._search()
+        obstacles = map(self._obstacle, islice(disputed, _MOST_DISPUTES))
+        return tuple(sorted({edge for obstacle in obstacles for edge in obstacle.depends_on}))
+
+    def _obstacle(self, query: Query) -> Obstacle:
+        return Obstacle(self._lifting, query, self._criterion, self._time_limit)
+
     def _program(self, encoding: str) -> Program:
-        encodings = [encoding, *self._conditions]
+        encodings = [encoding, self._criterion]
         return question(self._lifting, self._known, self._facts, encodings=encodings, show=["found/2"])
 
-    def _at_once(self) -> list[Query]:
-        answer = solve_once(self._lifting, self._program("queries/unconnected"), self._time_limit)
+    def _at_once(self, mode: str = "cautious") -> list[Query]:
+        answer = solve_once(self._lifting, self._program("queries/unconnected"), self._time_limit, mode)
         found = sorted(starmap(read_variable, answer["found"]), key=lambda x: (x.path.hops, x))
-        return [self._known._replace(x=(x,)) for x in found[: self.limit]]
+        return [self._known._replace(x=(x,)) for x in found]
 
     def _search(self) -> Iterator[Query]:
         encoding, mode, options = _SEARCHES[self.kind]
@@ -78,6 +99,21 @@ class Independencies(Listing):
         answers = solve(program, options, size=size, limit=limit, mode=mode, time_limit=self._time_limit)
         with closing(answers):
             yield from map(self._filled, deque(answers, maxlen=1) if self.kind == "smallest" else answers)
+
+    def _in_every_member(self) -> Iterator[Query]:
+        model = self._lifting.model
+        assert isinstance(model, OpenModel)
+        first = replace(self._lifting, model=model.directed({*map(direction_of, model.open)}))
+        if self.kind == "smallest":
+            best = [*replace(self, _lifting=first)._search()]
+            if best and self._obstacle(best[0]).lifting:
+                best = sorted(replace(self, kind="minimal")._in_every_member(), key=_length)
+            yield from best[:1]
+            return
+        yield from common_sets(self._known, first, self._larger, self._obstacle, self._time_limit)
+
+    def _larger(self, query: Query, member: Lifting) -> Iterator[Query]:
+        return replace(self, limit=None, _known=query, _lifting=member)._search()
 
     def _filled(self, answer: AnswerSet) -> Query:
         found = tuple(sorted(read_variable(*atom) for atom in answer["found"]))
@@ -90,12 +126,17 @@ class Independencies(Listing):
 
     def program(self) -> str:
         """The search as one program for plain clingo. Its first line gives the command."""
+        if isinstance(self._lifting.model, OpenModel):
+            raise InputError(NO_ONE_PROGRAM)
         encoding, mode, options = _SEARCHES[self.kind]
         return f"% clingo 0 --enum-mode={mode} {' '.join(options)}\n{self._program(encoding).text()}"
 
     def to_dict(self) -> dict[str, Any]:
-        found = [query.to_dict() for query in self]
-        return {"kind": self.kind, "hops": self.hops, "lag": self.lag, "independencies": found}
+        return {
+            **plain_fields(self, "kind", "hops", "lag"),
+            "independencies": [query.to_dict() for query in self],
+            "depends_on": [*map(open_edge, self.depends_on)],
+        }
 
     def lines(self) -> Iterator[str]:
         """The readable form, line by line as it is found."""
@@ -110,6 +151,7 @@ class Independencies(Listing):
                 else "set is proved to separate them"
             )
             yield f"No {nothing}{bounds}."
+        yield from turning_on(self.depends_on).splitlines()
 
 
 def independent_of(
@@ -124,10 +166,11 @@ def independent_of(
     time_limit: float = TIME_LIMIT,
 ) -> Independencies:
     """The observed variables within `hops` and `lag` that are proved independent of `y`, jointly too."""
-    model = load_model(model)
+    model = load_allowed(model)
     _, ys, others = read_sides(model.schema, (), y, given)
     known = Statement((), ys, others)
     require_sides(y=known.y)
+    model = model.bearing_on(None) if isinstance(model, OpenModel) else model
     return fill("independent", known, (), bounded(model, known, semantics, hops, lag), limit, time_limit)
 
 
@@ -151,7 +194,7 @@ def separating_sets(
     By default those bounds admit the causes of `x` and of `y`, unless that is too many variables.
     No set holds a hidden attribute.
     """
-    model = load_model(model)
+    model = load_allowed(model)
     xs, ys, given, barred = read_sides(model.schema, x, y, required, excluded)
     require_measurable(model, given)
     known = Statement(xs, ys, given)
@@ -185,16 +228,16 @@ def fill(
     bounds: tuple[Lifting, int, int],
     limit: int | None,
     time_limit: float,
-    conditions: Sequence[str] = (),
+    criterion: str = SEPARATION,
 ) -> Independencies:
-    """The search for the unknown part of a query. `conditions` are further encodings that it must satisfy."""
+    """The search for the unknown part of a query. It must meet the `criterion`."""
     require_seconds(time_limit)
     if limit is not None:
         require_count("limit", limit, least=1)
     lifting, hops, lag = bounds
     facts = [term("bounds", hops, lag), *[Term("smallest")] * (kind == "smallest")]
     facts += [term("ineligible", path_term(path), name) for path, name in (*known.variables, *excluded)]
-    return Independencies(kind, hops, lag, limit, known, lifting, facts, conditions, time_limit)
+    return Independencies(kind, hops, lag, limit, known, lifting, facts, criterion, time_limit)
 
 
 def bounded(
@@ -216,6 +259,10 @@ def bounded(
         wanted = max(_USUAL_HOPS, model.hops + max(path.hops for path in paths))
         hops = max(graph(hops=wanted, economical=True).hops, min(lag, 1))
     return graph(hops=hops), hops, lag
+
+
+def _length(query: Query) -> tuple[int, int]:
+    return len(query.given), sum(each.path.hops for each in query.given)
 
 
 def _lag_of(side: Sequence[Variable]) -> int:

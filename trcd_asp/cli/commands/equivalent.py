@@ -12,7 +12,7 @@ from trcd_asp.cli.options import add_json, add_model, print_result
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("other", help="a second model of the same schema")
+    parser.add_argument("other", help="a second model with the same observed attributes")
     add_json(parser)
 
 

@@ -13,14 +13,14 @@ from trcd_asp.support.files import parse_json
 class LearnedGraph(NamedTuple):
     schema: Schema
     member: tuple[Dependency, ...]
-    unoriented: dict[Dependency, str]
-    """The status of each edge that has no direction, by its adjacency."""
+    unoriented: tuple[tuple[Dependency, str], ...]
+    """The adjacency and the status of each edge that has no direction."""
     stated: tuple[str, ...]
 
     @property
     def mutual(self) -> tuple[Dependency, ...]:
         """Both directions of each mutual edge."""
-        pairs = (pair for pair, status in self.unoriented.items() if status == "mutual")
+        pairs = (pair for pair, status in self.unoriented if status == "mutual")
         return tuple(dict.fromkeys(reading for pair in pairs for reading in pair.readings))
 
 
@@ -34,7 +34,7 @@ def is_saved_result(content: object) -> bool:
 
 def read_result(result: Any) -> LearnedGraph:
     statuses = {edge.dependency.adjacency: edge.status for edge in result.dependencies if not edge.oriented}
-    return LearnedGraph(result.schema, result.member, statuses, result.stated)
+    return LearnedGraph(result.schema, result.member, tuple(statuses.items()), result.stated)
 
 
 def parse_saved_result(text: str) -> LearnedGraph:
@@ -52,7 +52,7 @@ def read_saved_result(saved: Any) -> LearnedGraph:
             if edge["status"] != "oriented"
         }
         member = tuple(parse_dependency(schema, text) for text in saved["member"])
-        return LearnedGraph(schema, member, statuses, tuple(saved.get("stated", ())))
+        return LearnedGraph(schema, member, tuple(statuses.items()), tuple(saved.get("stated", ())))
     except (LookupError, TypeError, AttributeError) as error:
         raise InputError(f"this saved result is damaged, or of a later release: {error!r}") from None
 
