@@ -27,7 +27,9 @@ def arguments(folder):
         **dict.fromkeys(["check", "learn", "load_data"], (data,)),
         **dict.fromkeys(["assess", "ground_graph"], (CHAIN, data)),
         **dict.fromkeys(["separated", "separating_sets", "smallest_separating_set"], (CHAIN, "A", "C")),
-        **dict.fromkeys(["adjusts", "adjustment_sets", "smallest_adjustment_set"], (CHAIN, "A", "C")),
+        **dict.fromkeys(
+            ["identify", "adjusts", "adjustment_sets", "smallest_adjustment_set"], (CHAIN, "A", "C")
+        ),
         **dict.fromkeys(["ask", "export_question"], (CHAIN, "{ a }. #show a/0.")),
         **dict.fromkeys(["random_case", "random_model"], (2, 3)),
         "ci_test": (data, "A", "C"),

@@ -24,6 +24,7 @@ from .queries.adjustment import smallest_adjustment_set as smallest_adjustment_s
 from .queries.ask import ask as ask
 from .queries.ask import export_question as export_question
 from .queries.from_facts import find_pattern as find_pattern
+from .queries.identification.identify import identify as identify
 from .queries.implications import implications as implications
 from .queries.separation import Answer as Answer
 from .queries.separation import separated as separated

@@ -27,12 +27,12 @@ def acyclified(graph):
 class GroundGraph:
     def __init__(self, model, skeleton):
         self.model, self.skeleton = model, skeleton
-        self._nodes, self._edges = {}, []
+        self._nodes, self.edges = {}, []
         for cause, effect in model.dependencies:
             for instance in skeleton.of(effect.path.base):
                 child = self.node(instance, effect.attribute)
-                self._edges += [(parent, child) for parent in self.nodes(instance, [cause])]
-        self._wire(self._edges)
+                self.edges += [(parent, child) for parent in self.nodes(instance, [cause])]
+        self._wire(self.edges)
 
     def _wire(self, edges):
         self.parents, self.children = defaultdict(set), defaultdict(set)
@@ -46,7 +46,7 @@ class GroundGraph:
             return self
         mutilated, moved = copy(self), self.nodes(base, variables)
         vars(mutilated).pop("graph", None)
-        mutilated._wire([edge for edge in self._edges if edge[1] not in moved])
+        mutilated._wire([edge for edge in self.edges if edge[1] not in moved])
         return mutilated
 
     def node(self, instance, attribute):

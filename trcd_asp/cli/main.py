@@ -29,7 +29,7 @@ EXIT_CODES = """exit codes:
 JOBS = {
     "get tables ready": ("init", "check", "example", "simulate"),
     "learn what causes what": ("learn", "explain", "plan", "export"),
-    "estimate an effect": ("effect", "adjust"),
+    "estimate an effect": ("effect", "identify", "adjust"),
     "check a model against data": ("assess", "test", "implications"),
     "ask what a model implies": ("separated", "independent", "separators", "ask", "tagg"),
     "study the method": ("equivalence", "equivalent", "pattern", "verify", "counterexample", "experiment"),

@@ -55,13 +55,15 @@ class OpenModel(Model):
         required = (term("required", *arrow, 0, ANY_PATH) for arrow in arrows)
         return [*adjacency_facts(self.open), *required, *self.binding]
 
-    def directed(self, directions: Collection[Direction], *, but: Collection[Dependency] = ()) -> Model:
-        """The member in which the open edges point these ways, or all that agree with it `but` on some."""
-        turned = {each: each.reverse() for each in self.open if direction_of(each) not in directions}
-        dependencies = tuple(turned.get(each, each) for each in self.dependencies)
-        if but:
-            return replace(self, dependencies=dependencies, open=tuple(turned.get(e, e) for e in but))
-        return Ancestry(self.schema, dependencies, self.knowledge, self.paths)
+    def directed(self, directions: Collection[Direction]) -> Model:
+        """The member in which the open edges point these ways. It tracks the paths of all."""
+        return Ancestry(self.schema, self.turned(directions).dependencies, self.knowledge, self.paths)
+
+    def turned(self, directions: Collection[Direction], settling: Collection[Dependency] = ()) -> "OpenModel":
+        """The same models, written from that member on, but for those that differ from it on `settling`."""
+        new = {each: each if direction_of(each) in directions else each.reverse() for each in self.open}
+        dependencies = tuple(new.get(each, each) for each in self.dependencies)
+        return replace(self, dependencies=dependencies, open=tuple(new[e] for e in new if e not in settling))
 
     def touching(self, attributes: Collection[Variable]) -> list[Dependency]:
         """The open dependencies of these attributes."""

@@ -84,10 +84,14 @@ class AdjustmentSets(Listing):
     def __iter__(self) -> Iterator[Adjustment]:
         return islice(self._ordered(), self.limit)
 
+    def first(self, count: int | None) -> Iterator[Adjustment]:
+        """So many as the solver finds them, whether or not their means suffice."""
+        for query in islice(self._found, count):
+            yield _proved(self._model, query, None, self.lag, self._time_limit)
+
     def _ordered(self) -> Iterator[Adjustment]:
         later = []
-        for query in self._found:
-            adjustment = _proved(self._model, query, None, self.lag, self._time_limit)
+        for adjustment in self.first(None):
             if adjustment.means_suffice:
                 yield adjustment
             else:

@@ -1,0 +1,1 @@
+"""Whether an effect can be had from observation, and from what."""
