@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, takewhile
 
 from trcd_asp.errors import InputError, LimitError, resolve_name
@@ -47,6 +47,8 @@ class Lifting:
     """Whether the sound walk uses that one path lies inside another, or lacks a type of instance."""
     turnover: bool = True
     """Whether it allows for skeletons in which a fixed attribute has other parents at other times."""
+    beside: tuple[Model, ...] = ()
+    """Further members of the same result. A query is then proved only if it is in each."""
 
     def program(
         self,
@@ -66,6 +68,7 @@ class Lifting:
             ]
             switches = [Term("aligned")] * _aligned(self.model)
         graph += ["orientation/allowed"] * isinstance(self.model, OpenModel)
+        graph += ["queries/copies"] * bool(self.beside)
         idle = idle_encodings(
             self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
         )
@@ -75,6 +78,13 @@ class Lifting:
     def facts(self) -> list[Term]:
         """The model, and the paths in play."""
         facts = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
+        for number, member in enumerate(self.beside):
+            copy = partial(term, "copy", number)
+            facts += [term("copy_of", path.base, copy(name), name) for path, name in member.schema.attributes]
+            facts += [
+                term("dependency", path_term(path), copy(cause), copy(effect))
+                for (path, cause), (_, effect) in member.dependencies
+            ]
         facts += [term("waypoint", lag) for lag in self._waypoints]
         return facts + [term("named_path", path_term(path)) for path in self.named]
 
@@ -114,7 +124,8 @@ class Lifting:
         lifelong = (
             sum(len(item.lifelong) for item in self.model.schema.items.values()) * self.lag * (self.lag - 1)
         )
-        return 10 * (self.variables + edges + lifelong) + 3 * self.overlaps + history
+        each = 10 * (self.variables + edges + lifelong) + 3 * self.overlaps + history
+        return each * (1 + len(self.beside))
 
     def checked(self) -> "Lifting":
         """The same graph, unless it is too large to ground."""

@@ -12,12 +12,12 @@ from trcd_asp.errors import InputError, TimeLimitError, require_count, require_s
 from trcd_asp.model.candidates import require_bounds
 from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.model import Model
-from trcd_asp.model.open_model import OpenModel, direction_of, load_allowed, open_edge
+from trcd_asp.model.open_model import OpenModel, load_allowed, open_edge
 from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.statements import Query, Statement, require_sides
 from trcd_asp.model.validity import Variables, read_sides
 from trcd_asp.queries.bayes_ball import question, solve_once
-from trcd_asp.queries.common_sets import common_sets
+from trcd_asp.queries.every_member import in_every_member
 from trcd_asp.queries.lifting import SEMANTICS, Lifting, lift, part_to_lift
 from trcd_asp.queries.obstacle import NO_ONE_PROGRAM, SEPARATION, Obstacle, turning_on
 from trcd_asp.solver.grounding import AnswerSet
@@ -62,7 +62,8 @@ class Independencies(Listing):
             if self.kind == "independent" and (self._lifting.symmetric or is_open):
                 yield from self._at_once()[: self.limit]
             else:
-                yield from islice(self._in_every_member(), self.limit) if is_open else self._search()
+                found = in_every_member(self._lifting, self._search, self._defeat, self._time_limit)
+                yield from islice(found, self.limit)
         except TimeLimitError:
             raise TimeLimitError(
                 f"the search is undecided after {self._time_limit:g} s; lower hops or lag, or set a limit"
@@ -76,44 +77,34 @@ class Independencies(Listing):
         if self.kind == "independent":
             disputed: Iterable[Query] = sorted({*self._at_once("brave")} - {*self._at_once()})
         else:
-            disputed = replace(self, kind="minimal", limit=None)._search()
+            disputed = replace(self, kind="minimal")._search(self._lifting)
         obstacles = map(self._obstacle, islice(disputed, _MOST_DISPUTES))
         return tuple(sorted({edge for obstacle in obstacles for edge in obstacle.depends_on}))
 
     def _obstacle(self, query: Query) -> Obstacle:
         return Obstacle(self._lifting, query, self._criterion, self._time_limit)
 
-    def _program(self, encoding: str) -> Program:
+    def _program(self, encoding: str, lifting: Lifting) -> Program:
         encodings = [encoding, self._criterion]
-        return question(self._lifting, self._known, self._facts, encodings=encodings, show=["found/2"])
+        return question(lifting, self._known, self._facts, encodings=encodings, show=["found/2"])
 
     def _at_once(self, mode: str = "cautious") -> list[Query]:
-        answer = solve_once(self._lifting, self._program("queries/unconnected"), self._time_limit, mode)
+        answer = solve_once(
+            self._lifting, self._program("queries/unconnected", self._lifting), self._time_limit, mode
+        )
         found = sorted(starmap(read_variable, answer["found"]), key=lambda x: (x.path.hops, x))
         return [self._known._replace(x=(x,)) for x in found]
 
-    def _search(self) -> Iterator[Query]:
+    def _search(self, lifting: Lifting) -> Iterator[Query]:
         encoding, mode, options = _SEARCHES[self.kind]
-        limit = 0 if self.kind == "smallest" else self.limit or 0
-        program, size = self._program(encoding), self._lifting.size
-        answers = solve(program, options, size=size, limit=limit, mode=mode, time_limit=self._time_limit)
+        program = self._program(encoding, lifting)
+        answers = solve(program, options, size=lifting.size, mode=mode, time_limit=self._time_limit)
         with closing(answers):
             yield from map(self._filled, deque(answers, maxlen=1) if self.kind == "smallest" else answers)
 
-    def _in_every_member(self) -> Iterator[Query]:
-        model = self._lifting.model
-        assert isinstance(model, OpenModel)
-        first = replace(self._lifting, model=model.directed({*map(direction_of, model.open)}))
-        if self.kind == "smallest":
-            best = [*replace(self, _lifting=first)._search()]
-            if best and self._obstacle(best[0]).lifting:
-                best = sorted(replace(self, kind="minimal")._in_every_member(), key=_length)
-            yield from best[:1]
-            return
-        yield from common_sets(self._known, first, self._larger, self._obstacle, self._time_limit)
-
-    def _larger(self, query: Query, member: Lifting) -> Iterator[Query]:
-        return replace(self, limit=None, _known=query, _lifting=member)._search()
+    def _defeat(self, query: Query) -> Model | None:
+        member = self._obstacle(query).lifting
+        return member.model if member else None
 
     def _filled(self, answer: AnswerSet) -> Query:
         found = tuple(sorted(read_variable(*atom) for atom in answer["found"]))
@@ -129,7 +120,8 @@ class Independencies(Listing):
         if isinstance(self._lifting.model, OpenModel):
             raise InputError(NO_ONE_PROGRAM)
         encoding, mode, options = _SEARCHES[self.kind]
-        return f"% clingo 0 --enum-mode={mode} {' '.join(options)}\n{self._program(encoding).text()}"
+        text = self._program(encoding, self._lifting).text()
+        return f"% clingo 0 --enum-mode={mode} {' '.join(options)}\n{text}"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -259,10 +251,6 @@ def bounded(
         wanted = max(_USUAL_HOPS, model.hops + max(path.hops for path in paths))
         hops = max(graph(hops=wanted, economical=True).hops, min(lag, 1))
     return graph(hops=hops), hops, lag
-
-
-def _length(query: Query) -> tuple[int, int]:
-    return len(query.given), sum(each.path.hops for each in query.given)
 
 
 def _lag_of(side: Sequence[Variable]) -> int:

@@ -1,19 +1,21 @@
 """The search for the variables that justify one method of encodings/identification/."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from trcd_asp.model.facts import path_term, read_variable
 from trcd_asp.model.member_search import MemberSearch
 from trcd_asp.model.model import Model
-from trcd_asp.model.open_model import OpenModel, direction_of
+from trcd_asp.model.open_model import OpenModel
 from trcd_asp.model.paths import Variable, canonical
 from trcd_asp.model.statements import Query, Statement
 from trcd_asp.queries.bayes_ball import question, solve_once
+from trcd_asp.queries.every_member import in_every_member
 from trcd_asp.queries.lifting import Lifting
 from trcd_asp.queries.means import as_means
 from trcd_asp.queries.separators import bounded
+from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
 from trcd_asp.solver.terms import Term, term
@@ -38,21 +40,23 @@ class MethodSearch:
     time_limit: float
 
     def picks(self, method: str) -> Picks | None:
-        """The fewest that justify the method. For an open model, they grow until they serve every member."""
-        lifting, picks = self._graph(self.model)[0], Picks()
-        if not isinstance(model := lifting.model, OpenModel):
-            return self._completed(method, lifting, picks)
-        member = frozenset(map(direction_of, model.open))
-        while (
-            more := self._completed(method, replace(lifting, model=model.directed(member)), picks)
-        ) is not None:
-            search = MemberSearch(model, self.time_limit, self._program(method, lifting, more))
-            if (failing := search.lacking(term("justified", Term(method)))) is None:
-                return more
-            if (failing, more) == (member, picks):
-                break
-            member, picks = failing, more
-        return None
+        """The fewest that justify the method, in every member of an open model."""
+        lifting, hops, lag = self._graph(self.model)
+        facts = [term("wanted", Term(method)), term("bounds", hops, lag)]
+        facts += [term("ineligible", path_term(path), name) for path, name in self.query.variables]
+
+        def propose(members: Lifting) -> list[Picks]:
+            program = self._program(method, members, {}, facts, "identification/search")
+            best = last_answer(program, ["--opt-strategy=usc"], size=members.size, time_limit=self.time_limit)
+            return [_read_picks(best)] if best else []
+
+        def defeat(picks: Picks) -> Model | None:
+            assert isinstance(self.model, OpenModel)
+            search = MemberSearch(self.model, self.time_limit, self._program(method, lifting, picks))
+            member = search.lacking(term("justified", Term(method)))
+            return None if member is None else self.model.directed(member)
+
+        return next(in_every_member(lifting, propose, defeat, self.time_limit), None)
 
     def means_suffice(self, method: str, picks: Picks) -> bool:
         """Whether the method is still justified by the mean of each variable that is held or mediates."""
@@ -87,16 +91,6 @@ class MethodSearch:
         x, y = self.query[:2]
         return bounded(model, Statement(x, x, y + others), "sound", self.hops, self.lag)
 
-    def _completed(self, method: str, lifting: Lifting, picks: Picks) -> Picks | None:
-        facts = [term("wanted", Term(method)), term("bounds", *self._graph(self.model)[1:])]
-        facts += [term("ineligible", path_term(path), name) for path, name in (*self.query.variables, *picks)]
-        program = self._program(method, lifting, picks, facts, "identification/search")
-        answer = last_answer(program, ["--opt-strategy=usc"], size=lifting.size, time_limit=self.time_limit)
-        if answer is None:
-            return None
-        found = [*answer["picked"], *((_OWN_INSTRUMENT, *each) for each in answer["own_instrument"])]
-        return dict(sorted((read_variable(*each), role) for role, *each in found))
-
     def _program(
         self, method: str, lifting: Lifting, picks: Picks, facts: Sequence[Term] = (), *encodings: str
     ) -> Program:
@@ -104,6 +98,13 @@ class MethodSearch:
         picked = [term("picked", role, path_term(path), name) for (path, name), role in picks.items()]
         files = [f"identification/{method}", *encodings]
         return question(lifting, self.query, [*stages, *picked, *facts], encodings=files, show=_SHOW)
+
+
+def _read_picks(answer: AnswerSet) -> Picks:
+    found = [*answer["picked"], *((_OWN_INSTRUMENT, *each) for each in answer["own_instrument"])]
+    return dict(
+        sorted((read_variable(path, name), role) for role, path, name in found if isinstance(name, str))
+    )
 
 
 def is_instrument(role: object) -> bool:
