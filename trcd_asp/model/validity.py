@@ -73,7 +73,8 @@ def validate(
     )
     problems = sorted(_describe(problem, schema) for (problem,) in answer["error"])
     if answer["cyclic"] and not feedback:
-        problems.append(f"the same-time dependencies form a cycle: {_cycle(answer['cyclic'])}")
+        cycle = _cycle(answer["cyclic"])
+        problems.append(f"without `feedback`, the same-time dependencies may not form a cycle: {cycle}")
     raise_problems(problems)
 
 

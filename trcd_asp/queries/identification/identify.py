@@ -1,6 +1,6 @@
 """`identify`: the methods in turn, from the one that assumes least."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -98,9 +98,7 @@ def _first_method(search: MethodSearch, blank: Identification, routes: Pathways)
         return found
     if not blank.affects and not selected:
         return replace(blank, method=GENERAL, reason="no directed route leads there, so the effect is none")
-    if (blank.x[1:] and (found := _by(SEQUENTIAL, search, blank))) or (
-        found := _by(FRONT_DOOR, search, blank)
-    ):
+    if found := _by_stages(search, blank) or _by(FRONT_DOOR, search, blank):
         return found
     blank = _in_general(search, blank, routes)
     instrumented = _by(INSTRUMENT, search, blank) if routes.caused_unseen or model.feedback else blank
@@ -123,6 +121,23 @@ def _by_adjustment(search: MethodSearch, blank: Identification) -> Identificatio
     return replace(
         blank, method=ADJUSTMENT, given=best.given, stages=stages, means_suffice=best.means_suffice
     )
+
+
+def _by_stages(search: MethodSearch, blank: Identification) -> Identification:
+    """Paths through many times are many, so first try those no longer than the treatments' causes."""
+    if len(blank.x) < 2:
+        return blank
+    if search.hops is None and search.model.schema.relationships:
+        hops = max(each.path.hops for each in (*blank.x, *_causes(search.model, blank.x)))
+        if found := _by(SEQUENTIAL, replace(search, hops=hops), blank):
+            return found
+    return _by(SEQUENTIAL, search, blank)
+
+
+def _causes(model: Model, xs: Sequence[Variable]) -> set[Variable]:
+    """Those of the treatments that are the base instance's own."""
+    own = (each for each in xs if not each.path.linked)
+    return {earlier(cause, x.path.lag) for x in own for cause, _ in model.into.get(x.owner, ())}
 
 
 def _by(method: str, search: MethodSearch, blank: Identification) -> Identification:
@@ -175,8 +190,7 @@ def _in_general(search: MethodSearch, blank: Identification, routes: Pathways) -
 
 
 def _with_open_walk(search: MethodSearch, blank: Identification) -> Identification:
-    model, own = search.model, (each for each in blank.x if not each.path.linked)
-    causes = {earlier(cause, x.path.lag) for x in own for cause, _ in model.into.get(x.owner, ())}
+    model, causes = search.model, _causes(search.model, blank.x)
     routes = find_routes(model, blank.x, blank.y)
     held = sorted(
         each for each in causes - {*blank.y} if model.schema.observes(each) and not routes.changes(each)
