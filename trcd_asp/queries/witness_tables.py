@@ -97,6 +97,8 @@ class Witness:
 
     def _label(self, node: WitnessNode) -> str:
         item = self.schema[node.instance.item]
+        if node in self.do:
+            return f"{node}  (set)"
         if node in self.given:
             return f"{node}  ({'selected' if node.attribute in item.selected else 'given'})"
         parts = [name for name, nodes in (("x", self.x), ("y", self.y)) if node in nodes]
