@@ -18,7 +18,8 @@ from trcd_asp.citests.paper import plain_regression
 from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.schema import plain_schema
-from trcd_asp.regression.regressors import Regressors
+from trcd_asp.stats.frame import Frames
+from trcd_asp.stats.source import Source
 from trcd_asp.tables.dataset import Column, Data, Floats, Table
 from trcd_asp.tables.terminal_sets import TerminalSets
 
@@ -224,7 +225,7 @@ def on_real_data(name: str, x: str, y: str, draws: int, seed: int) -> list[float
 
 
 def _test(data: Data, name: str) -> IndependenceTest:
-    return partial(plain_regression, Regressors(data)) if name == "plain" else choose_test(data, name)
+    return partial(plain_regression, Frames(Source(data))) if name == "plain" else choose_test(data, name)
 
 
 def main() -> None:

@@ -5,23 +5,27 @@ from typing import Any
 
 from trcd_asp.citests.paper import PaperTest
 from trcd_asp.citests.protocol import IndependenceTest
-from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.context.survey import KINDS
+from trcd_asp.citests.regression import FACTOR, RegressionTest
 from trcd_asp.errors import InputError, resolve_name
 from trcd_asp.tables.dataset import Data
 
 TEST_NAMES = ("adaptive", "linear", "nonlinear", "paper")
+KINDS = ("instance", "own trend", "period", "neighbour", "trend", "cycle", "break", "factor")
+"""Of context."""
 
 
 def choose_test(
-    data: Data, test: str | IndependenceTest = "adaptive", context: Any = None
+    data: Data, test: str | IndependenceTest = "adaptive", context: Any = None, *, factors: bool = False
 ) -> IndependenceTest:
-    """The named test on these data. A user's own test is returned as it is."""
+    """The named test on these data. A user's own test is returned as it is.
+
+    With `factors`, a context that is left to the data includes hidden factors.
+    """
     kinds = _read_context(data, context)
     if not (isinstance(test, str) or callable(test)):
         raise InputError(f"test must be one of {', '.join(TEST_NAMES)}, or a function, not {test!r}")
     if isinstance(test, str) and (test := resolve_name(test, TEST_NAMES, "test")) != "paper":
-        return RegressionTest(data, test, kinds)
+        return RegressionTest(data, test, (FACTOR,) if kinds is None and factors else kinds)
     if kinds:
         raise InputError("context goes with the adaptive, linear and nonlinear tests; no other can hold it")
     return PaperTest(data) if isinstance(test, str) else test

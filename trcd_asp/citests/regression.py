@@ -1,63 +1,44 @@
-"""The default test: a regression that holds the context fixed, and keeps its level on linked rows."""
+"""The default test: whether `x` improves the regression of `y` on the given variables and the context.
 
-from collections.abc import Collection, Mapping, Sequence
+It reads only the variables of its question. The criterion chooses the fixed effects, and the nonlinear and
+deterministic terms. A cause that varies only or mostly between groups is judged there (Mundlak 1978).
+"""
+
+import math
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
-from trcd_asp.citests.batches import Batches
-from trcd_asp.citests.covariance import least
-from trcd_asp.citests.fit import BENT_SHARE, Fit
-from trcd_asp.citests.holding import MOSTLY_SHARED, Holding
-from trcd_asp.citests.protocol import PRODUCT, Outcome, Question
-from trcd_asp.context.groups import CONSTANT
-from trcd_asp.context.rare import without_rare_labels
-from trcd_asp.context.survey import HOPS, ContextSurvey, ItemSurvey
-from trcd_asp.context.wild import without_wild_values
+from trcd_asp.citests.protocol import PRODUCT, Outcome
+from trcd_asp.citests.statistic import Regression, partial_test, rounded
 from trcd_asp.model.paths import Variable
-from trcd_asp.regression.design import (
-    GROUPINGS,
-    INSTANCE,
-    PERIOD,
-    SMALLEST_SAMPLE,
-    Context,
-    Designs,
-    Term,
-)
-from trcd_asp.regression.regressors import Regressors, Sample
-from trcd_asp.regression.screen import FEWEST_ROWS
-from trcd_asp.regression.shapes import Shape, line
+from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, Grouping, Groupings, ordered
+from trcd_asp.stats.criterion import Criterion
+from trcd_asp.stats.dynamic_panel import without_nickell_bias
+from trcd_asp.stats.factors import hidden_factors
+from trcd_asp.stats.frame import Frame, Frames
+from trcd_asp.stats.groups import choose_groupings
+from trcd_asp.stats.least_squares import extended, orthonormal, residuals
+from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
+from trcd_asp.stats.offers import Residuals
+from trcd_asp.stats.sampling import budget
+from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, RANK_TOLERANCE, TREND_DEGREES
+from trcd_asp.stats.source import Sample, Source
+from trcd_asp.stats.space import Space
+from trcd_asp.stats.terms import Term, curves, flags, line
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Data
 
-CHANGES = 20
-"""The search for the start of a changed slope counts as so many tests."""
-
-UNEVEN = 3
-"""A test whose variance is widened so many times is tried from the other side too."""
-
-SETTLED = 1e-20
-"""Below this p-value, the other side could add nothing that matters."""
-
-AGREEMENT = 1.3
-"""So many margins of a 95% interval make one of 99%."""
-
-MOST_CELLS, BURDEN = 10_000_000, 3
-"""Each grouping to hold, the search for bends, and a long path take about so many times the work. A question
-with any of them gets so many rows times variables of the effect, over that factor for each."""
-
-MOST_BENT = 160_000
-"""The rows on which bends are tried. A curve has a dozen columns there."""
-
-HARDLY = 0.05
-"""With a smaller share of its variance within groups, a cause hardly moves in them."""
+FACTOR = "factor"
 
 
 class RegressionTest:
-    """Tests whether `x` improves the regression of `y` on the given variables and the context.
+    """`form` is `linear`, `nonlinear` for a curve in every number, or `adaptive` for what the criterion finds.
 
-    `form` is `linear`, `nonlinear` for all curves, or `adaptive` for whichever each variable needs.
+    `context` names the kinds to hold, or is None to leave them to the data. Hidden factors are held only if
+    it names them, and if it names nothing else the rest is still left to the data.
     """
 
     def __init__(
@@ -66,166 +47,135 @@ class RegressionTest:
         form: str = "adaptive",
         context: Collection[str] | None = None,
         sample: Sample | None = None,
-        surveyed: Mapping[str, ItemSurvey] | None = None,
     ) -> None:
-        self.form, self._settings, self._asked = form, (data, form, context), context is not None
-        tame, wild = without_wild_values(data)
-        self.data, rare = without_rare_labels(tame)
-        self.findings = (*wild, *rare)
-        self._use(Designs(Regressors(self.data, sample)), surveyed or {})
-
-    def _use(self, designs: Designs, surveyed: Mapping[str, ItemSurvey]) -> None:
-        self.designs, self.holding = designs, Holding(designs)
-        self.survey = ContextSurvey(designs, self._settings[2], bends=self.form != "linear")
-        self.survey.items.update(surveyed)
-        self._batches = Batches(designs, self.survey, self.holding)
-        self._smaller: BoundedCache[Designs, RegressionTest] = BoundedCache(4)
-        self._fits: BoundedCache[object, Fit] = BoundedCache(6)
+        self.form, self._settings = form, (data, form, context)
+        self.kinds = None if context is None or {*context} == {FACTOR} else context
+        self.frames = Frames(Source(data, sample))
+        self.data = self.frames.source.data
+        self.factors: dict[str, list[Term]] = {}
+        """Those of each item that was asked about."""
+        self._holds_factors = FACTOR in (context or ())
+        self._nuisances: BoundedCache[object, Nuisance] = BoundedCache(4)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (*self._settings, self.designs.regressors.sample, self.survey.items)
+        return type(self), (*self._settings, self.frames.source.sample), {"factors": self.factors}
 
     def on_sample(self, sample: Sample) -> "RegressionTest":
-        """The same test, with the same context, on some of the rows."""
-        return self._on(Designs(Regressors(self.data, sample)))
-
-    def _on(self, designs: Designs) -> "RegressionTest":
-        """A copy on other rows, which need not be checked or surveyed again."""
-        other = object.__new__(type(self))
-        vars(other).update(vars(self))
-        other._use(designs, self.survey.items)
+        """The same test, with the same factors, on some of the rows."""
+        other = RegressionTest(*self._settings, sample)
+        other.factors = self.factors
         return other
 
-    def may_bend(self, variables: Collection[Variable]) -> bool:
-        """Whether the test tries more than lines on these variables, of one base item."""
-        return self.form == "nonlinear" or any(map(self.survey.may_bend, variables))
+    def held_factors(self, effect: Variable) -> list[Term]:
+        item = effect.path.base
+        if not self._holds_factors or self.frames.source.unit(effect) != "row":
+            return []
+        if item not in self.factors:
+            self.factors[item] = hidden_factors(self.frames, item, self.kinds)
+        return self.factors[item]
 
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
-        if outcome := self.outcomes([(x, y, (*given,))])[0]:
-            return outcome
-        given = sorted(given)
-        test = self._affordable(x, y, given)
-        return test._both_ways(x, y, given, test._one_way(x, y, given))
+        return self.examine(x, y, given)[0]
 
-    def outcomes(self, questions: Sequence[Question], /) -> list[Outcome | None]:
-        """Of the questions about a few lines on few rows, which are answered in batches."""
+    def examine(self, x: Variable, y: Variable, given: Sequence[Variable]) -> tuple[Outcome, Regression | None]:
+        """The outcome, and the regression that gave it."""
+        given = tuple(sorted(given))
+        frame = self._frame(y, (x, *given))
+        if reason := obstacle(x, y, int(np.count_nonzero(frame[x].present))):
+            return Outcome(None, rows=len(frame), reason=reason), None
+        needed = self.groupings(y, (x, *given))
+        # Within a neighbour's group, the peers' values of an attribute give the row's own away.
+        crossing = [x, *(z for z in given if z.owner == y and not z.path.lag)]
+        held = tuple(each for each in needed if not any(passes(z, each) for z in crossing))
+        still = [each for each in held if _share(frame, ordered([each]), x) < HARDLY]
+        if not still:
+            return self._within(frame, held, needed, x, y, given)
+        within = self._within(frame, held, needed, x, y, given)
+        if self.kinds is not None and within[0].p_value is not None:
+            return _hardly(within[0], x, y, still[0]), within[1]
+        loose = ordered(each for each in held if each not in still)
+        between = self._within(frame, loose, needed, x, y, given)
+        if _contradicts(within[0], between[0]):
+            return _hardly(within[0], x, y, still[0]), within[1]
+        return between
+
+    def groupings(self, y: Variable, causes: Sequence[Variable]) -> Groupings:
+        """The fixed effects that the regression of `y` on these causes needs."""
+        frame, terms = self._frame(y, causes), [*map(line, sorted(causes)), *self.held_factors(y)]
+        if len(frame) < FEWEST_ROWS:
+            return ()
+        return frame.keep((y, *terms), lambda: (*choose_groupings(frame, {y: terms}, self.kinds),))
+
+    def _frame(self, y: Variable, causes: Sequence[Variable]) -> Frame:
+        """The rows that hold all these variables, within the budget for their lines, curves and products."""
+        source, columns = self.frames.source, len(causes) + 1
+        most = budget(columns if self.form == "linear" else (2 * columns) ** 2)
+        if self.form == "linear" and self.kinds is not None and not self.kinds:
+            most = math.inf
+        if len(source.data.tables[y.path.base]) > budget(math.inf) / 2:
+            most = min(most, source.affordable([each.path for each in (y, *causes)]))
+        return self.frames.of([y], most).complete([y, *causes])
+
+    def _within(
+        self,
+        frame: Frame,
+        held: Groupings,
+        needed: Groupings,
+        x: Variable,
+        y: Variable,
+        given: tuple[Variable, ...],
+    ) -> tuple[Outcome, Regression]:
+        """With the `held` groupings absorbed. Between the other `needed` ones, given variables act freely."""
+        space = without_nickell_bias(Space(frame, held), (x, y, *given))
+        terms = [*map(line, given), *flags(frame, (*given, x)), *self.held_factors(y)]
+        loose = [each for each in needed if each not in (*held, INSTANCE, OWN_TREND)]
+        terms += [Term("mean", (z,), each) for each in loose for z in given]
         if self.form == "nonlinear":
-            return [None] * len(questions)
-        return [
-            outcome and self._both_ways(x, y, given, outcome)
-            for (x, y, given), outcome in zip(questions, self._batches.outcomes(questions), strict=True)
-        ]
+            terms += [term for z in given for term in curves(frame, z)[:1]]
+        contexts = CONTEXTS if self.kinds is None else [each for each in CONTEXTS if each in self.kinds]
+        if self.kinds and "trend" in self.kinds and frame.timed:
+            terms.append(Term("trend", (), TREND_DEGREES[1]))
+        key = frame, held, (x, y) if space.corrections else (), *terms
+        variables = () if self.form == "linear" else given
+        nuisance = self._nuisances.get(key, lambda: Nuisance(space, terms, variables, contexts))
+        regression = Regression(space, nuisance.held([y, x]).basis, given)
+        outcome = partial_test(regression, x, y)
+        if outcome.p_value is not None and self.form != "linear":
+            outcome = self._shaped(outcome, regression, nuisance, x, y)
+        return outcome, regression
 
-    def _affordable(self, x: Variable, y: Variable, given: Sequence[Variable]) -> "RegressionTest":
-        """This test, or the same on a sample if a question would take too much work on all rows."""
-        item, regressors = y.path.base, self.designs.regressors
-        rows = len(regressors.layout(item)[0])
-        if rows <= SMALLEST_SAMPLE / 2:
-            return self
-        # An effect that is fixed for life may need any of its rows to meet a cause that changes.
-        lasting = not any(regressors.varies(each.owner) for each in (x, *given))
-        whole = self.designs.narrowed(item) if regressors.varies(y) or lasting else self.designs
-        needs, paths = self.survey.needs(y), [each.path for each in (x, *given)]
-        bends = self.may_bend([x, y, *given])
-        burdens = len(self.designs.groupings(needs.held)) + bends + any(path.hops > HOPS for path in paths)
-        most = (
-            max(MOST_CELLS / BURDEN**burdens / (1 + len(needs.blanket)), SMALLEST_SAMPLE) if burdens else rows
-        )
-        most = min(most, MOST_BENT) if bends else most
-        designs = whole.sampled(item, most, (x, y), regressors.affordable(paths))
-        if designs is self.designs:
-            return self
-        return self._smaller.get(designs, lambda: self._on(designs))
+    def _shaped(self, straight: Outcome, held: Regression, nuisance: Nuisance, x: Variable, y: Variable) -> Outcome:
+        """The test with a nonlinear term, if one is worth its price and is clearer by Bonferroni's correction.
 
-    def _both_ways(self, x: Variable, y: Variable, given: Sequence[Variable], outcome: Outcome) -> Outcome:
-        if outcome.p_value is None or not x.canonical:
-            return outcome
-        own, other = self.survey.needs(y), self.survey.needs(x)
-        plain = (outcome.rows or 0) * (outcome.strength or 0) ** 2
-        uneven = plain > UNEVEN * (outcome.statistic or 0) and own.held.keys() == other.held.keys()
-        if uneven or self.form == "nonlinear" or any(y in bend.variables for bend in other.bends):
-            # A parabola shows from one side only, and heavy tails may. Each side gets half the level.
-            sides = [outcome] if outcome.p_value < SETTLED else [outcome, self._one_way(y, x, sorted(given))]
-            return least([(side, 0.5) for side in sides])
-        return outcome
+        A parabola shows from one side only, so each variable is tried as the cause.
+        """
+        best, criterion = straight, nuisance.criterion
+        for cause, effect in ((x, y), (y, x)):
+            basis = extended(held.basis, held.space[line(cause)])
+            noise = orthonormal(residuals(held.space[line(effect)], basis))
+            shapes = nuisance.offers.shapes(Residuals(basis, noise, held.space.free - len(basis)), cause)
+            if self.form == "nonlinear":
+                shapes = curves(held.space.frame, cause)
+            for shape in shapes[:1]:
+                bent = partial_test(held, cause, effect, shape)
+                if bent.p_value is None or best.p_value is None:
+                    continue
+                p_value = rounded(bent.p_value * criterion.rivals(shape) / criterion.rivals(line(cause)))
+                gain = (bent.statistic or 0) - (best.statistic or 0) if cause == x else 0
+                if p_value < best.p_value or (p_value == best.p_value and gain > 0):
+                    mostly_straight = 2 * (straight.strength or 0) ** 2 > (bent.strength or 0) ** 2
+                    best = bent._replace(
+                        p_value=p_value,
+                        sign=straight.sign if mostly_straight else 0,
+                        shape=self._describe(shape, cause),
+                        slope=straight.slope,
+                    )
+        return best
 
-    def _one_way(self, x: Variable, y: Variable, given: Sequence[Variable]) -> Outcome:
-        """A cause that is much the same everywhere, like the weather, goes before the period if it can."""
-        held = self.survey.needs(y).held
-        within = self._holding(x, y, given, held)
-        if self._asked or PERIOD not in held or within.slope is None:
-            return within
-        if not CONSTANT < self.holding.share(x.owner, PERIOD) < MOSTLY_SHARED:
-            return within
-        between = self._holding(x, y, given, [c for c in held if c.kind not in GROUPINGS or c == INSTANCE])
-        # As in Hausman's test, the period is let go only if the slope does not depend on holding it.
-        estimate, low, high = within.slope
-        if between.slope and abs(between.slope.estimate - estimate) < AGREEMENT * (high - low) / 2:
-            return min(within, between, key=lambda outcome: outcome.p_value or 0)
-        return within
-
-    def _holding(
-        self, x: Variable, y: Variable, given: Sequence[Variable], context: Collection[Context]
-    ) -> Outcome:
-        regressors, needs = self.designs.regressors, self.survey.needs(y)
-        rows = regressors.usable(y, (x, *given))
-        if reason := obstacle(x, y, int(np.count_nonzero(rows & regressors[x].present))):
-            return Outcome(None, rows=int(np.count_nonzero(rows)), reason=reason)
-        frame, held = self.holding.context([x], y, given, rows, context)
-        adaptive = self.form == "adaptive" and self.may_bend([x, y, *given])
-        curves = [Shape("curve", (each,)) for each in (x, *given) if self.form == "nonlinear"]
-        terms: list[Term] = [*held, *map(line, given), *curves[1:]]
-        flagged = [each for each in given if regressors[each].empty is not None]
-        # A period's shock is in a set's value only where the set is not empty, so its mean leaves some.
-        shocked = self.data.temporal and bool({*frame.groupings} - {INSTANCE})
-        terms += [Shape("shock", (z,)) for z in flagged if shocked]
-        if (
-            self.form != "nonlinear"
-            and not (adaptive or held)
-            and self.designs.digestible(frame, [x, *given])
-        ):
-            frame = frame._replace(digested=True)
-        changes = [bend for bend in needs.bends if bend.kind == "change"]
-
-        def build() -> Fit:
-            fit = Fit(self.designs, frame, y, terms, flagged)
-            if adaptive:
-                fit.bend([bend for bend in changes if bend.variables[0] in given])
-            return fit
-
-        fit = self._fits.get((frame, y, adaptive, *terms, *flagged), build)
-        if regressors[x].empty is not None:
-            fit = fit.beside([Shape("flag", (x,)), *[Shape("shock", (x,))] * shocked])
-        outcome = fit.test(x, curves[:1], wary=True)
-        if curves:
-            outcome = outcome._replace(slope=fit.test(x).slope)
-        if adaptive and outcome.p_value is not None:
-            bends = [Shape("curve", (x,)), *(each for each in changes if x in each.variables)]
-            outcome = self._with_bends(
-                fit, x, outcome, bends, [z for z in (x, *given) if z != x or outcome.sign]
-            )
-        still = [each.kind for each in frame.groupings if self.holding.share(x, each) < HARDLY]
-        if still and outcome.p_value is not None:
-            return outcome._replace(reason=f"{x} hardly moves within each {still[0]}, which {y} needs held")
-        return outcome
-
-    def _with_bends(
-        self, fit: Fit, x: Variable, straight: Outcome, bends: Sequence[Shape], factors: Sequence[Variable]
-    ) -> Outcome:
-        """The line or the best bend, under Bonferroni's correction."""
-        outcomes = [(straight, 1 - BENT_SHARE)]
-        if bend := fit.best(x, bends, factors):
-            bent = fit.test(x, [bend])
-            if 2 * (straight.strength or 0) ** 2 > (bent.strength or 0) ** 2:
-                bent = bent._replace(sign=straight.sign)
-            share = BENT_SHARE / (len(bends) + len(factors)) / (CHANGES if bend.kind == "change" else 1)
-            outcomes.append((bent._replace(shape=self._describe(bend, x)), share))
-        return least(outcomes)
-
-    def _describe(self, bend: Shape, x: Variable) -> str:
-        if bend.kind == "change":
-            return f"slope changes at {self.data.period_name(bend.detail)}"
-        return next((f"{PRODUCT} {z}" for z in bend.variables if z != x), "curve")
+    def _describe(self, shape: Term, cause: Variable) -> str:
+        if shape.kind == "slope break":
+            return f"slope changes at {self.data.period_name(shape.detail)}"
+        return next((f"{PRODUCT} {z}" for z in shape.variables if z != cause), "curve")
 
 
 def obstacle(x: Variable, y: Variable, together: int) -> str:
@@ -233,3 +183,27 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
     if together >= FEWEST_ROWS:
         return ""
     return f"{x} and {y} are seen together on {counted(together, 'row')}; a test needs {FEWEST_ROWS}"
+
+
+def passes(x: Variable, grouping: Grouping) -> bool:
+    """Whether a variable is the shared neighbour's, or that of a row's peers in it."""
+    return grouping.path is not None and any(s.role and s.item == grouping.path.item for s in x.path.steps)
+
+
+def _share(frame: Frame, groupings: Groupings, x: Variable) -> float:
+    """Of a variable's variance, what lies within these groups."""
+    within, whole = Space(frame, groupings)[line(x)], frame[x].values
+    return float(np.vdot(within, within) / max(np.vdot(whole, whole), RANK_TOLERANCE))
+
+
+def _contradicts(within: Outcome, between: Outcome) -> bool:
+    """Whether a slope of its own for the groups' means would be worth its price."""
+    if within.slope is None or between.slope is None:
+        return False
+    estimate, low, high = within.slope
+    error = (high - low) / 4
+    return (estimate - between.slope.estimate) ** 2 > error**2 * Criterion.bic(within.rows or 0, 1).price(1)
+
+
+def _hardly(within: Outcome, x: Variable, y: Variable, grouping: Grouping) -> Outcome:
+    return within._replace(reason=f"{x} hardly moves within each {grouping.kind}, which {y} needs held")

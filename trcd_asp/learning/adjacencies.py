@@ -6,9 +6,6 @@ from dataclasses import dataclass, field
 from trcd_asp.citests.protocol import Trial
 from trcd_asp.model.paths import Dependency
 
-NEAR = 10
-"""A rejected candidate within this multiple of its level is a near miss."""
-
 Levels = Mapping[str, float]
 """For each item: a cause of one of its attributes is kept if its test has at most this p-value."""
 

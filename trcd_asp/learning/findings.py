@@ -53,6 +53,8 @@ def without_examples(finding: Finding) -> Finding:
         is_name = found[0].startswith("[") or finding.message.endswith("column ", 0, found.start())
         return found[0] if is_name else _MASK
 
+    if finding.kind == "outlier":
+        return finding._replace(message=finding.message.partition(": ")[0])
     if finding.kind == "wild":
         return finding._replace(message=finding.message.partition(", such as")[0] + ", set aside")
     if finding.kind == "time":  # it quotes only columns and settings

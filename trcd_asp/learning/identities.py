@@ -1,147 +1,127 @@
 """Attributes that are copies or exact functions of other variables."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from trcd_asp.model.paths import Variable
-from trcd_asp.regression.family import Family
-from trcd_asp.regression.stepwise import Chosen
+from trcd_asp.stats.criterion import Chosen
+from trcd_asp.stats.equations import Equations
+from trcd_asp.stats.frame import Frame
+from trcd_asp.stats.least_squares import coefficients
+from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, RANK_TOLERANCE
 from trcd_asp.tables.dataset import Finding, Floats
-
-EXACT = 1e-9
-"""An attribute with a smaller share of unexplained variance is a function of others."""
-
-NEARLY_EXACT = 0.02
-"""Or this, if rounding to the last digits shown would leave as much."""
-
-_TOTAL = 0.9
-"""A total's squared correlations with its parts add up to 1 or more, unless the parts offset each other."""
-
-_UNTRENDED = 0.1
-_SAMPLE = 64
-_LEAST_STEPS = 12
-_MOST_ROWS = 20_000
 
 
 class Identity(NamedTuple):
-    """An effect that follows exactly from some parts, which are places in its screen."""
+    """An effect that follows exactly from the other members."""
 
     effect: Variable
-    parts: list[int]
-    derived: bool
-    """Whether the effect was plainly computed from the parts, and not one of them from the rest."""
     members: frozenset[Variable]
     finding: Finding
+    computed: bool
+    """Whether the effect is taken to be computed from the others."""
     closed: bool = False
     """Whether the members are shares of a constant total, which ties each to every other."""
 
 
-def identities(blankets: Sequence[tuple[Family, Chosen]]) -> list[Identity]:
-    """Those of one item's attributes, each once."""
-    copies = [identity for family, _ in blankets for identity in _copy(family)]
-    linear = sorted(filter(None, (_linear(*blanket) for blanket in blankets)), reverse=True)
-    monotone = [identity for family, _ in blankets for identity in _monotone(family)]
+def identities(equations: Equations, blankets: Mapping[Variable, Chosen]) -> list[Identity]:
+    """Those of the effects, each once. The parts of one are among its blanket."""
+    frame = equations.frame.frames.on(equations.frame.item, equations.frame.rows, equations.frame.unit)
+    parts = {y: equations.variables_in(chosen) for y, chosen in blankets.items()}
+    copies = [identity for y in blankets for identity in _copy(equations, y)]
+    linear = sorted(filter(None, (_linear(frame, y, xs) for y, xs in parts.items())), reverse=True)
+    monotone = [identity for y, xs in parts.items() for identity in _monotone(frame, y, xs)]
     distinct: dict[frozenset[Variable], Identity] = {}
     for identity in (*copies, *(identity for *_, identity in linear), *monotone):
         distinct.setdefault(identity.members, identity)
-    return list(distinct.values())
+    return [*distinct.values()]
 
 
-def _identity(family: Family, parts: list[int], kind: str, message: str, derived: bool) -> Identity:
-    variables = family.variables(parts)
-    finding = Finding(kind, str(family.effect), message.format(", ".join(map(str, variables))))
-    return Identity(family.effect, parts, derived, frozenset([family.effect, *variables]), finding)
+def _identity(effect: Variable, parts: Sequence[Variable], kind: str, message: str, computed: bool) -> Identity:
+    finding = Finding(kind, str(effect), message.format(", ".join(map(str, parts))))
+    return Identity(effect, frozenset([effect, *parts]), finding, computed)
 
 
-def _copy(family: Family) -> Iterator[Identity]:
-    screen = family.screen
-    original = screen.twins[own := screen.places[family.effect]]
-    if original < own and original in family.causes:
-        yield _identity(family, [original], "copy", "it repeats {}, which stands for both", derived=True)
+def _copy(equations: Equations, effect: Variable) -> Iterator[Identity]:
+    original = equations.variables[equations.twins[equations.places[effect]]]
+    if original in equations.causes[effect]:
+        yield _identity(effect, [original], "copy", "it repeats {}, which stands for both", computed=True)
 
 
-def _correlations(family: Family) -> Floats:
-    """The squared correlation of each variable with the effect."""
-    return np.asarray(-np.expm1(-family.moments.alone.gains / max(family.moments.free, 1)))
-
-
-def _linear(family: Family, blanket: Chosen) -> tuple[float, int, Identity] | None:
+def _linear(frame: Frame, effect: Variable, parts: list[Variable]) -> tuple[float, int, Identity] | None:
     """An exact regression, after the signs that the effect is the computed one: closeness, a long name."""
-    parts, moments = sorted(blanket), family.moments
-    if not parts or moments.scan(parts).unexplained > NEARLY_EXACT * moments.alone.unexplained:
+    if not parts:
         return None
-    if (weights := _exact(family, parts)) is None:
+    frame = frame.where(np.logical_and.reduce([frame[each].present for each in (effect, *parts)]))
+    outputs, blocks = frame[effect].values, [frame[each].values for each in parts]
+    inputs = np.concatenate(blocks)
+    if not len(outputs) or len(frame) < len(inputs) + FEWEST_ROWS:
         return None
-    closeness = round(float(_correlations(family)[parts].sum()), 4)
-    local = all(each.canonical for each in family.variables(parts))
-    closed = local and closeness <= _TOTAL and len(weights) > 2 and np.allclose(weights, 1, atol=0.05)
-    message = "it is an exact linear function of {}" + ": together they make a constant total" * closed
-    identity = _identity(family, parts, "function", message, local and closeness > _TOTAL)
-    return closeness, len(family.effect.attribute), identity._replace(closed=closed)
-
-
-def _exact(family: Family, parts: list[int]) -> Floats | None:
-    """The weights under which the effect and its parts are constant but for rounding, if there are any."""
-    regressors = family.screen.designs.regressors
-    blocks = [regressors.summary(each)[2] for each in (family.effect, *family.variables(parts))]
-    if blocks[0].shape[1] > 1:
-        return np.zeros(0) if family.moments.scan(parts).unexplained <= EXACT else None
-    values = np.hstack(blocks)[:: len(blocks[0]) // _MOST_ROWS + 1]
-    values = np.unique(values[~np.isnan(values).any(axis=1)], axis=0)
-    if len(values) < values.shape[1] + _LEAST_STEPS:  # so few distinct rows may fit by chance
+    slopes = coefficients(outputs, inputs)
+    left = float(np.square(outputs - slopes @ inputs).mean())
+    if left > HARDLY:
         return None
-    centred = values - values.mean(axis=0)
-    scales = np.where(np.ptp(values, axis=0) > 0, centred.std(axis=0), 1)
-    weights = np.append(1, -np.linalg.lstsq(centred[:, 1:] / scales[1:], centred[:, 0])[0] / scales[1:])
-    rounding = np.vdot(weights**2, [_last_digit(column) ** 2 for column in values.T]) / 12
-    return weights if (centred @ weights).var() <= max(1.5 * rounding, EXACT * scales[0] ** 2) else None
+    owners = np.repeat(range(len(parts)), [*map(len, blocks)])
+    sizes = np.bincount(owners, np.square(slopes).sum(axis=0), len(parts))
+    rounding = _rounding(frame, effect) + sum(size * _rounding(frame, x) for x, size in zip(parts, sizes, strict=True))
+    if left > max(2 * rounding, RANK_TOLERANCE) or len(np.unique(inputs, axis=1).T) < len(inputs) + FEWEST_ROWS:
+        return None
+    needed = sizes > max(left, RANK_TOLERANCE)
+    parts, kept = [x for x, wanted in zip(parts, needed, strict=True) if wanted], needed[owners]
+    closeness = round(float(np.square(outputs @ inputs[kept].T / len(frame)).sum()), 4)
+    local = all(each.canonical for each in parts)
+    closed = local and len(parts) > 1 and _are_shares(frame, effect, parts, slopes[:, kept])
+    message = "it is an exact linear function of {}" + (": together they make a constant total" if closed else "")
+    identity = _identity(effect, parts, "function", message, computed=local and not closed)
+    return closeness, len(effect.attribute), identity._replace(closed=closed)
 
 
-def _last_digit(values: Floats) -> float:
-    """The unit to which the values were rounded; 0 if they were not, or are too few to be a measurement."""
-    if len(np.unique(values)) < _LEAST_STEPS:
+def _are_shares(frame: Frame, effect: Variable, parts: Sequence[Variable], slopes: Floats) -> bool:
+    """Whether, in the data's units, the effect falls by as much as any part rises."""
+    if not all(frame[each].is_number for each in (effect, *parts)):
+        return False
+    units = np.array([frame[each].scaling.item() for each in parts]) / frame[effect].scaling.item()
+    return bool(np.allclose(slopes * units, -1, atol=HARDLY))
+
+
+def _rounding(frame: Frame, variable: Variable) -> float:
+    """The share of a measurement's variance that rounding to its smallest step adds (Sheppard's correction).
+
+    Values that are not rounded have a smallest step of next to nothing.
+    """
+    if not frame[variable].is_number:
         return 0
-    for unit in 10.0 ** np.arange(6, -9, -1):
-        if np.abs(values / unit - np.round(values / unit)).max() < 1e-6 < np.abs(values / unit).max():
-            return float(unit)
-    return 0
+    steps = np.diff(np.sort(frame[variable].values[0]))
+    steps = steps[steps > RANK_TOLERANCE]
+    return float(steps.min() ** 2 / 12) if len(steps) >= FEWEST_ROWS else 0
 
 
-def _monotone(family: Family) -> Iterator[Identity]:
-    """The close correlates, or their sums, that the effect rises or falls with without exception."""
-    if not family.moments.width or family.moments.alone.unexplained < _UNTRENDED:
-        return  # any two series that only rise are in step
-    screen, causes = family.screen, np.array(family.causes, int)
-    variables, shares = screen.variables, _correlations(family)[causes].round(6)
-    causes = causes[np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]]
-    ranked, near = (
-        (cause for cause in map(int, some) if not variables[cause].path.lag)
-        for some in (causes, causes[(screen.hops[causes] > 0) & (screen.hops[causes] <= 2)])
-    )
-    for cause in dict.fromkeys([*islice(ranked, 1), *islice(near, 3)]):
-        summary = screen.designs.regressors.summary
-        (size, _, first), (_, _, second) = summary(variables[cause]), summary(family.effect)
-        if first.shape[1] == second.shape[1] == 1:
-            if _in_step(first[:, 0], second[:, 0]):
-                yield _identity(family, [cause], "function", "it is an exact function of {}", derived=False)
-            elif size.max() > 1 and _in_step(first[:, 0] * size, second[:, 0]):
-                message = "it is an exact function of the sum of {}"
-                yield _identity(family, [cause], "function", message, derived=True)
+def _monotone(frame: Frame, effect: Variable, parts: Sequence[Variable]) -> Iterator[Identity]:
+    """The parts, or their sums, that the effect rises or falls with without exception."""
+    if not frame[effect].is_number:
+        return
+    own = frame.aggregate(effect).values[0]
+    for part in parts:
+        if part.path.lag or not frame[part].is_number:
+            continue
+        values = frame.aggregate(part).values[0]
+        if _in_step(values, own):
+            if not _in_step(frame.time * 1.0, own):  # any two series that only rise are in step
+                yield _identity(effect, [part], "function", "it is an exact function of {}", computed=False)
+        elif part.path.linked and _in_step(values * frame.source.sets.summary(part.path, (), frame.rows).size, own):
+            yield _identity(effect, [part], "function", "it is an exact function of the sum of {}", computed=True)
 
 
 def _in_step(first: Floats, second: Floats) -> bool:
     """Whether the second changes only when the first does, and always the same way."""
-    for rows in (slice(_SAMPLE), slice(None)):
+    for rows in (slice(FEWEST_ROWS**2), slice(None)):  # a glimpse rules most pairs out
         sample = np.array([first[rows], second[rows]])
         sample = sample.compress(~np.isnan(sample).any(axis=0), axis=1)
         steps = np.diff(sample[:, sample[0].argsort()])
-        moves = np.sign(steps) * (
-            np.abs(steps) > EXACT * np.abs(sample).max(axis=1, keepdims=True, initial=0)
-        )
+        moves = np.sign(steps) * (np.abs(steps) > RANK_TOLERANCE * np.abs(sample).max(axis=1, keepdims=True, initial=0))
         ways = moves.prod(axis=0)[moves[1] != 0]
         if abs(ways.sum()) < len(ways):
             return False
-    return len(ways) >= _LEAST_STEPS
+    return len(ways) > FEWEST_ROWS

@@ -11,7 +11,7 @@ from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
 from trcd_asp.learning.directions import TIME_LIMIT
 from trcd_asp.learning.pipeline import Discovery, Pipeline
-from trcd_asp.learning.records import ORACLE, Held, Settings, Stability, undirected
+from trcd_asp.learning.records import ORACLE, Settings, Stability, undirected
 from trcd_asp.learning.result import Result
 from trcd_asp.learning.slopes import with_slopes
 from trcd_asp.model.candidates import candidates, require_bounds, require_size
@@ -23,14 +23,12 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.validity import validate
 from trcd_asp.queries.lifting import SEMANTICS
+from trcd_asp.stats.settings import ALPHA
 from trcd_asp.support.parallel import Workers, require_workers
 from trcd_asp.tables.dataset import Finding
 
 HOPS = 3
-ALPHA = 0.05
-"""The false discovery rate, and the level of the paper's test."""
-
-OWN_ALPHA = 0.01
+PAPER_ALPHA = 0.05
 
 
 def learn(
@@ -57,8 +55,8 @@ def learn(
         test: `"adaptive"` (the default), `"linear"`, `"nonlinear"`, `"paper"` or your own `IndependenceTest`.
             Under the last two no score proposes, so every candidate is tested.
         context: What to hold fixed, such as `["instance", "period"]`. By default, what the data call for.
-        alpha: The false discovery rate, 0.05. Under the last two tests it is each test's level:
-            0.05 for the paper's, and 0.01 for your own.
+        alpha: The nominal false discovery rate, 0.01. Under the last two tests it is each test's level,
+            and 0.05 for the paper's.
         semantics: `"paper"` uses the published graph, triples and rules.
         knowledge: More background knowledge, in the form of the schema file's `[knowledge]` table.
         bootstrap: How many replicates measure each edge's stability.
@@ -66,7 +64,7 @@ def learn(
         workers: A number of processes, or the address of a dask scheduler.
         time_limit: Seconds for settling conflicting evidence on directions, and again on marks.
     """
-    alpha = (OWN_ALPHA if callable(test) else ALPHA) if alpha is None else alpha
+    alpha = (PAPER_ALPHA if test == "paper" else ALPHA) if alpha is None else alpha
     require_alpha(alpha)
     semantics = resolve_name(semantics, SEMANTICS, "semantics")
     require_bounds(hops, lag)
@@ -88,7 +86,7 @@ def learn(
         seen = model.observed
         pipeline = Pipeline(
             seen.schema,
-            candidates(seen.schema, hops, lag, seen.dependencies),
+            candidates(seen.schema, hops, lag),
             read_knowledge(seen.schema, knowledge, adding_to=seen.knowledge),
             settings(hops, lag, "own" if test else ORACLE),
             time_limit,
@@ -103,8 +101,7 @@ def learn(
         _refuse_early(source, hops, lag)
     # An oracle needs neither pandas nor scipy.
     from trcd_asp.citests.choice import choose_test, name_of
-    from trcd_asp.learning.depth import choose_lag
-    from trcd_asp.learning.held import describe_context
+    from trcd_asp.learning.lags import choose_lag
     from trcd_asp.learning.relations import Relations
     from trcd_asp.learning.stability import require_sampling, stability
     from trcd_asp.learning.units import glossary_of
@@ -112,10 +109,10 @@ def learn(
 
     data, hops = load_data(source), HOPS if hops is None else hops
     known = read_knowledge(data.schema, knowledge, adding_to=data.knowledge)
-    chosen = choose_test(data, "adaptive" if test is None else test, context)
+    chosen = choose_test(data, "adaptive" if test is None else test, context, factors=True)
     if bootstrap:
         require_sampling(chosen)
-    lag, sifted = choose_lag(data, chosen, hops, lag, known)
+    lag = choose_lag(data, chosen, hops, lag, known)
     pipeline = Pipeline(
         data.schema,
         candidates(data.schema, hops, lag),
@@ -123,11 +120,10 @@ def learn(
         settings(hops, lag, name_of(chosen)),
         time_limit,
         data.derived,
-        sifted,
     )
     learned = pipeline.mark(chosen, pipeline.run(chosen, workers), workers)
     shares = stability(pipeline, data, chosen, learned, workers) if bootstrap else {}
-    result = _result(pipeline, learned, data.findings, shares, describe_context(chosen, context is not None))
+    result = _result(pipeline, learned, data.findings, shares)
     words = glossary_of(data)
     result = replace(result, period=words.period, measures=words.measures)
     if callable(test):
@@ -151,7 +147,6 @@ def _result(
     learned: Discovery,
     findings: Sequence[Finding] = (),
     shares: Mapping[Dependency, Stability] | None = None,
-    context: tuple[Held, ...] = (),
 ) -> Result:
     adjacencies, orientation = learned.adjacencies, learned.orientation
     edges = [edge._replace(stability=(shares or {}).get(pair)) for pair, edge in orientation.edges.items()]
@@ -169,7 +164,7 @@ def _result(
         timed_out=orientation.timed_out,
         levels=adjacencies.levels,
         unproposed=frozenset(adjacencies.unproposed.difference(orientation.edges)),
-        context=context,
+        context=tuple(learned.context),
         barred=learned.barred,
         stated=tuple(line.text for line in pipeline.knowledge.statements()),
     )

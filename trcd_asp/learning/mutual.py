@@ -6,9 +6,8 @@ cause that the peers share, and so it has no direction.
 
 from collections.abc import Iterable, Sequence
 
-from trcd_asp.citests.holding import passes
 from trcd_asp.citests.protocol import Trial
-from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.citests.regression import RegressionTest, passes
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.asking import ask
 from trcd_asp.learning.pc import neighbours_in
@@ -21,12 +20,13 @@ def mutual_edges(test: RegressionTest, found: Adjacencies, hops: int) -> list[Tr
     paths, trials = peer_paths(test.data.schema, hops), []
     for y in test.data.schema.attributes:
         peers: list[Variable] = []
-        near = (path for path in paths if path.base == y.path.base and not test.survey.needs(y).belongs_to)
+        near = (path for path in paths if path.base == y.path.base)
         for x in (Variable(path, y.attribute) for path in near):
             if Dependency(x, y).adjacency == (x, y) and (trial := _inseparable(test, found, x, y, peers)):
                 peers.append(x)
                 # A neighbour that is held already says that the rows which share it are alike.
-                trials += [trial] * (not any(passes(x, each) for each in test.survey.needs(y).held))
+                if not any(passes(x, each) for each in test.groupings(y, [z for z in trial.given if z not in peers])):
+                    trials.append(trial)
         if peers:
             _remove_stand_ins(test, found, y, peers)
     return trials

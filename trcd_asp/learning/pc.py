@@ -23,7 +23,7 @@ Neighbours = Mapping[Variable, Sequence[Variable]]
 class AllCandidates:
     """The proposal that needs no score: every candidate, given every subset of its neighbours."""
 
-    plausible, findings = (), ()
+    plausible, findings, context = (), (), ()
 
     def __init__(self, candidates: Neighbours, alpha: float) -> None:
         self._candidates, self._alpha = candidates, alpha

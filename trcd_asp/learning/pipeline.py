@@ -13,7 +13,7 @@ from trcd_asp.learning.directions import Orientation, orient
 from trcd_asp.learning.marks import marked
 from trcd_asp.learning.marks_facts import gather
 from trcd_asp.learning.pc import AllCandidates, Neighbours
-from trcd_asp.learning.records import REGRESSIONS, Edge, Settings
+from trcd_asp.learning.records import REGRESSIONS, Edge, Held, Settings
 from trcd_asp.model.candidates import Candidates, candidates
 from trcd_asp.model.exclusions import admitted
 from trcd_asp.model.knowledge import Knowledge
@@ -35,6 +35,10 @@ class Proposal(Protocol):
     def findings(self) -> Sequence[Finding]:
         """What it noticed about the tables."""
 
+    @property
+    def context(self) -> Sequence[Held]:
+        """What it held fixed."""
+
     def prune(self, test: IndependenceTest, workers: Workers) -> Adjacencies:
         """Seek a separating set for each proposed pair, from both its ends."""
 
@@ -50,6 +54,7 @@ class Discovery(NamedTuple):
     findings: Sequence[Finding]
     barred: Mapping[Dependency, Trial]
     """The edges that the data show, but that knowledge rules out in both directions."""
+    context: Sequence[Held]
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,6 @@ class Pipeline:
     settings: Settings
     time_limit: float
     derived: Derived = field(default_factory=dict)
-    sifted: Mapping[str, Collection[Variable]] = field(default_factory=dict)
-    """For some items, the only variables past lag 1 that the score need look at."""
 
     def run(self, test: IndependenceTest, workers: Workers = 1) -> Discovery:
         allowed = admitted(self.schema, self.candidates, self.knowledge)
@@ -84,7 +87,7 @@ class Pipeline:
             time_limit=self.time_limit,
         )
         orientation = replace(orientation, edges={**orientation.edges, **mutual})
-        return Discovery(adjacencies, orientation, proposal.findings, barred)
+        return Discovery(adjacencies, orientation, proposal.findings, barred, proposal.context)
 
     def mark(
         self, test: IndependenceTest, learned: Discovery, workers: Workers, *, selected: bool = False
@@ -113,16 +116,14 @@ class Pipeline:
         if self.settings.test not in REGRESSIONS:
             return AllCandidates(allowed, self.settings.alpha)
         from trcd_asp.citests.regression import RegressionTest  # an oracle needs no scipy
-        from trcd_asp.learning.pruning import LikelyCandidates
+        from trcd_asp.learning.prune import LikelyCandidates
         from trcd_asp.learning.readings import BothReadings, readings
         from trcd_asp.learning.score import ScoreSearch
 
         assert isinstance(test, RegressionTest)
 
         def propose(schema: Schema, searched: Candidates) -> LikelyCandidates:
-            return LikelyCandidates(
-                ScoreSearch(test, schema, searched, allowed, self.sifted), self.settings.alpha
-            )
+            return LikelyCandidates(test, ScoreSearch(test, schema, searched, allowed), self.settings.alpha)
 
         if not any(item.unchanging for item in self.schema.items.values()):
             return propose(self.schema, self.candidates)

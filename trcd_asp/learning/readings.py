@@ -11,7 +11,7 @@ from itertools import chain
 from trcd_asp.citests.protocol import IndependenceTest, Trial
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.pc import Neighbours
-from trcd_asp.learning.pruning import LikelyCandidates
+from trcd_asp.learning.prune import LikelyCandidates
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
@@ -33,6 +33,7 @@ class BothReadings:
         self._proposals = proposals
         self._pairs = {Dependency(x, y).adjacency for y, xs in candidates.items() for x in xs}
         self.plausible = {arrow for each in proposals for arrow in each.plausible}
+        self.context = proposals[0].context
         self.findings = tuple(dict.fromkeys(finding for each in proposals for finding in each.findings))
 
     def prune(self, test: IndependenceTest, workers: Workers) -> Adjacencies:

@@ -15,8 +15,8 @@ from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.learning.records import Bin, Edge, Relation
 from trcd_asp.learning.result import Result
 from trcd_asp.model.paths import Dependency, Variable
-from trcd_asp.regression.regressors import Mask
-from trcd_asp.regression.shapes import line
+from trcd_asp.stats.least_squares import Mask, coefficients
+from trcd_asp.stats.terms import line
 from trcd_asp.tables.dataset import Data, Floats, Integers
 
 MOST_BINS, USUAL_ROWS = 12, 15
@@ -31,21 +31,19 @@ class Relations(Mapping[Dependency, Relation]):
     """They are worked out when first read, as most results are never saved. Until then it holds the data."""
 
     def __init__(self, result: Result, data: Data, test: IndependenceTest) -> None:
-        own = isinstance(test, RegressionTest)
-        # What a test pickles is enough to make it again, and leaves its large caches behind.
-        self._recipe: Any = test.__reduce__() if own else (RegressionTest, (data, "linear", ()))
+        # A fresh copy leaves the large caches behind.
+        self._test = test.on_sample({}) if isinstance(test, RegressionTest) else RegressionTest(data, "linear", ())
         self._edges, self._member = result.dependencies, result.member
 
     @cached_property
     def _found(self) -> dict[Dependency, Relation]:
-        make, settings = self._recipe
-        test, found = make(*settings), {}
+        test, found = self._test, {}
         for edge in self._edges:
             x, y = edge.dependency
             others = sorted(cause for cause, effect in self._member if effect == y and cause != x)
             if relation := _relation(test, edge, others):
                 found[edge.dependency] = relation
-        self._recipe = None
+        del self._test
         return found
 
     def __getitem__(self, dependency: Dependency) -> Relation:
@@ -67,32 +65,25 @@ class Relations(Mapping[Dependency, Relation]):
 
 def _relation(test: RegressionTest, edge: Edge, others: Sequence[Variable]) -> Relation | None:
     """None where the effect is no single number, or too few rows have the cause."""
-    designs, regressors, (x, y) = test.designs, test.designs.regressors, edge.dependency
-    rows = regressors.counted(y, np.logical_and.reduce([regressors[each].usable for each in (x, y, *others)]))
-    shown = rows & regressors[x].present
-    if regressors[y].scaling.size != 1 or not len(regressors[x].values) or shown.sum() < 2 * FEWEST_ROWS:
+    x, y = edge.dependency
+    outcome, held = test.examine(x, y, others)
+    if held is None or outcome.p_value is None:
         return None
-    frame, context = test.holding.context([x], y, others, rows, test.survey.needs(y).held)
-    design = designs.matrix(frame, [*context, *map(line, others), line(x)], [x, *others])
-    effect = designs.matrix(frame, [line(y)])[0]
-    weights = np.linalg.lstsq(design @ design.T, design @ effect, rcond=1e-10)[0]
-    cause = designs.matrix(frame._replace(groupings=()), [line(x)])[:, shown]
-    # The edge's own slope also allows for the bends of the other causes.
-    unit = regressors.unit(x, y)
-    own = [edge.slope.estimate / unit] if edge.slope and unit else weights[-len(cause) :]
-    partial = (effect - weights @ design)[shown] + np.dot(own, cause)
+    frame = held.space.frame
+    shown = frame[x].present
+    if not frame[y].is_number or shown.sum() < 2 * FEWEST_ROWS:
+        return None
+    effect, cause = held.left(line(y)), held.left(line(x))
+    partial = (effect + coefficients(effect, cause) @ (frame[x].values - cause))[0, shown]
+    heights = (partial - partial.mean()) / frame[y].scaling.item() + frame[y].centre.item()
 
-    def in_units(variable: Variable, column: Floats) -> Floats:
-        mean = np.nan_to_num(regressors.summary(variable)[2][shown, -1]).mean()
-        return np.asarray((column - column.mean()) / regressors[variable].scaling.item() + mean)
-
-    heights, shares = in_units(y, partial), regressors.summary(x)[2][shown]
-    labels = test.data.tables[x.path.item].columns[x.attribute].labels
-    if labels and not frame.lifetimes and np.isin(shares, (0, 1)).all() and (shares.sum(axis=1) == 1).all():
-        codes = shares.argmax(axis=1)
-        places, kept = codes.astype(float), _common(codes, regressors.layout(y.path.base)[0][shown])
-    elif regressors[x].scaling.size == 1:
-        places, labels = in_units(x, cause[0]), ()
+    values, labels = frame.aggregate(x).values[:, shown], frame.source.column(x).labels
+    shares = np.concatenate([1 - values, values]) if len(values) < len(labels) else values
+    if labels and np.isin(shares, (0, 1)).all() and (shares.sum(axis=0) == 1).all():
+        codes = shares.argmax(axis=0)
+        places, kept = codes.astype(float), _common(codes, frame.instance[shown])
+    elif frame[x].is_number:
+        places, labels = values[0], ()
         codes = _quantile_bins(places)
         kept = np.unique(codes)
     else:

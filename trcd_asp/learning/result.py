@@ -8,7 +8,7 @@ from typing import Any
 
 import trcd_asp
 from trcd_asp.citests.protocol import Trial
-from trcd_asp.learning.adjacencies import NEAR, Levels
+from trcd_asp.learning.adjacencies import Levels
 from trcd_asp.learning.records import (
     Edge,
     Fact,
@@ -25,6 +25,7 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.stats.settings import NEAR
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Finding

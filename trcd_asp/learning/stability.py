@@ -21,7 +21,8 @@ from trcd_asp.errors import InputError
 from trcd_asp.learning.pipeline import Discovery, Pipeline
 from trcd_asp.learning.records import Stability
 from trcd_asp.model.paths import Dependency, Variable
-from trcd_asp.regression.regressors import Mask, Sample
+from trcd_asp.stats.least_squares import Mask
+from trcd_asp.stats.source import Sample
 from trcd_asp.support.parallel import Workers, parallel_map
 from trcd_asp.tables.dataset import Data
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.learning.diagnosis import by_item, diagnose
+from trcd_asp.learning.families import families
 from trcd_asp.learning.findings import said_once
 from trcd_asp.model.candidates import candidates, require_bounds
 from trcd_asp.model.schema import Item
@@ -114,12 +114,12 @@ def check(data: Any, *, hops: int = 3, lag: int | None = None) -> DataReport:
     data = load_data(data)
     test, lag = RegressionTest(data), int(data.temporal and hops > 0) if lag is None else lag
     possible = candidates(data.schema, hops, data.checked_lag(lag))
-    findings = [finding for group in by_item(possible) for finding in diagnose(test, group)[1]]
+    findings = families(test, possible)[1]
     times = np.concatenate([table.time for table in data.tables.values()])
     return DataReport(
         len(np.unique(times)) if data.temporal else None,
         tuple(_summarise(data, item) for item in data.schema.items.values()),
-        (*data.findings, *test.findings, *findings),
+        (*data.findings, *findings),
     )
 
 

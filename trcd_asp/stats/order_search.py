@@ -4,24 +4,15 @@ This is an iterated local search with the tuck of GRaSP (Lam, Andrews and Ramsey
 what to condition on: an effect's causes come before it, so they separate it from all else that does.
 """
 
-import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from trcd_asp.regression.stepwise import Chosen, Stepwise
-
-MARGIN = 3.0
-"""In units of misfit. A graph that costs less than this much more than the best is a plausible rival."""
-
-CLEAR = 3
-"""A term of a blanket is beyond doubt if it gains so many times its price."""
-
-LONGEST_REPAIR = 40
-MOST_CHOICES = 250
-"""For each attribute. On a dense graph small gains never end, so past so many no jump is repaired."""
+from trcd_asp.stats.criterion import Chosen, Selection
+from trcd_asp.stats.settings import CHOICES, REPAIRS, RIVAL_MARGIN
 
 _TIE = 1e-3
+"""Costs that differ by less are equal but for rounding."""
 
 Edge = tuple[int, int]
 """A cause and an effect. An attribute is a number, and a set of attributes has a bit for each."""
@@ -30,7 +21,7 @@ Edge = tuple[int, int]
 class Node(NamedTuple):
     """One attribute."""
 
-    search: Stepwise
+    search: Selection
     owners: Sequence[int]
     """For each term, the attributes that must come earlier if it is to be a cause."""
     blanket: Chosen
@@ -52,33 +43,29 @@ class OrderSearch:
     """Starts from the nodes in the order given, on which alone the result depends."""
 
     def __init__(self, nodes: Sequence[Node]) -> None:
-        self._nodes, self._random = nodes, random.Random(0)
+        self._nodes = nodes
         self._made: dict[tuple[int, Chosen], list[tuple[int, _Choice]]] = defaultdict(list)
-        self._spare = MOST_CHOICES * max(len(nodes), 30)
+        self._spare = CHOICES * len(nodes)
         self.order = list(range(len(nodes)))
         self._before = [(1 << node) - 1 for node in self.order]
         self._choices = [self._choose(node, self._before[node], nodes[node].blanket) for node in self.order]
-        self._clear = [_union(each.owners, each.search.worth(each.blanket, CLEAR)) for each in nodes]
-        self._blankets, self._effects = (
-            [_union(each.owners, each.blanket) for each in nodes],
-            [0] * len(nodes),
-        )
+        self._blankets = [_union(each.owners, each.blanket) for each in nodes]
+        self._effects = [0] * len(nodes)
         for node, choice in enumerate(self._choices):
             self._toggle(node, choice.causes)
         self._seen = [0] * len(nodes)
-        self._repair((1 << len(nodes)) - 1, set(), -_TIE, len(nodes) * LONGEST_REPAIR)
+        self._repair((1 << len(nodes)) - 1, set(), -_TIE, len(nodes) * REPAIRS)
         self._seen = [choice.causes for choice in self._choices]
-        unturned = unkicked = (1 << len(nodes)) - 1
-        while unturned or unkicked:
-            if unturned:
-                doubtful = [edge for edge in self._edges(unturned) if not self._settled(*edge)]
-                jumps = [[edge] for edge in doubtful + self._hidden_edges(unturned)]
-                unturned = 0
-            else:
-                jumps, unkicked = self._kicks(unkicked), 0
-            for jump in (each for each in jumps if len(each) == 1 or self._spare > 0):
-                near = self._excursion(jump, LONGEST_REPAIR * (self._spare > 0))
-                unturned, unkicked = unturned | near, unkicked | near
+        unturned = (1 << len(nodes)) - 1
+        while unturned:
+            doubtful = [edge for edge in self._edges(unturned) if not self._settled(*edge)]
+            jumps, unturned = doubtful + self._hidden_edges(unturned), 0
+            for jump in jumps:
+                unturned |= self._excursion(jump, REPAIRS if self._spare > 0 else 0)
+
+    @property
+    def cost(self) -> float:
+        return sum(choice.cost for choice in self._choices)
 
     @property
     def chosen(self) -> Mapping[int, Chosen]:
@@ -89,24 +76,22 @@ class OrderSearch:
         """The edges of all graphs that were met within the margin of the best."""
         return {(cause, effect) for effect, causes in enumerate(self._seen) for cause in _members(causes)}
 
-    def _excursion(self, jump: Sequence[Edge], tries: int) -> int:
-        """Reverse some edges and repair the rest, but go back if that costs more.
+    def _excursion(self, jump: Edge, tries: int) -> int:
+        """Reverse an edge and repair the rest, but go back if that costs more.
 
         If it costs less, the attributes near the change are returned, and their rivals forgotten.
         """
         order, before, choices, effects = self.order[:], self._before[:], self._choices[:], self._effects[:]
-        loss, changed = 0.0, 0
-        for edge in jump:
-            step, moved = self._tuck(*edge, float("inf"))
-            loss, changed = loss + step, changed | moved
-        loss = self._repair(changed, {edge[::-1] for edge in jump}, loss, tries)
+        loss, changed = self._tuck(*jump, float("inf"))
+        loss = self._repair(changed, {jump[::-1]}, loss, tries)
         if loss > _TIE:
             self.order, self._before, self._choices, self._effects = order, before, choices, effects
         if loss > -10 * _TIE:
             return 0
         near = 0
         for node, (old, new) in enumerate(zip(choices, self._choices, strict=True)):
-            near |= (old.chosen != new.chosen) * (1 << node | old.causes | new.causes)
+            if old.chosen != new.chosen:
+                near |= 1 << node | old.causes | new.causes
         self._seen = [
             choice.causes | (0 if near >> node & 1 else seen & ~near)
             for node, (choice, seen) in enumerate(zip(self._choices, self._seen, strict=True))
@@ -118,14 +103,16 @@ class OrderSearch:
         queue, turned = dict.fromkeys(self._edges(changed)), set[Edge]()
         changed = self._note(loss, changed)
         while queue and tries:
-            del queue[edge := next(iter(queue))]
+            edge = next(iter(queue))
+            del queue[edge]
             if edge not in fixed and self._loose(*edge):
                 step, moved = self._tuck(*edge, -_TIE if edge in turned else _TIE)
                 tries -= 1
                 if moved:
                     turned.add(edge[::-1])
                     queue.update(dict.fromkeys(self._edges(moved)))
-                    changed = self._note(loss := loss + step, changed | moved)
+                    loss += step
+                    changed = self._note(loss, changed | moved)
         return loss
 
     def _loose(self, cause: int, effect: int) -> bool:
@@ -139,11 +126,11 @@ class OrderSearch:
         Another cause of its effect then helps to explain its cause. No graph without that comes near.
         """
         first, second = (self._choices[end].causes | self._effects[end] for end in (cause, effect))
-        return not first & second and bool(self._choices[effect].causes & self._clear[cause] & ~(1 << cause))
+        return not first & second and bool(self._choices[effect].causes & self._blankets[cause] & ~(1 << cause))
 
     def _note(self, loss: float, changed: int) -> int:
         """If this graph is plausible, note the causes of the changed nodes. Returns those still to note."""
-        if loss >= MARGIN:
+        if loss >= RIVAL_MARGIN:
             return changed
         for node in _members(changed):
             self._seen[node] |= self._choices[node].causes
@@ -170,19 +157,6 @@ class OrderSearch:
             if not self._choices[later].causes >> node & 1
         ]
 
-    def _kicks(self, changed: int) -> list[list[Edge]]:
-        """A poor order shows as triangles, so from each corner the search jumps about among their edges."""
-        near = [choice.causes | effects for choice, effects in zip(self._choices, self._effects, strict=True)]
-        dense = [edge for edge in self._edges((1 << len(near)) - 1) if near[edge[0]] & near[edge[1]]]
-        kicks = []
-        for centre in sorted({end for edge in dense for end in edge if changed >> end & 1}) * (
-            len(dense) > 3
-        ):
-            around = [edge for edge in dense if near[centre] >> edge[0] & 1 or near[centre] >> edge[1] & 1]
-            kicks.append(self._random.sample(around, min(self._random.randint(2, 5), len(around))))
-        self._random.shuffle(kicks)
-        return kicks
-
     def _tuck(self, cause: int, effect: int, most: float) -> tuple[float, int]:
         """Move an effect and its ancestors in front of a cause, unless that loses more than `most`.
 
@@ -201,7 +175,8 @@ class OrderSearch:
         moved, before = [*reversed(front), cause, *reversed(back)], self._before[cause]
         befores, choices, loss = [], {}, 0.0
         for node in moved:
-            if (self._before[node] ^ before) & (old := self._choices[node]).considered:
+            old = self._choices[node]
+            if (self._before[node] ^ before) & old.considered:
                 choices[node] = self._choose(node, before, old.chosen)
                 loss += choices[node].cost - old.cost
             befores.append(before)
@@ -221,7 +196,8 @@ class OrderSearch:
         """Grow and shrink what is left of an earlier choice."""
         (search, owners, _, weight), later, considered = self._nodes[node], ~before, 0
         self._spare -= 1
-        made = self._made[node, start := frozenset([term for term in earlier if not owners[term] & later])]
+        start = frozenset(term for term in earlier if not owners[term] & later)
+        made = self._made[node, start]
         for then, choice in made:
             if not (then ^ before) & choice.considered:
                 return choice

@@ -1,0 +1,132 @@
+"""Absorbing instances beside a lag, without Nickell's bias (Econometrica 49, 1981).
+
+A shock e reaches an instance's later values, and so their mean. Each within-transformed column therefore
+has the covariance -L S with the shocks, where S is their variance and
+
+    L = sum over k >= 1 of w(k) R(k - lag).
+
+R(h) is the column's impulse response after h periods, and w(k) the weight that the hat matrix of the
+absorbed effects gives to rows k periods apart. Adding L e to each column removes that covariance, so least
+squares on the results solves the bias-corrected moment conditions (Breitung, Kripfganz and Hayakawa 2022).
+The responses come from a vector autoregression, which is iterated to the same conditions.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from trcd_asp.model.paths import Path, Step, Variable, own_path
+from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, group_basis
+from trcd_asp.stats.lag_sums import LagSums
+from trcd_asp.stats.least_squares import slices
+from trcd_asp.stats.settings import HORIZON
+from trcd_asp.stats.space import Space
+from trcd_asp.stats.terms import line
+from trcd_asp.tables.dataset import Floats, Integers
+
+
+def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
+    """The space with the lines of these variables corrected, if it absorbs instances and any is lagged."""
+    variables, frame = sorted({*variables}), space.frame
+    if INSTANCE not in space.groupings or not any(each.path.lag for each in variables):
+        return space
+    series = [each for each in dict.fromkeys(map(_undated, variables)) if len(frame[each].values)]
+    own_pasts = (each._replace(path=own_path(frame.item, 1)) for each in series if each.canonical)
+    lagged = [
+        each
+        for each in dict.fromkeys([*variables, *own_pasts])
+        if each.path.lag and _undated(each) in series and len(frame[each].values)
+    ]
+    if not lagged:
+        return space
+    now, past = (space.blocks(map(line, some)) for some in (series, lagged))
+    places = dict(zip(series, slices(now), strict=True))
+    readings = np.zeros((sum(map(len, past)), sum(map(len, now))))
+    for each, at in zip(lagged, slices(past), strict=True):
+        original = _undated(each)
+        readings[at, places[original]] = frame[each].scaling @ np.linalg.pinv(frame[original].scaling)
+    lags = np.repeat([each.path.lag for each in lagged], [*map(len, past)])
+
+    model = _Autoregression(readings, lags, _hat_weights(space, int(lags.max())))
+    shocks, loadings = model.fit(np.concatenate(now), np.concatenate(past), space.free)
+    additions = loadings @ shocks
+    return space.corrected(
+        {
+            line(each): additions[at] * frame[each].present
+            for each, at in zip([*series, *lagged], slices([*now, *past]), strict=True)
+        }
+    )
+
+
+class _Autoregression:
+    """Some series on lagged columns, each of which reads the series at one lag."""
+
+    def __init__(self, readings: Floats, lags: Integers, weights: Floats) -> None:
+        self._readings, self._lags, self._weights = readings, lags, weights
+        self._distinct = np.unique(lags)
+        self._steps = min(len(weights), HORIZON)
+
+    def fit(self, now: Floats, past: Floats, free: int) -> tuple[Floats, Floats]:
+        """The shocks, and the loadings L of the series and then of the lagged columns.
+
+        A ridge of one row for each column keeps a wide fit stable. Near a unit root the conditions may have
+        no solution, and the iteration stops where it comes nearest.
+        """
+        own, cross, square = past @ past.T, now @ past.T, now @ now.T
+        inverse = np.linalg.inv(own + len(own) * np.eye(len(own)) * own.diagonal().mean() / max(free, 1))
+        slopes, last = cross @ inverse, np.inf
+        loadings = self._loadings(slopes)
+        for _ in range(HORIZON):
+            fitted = slopes @ cross.T
+            shocks = square - fitted - fitted.T + slopes @ own @ slopes.T
+            better = (cross + shocks @ loadings[len(now) :].T) @ inverse
+            step = float(np.vdot((better - slopes) @ own, better - slopes))
+            if not step < last:
+                break
+            slopes, last, loadings = better, step, self._loadings(better)
+            if step < shocks.trace() / max(free, 1) / HORIZON**2:  # far less than a standard error
+                break
+        return now - slopes @ past, loadings
+
+    def _loadings(self, slopes: Floats) -> Floats:
+        responses = self._responses(slopes)
+        padded = np.concatenate([self._weights, np.zeros(self._steps + self._distinct[-1])])
+
+        def summed(lag: int) -> Floats:
+            return np.tensordot(padded[lag : lag + self._steps], responses, 1)
+
+        lagged = np.zeros(self._readings.shape)
+        for lag in self._distinct:
+            lagged[self._lags == lag] = self._readings[self._lags == lag] @ summed(lag)
+        return np.concatenate([summed(0), lagged])
+
+    def _responses(self, slopes: Floats) -> Floats:
+        """Periods by series by shocks."""
+        count, deepest = len(slopes), int(self._distinct[-1])
+        transitions = np.hstack(
+            [slopes[:, self._lags == lag] @ self._readings[self._lags == lag] for lag in self._distinct]
+        )
+        responses = np.zeros((deepest + self._steps, count, count))
+        responses[deepest] = np.eye(count)
+        for period in range(deepest + 1, len(responses)):
+            responses[period] = transitions @ responses[period - self._distinct].reshape(-1, count)
+        return responses[deepest:]
+
+
+def _hat_weights(space: Space, deepest: int) -> Floats:
+    """w(k) from k = 0, where it is 0: the hat matrix's entries at that distance, for each degree of freedom."""
+    frame, own = space.frame, [each for each in space.groupings if each in (INSTANCE, OWN_TREND)]
+
+    def build() -> Floats:
+        distances = np.arange(min(int(frame.time[-1] - frame.time[0]) + 1, deepest + HORIZON))
+        sums = LagSums(frame.instance, frame.time, distances)(np.array([group_basis(frame, g) for g in own]))
+        sums = sums.sum(axis=1)
+        return np.append(0, sums[1:] / 2 / max(len(frame) - sums[0], 1))
+
+    return frame.keep(("hat weights", deepest, *own), build)
+
+
+def _undated(variable: Variable) -> Variable:
+    """The series that a variable reads: the same path without its steps in time."""
+    base, *steps = variable.path.steps
+    return variable._replace(path=Path((base, *(Step(each.item, 0, each.role) for each in steps if each.role))))

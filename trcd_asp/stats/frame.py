@@ -1,0 +1,172 @@
+"""The rows of a regression, and each variable on them as standardised columns."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from trcd_asp.model.paths import Variable
+from trcd_asp.stats.least_squares import Mask, whitening
+from trcd_asp.stats.sampling import sample_size, sampled
+from trcd_asp.stats.settings import FENCE, RANK_TOLERANCE
+from trcd_asp.stats.source import Aggregate, Source, Unit
+from trcd_asp.support.cache import BoundedCache
+from trcd_asp.tables.dataset import Floats, Integers
+
+T = TypeVar("T")
+
+_CACHED_NUMBERS = 40_000_000
+
+
+class Regressor(NamedTuple):
+    """One variable on the rows of a frame."""
+
+    values: Floats
+    """Uncorrelated columns of mean 0 and variance 1, which are 0 where there is no value. A constant has none."""
+    present: Mask
+    """Where there is a value."""
+    empty: Mask
+    centre: Floats
+    scaling: Floats
+    """With `centre`, the map from the data's units."""
+
+    @property
+    def usable(self) -> Mask:
+        """Where the value is not missing."""
+        return self.present | self.empty
+
+    @property
+    def is_number(self) -> bool:
+        """Whether it is one number, or a yes or no, and so can have a slope."""
+        return self.scaling.size == 1
+
+    def standardised(self, values: Floats) -> Floats:
+        """Any values of the variable, on the scale of `values`."""
+        return self.scaling @ (values - self.centre)
+
+
+class Frames:
+    """The frames of one source. They share one bounded cache."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.cache: BoundedCache[Hashable, tuple[Any, int]] = BoundedCache(
+            _CACHED_NUMBERS, lambda entry: entry[1]
+        )
+        self._observations: BoundedCache[frozenset[Variable], Frame] = BoundedCache(1_000)
+        self._by_rows: BoundedCache[Hashable, Frame] = BoundedCache(64)
+
+    def of(self, effects: Collection[Variable], most: float = np.inf, *, clipped: bool = False) -> "Frame":
+        """The observations of some attributes of one item and unit, or a sample of at most so many."""
+        first = next(iter(effects))
+        whole = self._observations.get(
+            frozenset(effects),
+            lambda: self.on(first.path.base, self.source.observations(effects), self.source.unit(first)),
+        )
+        size = sample_size(len(whole), most)
+        if size == len(whole) and not clipped:
+            return whole
+        return whole.keep(
+            ("sample", size, clipped),
+            lambda: self.on(whole.item, sampled(whole.table, whole.rows, size), whole.unit, clipped),
+        )
+
+    def on(self, item: str, rows: Integers, unit: Unit = "row", clipped: bool = False) -> "Frame":
+        """These rows of an item. Equal rows share one frame, and so all that was worked out on it."""
+        marked = np.zeros(len(self.source.data.tables[item]), bool)
+        marked[rows] = True
+        key = item, np.packbits(marked).tobytes(), unit, clipped
+        return self._by_rows.get(key, lambda: Frame(self, item, rows, unit, clipped))
+
+
+class Frame:
+    """Some rows of one item, in order of time. If it is `clipped`, no value lies beyond Tukey's far fences."""
+
+    def __init__(self, frames: Frames, item: str, rows: Integers, unit: Unit, clipped: bool) -> None:
+        self.frames, self.source = frames, frames.source
+        self.item, self.rows, self.unit, self.clipped = item, rows, unit, clipped
+        self.table = self.source.data.tables[item]
+        self.timed = self.source.data.temporal and unit in ("row", "period")
+        """Whether its rows are observations at a time, and not of whole instances."""
+        self.time = self.table.time[rows]
+        instance = np.zeros_like(rows) if unit == "period" else self.table.instance[rows]
+        self.instance = compact(instance)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, variable: Variable) -> Regressor:
+        return self.keep(variable, lambda: self._standardise(self.aggregate(variable)))
+
+    def keep(self, key: Hashable, build: Callable[[], T]) -> T:
+        """Something that is worked out once for this frame, while there is room."""
+
+        def entry() -> tuple[T, int]:
+            value = build()
+            columns = value.values if isinstance(value, Regressor) else value
+            return value, 100 + max(getattr(columns, "size", 0), len(self))
+
+        return cast(T, self.frames.cache.get((self, key), entry)[0])
+
+    def holds(self, key: Hashable) -> bool:
+        """Whether `keep` still has it."""
+        return (self, key) in self.frames.cache
+
+    def aggregate(self, variable: Variable) -> Aggregate:
+        """A variable in the data's units."""
+        return self.source.aggregate(variable, self.rows, self.unit)
+
+    def where(self, chosen: Mask) -> "Frame":
+        """The frame of some of these rows."""
+        if chosen.all():
+            return self
+        return self.keep(
+            ("where", np.packbits(chosen).tobytes()),
+            lambda: self.frames.on(self.item, self.rows[chosen], self.unit, self.clipped),
+        )
+
+    def complete(self, variables: Iterable[Variable]) -> "Frame":
+        """The frame of those rows on which none of these variables is missing."""
+        return self.where(np.logical_and.reduce([self[each].usable for each in variables]))
+
+    def earlier(self, columns: Floats) -> Floats:
+        """Each instance's values one period before, and 0 where that row is not in the frame."""
+
+        def positions() -> Integers:
+            slots = self.time * (int(self.instance.max(initial=0)) + 1) + self.instance
+            wanted = slots - (int(self.instance.max(initial=0)) + 1)
+            found = np.searchsorted(slots, wanted)
+            return np.where(slots[found] == wanted, found, -1)
+
+        before = self.keep("earlier", positions)
+        return np.where(before >= 0, columns.take(before, axis=1), 0)
+
+    def _standardise(self, aggregate: Aggregate) -> Regressor:
+        present = ~np.isnan(aggregate.values[0])
+        known = aggregate.values if present.all() else aggregate.values[:, present]
+        if self.clipped and len(known) == 1 and known.size:
+            known = _clipped(known)
+        low, high = (known.min(), known.max()) if known.size else (0.0, 0.0)
+        if high - low <= RANK_TOLERANCE * max(abs(low), abs(high)):
+            nothing = np.zeros((0, len(known)))
+            return Regressor(np.zeros((0, len(self))), present, aggregate.empty, nothing.T[:, :0], nothing)
+        shares = (known - low) / (high - low)  # the squares of the values themselves may overflow
+        means = shares.mean(axis=1, keepdims=True)
+        shares -= means
+        scaling = whitening(shares @ shares.T, 1) * np.sqrt(shares.shape[1])
+        values = np.zeros((len(scaling), len(self)))
+        values[:, slice(None) if present.all() else present] = scaling.dot(shares)
+        return Regressor(values, present, aggregate.empty, low + means * (high - low), scaling / (high - low))
+
+
+def compact(codes: Integers) -> Integers:
+    """The same groups in the same order, numbered from 0 without gaps."""
+    return np.asarray((np.bincount(codes) > 0).cumsum() - 1)[codes]
+
+
+def _clipped(values: Floats) -> Floats:
+    low, high = np.quantile(values, [0.25, 0.75])
+    spread = high - low
+    if spread <= RANK_TOLERANCE * max(abs(low), abs(high)):
+        return values
+    return np.asarray(np.clip(values, low - FENCE * spread, high + FENCE * spread))

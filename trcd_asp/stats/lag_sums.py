@@ -1,0 +1,28 @@
+"""Sums of products between the values of one instance at different distances in time."""
+
+import numpy as np
+
+from trcd_asp.tables.dataset import Floats, Integers
+
+
+class LagSums:
+    """For values laid out by these instances and times. `bands` holds the greatest distance of each, from 0."""
+
+    def __init__(self, instance: Integers, time: Integers, bands: Integers) -> None:
+        self._bands = len(bands)
+        keys = instance * (int(time.max(initial=0) + bands[-1]) + 1) + time
+        self._order = np.argsort(keys) if len(bands) > 1 else keys[:0]
+        keys = keys[self._order]
+        self._paired = bool(np.any(np.diff(keys) <= bands[-1]))
+        self._ends = np.searchsorted(keys, keys + bands[:, None], "right") - 1 if self._paired else keys[:0]
+        """For each band and value, the last value that lies within the band after it."""
+
+    def __call__(self, columns: Floats) -> Floats:
+        """Bands by columns: the sum over the ordered pairs of values whose distance is in the band."""
+        sums = np.zeros((self._bands, len(columns)))
+        sums[0] = np.vecdot(columns, columns)
+        if self._paired:
+            for number, values in enumerate(columns.take(self._order, axis=1)):
+                reached = values.cumsum().take(self._ends) @ values
+                sums[1:, number] = 2 * np.diff(reached)
+        return sums

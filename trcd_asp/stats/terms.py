@@ -1,0 +1,197 @@
+"""The dictionary of terms. A term turns variables into columns, and can be evaluated at new values.
+
+A nonlinear term of one variable spans only what it adds to that variable's line. The spline is the natural
+cubic one of Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 5.2.1.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from trcd_asp.model.paths import Variable
+from trcd_asp.stats.absorb import group_codes, group_means
+from trcd_asp.stats.frame import Frame, compact
+from trcd_asp.stats.least_squares import Mask, coefficients, whitening
+from trcd_asp.stats.settings import KNOTS, MOST_LEVELS, RANK_TOLERANCE
+from trcd_asp.tables.dataset import Floats, Integers
+
+Kind = Literal[
+    "line",  # a number, a yes or no, or labels
+    "empty",  # a flag for the rows whose terminal set is empty
+    "spline",  # detail: its knots
+    "levels",  # a level for each value of a number
+    "interaction",  # of two variables, or the square of one
+    "index",  # a spline in a weighted sum; detail: the weight of each standardised column
+    "slope break",  # detail: the first period of the new slope
+    "memory",  # a variable one period before, and 0 where that row is not in the frame
+    "trend",  # a polynomial in time; detail: its degree
+    "wave",  # a sine and a cosine; detail: their length in periods
+    "season",  # a level for each phase; detail: a whole number of periods, or "hour", "weekday" or "month"
+    "shift",  # of the level; detail: the first period after it
+    "mean",  # of a variable in each row's group; detail: the grouping
+    "factor",  # a hidden one, now and a period before; detail: its `Scores`
+]
+
+DETERMINISTIC = {"trend": "trend", "wave": "cycle", "season": "cycle", "shift": "break"}
+"""The kinds that are functions of time alone, each with the name of its context."""
+
+CALENDAR = {"hour": ("h", 24), "weekday": ("D", 7), "month": ("M", 12)}
+"""Each cycle of the calendar: numpy's unit, and how many of those it has."""
+
+Curve = Callable[[Floats], Floats]
+"""From the values of one column to several columns."""
+
+
+class Term(NamedTuple):
+    kind: Kind
+    variables: tuple[Variable, ...] = ()
+    detail: Any = None
+
+
+def line(variable: Variable) -> Term:
+    return Term("line", (variable,))
+
+
+def interaction(first: Variable, second: Variable) -> Term:
+    return Term("interaction", tuple(sorted((first, second))))
+
+
+def curves(frame: Frame, variable: Variable) -> list[Term]:
+    """The nonlinear terms that one variable offers by itself."""
+    count = len(distinct_values(frame, variable))
+    found = [Term("spline", (variable,), KNOTS)] if count > KNOTS else []
+    return [*found, Term("levels", (variable,))] if 2 < count <= MOST_LEVELS else found
+
+
+def flags(frame: Frame, variables: Iterable[Variable]) -> list[Term]:
+    """One for each pattern of empty sets. With it, adding a constant to an attribute changes nothing."""
+    patterns = {
+        np.packbits(frame[each].empty).tobytes(): Term("empty", (each,))
+        for each in variables
+        if each.path.hops and frame[each].empty.any()
+    }
+    return [*patterns.values()]
+
+
+def columns(frame: Frame, term: Term, at: Mapping[Variable, Floats] | None = None) -> Floats:
+    """A term's columns, with a variance of about 1. `at` holds other standardised values of some variables."""
+    if term.kind in DETERMINISTIC:
+        return _of_time(frame, term)
+    inputs = [at[each] if at and each in at else frame[each].values for each in term.variables]
+    match term.kind:
+        case "line":
+            return inputs[0]
+        case "empty":
+            return frame[term.variables[0]].empty[None].astype(float)
+        case "spline" | "levels":
+            return _curve(frame, term)(inputs[0][0]) * frame[term.variables[0]].present
+        case "index":
+            return _curve(frame, term)(np.array(term.detail) @ np.concatenate(inputs))
+        case "interaction":
+            return (inputs[0][:, None] * inputs[1]).reshape(-1, len(frame))
+        case "slope break":
+            return np.asarray(inputs[0] * (frame.time >= term.detail))
+        case "memory":
+            return frame.earlier(inputs[0])
+        case "mean":
+            codes = group_codes(frame, term.detail)
+            assert codes is not None
+            return group_means(inputs[0], codes, frame[term.variables[0]].present)
+    return np.asarray(term.detail.values[:, frame.rows])
+
+
+def distinct_values(frame: Frame, variable: Variable) -> Floats:
+    """Of a number, standardised and in order. Labels have none."""
+    regressor = frame[variable]
+    if not regressor.is_number:
+        return np.zeros(0)
+    return frame.keep(("distinct", variable), lambda: _distinct(regressor.values[0, regressor.present]))
+
+
+def phases(frame: Frame, cycle: int | str) -> Integers:
+    """Where each row stands in a season."""
+    if not isinstance(cycle, str):
+        return np.asarray(frame.time % cycle)
+    names = frame.source.data.period_names
+    if names is None or names.names.dtype.kind != "M":
+        return np.zeros_like(frame.time)
+    unit, length = CALENDAR[cycle]
+    dates = names.names.take(np.searchsorted(names.periods, frame.time), mode="clip")
+    return np.asarray(dates.astype(f"datetime64[{unit}]").astype(np.int64) % length)
+
+
+def _of_time(frame: Frame, term: Term) -> Floats:
+    time = frame.time
+    if term.kind == "shift":
+        return (time >= term.detail)[None].astype(float)
+    if term.kind == "trend":
+        scaled = 2 * (time - time[0]) / max(time[-1] - time[0], 1) - 1
+        return np.asarray(np.polynomial.legendre.legvander(scaled, term.detail).T[1:])
+    if term.kind == "wave":
+        angles = time * (2 * np.pi / term.detail)
+        return np.array([np.cos(angles), np.sin(angles)])
+    codes = compact(phases(frame, term.detail))
+    return np.asarray(codes == np.arange(1, codes.max() + 1)[:, None], float)
+
+
+def _curve(frame: Frame, term: Term) -> Curve:
+    """It remembers its knots or levels, so that one basis serves fitting and prediction."""
+
+    def fit() -> Curve:
+        if term.kind == "index":
+            values = np.array(term.detail) @ np.concatenate([frame[each].values for each in term.variables])
+            return _beyond_line(_natural_spline(_distinct(values), KNOTS), values)
+        regressor, distinct = frame[term.variables[0]], distinct_values(frame, term.variables[0])
+        basis = _natural_spline(distinct, term.detail) if term.kind == "spline" else _levels(distinct)
+        return _beyond_line(basis, regressor.values[0, regressor.present])
+
+    return frame.keep(term, fit)
+
+
+def _distinct(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return np.asarray(ordered[np.diff(ordered, prepend=-np.inf) > RANK_TOLERANCE])
+
+
+def _natural_spline(distinct: Floats, count: int) -> Curve:
+    """A column for each knot, which is 1 there and 0 at the others. Beyond the last it goes straight on."""
+    if len(distinct) <= count:
+        return _levels(distinct)
+    outer = 1 / (4 * count)
+    knots = np.interp(np.linspace(outer, 1 - outer, count) * (len(distinct) - 1), range(len(distinct)), distinct)
+    spline = CubicSpline(knots, np.eye(count), bc_type="natural")
+    below, above = spline(knots[[0, -1]], 1)[:, :, None]
+
+    def basis(values: Floats) -> Floats:
+        inside = spline(np.clip(values, knots[0], knots[-1])).T
+        tails = below * np.minimum(values - knots[0], 0) + above * np.maximum(values - knots[-1], 0)
+        return np.asarray(inside + tails)
+
+    return basis
+
+
+def _levels(distinct: Floats) -> Curve:
+    """A dummy for each value. Between two values, a straight line joins their levels."""
+    return lambda values: np.array([np.interp(values, distinct, each) for each in np.eye(len(distinct))])
+
+
+def _beyond_line(basis: Curve, observed: Floats) -> Curve:
+    """Uncorrelated columns of variance 1 for what a basis adds to a line."""
+
+    def straight(values: Floats) -> Floats:
+        return np.array([np.ones_like(values), values])
+
+    raw = basis(observed)
+    slopes = coefficients(raw, straight(observed))
+    left = raw - slopes @ straight(observed)
+    scaling = whitening(left @ left.T, len(observed)) * np.sqrt(len(observed))
+    return lambda values: scaling @ (basis(values) - slopes @ straight(values))
+
+
+def is_present(frame: Frame, term: Term) -> Mask | None:
+    """The rows on which a line has a value, unless they are all."""
+    if term.kind != "line" or frame[term.variables[0]].present.all():
+        return None
+    return frame[term.variables[0]].present
