@@ -5,12 +5,12 @@ from itertools import combinations, permutations
 import numpy as np
 import pandas as pd
 import pytest
+from trcd_asp.citests.batches import Batches
 
 import trcd_asp as trcd
 from benchmarks.calibration import panel
 from tests.samples import noise
 from trcd_asp.citests import lines
-from trcd_asp.citests.batches import Batches
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.model.paths import Variable, canonical, own_path
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
+from trcd_asp.citests.fit import PANEL
 
 import trcd_asp as trcd
-from trcd_asp.citests.fit import PANEL
 
 
 def test_products_of_labels_are_all_held_though_they_fill_several_panels():

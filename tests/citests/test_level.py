@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from trcd_asp.citests.covariance import Widening
 
 from benchmarks.calibration import LEVEL, SIMULATED, p_values
 from trcd_asp.citests import covariance, fit
-from trcd_asp.citests.covariance import Widening
 from trcd_asp.context.survey import ContextSurvey
 from trcd_asp.regression.echo import Echo
 

@@ -1,9 +1,9 @@
 """How the edges that are kept set the level."""
 
 import pytest
+from trcd_asp.learning.multiplicity import FalseDiscoveries
 
 from trcd_asp.citests.protocol import Outcome
-from trcd_asp.learning.multiplicity import FalseDiscoveries
 from trcd_asp.model.paths import canonical
 
 

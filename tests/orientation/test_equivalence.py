@@ -9,8 +9,8 @@ import pytest
 import trcd_asp as trcd
 from tests.conftest import EXAMPLES
 from tests.reference.equivalence import all_dags, awkward_model, brute_force_class
+from trcd_asp.model.paths import brief
 from trcd_asp.orientation import members
-from trcd_asp.orientation.equivalence import brief
 
 SPRINKLER = "season -> rain -> wet -> slippery; season -> sprinkler -> wet"
 

@@ -56,5 +56,7 @@ def plain_regression(frames: Frames, x: Variable, y: Variable, given: Sequence[V
         return Outcome(None, rows=rows, reason=f"the given variables leave {x} or {y} no variation")
     unit = 0.0
     if frame[x].is_number and frame[y].is_number:
-        unit = np.linalg.norm(effect) / np.linalg.norm(cause) * frame[x].scaling.item() / frame[y].scaling.item()
+        unit = (
+            np.linalg.norm(effect) / np.linalg.norm(cause) * frame[x].scaling.item() / frame[y].scaling.item()
+        )
     return pillai(cross, DesignEffect.estimated(np.ones((1, 1))), rows, free, float(unit))

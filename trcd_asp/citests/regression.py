@@ -77,7 +77,9 @@ class RegressionTest:
     def __call__(self, x: Variable, y: Variable, given: Sequence[Variable], /) -> Outcome:
         return self.examine(x, y, given)[0]
 
-    def examine(self, x: Variable, y: Variable, given: Sequence[Variable]) -> tuple[Outcome, Regression | None]:
+    def examine(
+        self, x: Variable, y: Variable, given: Sequence[Variable]
+    ) -> tuple[Outcome, Regression | None]:
         """The outcome, and the regression that gave it."""
         given = tuple(sorted(given))
         frame = self._frame(y, (x, *given))
@@ -144,7 +146,9 @@ class RegressionTest:
             outcome = self._shaped(outcome, regression, nuisance, x, y)
         return outcome, regression
 
-    def _shaped(self, straight: Outcome, held: Regression, nuisance: Nuisance, x: Variable, y: Variable) -> Outcome:
+    def _shaped(
+        self, straight: Outcome, held: Regression, nuisance: Nuisance, x: Variable, y: Variable
+    ) -> Outcome:
         """The test with a nonlinear term, if one is worth its price and is clearer by Bonferroni's correction.
 
         A parabola shows from one side only, so each variable is tried as the cause.

@@ -65,7 +65,10 @@ def partial_test(held: Regression, x: Variable, y: Variable, *shapes: Term) -> O
     widened = design_effect(space, [x.path], cause, noise, hat, free, corrections)
     cross = cause @ effect.T
     if x.owner not in held.given and (peers := among_peers(space, held.basis, x, of_line, effect)):
-        cross, widened = cross + peers.bias, widened.times(DesignEffect.estimated(np.full((1, 1), peers.factor)))
+        cross, widened = (
+            cross + peers.bias,
+            widened.times(DesignEffect.estimated(np.full((1, 1), peers.factor))),
+        )
 
     unit = 0.0
     if not shapes and frame[x].is_number and frame[y].is_number:

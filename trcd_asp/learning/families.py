@@ -132,4 +132,6 @@ def _findings(test: RegressionTest, equations: Equations, effect: Variable) -> I
     rare = {x: obstacle(x, effect, rows) for x, rows in sorted(equations.together[effect].items())}
     yield from (Finding("untestable", place, why) for x, why in rare.items() if x.canonical and x < effect)
     if far := [why for x, why in rare.items() if not x.canonical]:
-        yield Finding("untestable", place, f"{len(far)} of its candidate causes cannot be tested; for one, {far[0]}")
+        yield Finding(
+            "untestable", place, f"{len(far)} of its candidate causes cannot be tested; for one, {far[0]}"
+        )

@@ -38,7 +38,9 @@ def describe_context(test: RegressionTest, score: ScoreSearch) -> tuple[Held, ..
     )
 
 
-def _contexts(test: RegressionTest, score: ScoreSearch, effect: Variable) -> Iterator[tuple[str, str, float, str]]:
+def _contexts(
+    test: RegressionTest, score: ScoreSearch, effect: Variable
+) -> Iterator[tuple[str, str, float, str]]:
     """The kind and the name of each, with the p-value that showed the need and that reason in words."""
     equations = score.families[effect].equations
     for grouping, p_value in equations.groupings.items():
@@ -56,7 +58,12 @@ def _contexts(test: RegressionTest, score: ScoreSearch, effect: Variable) -> Ite
         yield "trend", _term_name(test.data, Term("trend")), 0, ""
     for number, factor in enumerate(test.held_factors(effect), 1):
         leading = listed([*map(short, factor.detail.leading)], 4)
-        yield "factor", f"common factor {number}", 0, f"a hidden factor moves many columns, most of all {leading}"
+        yield (
+            "factor",
+            f"common factor {number}",
+            0,
+            f"a hidden factor moves many columns, most of all {leading}",
+        )
 
 
 def _with_p_value(reason: str, p_value: float | None) -> str:

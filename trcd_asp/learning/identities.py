@@ -39,7 +39,9 @@ def identities(equations: Equations, blankets: Mapping[Variable, Chosen]) -> lis
     return [*distinct.values()]
 
 
-def _identity(effect: Variable, parts: Sequence[Variable], kind: str, message: str, computed: bool) -> Identity:
+def _identity(
+    effect: Variable, parts: Sequence[Variable], kind: str, message: str, computed: bool
+) -> Identity:
     finding = Finding(kind, str(effect), message.format(", ".join(map(str, parts))))
     return Identity(effect, frozenset([effect, *parts]), finding, computed)
 
@@ -65,15 +67,22 @@ def _linear(frame: Frame, effect: Variable, parts: list[Variable]) -> tuple[floa
         return None
     owners = np.repeat(range(len(parts)), [*map(len, blocks)])
     sizes = np.bincount(owners, np.square(slopes).sum(axis=0), len(parts))
-    rounding = _rounding(frame, effect) + sum(size * _rounding(frame, x) for x, size in zip(parts, sizes, strict=True))
-    if left > max(2 * rounding, RANK_TOLERANCE) or len(np.unique(inputs, axis=1).T) < len(inputs) + FEWEST_ROWS:
+    rounding = _rounding(frame, effect) + sum(
+        size * _rounding(frame, x) for x, size in zip(parts, sizes, strict=True)
+    )
+    if (
+        left > max(2 * rounding, RANK_TOLERANCE)
+        or len(np.unique(inputs, axis=1).T) < len(inputs) + FEWEST_ROWS
+    ):
         return None
     needed = sizes > max(left, RANK_TOLERANCE)
     parts, kept = [x for x, wanted in zip(parts, needed, strict=True) if wanted], needed[owners]
     closeness = round(float(np.square(outputs @ inputs[kept].T / len(frame)).sum()), 4)
     local = all(each.canonical for each in parts)
     closed = local and len(parts) > 1 and _are_shares(frame, effect, parts, slopes[:, kept])
-    message = "it is an exact linear function of {}" + (": together they make a constant total" if closed else "")
+    message = "it is an exact linear function of {}" + (
+        ": together they make a constant total" if closed else ""
+    )
     identity = _identity(effect, parts, "function", message, computed=local and not closed)
     return closeness, len(effect.attribute), identity._replace(closed=closed)
 
@@ -110,8 +119,12 @@ def _monotone(frame: Frame, effect: Variable, parts: Sequence[Variable]) -> Iter
         if _in_step(values, own):
             if not _in_step(frame.time * 1.0, own):  # any two series that only rise are in step
                 yield _identity(effect, [part], "function", "it is an exact function of {}", computed=False)
-        elif part.path.linked and _in_step(values * frame.source.sets.summary(part.path, (), frame.rows).size, own):
-            yield _identity(effect, [part], "function", "it is an exact function of the sum of {}", computed=True)
+        elif part.path.linked and _in_step(
+            values * frame.source.sets.summary(part.path, (), frame.rows).size, own
+        ):
+            yield _identity(
+                effect, [part], "function", "it is an exact function of the sum of {}", computed=True
+            )
 
 
 def _in_step(first: Floats, second: Floats) -> bool:
@@ -120,7 +133,9 @@ def _in_step(first: Floats, second: Floats) -> bool:
         sample = np.array([first[rows], second[rows]])
         sample = sample.compress(~np.isnan(sample).any(axis=0), axis=1)
         steps = np.diff(sample[:, sample[0].argsort()])
-        moves = np.sign(steps) * (np.abs(steps) > RANK_TOLERANCE * np.abs(sample).max(axis=1, keepdims=True, initial=0))
+        moves = np.sign(steps) * (
+            np.abs(steps) > RANK_TOLERANCE * np.abs(sample).max(axis=1, keepdims=True, initial=0)
+        )
         ways = moves.prod(axis=0)[moves[1] != 0]
         if abs(ways.sum()) < len(ways):
             return False

@@ -23,7 +23,9 @@ def choose_lag(data: Data, test: IndependenceTest, hops: int, lag: int | None, k
     """The lag to search: the one given, or else as deep as the data or a required dependency call for."""
     if lag is not None or not (data.temporal and hops):
         return data.checked_lag(lag or 0)
-    required = [each.lag if isinstance(each, Influence) else each.cause.path.depth for each in knowledge.required]
+    required = [
+        each.lag if isinstance(each, Influence) else each.cause.path.depth for each in knowledge.required
+    ]
     if not isinstance(test, RegressionTest):
         return max([1, *required])
     groups = [each for each in by_frame(test, candidates(data.schema, hops, 1)) if _frame(test, each).timed]
@@ -63,7 +65,9 @@ def _deepened(frame: Frame, near: Candidates) -> Candidates:
     """Candidates of lag 1, with the same at deeper lags: the cheapest first, as far as the budget goes."""
     some = next(iter(near))
     least = max(KEPT_ROWS * np.count_nonzero(_has_past(frame, some, 1)), 1)
-    lags = takewhile(lambda lag: np.count_nonzero(_has_past(frame, some, lag)) >= least, range(2, DEEPEST_LAG + 1))
+    lags = takewhile(
+        lambda lag: np.count_nonzero(_has_past(frame, some, lag)) >= least, range(2, DEEPEST_LAG + 1)
+    )
     lagged = {x for xs in near.values() for x in xs if x.path.lag}
     offered = sorted(((x, _at(x, lag)) for lag in lags for x in lagged), key=lambda pair: depth(pair[1]))
     deeper: dict[Variable, list[Variable]] = {x: [] for x in lagged}

@@ -25,7 +25,9 @@ def mutual_edges(test: RegressionTest, found: Adjacencies, hops: int) -> list[Tr
             if Dependency(x, y).adjacency == (x, y) and (trial := _inseparable(test, found, x, y, peers)):
                 peers.append(x)
                 # A neighbour that is held already says that the rows which share it are alike.
-                if not any(passes(x, each) for each in test.groupings(y, [z for z in trial.given if z not in peers])):
+                if not any(
+                    passes(x, each) for each in test.groupings(y, [z for z in trial.given if z not in peers])
+                ):
                     trials.append(trial)
         if peers:
             _remove_stand_ins(test, found, y, peers)

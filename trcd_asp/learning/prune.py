@@ -64,7 +64,9 @@ class LikelyCandidates:
         self, test: IndependenceTest, pairs: Iterable[Dependency], neighbours: Neighbours, workers: Workers
     ) -> Iterable[Trial]:
         """An effect's causes should separate it from all that comes before it."""
-        readings = (each for pair in pairs for each in pair.readings if self._score.precedes(*each, or_self=True))
+        readings = (
+            each for pair in pairs for each in pair.readings if self._score.precedes(*each, or_self=True)
+        )
         questions = [(x, y, tuple(sorted(self._given(x, y)))) for x, y in readings]
         return ask_all(test, questions, workers).values()
 
@@ -74,7 +76,9 @@ class LikelyCandidates:
     def _step_up(self, test: IndependenceTest, workers: Workers) -> tuple[dict[Dependency, Trial], float]:
         """Drop each effect's failing causes, until all that are left pass at the level that they allow."""
         score = self._score
-        likely = sum(len(score.families[y].equations.variables_in(chosen)) for y, chosen in score.chosen.items())
+        likely = sum(
+            len(score.families[y].equations.variables_in(chosen)) for y, chosen in score.chosen.items()
+        )
         lenient = min(NEAR * self._level(likely), max(SEPARATED, self._alpha))
         self._causes = {y: score.likely_causes(y, lenient) for y in score.families}
         trials: dict[Dependency, Trial] = {}
@@ -130,7 +134,9 @@ class LikelyCandidates:
 
         def gain(variables: set[Variable]) -> float:
             def terms(some: set[Variable]) -> Chosen:
-                own = {at for at in self._score.chosen[y] if some.issuperset(equations.gram.terms[at].variables)}
+                own = {
+                    at for at in self._score.chosen[y] if some.issuperset(equations.gram.terms[at].variables)
+                }
                 return Chosen(own.union(map(equations.places.__getitem__, some)))
 
             return search[terms(variables)].deviance - search[terms(variables | {x})].deviance

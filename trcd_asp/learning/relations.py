@@ -32,7 +32,9 @@ class Relations(Mapping[Dependency, Relation]):
 
     def __init__(self, result: Result, data: Data, test: IndependenceTest) -> None:
         # A fresh copy leaves the large caches behind.
-        self._test = test.on_sample({}) if isinstance(test, RegressionTest) else RegressionTest(data, "linear", ())
+        self._test = (
+            test.on_sample({}) if isinstance(test, RegressionTest) else RegressionTest(data, "linear", ())
+        )
         self._edges, self._member = result.dependencies, result.member
 
     @cached_property

@@ -25,7 +25,9 @@ class ScoreSearch:
     A candidate that is not `admitted` pays more, so knowledge settles ties, and strong data still show.
     """
 
-    def __init__(self, test: RegressionTest, schema: Schema, candidates: Candidates, admitted: Candidates) -> None:
+    def __init__(
+        self, test: RegressionTest, schema: Schema, candidates: Candidates, admitted: Candidates
+    ) -> None:
         self._schema = schema
         found, self.findings = families(test, candidates)
         start = sorted(found, key=_signature)
@@ -48,7 +50,8 @@ class ScoreSearch:
         self._places = {y: (max(map(places.__getitem__, made[y])), made[y] != [y]) for y in places}
 
         self._earlier = {
-            y: {x for x in family.equations.causes[y] if self.precedes(x, y)} for y, family in self.families.items()
+            y: {x for x in family.equations.causes[y] if self.precedes(x, y)}
+            for y, family in self.families.items()
         }
         starts: dict[Equations, dict[Variable, Chosen]] = defaultdict(dict)
         for node, chosen in search.chosen.items():
@@ -78,7 +81,9 @@ class ScoreSearch:
         lenient = equations.criterion.at(level)
         search = equations.selection(y, lenient)
         lines = equations.reading(earlier.__contains__)
-        chosen = self.chosen[y] | search.best(lambda at: at < len(equations.variables) and lines(at), self.chosen[y])
+        chosen = self.chosen[y] | search.best(
+            lambda at: at < len(equations.variables) and lines(at), self.chosen[y]
+        )
         strengths: Mapping[Variable, float] = dict.fromkeys(equations.variables_in(chosen), 0.0)
         losses = search[chosen].losses
         strengths = {
@@ -103,7 +108,9 @@ class ScoreSearch:
         prices = search.prices + np.where(against, 2 * RIVAL_MARGIN, 0)
         if np.array_equal(prices, search.prices):
             return Node(search, owners, family.blanket, weight)
-        return Node(Selection(search.gram, search.target, prices, search.most), owners, family.blanket, weight)
+        return Node(
+            Selection(search.gram, search.target, prices, search.most), owners, family.blanket, weight
+        )
 
 
 def _signature(family: Family) -> tuple[float, ...]:

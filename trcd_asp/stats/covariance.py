@@ -68,7 +68,9 @@ def design_effect(
     return found
 
 
-def _unequal_spread(space: Space, weights: Floats, noise: Floats, leverage: Floats, free: int) -> DesignEffect:
+def _unequal_spread(
+    space: Space, weights: Floats, noise: Floats, leverage: Floats, free: int
+) -> DesignEffect:
     """Absorbed groups shrink each residual. That is undone once, on average, and not twice as HC3 would."""
     rows, squares = len(space.frame), np.square(weights)
     kept = (space.free + 1) / rows

@@ -11,7 +11,7 @@ squares on the results solves the bias-corrected moment conditions (Breitung, Kr
 The responses come from a vector autoregression, which is iterated to the same conditions.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -129,4 +129,6 @@ def _hat_weights(space: Space, deepest: int) -> Floats:
 def _undated(variable: Variable) -> Variable:
     """The series that a variable reads: the same path without its steps in time."""
     base, *steps = variable.path.steps
-    return variable._replace(path=Path((base, *(Step(each.item, 0, each.role) for each in steps if each.role))))
+    return variable._replace(
+        path=Path((base, *(Step(each.item, 0, each.role) for each in steps if each.role)))
+    )

@@ -86,11 +86,15 @@ class Equations:
     def variables_in(self, chosen: Chosen) -> list[Variable]:
         return [*dict.fromkeys(each for place in sorted(chosen) for each in self.gram.terms[place].variables)]
 
-    def grown(self, starts: Mapping[Variable, Chosen], allowed: Causes, nonlinear: bool) -> dict[Variable, Chosen]:
+    def grown(
+        self, starts: Mapping[Variable, Chosen], allowed: Causes, nonlinear: bool
+    ) -> dict[Variable, Chosen]:
         """Each effect's best terms among the whole dictionary, as far as they read its allowed variables."""
         offers = self._nonlinear_offers if nonlinear else self._linear_offers
         fits, growing = dict(starts), [*starts]
-        self.gram.extend(term for y in growing for term in self._linear_offers.promising(self._left(y, Chosen())))
+        self.gram.extend(
+            term for y in growing for term in self._linear_offers.promising(self._left(y, Chosen()))
+        )
         for last in [*[False] * ROUNDS, True]:
             for y in growing:
                 search, usable = self.selection(y), self.reading(allowed[y].__contains__)
@@ -112,16 +116,18 @@ class Equations:
 
         Each is chosen on the pooled rows, with its gain divided by the design effect of the groups.
         """
+        if not self.groupings:
+            return []
         shares = self.gram.shares[: len(self.variables)] / np.maximum(self.pooled.shares, RANK_TOLERANCE)
         still = {self.places[x] for x in allowed if shares[self.places[x]] < HARDLY}
-        if not (self.groupings and still):
-            return []
         target, prices = self.places[effect], self.prices(self.pooled, effect, criterion)
         search = Selection(self.pooled, target, prices)
         fit = start = Chosen(self.places[x] for x in self.variables_in(chosen) if x.owner != effect)
         while (step := next(filter(still.__contains__, search[fit].additions), None)) is not None:
             left = residuals(self.pooled.rows([target]), orthonormal(self.pooled.rows([*fit, step]), 1))
-            design_effect = max(self._design_effect(each, left, self.pooled.rows([step])) for each in self.groupings)
+            design_effect = max(
+                self._design_effect(each, left, self.pooled.rows([step])) for each in self.groupings
+            )
             if search[fit].deviance - search[fit | {step}].deviance < prices[step] * max(design_effect, 1):
                 still.remove(step)
             else:
@@ -144,7 +150,9 @@ class Equations:
     def _left(self, effect: Variable, chosen: Chosen) -> Residuals:
         basis = orthonormal(self.gram.rows(sorted(chosen)), 1)
         noise = orthonormal(residuals(self.gram.rows([self.places[effect]]), basis), RANK_TOLERANCE**-0.5)
-        return Residuals(basis, noise, self.gram.free - len(basis), [self.gram.terms[at] for at in sorted(chosen)])
+        return Residuals(
+            basis, noise, self.gram.free - len(basis), [self.gram.terms[at] for at in sorted(chosen)]
+        )
 
     @cached_property
     def _linear_offers(self) -> Offers:
@@ -187,7 +195,9 @@ class Equations:
 
     def _aliases(self, causes: Collection[Variable]) -> dict[Variable, Variable]:
         first: dict[int, int] = {}
-        pairs = ((at, first.setdefault(self.twins[at], at)) for at in sorted(map(self.places.__getitem__, causes)))
+        pairs = (
+            (at, first.setdefault(self.twins[at], at)) for at in sorted(map(self.places.__getitem__, causes))
+        )
         return {self.variables[at]: self.variables[other] for at, other in pairs if at != other}
 
     def _together(self, effect: Variable, causes: Collection[Variable]) -> dict[Variable, int]:

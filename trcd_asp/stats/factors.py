@@ -84,7 +84,9 @@ class _Rivals:
         self._prices = {y: equations.selection(y).prices for y in effects}
         bits = {y: 1 << number for number, y in enumerate(effects)}
         barred = 1 << len(effects)
-        self._owners = [sum(bits.get(x, barred) for x in term.variables if x.canonical) for term in gram.terms]
+        self._owners = [
+            sum(bits.get(x, barred) for x in term.variables if x.canonical) for term in gram.terms
+        ]
 
     def best(self) -> _Model | None:
         """A model with factors that beats none in a quick order must do so after the order search too."""
@@ -174,7 +176,10 @@ def _factor_analysis(covariance: Floats, factors: int) -> tuple[Floats, Floats]:
         root = np.sqrt(unique)
         values, vectors = eigh(covariance / np.outer(root, root), subset_by_index=(size - factors, size - 1))
         loadings = (root[:, None] * vectors * np.sqrt(np.maximum(values - 1, RANK_TOLERANCE)))[:, ::-1]
-        before, unique = unique, np.maximum(variances - np.square(loadings).sum(axis=1), HARDLY**2 * variances)
+        before, unique = (
+            unique,
+            np.maximum(variances - np.square(loadings).sum(axis=1), HARDLY**2 * variances),
+        )
         if np.allclose(before, unique, rtol=HARDLY**2, atol=0):
             break
     return loadings, unique
@@ -184,7 +189,9 @@ def _scores(equations: Equations, model: _Model) -> list[Term]:
     """The posterior is a linear map of the Gram matrix's terms, and so carries over to all rows."""
     gram, fitted = equations.gram, equations.frame
     whole = fitted.frames.on(fitted.item, np.arange(len(fitted.table)))
-    used = [at for at, each in enumerate(gram.columns) if gram.terms[at].variables and model.weights[each].any()]
+    used = [
+        at for at, each in enumerate(gram.columns) if gram.terms[at].variables and model.weights[each].any()
+    ]
     weights = np.concatenate([model.weights[gram.columns[at]] for at in used]).T
     variables = [gram.terms[at].variables[0] for at in used]
     spreads = [np.linalg.norm(gram.space[gram.terms[at]]) / np.sqrt(gram.free) for at in used]
@@ -198,5 +205,7 @@ def _scores(equations: Equations, model: _Model) -> list[Term]:
     terms = []
     for draw, pulls in zip(draws[:, None], np.abs(weights[:, own]), strict=True):
         values = np.concatenate([draw, whole.earlier(draw)]) if whole.timed else draw
-        terms.append(Term("factor", (), Scores(values, tuple(variables[own[at]] for at in np.argsort(-pulls)))))
+        terms.append(
+            Term("factor", (), Scores(values, tuple(variables[own[at]] for at in np.argsort(-pulls))))
+        )
     return terms

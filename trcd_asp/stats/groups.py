@@ -63,12 +63,19 @@ def choose_groupings(
         tried = {}
         for option in options:
             space = Space(frame, ordered([*held, option]))
-            if space.groupings == held or space.free < FEWEST_ROWS or (option == OWN_TREND and INSTANCE not in held):
+            if (
+                space.groupings == held
+                or space.free < FEWEST_ROWS
+                or (option == OWN_TREND and INSTANCE not in held)
+            ):
                 continue
             after = _fitted(space, equations)
             if _evidence(frame, before, after)[0] < level and INSTANCE in space.groupings:
                 # Least squares fits better than the corrected slopes, so only now can those matter.
-                variables = {*equations, *(z for terms in equations.values() for t in terms for z in t.variables)}
+                variables = {
+                    *equations,
+                    *(z for terms in equations.values() for t in terms for z in t.variables),
+                }
                 after = _fitted(without_nickell_bias(space, variables), equations)
             tried[_evidence(frame, before, after)] = option, after
         if not tried or min(tried)[0] >= level:
@@ -90,7 +97,9 @@ def _fitted(space: Space, equations: Equations) -> dict[Variable, _Left]:
     return found
 
 
-def _evidence(frame: Frame, before: Mapping[Variable, _Left], after: Mapping[Variable, _Left]) -> tuple[float, float]:
+def _evidence(
+    frame: Frame, before: Mapping[Variable, _Left], after: Mapping[Variable, _Left]
+) -> tuple[float, float]:
     """The least p-value of any equation's F-test and, for those too small to tell apart, minus its F."""
     tests = [(1.0, 0.0)]
     for target, (squares, free) in after.items():

@@ -84,7 +84,9 @@ class _Kernels:
             tie = self._tie(way)
             assert tie
             forms.append(tie.sums(columns if way == self._own else (tie.weights @ columns.T).T))
-        return np.asarray((np.array(forms) / np.maximum(forms[0][0], RANK_TOLERANCE)).T).reshape(len(columns), -1)
+        return np.asarray((np.array(forms) / np.maximum(forms[0][0], RANK_TOLERANCE)).T).reshape(
+            len(columns), -1
+        )
 
     def inverse(self, ways: tuple[Path, ...]) -> Floats:
         """The pseudo-inverse of M. Kernels of different bands are orthogonal, so it has a block for each."""

@@ -67,7 +67,9 @@ class Nuisance:
     def _select(self, target: Variable, *beside: Variable) -> list[Term]:
         key = target, *beside
         if key not in self._selected:
-            self._selected[key] = self._search(target, extended(self.basis, self.space.matrix(map(line, beside))))
+            self._selected[key] = self._search(
+                target, extended(self.basis, self.space.matrix(map(line, beside)))
+            )
         return self._selected[key]
 
     def _search(self, target: Variable, held: Floats) -> list[Term]:
@@ -78,7 +80,10 @@ class Nuisance:
         for _ in range(ROUNDS):
             basis = extended(held, self.space.matrix(terms))
             noise = orthonormal(residuals(self.space[line(target)], basis))
-            new = [*self.offers.promising(Residuals(basis, noise, self.space.free - len(basis), terms)), *link]
+            new = [
+                *self.offers.promising(Residuals(basis, noise, self.space.free - len(basis), terms)),
+                *link,
+            ]
             if not new or (gram and all(term in gram.places for term in new)):
                 break
             gram = gram or Gram(self.space, held, [line(target), *memory])

@@ -45,7 +45,11 @@ class Offers:
     """The nonlinear terms of some variables, and the deterministic terms of some kinds of context."""
 
     def __init__(
-        self, space: Space, criterion: Criterion, variables: Sequence[Variable], contexts: Collection[str] = ()
+        self,
+        space: Space,
+        criterion: Criterion,
+        variables: Sequence[Variable],
+        contexts: Collection[str] = (),
     ) -> None:
         self._space, self._frame, self._criterion = space, space.frame, criterion
         self._variables = [each for each in variables if len(space.frame[each].values)]
@@ -93,7 +97,9 @@ class Offers:
                 yield self._promise(term, found[row, column], ranks[row, column] * len(fit.noise))
         if self._breaks and len(fit.noise) == 1:
             numbers = np.flatnonzero(np.diff(rows) == 1)
-            for number, (gain, period) in zip(numbers, self._best_breaks(left[rows[numbers]], fit), strict=True):
+            for number, (gain, period) in zip(
+                numbers, self._best_breaks(left[rows[numbers]], fit), strict=True
+            ):
                 yield self._promise(Term("slope break", (firsts[number],), period), gain, 1)
 
     def _promise(self, term: Term, gain: float, freedom: int) -> Promise:
@@ -198,7 +204,9 @@ class _Blocks:
         freedoms = self._ranks * len(fit.noise)
         likely = (found > criterion.base + freedoms - 1) & (self._ranks * ROWS_PER_COLUMN < fit.free)
         return [
-            Promise(found[at] - criterion.price(criterion.rivals(self._terms[at]), freedoms[at]), self._terms[at])
+            Promise(
+                found[at] - criterion.price(criterion.rivals(self._terms[at]), freedoms[at]), self._terms[at]
+            )
             for at in np.flatnonzero(likely).tolist()
         ]
 

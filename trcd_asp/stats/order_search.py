@@ -126,7 +126,9 @@ class OrderSearch:
         Another cause of its effect then helps to explain its cause. No graph without that comes near.
         """
         first, second = (self._choices[end].causes | self._effects[end] for end in (cause, effect))
-        return not first & second and bool(self._choices[effect].causes & self._blankets[cause] & ~(1 << cause))
+        return not first & second and bool(
+            self._choices[effect].causes & self._blankets[cause] & ~(1 << cause)
+        )
 
     def _note(self, loss: float, changed: int) -> int:
         """If this graph is plausible, note the causes of the changed nodes. Returns those still to note."""

@@ -160,7 +160,9 @@ def _natural_spline(distinct: Floats, count: int) -> Curve:
     if len(distinct) <= count:
         return _levels(distinct)
     outer = 1 / (4 * count)
-    knots = np.interp(np.linspace(outer, 1 - outer, count) * (len(distinct) - 1), range(len(distinct)), distinct)
+    knots = np.interp(
+        np.linspace(outer, 1 - outer, count) * (len(distinct) - 1), range(len(distinct)), distinct
+    )
     spline = CubicSpline(knots, np.eye(count), bc_type="natural")
     below, above = spline(knots[[0, -1]], 1)[:, :, None]
 
