@@ -137,7 +137,7 @@ class RegressionTest:
         contexts = CONTEXTS if self.kinds is None else [each for each in CONTEXTS if each in self.kinds]
         if self.kinds and "trend" in self.kinds and frame.timed:
             terms.append(Term("trend", (), TREND_DEGREES[1]))
-        key = frame, held, (x, y) if space.corrections else (), *terms
+        key = frame, held, (x, y) if space.correction else (), *terms
         variables = () if self.form == "linear" else given
         nuisance = self._nuisances.get(key, lambda: Nuisance(space, terms, variables, contexts))
         regression = Regression(space, nuisance.held([y, x]).basis, given)

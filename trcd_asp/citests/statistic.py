@@ -58,11 +58,11 @@ def partial_test(held: Regression, x: Variable, y: Variable, *shapes: Term) -> O
         weights = np.maximum(1 - hat, RANK_TOLERANCE**0.5) ** -2
         turn, other = _axes(cause, weights * leverage(noise)), _axes(noise, weights * leverage(cause))
         cause, scaling, effect, noise = turn @ cause, turn @ scaling, other @ effect, other @ noise
-    of_line = scaling[:, : len(frame[x].values)]
-    corrections = None
-    if line(x) in space.corrections:
-        corrections = of_line @ residuals(space.corrections[line(x)], held.basis)
+    if shapes:  # a curve can soak up the very noise that ties the rows
+        noise = residuals(effect, orthonormal(causes[: len(frame[x].values)]))
+    corrections = space.correction(cause) if space.correction else None
     widened = design_effect(space, [x.path], cause, noise, hat, free, corrections)
+    of_line = scaling[:, : len(frame[x].values)]
     cross = cause @ effect.T
     if x.owner not in held.given and (peers := among_peers(space, held.basis, x, of_line, effect)):
         cross, widened = (

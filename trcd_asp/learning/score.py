@@ -16,7 +16,8 @@ from trcd_asp.model.schema import Schema
 from trcd_asp.stats.criterion import Chosen, Selection
 from trcd_asp.stats.equations import Equations
 from trcd_asp.stats.order_search import Node, OrderSearch
-from trcd_asp.stats.settings import RIVAL_MARGIN
+from trcd_asp.stats.settings import KNOTS, RIVAL_MARGIN
+from trcd_asp.stats.terms import distinct_values
 
 
 class ScoreSearch:
@@ -106,11 +107,13 @@ class ScoreSearch:
         owners = [reduce(or_, map(needed.__getitem__, term.variables), 0) for term in equations.gram.terms]
         against = [any(needed[x] and x not in known for x in term.variables) for term in equations.gram.terms]
         prices = search.prices + np.where(against, 2 * RIVAL_MARGIN, 0)
-        if np.array_equal(prices, search.prices):
-            return Node(search, owners, family.blanket, weight)
-        return Node(
-            Selection(search.gram, search.target, prices, search.most), owners, family.blanket, weight
-        )
+        if len(distinct_values(equations.frame, y)) <= KNOTS:
+            # A nonlinear term can make one of a few values certain, which the score would reward without bound.
+            nonlinear = np.array([term.kind != "line" for term in equations.gram.terms])
+            prices[nonlinear & np.array([*map(bool, owners)])] = np.inf
+        if not np.array_equal(prices, search.prices):
+            search = Selection(search.gram, search.target, prices)
+        return Node(search, owners, Chosen(at for at in family.blanket if prices[at] < np.inf), weight)
 
 
 def _signature(family: Family) -> tuple[float, ...]:

@@ -75,9 +75,9 @@ class Criterion(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def depth(variable: Variable) -> int:
-    """A variable at lag l has l^2 times the rivals, and one that crosses h links h^2 times."""
+    """A variable at lag l has 2 l^2 times the rivals, and one that crosses h links h^2 times."""
     links = sum(bool(step.role) for step in variable.path.steps)
-    return (max(variable.path.depth, 1) * max(links, 1)) ** 2
+    return max(2 * variable.path.depth**2, 1) * max(links**2, 1)
 
 
 @lru_cache(maxsize=2**14)
@@ -112,11 +112,11 @@ class Fit(NamedTuple):
 class Selection:
     """Stepwise selection of the terms that explain one term of a Gram matrix, as that stands now.
 
-    No fit gains more than `most`. A term with an infinite price is never chosen.
+    A term with an infinite price is never chosen.
     """
 
-    def __init__(self, gram: Gram, target: int, prices: Floats, most: float = math.inf) -> None:
-        self.gram, self.target, self.prices, self.most = gram, target, prices, most
+    def __init__(self, gram: Gram, target: int, prices: Floats) -> None:
+        self.gram, self.target, self.prices = gram, target, prices
         self._matrix, self._starts, self._ranks = gram.matrix, gram.starts, gram.ranks
         self._diagonal, self._paid = gram.matrix.diagonal().copy(), prices.tolist()
         self._fits: dict[Chosen, Fit] = {}
@@ -163,7 +163,7 @@ class Selection:
         root = inverse_cholesky(square)
         if root is None:
             return Fit(math.inf, math.inf, [], members, dict.fromkeys(members, 0.0))
-        deviance = max(-2 * free * sum(map(math.log, root.diagonal()[count:].tolist())), -self.most)
+        deviance = -2 * free * sum(map(math.log, root.diagonal()[count:].tolist()))
 
         squares = np.square(root @ rows)
         left = np.add.reduceat(self._diagonal - squares[:count].sum(axis=0), self._starts)

@@ -18,7 +18,7 @@ import numpy as np
 from trcd_asp.model.paths import Path, Step, Variable, own_path
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, group_basis
 from trcd_asp.stats.lag_sums import LagSums
-from trcd_asp.stats.least_squares import slices
+from trcd_asp.stats.least_squares import slices, whitening
 from trcd_asp.stats.settings import HORIZON
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import line
@@ -26,7 +26,7 @@ from trcd_asp.tables.dataset import Floats, Integers
 
 
 def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
-    """The space with the lines of these variables corrected, if it absorbs instances and any is lagged."""
+    """The space with its columns corrected for these variables, if it absorbs instances and any is lagged."""
     variables, frame = sorted({*variables}), space.frame
     if INSTANCE not in space.groupings or not any(each.path.lag for each in variables):
         return space
@@ -49,13 +49,11 @@ def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
 
     model = _Autoregression(readings, lags, _hat_weights(space, int(lags.max())))
     shocks, loadings = model.fit(np.concatenate(now), np.concatenate(past), space.free)
-    additions = loadings @ shocks
-    return space.corrected(
-        {
-            line(each): additions[at] * frame[each].present
-            for each, at in zip([*series, *lagged], slices([*now, *past]), strict=True)
-        }
-    )
+    # Any other column responds as the lines that explain it do, so an exact relation stays one.
+    lines = np.concatenate([*now, *past])
+    scaling = whitening(lines @ lines.T, len(frame))
+    responses = (scaling @ loadings).T @ scaling @ lines
+    return space.corrected(lambda columns: columns @ responses.T @ shocks)
 
 
 class _Autoregression:

@@ -66,7 +66,7 @@ class Equations:
         key = effect, criterion or self.criterion
         if key not in self._selections or len(self._selections[key].prices) < len(self.gram.terms):
             prices = self.prices(self.gram, *key)
-            self._selections[key] = Selection(self.gram, self.places[effect], prices, self._entropy(effect))
+            self._selections[key] = Selection(self.gram, self.places[effect], prices)
         return self._selections[key]
 
     def prices(self, gram: Gram, effect: Variable, criterion: Criterion) -> Floats:
@@ -122,7 +122,7 @@ class Equations:
         still = {self.places[x] for x in allowed if shares[self.places[x]] < HARDLY}
         target, prices = self.places[effect], self.prices(self.pooled, effect, criterion)
         search = Selection(self.pooled, target, prices)
-        fit = start = Chosen(self.places[x] for x in self.variables_in(chosen) if x.owner != effect)
+        fit = start = Chosen(self.places[x] for x in self.variables_in(chosen))
         while (step := next(filter(still.__contains__, search[fit].additions), None)) is not None:
             left = residuals(self.pooled.rows([target]), orthonormal(self.pooled.rows([*fit, step]), 1))
             design_effect = max(
@@ -172,16 +172,6 @@ class Equations:
         elsewhere = self.reading(lambda x: not x.canonical)
         fits = {y: self.selection(y).best(elsewhere) for y in self.causes}
         return {y: [*(self.gram.terms[place] for place in sorted(chosen))] for y, chosen in fits.items()}
-
-    def _entropy(self, effect: Variable) -> float:
-        """Twice the log-likelihood that its values have at all. No fit of a rare yes or no can gain more."""
-
-        def find() -> float:
-            values = self.frame.source.column(effect).values[self.frame.rows]
-            counts = np.unique(values, return_counts=True)[1]
-            return float(-2 * counts @ np.log(counts / len(values)))
-
-        return self.frame.keep(("entropy", effect), find)
 
     @cached_property
     def twins(self) -> list[int]:

@@ -12,7 +12,8 @@ import numpy as np
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.criterion import Chosen, Criterion, Selection
 from trcd_asp.stats.gram import Gram
-from trcd_asp.stats.least_squares import coefficients, extended, orthonormal, residuals
+from trcd_asp.stats.kernels import ties
+from trcd_asp.stats.least_squares import coefficients, extended, orthonormal, residuals, slices
 from trcd_asp.stats.offers import Offers, Residuals
 from trcd_asp.stats.settings import ROUNDS
 from trcd_asp.stats.space import Space
@@ -88,10 +89,24 @@ class Nuisance:
                 break
             gram = gram or Gram(self.space, held, [line(target), *memory])
             gram.extend(new)
-            selection = Selection(gram, 0, self.criterion.prices(gram, 0))
-            chosen = selection.polished(chosen=chosen)
+            chosen = self._choose(gram, chosen)
             terms = [gram.terms[place] for place in sorted(chosen)]
         return [term for term in terms if term.kind != "memory"]
+
+    def _choose(self, gram: Gram, start: Chosen) -> Chosen:
+        """The criterion takes rows to be independent, so each term's price is raised by its design effect."""
+        prices = self.criterion.prices(gram, 0)
+        chosen = Selection(gram, 0, prices).polished(chosen=start)
+        others = [place for place in range(1, len(prices)) if gram.terms[place].kind != "memory"]
+        if chosen.isdisjoint(others):
+            return chosen
+        noise = residuals(gram.rows([0]), orthonormal(gram.rows(sorted(chosen)), 1))
+        tied = ties(self.space.frame, (), gram.rows(others), noise, gram.free)
+        if tied is None:
+            return chosen
+        blocks = slices(gram.columns[place] for place in others)
+        prices[others] *= [1 + tied.excess[at].mean() for at in blocks]
+        return Selection(gram, 0, prices).polished(chosen=chosen)
 
     def _link(self, target: Variable) -> list[Term]:
         """The chance of a yes is a curve in a weighted sum of its causes, as under a logistic link."""

@@ -51,7 +51,8 @@ class Offers:
         variables: Sequence[Variable],
         contexts: Collection[str] = (),
     ) -> None:
-        self._space, self._frame, self._criterion = space, space.frame, criterion
+        self._frame, self._criterion = space.frame, criterion
+        self._space = Space(space.frame, space.groupings)
         self._variables = [each for each in variables if len(space.frame[each].values)]
         varies = space.frame.timed and space.frame.time[0] < space.frame.time[-1]
         self._breaks = varies

@@ -1,6 +1,6 @@
 """Where a regression takes place: the rows of a frame, less the effects of some groupings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from copy import copy
 
 import numpy as np
@@ -20,12 +20,12 @@ class Space:
         self.absorb = frame.keep(("absorber", groupings), lambda: Absorber(frame, groupings))
         self.free = len(frame) - self.absorb.rank
         """The degrees of freedom that are left."""
-        self.corrections: Mapping[Term, Floats] = {}
-        """What is added to some lines against Nickell's bias."""
+        self.correction: Callable[[Floats], Floats] | None = None
+        """The linear map that gives what is added to columns against Nickell's bias."""
 
     def __getitem__(self, term: Term) -> Floats:
         within = self.frame.keep((self.groupings, term), lambda: self.absorb(self._raw(term)))
-        return within + self.corrections[term] if term in self.corrections else within
+        return within if self.correction is None else within + self.correction(within)
 
     def blocks(self, terms: Iterable[Term]) -> list[Floats]:
         """The columns of each term. Absorbing is quicker for many at once."""
@@ -43,10 +43,10 @@ class Space:
         """The columns of all these terms."""
         return np.concatenate([np.zeros((0, len(self.frame))), *self.blocks(terms)])
 
-    def corrected(self, corrections: Mapping[Term, Floats]) -> "Space":
-        """The same space, in which these lines get these additions."""
+    def corrected(self, correction: Callable[[Floats], Floats]) -> "Space":
+        """The same space, in which all columns get this correction."""
         other = copy(self)
-        other.corrections = corrections
+        other.correction = correction
         return other
 
     def _raw(self, term: Term) -> Floats:

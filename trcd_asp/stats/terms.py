@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import group_codes, group_means
@@ -156,20 +155,17 @@ def _distinct(values: Floats) -> Floats:
 
 
 def _natural_spline(distinct: Floats, count: int) -> Curve:
-    """A column for each knot, which is 1 there and 0 at the others. Beyond the last it goes straight on."""
+    """Columns whose second derivatives are the hat functions at the inner knots. Beyond those, all are straight."""
     if len(distinct) <= count:
         return _levels(distinct)
-    outer = 1 / (4 * count)
-    knots = np.interp(
-        np.linspace(outer, 1 - outer, count) * (len(distinct) - 1), range(len(distinct)), distinct
-    )
-    spline = CubicSpline(knots, np.eye(count), bc_type="natural")
-    below, above = spline(knots[[0, -1]], 1)[:, :, None]
+    places = (1 / 4 + np.arange(count) * (count - 1 / 2) / (count - 1)) / count * (len(distinct) - 1)
+    knots = np.interp(places, np.arange(len(distinct)), distinct)[:, None]
 
     def basis(values: Floats) -> Floats:
-        inside = spline(np.clip(values, knots[0], knots[-1])).T
-        tails = below * np.minimum(values - knots[0], 0) + above * np.maximum(values - knots[-1], 0)
-        return np.asarray(inside + tails)
+        beyond = np.maximum(np.minimum(values, knots[-1]) - knots, 0)
+        cubes = beyond * beyond * (beyond + 3 * np.maximum(values - knots[-1], 0))
+        ramps = (cubes[:-1] - cubes[1:]) / (knots[1:] - knots[:-1])
+        return np.asarray((ramps[:-1] - ramps[1:]) / (knots[2:] - knots[:-2]))
 
     return basis
 
