@@ -13,17 +13,17 @@ import numpy as np
 from trcd_asp.citests.protocol import PRODUCT, Outcome
 from trcd_asp.citests.statistic import Regression, partial_test, rounded
 from trcd_asp.model.paths import Variable
-from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, Grouping, Groupings, ordered
+from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, Groupings, ordered
 from trcd_asp.stats.criterion import Criterion
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.factors import hidden_factors
 from trcd_asp.stats.frame import Frame, Frames
-from trcd_asp.stats.groups import choose_groupings
+from trcd_asp.stats.groups import choose_groupings, groupings_of
 from trcd_asp.stats.least_squares import extended, orthonormal, residuals
 from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Residuals
 from trcd_asp.stats.sampling import budget
-from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, RANK_TOLERANCE, TREND_DEGREES
+from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, RANK_TOLERANCE, SEPARATED, TREND_DEGREES
 from trcd_asp.stats.source import Sample, Source
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, curves, flags, line
@@ -88,25 +88,32 @@ class RegressionTest:
         needed = self.groupings(y, (x, *given))
         # Within a neighbour's group, the peers' values of an attribute give the row's own away.
         crossing = [x, *(z for z in given if z.owner == y and not z.path.lag)]
-        held = tuple(each for each in needed if not any(passes(z, each) for z in crossing))
-        still = [each for each in held if _share(frame, ordered([each]), x) < HARDLY]
-        if not still:
-            return self._within(frame, held, needed, x, y, given)
-        within = self._within(frame, held, needed, x, y, given)
-        if self.kinds is not None and within[0].p_value is not None:
-            return _hardly(within[0], x, y, still[0]), within[1]
-        loose = ordered(each for each in held if each not in still)
-        between = self._within(frame, loose, needed, x, y, given)
-        if _contradicts(within[0], between[0]):
-            return _hardly(within[0], x, y, still[0]), within[1]
-        return between
+        held = _without(frame, needed, [each for each in needed if any(passes(z, each) for z in crossing)])
+        shares = {each: _share(frame, ordered([each]), x) for each in held}
+        still = [each for each in held if shares[each] < HARDLY]
+        within, regression = self._within(frame, held, needed, x, y, given)
+        if not still or (x.owner == y and not x.path.lag):  # between groups, peers are alike by construction
+            return within, regression
+        # Whatever lasts in an instance tends to go together, so a cause that moves at all is judged within.
+        lasting = any(each in (INSTANCE, OWN_TREND) for each in still)
+        if within.p_value is None or not (lasting or self.kinds is not None):
+            loose = _without(frame, held, still)
+            if PERIOD in loose and _share(frame, (PERIOD,), x) < HARDLY:
+                loose = _without(frame, loose, [PERIOD])
+            between = self._within(frame, loose, needed, x, y, given)
+            if not _contradicts(within, between[0]):
+                return between
+        reason = f"{x} hardly moves within each {still[0].kind}, which {y} needs held"
+        return within._replace(reason=reason), regression
 
     def groupings(self, y: Variable, causes: Sequence[Variable]) -> Groupings:
         """The fixed effects that the regression of `y` on these causes needs."""
-        frame, terms = self._frame(y, causes), [*map(line, sorted(causes)), *self.held_factors(y)]
+        # Within a group, the peers' values of `y` give its own away, which would pass for a need.
+        others = [each for each in sorted(causes) if each.path.lag or each.owner != y]
+        frame, terms = self._frame(y, causes), [*map(line, others), *self.held_factors(y)]
         if len(frame) < FEWEST_ROWS:
             return ()
-        return frame.keep((y, *terms), lambda: (*choose_groupings(frame, {y: terms}, self.kinds),))
+        return frame.keep((y, *terms), lambda: (*choose_groupings(frame, {y: terms}, SEPARATED, self.kinds),))
 
     def _frame(self, y: Variable, causes: Sequence[Variable]) -> Frame:
         """The rows that hold all these variables, within the budget for their lines, curves and products."""
@@ -154,7 +161,7 @@ class RegressionTest:
         A parabola shows from one side only, so each variable is tried as the cause.
         """
         best, criterion = straight, nuisance.criterion
-        for cause, effect in ((x, y), (y, x)):
+        for cause, effect in [(x, y), (y, x)] if x.canonical else [(x, y)]:
             basis = extended(held.basis, held.space[line(cause)])
             noise = orthonormal(residuals(held.space[line(effect)], basis))
             shapes = nuisance.offers.shapes(Residuals(basis, noise, held.space.free - len(basis)), cause)
@@ -194,6 +201,12 @@ def passes(x: Variable, grouping: Grouping) -> bool:
     return grouping.path is not None and any(s.role and s.item == grouping.path.item for s in x.path.steps)
 
 
+def _without(frame: Frame, held: Groupings, dropped: Collection[Grouping]) -> Groupings:
+    """A neighbour's groups hold the period, which stays when they go."""
+    periods = [PERIOD] if any(each.path for each in dropped) and PERIOD in groupings_of(frame) else []
+    return ordered([*(each for each in held if each not in dropped), *periods])
+
+
 def _share(frame: Frame, groupings: Groupings, x: Variable) -> float:
     """Of a variable's variance, what lies within these groups."""
     within, whole = Space(frame, groupings)[line(x)], frame[x].values
@@ -207,7 +220,3 @@ def _contradicts(within: Outcome, between: Outcome) -> bool:
     estimate, low, high = within.slope
     error = (high - low) / 4
     return (estimate - between.slope.estimate) ** 2 > error**2 * Criterion.bic(within.rows or 0, 1).price(1)
-
-
-def _hardly(within: Outcome, x: Variable, y: Variable, grouping: Grouping) -> Outcome:
-    return within._replace(reason=f"{x} hardly moves within each {grouping.kind}, which {y} needs held")

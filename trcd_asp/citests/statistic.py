@@ -58,10 +58,13 @@ def partial_test(held: Regression, x: Variable, y: Variable, *shapes: Term) -> O
         weights = np.maximum(1 - hat, RANK_TOLERANCE**0.5) ** -2
         turn, other = _axes(cause, weights * leverage(noise)), _axes(noise, weights * leverage(cause))
         cause, scaling, effect, noise = turn @ cause, turn @ scaling, other @ effect, other @ noise
-    if shapes:  # a curve can soak up the very noise that ties the rows
-        noise = residuals(effect, orthonormal(causes[: len(frame[x].values)]))
     corrections = space.correction(cause) if space.correction else None
-    widened = design_effect(space, [x.path], cause, noise, hat, free, corrections)
+    # A curve can soak up the very noise that ties the rows, so its test takes that from the line's fit.
+    straight = residuals(effect, orthonormal(causes[: len(frame[x].values)])) if shapes else noise
+    widened = design_effect(space, [x.path], cause, straight, hat, free, corrections)
+    if shapes:
+        ratio = np.vdot(straight, straight) / max(np.vdot(noise, noise), RANK_TOLERANCE)
+        widened = widened._replace(factor=widened.factor * ratio)
     of_line = scaling[:, : len(frame[x].values)]
     cross = cause @ effect.T
     if x.owner not in held.given and (peers := among_peers(space, held.basis, x, of_line, effect)):

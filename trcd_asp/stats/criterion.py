@@ -15,7 +15,8 @@ from scipy.special import chdtrc, chdtri
 
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.gram import Gram
-from trcd_asp.stats.least_squares import inverse_cholesky
+from trcd_asp.stats.kernels import ties
+from trcd_asp.stats.least_squares import inverse_cholesky, orthonormal, residuals
 from trcd_asp.stats.settings import NONLINEAR_RIVALS, RANK_TOLERANCE, ROWS_PER_COLUMN
 from trcd_asp.stats.terms import Term
 from trcd_asp.tables.dataset import Floats
@@ -150,6 +151,21 @@ class Selection:
             if better == chosen:
                 return chosen
             chosen = better
+
+    def despite_ties(self, allowed: Allowed, chosen: Chosen) -> Chosen:
+        """Forward selection in which a term's gain is divided by its design effect, as rows may be tied."""
+        gram, failed = self.gram, set[int]()
+        while steps := [each for each in self[chosen].additions if allowed(each) and each not in failed]:
+            step, fit = steps[0], self[chosen | {steps[0]}]
+            term = residuals(gram.rows([step]), orthonormal(gram.rows(sorted(chosen)), 1))
+            noise = residuals(gram.rows([self.target]), orthonormal(gram.rows([*chosen, step]), 1))
+            tied = ties(gram.space.frame, [z.path for z in gram.terms[step].variables], term, noise, gram.free)
+            design_effect = 1 + float(tied.excess.mean()) if tied else 1
+            if self[chosen].deviance - fit.deviance > design_effect * self.prices[step]:
+                chosen |= {step}
+            else:
+                failed.add(step)
+        return chosen
 
     def _fit(self, members: list[int]) -> Fit:
         gram, free = self.gram, self.gram.free

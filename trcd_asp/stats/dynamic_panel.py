@@ -8,18 +8,20 @@ has the covariance -L S with the shocks, where S is their variance and
 R(h) is the column's impulse response after h periods, and w(k) the weight that the hat matrix of the
 absorbed effects gives to rows k periods apart. Adding L e to each column removes that covariance, so least
 squares on the results solves the bias-corrected moment conditions (Breitung, Kripfganz and Hayakawa 2022).
-The responses come from a vector autoregression, which is iterated to the same conditions.
+The responses come from a sparse vector autoregression, which is iterated to the same conditions.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from trcd_asp.model.paths import Path, Step, Variable, own_path
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, group_basis
+from trcd_asp.stats.criterion import Criterion
 from trcd_asp.stats.lag_sums import LagSums
 from trcd_asp.stats.least_squares import slices, whitening
-from trcd_asp.stats.settings import HORIZON
+from trcd_asp.stats.settings import HORIZON, RANK_TOLERANCE, ROUNDS, ROWS_PER_COLUMN
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import line
 from trcd_asp.tables.dataset import Floats, Integers
@@ -56,6 +58,28 @@ def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
     return space.corrected(lambda columns: columns @ responses.T @ shocks)
 
 
+class _Moments(NamedTuple):
+    """Inner products of the lagged columns, of the series with those, and of the series."""
+
+    own: Floats
+    cross: Floats
+    square: Floats
+
+    def shocks(self, slopes: Floats) -> Floats:
+        """The inner products of the residuals."""
+        fitted = slopes @ self.cross.T
+        return self.square - fitted - fitted.T + slopes @ self.own @ slopes.T
+
+    def gains(self, inputs: Sequence[Integers], slopes: Floats, cross: Floats) -> Floats:
+        """The squared partial correlation of each series with each lagged column."""
+        least, found = RANK_TOLERANCE**0.5 * max(self.own.max(), 1), []
+        for each, left, noise in zip(inputs, cross - slopes @ self.own, self.shocks(slopes).diagonal(), strict=True):
+            shared = whitening(self.own[np.ix_(each, each)], self.own.max()) @ self.own[each]
+            spreads = self.own.diagonal() - np.square(shared).sum(axis=0)
+            found.append(np.where(spreads > least, left**2, 0) / np.maximum(spreads, least) / max(noise, least))
+        return np.array(found)
+
+
 class _Autoregression:
     """Some series on lagged columns, each of which reads the series at one lag."""
 
@@ -67,24 +91,43 @@ class _Autoregression:
     def fit(self, now: Floats, past: Floats, free: int) -> tuple[Floats, Floats]:
         """The shocks, and the loadings L of the series and then of the lagged columns.
 
-        A ridge of one row for each column keeps a wide fit stable. Near a unit root the conditions may have
-        no solution, and the iteration stops where it comes nearest.
+        Each series starts from its own last value, and gains the columns that are worth their price. A slope
+        that is not needed would only carry its noise into every response.
         """
-        own, cross, square = past @ past.T, now @ past.T, now @ now.T
-        inverse = np.linalg.inv(own + len(own) * np.eye(len(own)) * own.diagonal().mean() / max(free, 1))
-        slopes, last = cross @ inverse, np.inf
-        loadings = self._loadings(slopes)
-        for _ in range(HORIZON):
-            fitted = slopes @ cross.T
-            shocks = square - fitted - fitted.T + slopes @ own @ slopes.T
-            better = (cross + shocks @ loadings[len(now) :].T) @ inverse
-            step = float(np.vdot((better - slopes) @ own, better - slopes))
-            if not step < last:
+        moments = _Moments(past @ past.T, now @ past.T, now @ now.T)
+        inputs = [np.flatnonzero((self._lags == 1) & (each != 0)) for each in self._readings.T]
+        price = Criterion.bic(free, 1).price(len(past))
+        for _ in range(2 * ROUNDS):
+            slopes, loadings, cross = self._solve(moments, inputs)
+            gains = moments.gains(inputs, slopes, cross) * free
+            if gains.max() < price or max(map(len, inputs)) * ROWS_PER_COLUMN > free:
                 break
-            slopes, last, loadings = better, step, self._loadings(better)
-            if step < shocks.trace() / max(free, 1) / HORIZON**2:  # far less than a standard error
-                break
+            inputs = [
+                np.append(own, each.argmax()) if each.max() > price else own
+                for own, each in zip(inputs, gains, strict=True)
+            ]
         return now - slopes @ past, loadings
+
+    def _solve(self, moments: "_Moments", inputs: Sequence[Integers]) -> tuple[Floats, Floats, Floats]:
+        """The slopes that meet the corrected conditions, their loadings, and the corrected cross products.
+
+        Near a unit root the conditions may have no solution, and the iteration stops where it comes nearest.
+        """
+        inverses = [np.linalg.pinv(moments.own[np.ix_(each, each)], hermitian=True) for each in inputs]
+        slopes, cross, last = np.zeros_like(moments.cross), moments.cross, np.inf
+        for step in range(HORIZON):
+            better = np.zeros_like(slopes)
+            for row, (each, inverse) in enumerate(zip(inputs, inverses, strict=True)):
+                better[row, each] = inverse @ cross[row, each]
+            moved = float(np.vdot((better - slopes) @ moments.own, better - slopes))
+            if step > 1 and not moved < last:
+                break
+            slopes, last, loadings = better, moved, self._loadings(better)
+            shocks = moments.shocks(slopes)
+            cross = moments.cross + shocks @ loadings[len(slopes) :].T
+            if step and moved < RANK_TOLERANCE**0.5 * shocks.trace() / HORIZON:
+                break
+        return slopes, loadings, cross
 
     def _loadings(self, slopes: Floats) -> Floats:
         responses = self._responses(slopes)

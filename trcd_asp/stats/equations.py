@@ -7,7 +7,6 @@ import numpy as np
 
 from trcd_asp.errors import LimitError
 from trcd_asp.model.paths import Variable
-from trcd_asp.stats.absorb import Grouping, group_codes
 from trcd_asp.stats.criterion import Allowed, Chosen, Criterion, Selection
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.frame import Frame
@@ -54,8 +53,9 @@ class Equations:
         self._contexts = CONTEXTS if kinds is None else [each for each in CONTEXTS if each in kinds]
         self._selections: dict[tuple[Variable, Criterion], Selection] = {}
 
+        level = criterion.level(len(causes))
         asked = kinds is None and bool(groupings_of(frame))
-        self.groupings = choose_groupings(frame, self._reduced_forms() if asked else {}, kinds)
+        self.groupings = choose_groupings(frame, self._reduced_forms() if asked else {}, level, kinds)
         """Those that are absorbed, each with the p-value that showed the need."""
         if self.groupings:
             self.gram = self._gram(without_nickell_bias(Space(frame, (*self.groupings,)), self.variables))
@@ -120,32 +120,9 @@ class Equations:
             return []
         shares = self.gram.shares[: len(self.variables)] / np.maximum(self.pooled.shares, RANK_TOLERANCE)
         still = {self.places[x] for x in allowed if shares[self.places[x]] < HARDLY}
-        target, prices = self.places[effect], self.prices(self.pooled, effect, criterion)
-        search = Selection(self.pooled, target, prices)
-        fit = start = Chosen(self.places[x] for x in self.variables_in(chosen))
-        while (step := next(filter(still.__contains__, search[fit].additions), None)) is not None:
-            left = residuals(self.pooled.rows([target]), orthonormal(self.pooled.rows([*fit, step]), 1))
-            design_effect = max(
-                self._design_effect(each, left, self.pooled.rows([step])) for each in self.groupings
-            )
-            if search[fit].deviance - search[fit | {step}].deviance < prices[step] * max(design_effect, 1):
-                still.remove(step)
-            else:
-                fit |= {step}
-        return [self.variables[place] for place in sorted(fit - start)]
-
-    def _design_effect(self, grouping: Grouping, noise: Floats, cause: Floats) -> float:
-        """Moulton's factor: how far the totals in the groups exceed those of independent rows, on both sides."""
-        codes = group_codes(self.frame, grouping)
-        assert codes is not None
-        sizes = np.bincount(codes)
-        pairs = max(float(sizes @ sizes) / len(codes) - 1, RANK_TOLERANCE)
-
-        def excess(columns: Floats) -> float:
-            totals = sum(float(np.square(np.bincount(codes, each)).sum()) for each in columns)
-            return totals / max(float(np.vdot(columns, columns)), RANK_TOLERANCE) - 1
-
-        return 1 + excess(noise) * excess(cause) / pairs
+        search = Selection(self.pooled, self.places[effect], self.prices(self.pooled, effect, criterion))
+        start = Chosen(self.places[x] for x in self.variables_in(chosen))
+        return [self.variables[place] for place in sorted(search.despite_ties(still.__contains__, start) - start)]
 
     def _left(self, effect: Variable, chosen: Chosen) -> Residuals:
         basis = orthonormal(self.gram.rows(sorted(chosen)), 1)

@@ -1,34 +1,41 @@
-"""Which fixed effects a regression needs.
+"""Which fixed effects a regression needs. Each grouping must reach the criterion's level.
 
-A grouping is a block of dummies, and so has the criterion's price for its degrees of freedom. The
-equations are fitted with and without it, and the F statistic is set against that price's tail.
+Periods, neighbours and own trends are blocks of dummies, which an F-test judges. Beside a lag that test is
+biased for the instances' levels. But a level shows in all of an instance's earlier values, so it is judged by
+whether their mean predicts the residuals.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import fdtrc
+from scipy.special import chdtrc, fdtrc
 
-from trcd_asp.model.paths import Variable
-from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, Groupings, group_codes, ordered
-from trcd_asp.stats.criterion import Criterion
+from trcd_asp.model.paths import Variable, own_path
+from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, group_codes, ordered
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.frame import Frame
-from trcd_asp.stats.least_squares import orthonormal, residuals
+from trcd_asp.stats.least_squares import leverage, orthonormal, residuals, whitening
 from trcd_asp.stats.settings import FEWEST_ROWS, RANK_TOLERANCE
 from trcd_asp.stats.source import neighbour_paths
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, flags, line
+from trcd_asp.tables.dataset import Floats
 
 Equations = Mapping[Variable, Sequence[Term]]
 
 
-class _Left(NamedTuple):
-    """What an equation leaves."""
-
-    squares: float
+class _Fit(NamedTuple):
+    basis: Floats
+    left: Floats
     free: int
+
+
+class _Evidence(NamedTuple):
+    p_value: float = 1.0
+    weakness: float = 0.0
+    """Minus the gain, which tells apart p-values that are too small for a float."""
 
 
 def groupings_of(frame: Frame) -> list[Grouping]:
@@ -50,61 +57,90 @@ def groupings_of(frame: Frame) -> list[Grouping]:
 
 
 def choose_groupings(
-    frame: Frame, equations: Equations, kinds: Collection[str] | None = None
+    frame: Frame, equations: Equations, level: float, kinds: Collection[str] | None = None
 ) -> dict[Grouping, float | None]:
     """Those that any equation needs, each with its p-value; or all of the `kinds` that a user chose."""
-    options, found = groupings_of(frame), {}
+    options = groupings_of(frame)
     if kinds is not None:
         return dict.fromkeys(ordered(each for each in options if each.kind in kinds))
-    level = Criterion.bic(len(frame), 1).level(max(len(equations), 1))
-    held: Groupings = ()
-    before = _fitted(Space(frame), equations) if options else {}
-    while options:
-        tried = {}
-        for option in options:
-            space = Space(frame, ordered([*held, option]))
-            if (
-                space.groupings == held
-                or space.free < FEWEST_ROWS
-                or (option == OWN_TREND and INSTANCE not in held)
-            ):
-                continue
-            after = _fitted(space, equations)
-            if _evidence(frame, before, after)[0] < level and INSTANCE in space.groupings:
-                # Least squares fits better than the corrected slopes, so only now can those matter.
-                variables = {
-                    *equations,
-                    *(z for terms in equations.values() for t in terms for z in t.variables),
-                }
-                after = _fitted(without_nickell_bias(space, variables), equations)
-            tried[_evidence(frame, before, after)] = option, after
-        if not tried or min(tried)[0] >= level:
+    found: dict[Grouping, float | None] = {}
+    while options := [each for each in options if each not in found]:
+        space = Space(frame, ordered(found))
+        before = _fits(space, equations)
+        evidence, best = min((_evidence(space, equations, before, each), each) for each in options)
+        if evidence.p_value >= level:
             break
-        option, before = tried[min(tried)]
-        held, options = ordered([*held, option]), [each for each in options if each != option]
-        found[option] = min(tried)[0]
-    return {each: found[each] for each in held}
+        found[best] = evidence.p_value
+    return {each: found[each] for each in ordered(found)}
 
 
-def _fitted(space: Space, equations: Equations) -> dict[Variable, _Left]:
+def _evidence(space: Space, equations: Equations, before: Mapping[Variable, _Fit], option: Grouping) -> _Evidence:
+    """The clearest of any equation, for one more grouping."""
+    wider = Space(space.frame, ordered([*space.groupings, option]))
+    if wider.groupings == space.groupings or wider.free < FEWEST_ROWS:
+        return _Evidence()
+    if option == INSTANCE:
+        return min((_lasting(space, y, equations[y], fit) for y, fit in before.items()), default=_Evidence())
+    if option != OWN_TREND:
+        return _f_test(before, _fits(wider, equations))
+    if INSTANCE not in space.groupings:
+        return _Evidence()
+    # Without its own last value, any persistent series would seem to have a trend.
+    pasts = {y: y._replace(path=own_path(y.path.base, 1)) for y in equations}
+    equations = {y: [*dict.fromkeys([*terms, line(pasts[y])])] for y, terms in equations.items()}
+    variables = {*equations, *(z for terms in equations.values() for term in terms for z in term.variables)}
+    frame = space.frame.where(space.frame.aggregate(next(iter(pasts.values()))).known)
+    if OWN_TREND not in groupings_of(frame):
+        return _Evidence()
+    rivals = (without_nickell_bias(Space(frame, each.groupings), variables) for each in (space, wider))
+    # The correction adds noise, so the trends must also win by Akaike's criterion.
+    return _f_test(*(_fits(each, equations) for each in rivals), least=2)
+
+
+def _fits(space: Space, equations: Equations) -> dict[Variable, _Fit]:
     found = {}
     for target, terms in equations.items():
         variables = [each for term in terms for each in term.variables]
         basis = orthonormal(space.matrix([*terms, *flags(space.frame, variables)]))
-        left, missing = residuals(space[line(target)], basis), np.count_nonzero(~space.frame[target].present)
-        rows = 1 - missing / len(space.frame)
-        found[target] = _Left(float(np.vdot(left, left)), round(rows * space.free) - len(basis))
+        free = round(space.free * float(space.frame[target].present.mean())) - len(basis)
+        found[target] = _Fit(basis, residuals(space[line(target)], basis), free)
     return found
 
 
-def _evidence(
-    frame: Frame, before: Mapping[Variable, _Left], after: Mapping[Variable, _Left]
-) -> tuple[float, float]:
-    """The least p-value of any equation's F-test and, for those too small to tell apart, minus its F."""
-    tests = [(1.0, 0.0)]
-    for target, (squares, free) in after.items():
-        spent, width = before[target].free - free, len(frame[target].values)
-        if spent > 0 and free > 0 and squares > RANK_TOLERANCE * len(frame):
-            ratio = max(before[target].squares - squares, 0) / spent / (squares / free)
-            tests.append((float(fdtrc(spent * width, free * width, ratio)), -ratio))
+def _f_test(before: Mapping[Variable, _Fit], after: Mapping[Variable, _Fit], least: float = 0) -> _Evidence:
+    tests = [_Evidence()]
+    for target, (_, left, free) in after.items():
+        spent, squares = before[target].free - free, float(np.vdot(left, left))
+        gained = float(np.vdot(before[target].left, before[target].left)) - squares
+        if spent > 0 and free > 0 and gained > RANK_TOLERANCE * left.size:
+            ratio = gained / spent / max(squares / free, RANK_TOLERANCE)
+            if ratio > least:
+                tests.append(_Evidence(float(fdtrc(spent * len(left), free * len(left), ratio)), -ratio))
     return min(tests)
+
+
+def _lasting(space: Space, target: Variable, terms: Sequence[Term], fit: _Fit) -> _Evidence:
+    """The score test, under White's variance, of the earlier means of the target and of its lagged causes."""
+    frame = space.frame
+    lagged = (z.owner for term in terms for z in term.variables if z.path.lag and not z.path.linked)
+    means = [frame.keep((_lasting, z), partial(_earlier_means, frame, z)) for z in sorted({target, *lagged})]
+    causes = orthonormal(residuals(space.absorb(np.concatenate(means)), fit.basis))
+    noise = orthonormal(fit.left)
+    weights = leverage(noise) / max(len(noise), 1)
+    scores = whitening((causes * weights) @ causes.T, 1 / len(frame)) @ causes @ noise.T
+    statistic = float(np.vdot(scores, scores))
+    return _Evidence(float(chdtrc(scores.size, statistic)), -statistic) if scores.size else _Evidence()
+
+
+def _earlier_means(frame: Frame, target: Variable) -> Floats:
+    """Of each row's instance, less the periods' means. One more value of 0 shrinks a mean of few."""
+    table = frame.table
+    whole = frame.frames.on(frame.item, np.flatnonzero(np.isin(table.instance, table.instance[frame.rows])))
+    values = np.nan_to_num(frame[target].standardised(whole.aggregate(target).values))
+    values = Space(whole, (PERIOD,)).absorb(values) * whole[target].present
+    order = np.argsort(whole.instance, kind="stable")
+    first = np.searchsorted(whole.instance[order], whole.instance[order])
+    before = values[:, order].cumsum(axis=1) - values[:, order]
+    means = np.empty_like(values)
+    means[:, order] = (before - before[:, first]) / (np.arange(len(order)) - first + 1)
+    return means[:, np.searchsorted(whole.rows, frame.rows)]

@@ -56,8 +56,17 @@ def ties(frame: Frame, paths: Iterable[Path], first: Floats, second: Floats, fre
         return None
     forms = kernels.quadratic_forms(ways, np.concatenate([first, second]))
     covariances = forms[: len(first)] @ frame.keep((_Kernels, ways), partial(kernels.inverse, ways))
-    excess = np.maximum(free * covariances @ forms[len(first) :].T - 1, 0)
+    now = slice(len(ways))
+    # Ties across time are estimated less well, and do not count as offsetting those within a period.
+    products = (covariances[:, bands] @ forms[len(first) :, bands].T for bands in (now, slice(None)))
+    excess = np.maximum(free * np.maximum(*products) - 1, 0)
     return Ties(excess, 1 / np.vecdot(covariances, forms[: len(first)]))
+
+
+def is_tied(frame: Frame) -> bool:
+    """Whether rows are tied even where no variable comes from another row."""
+    kernels = frame.keep(_Kernels, lambda: _Kernels(frame))
+    return len(kernels.ways(())) > 1 or len(kernels.bands) > 1
 
 
 class _Kernels:
@@ -66,8 +75,8 @@ class _Kernels:
     def __init__(self, frame: Frame) -> None:
         self._frame, self._own = frame, Path((Step(frame.item),))
         span = max(int(table.time[-1:].max(initial=0)) for table in frame.source.data.tables.values())
-        limits = BAND_GROWTH ** np.arange(span.bit_length())
-        self.bands = np.unique([0, *limits[2 * limits <= span], span])
+        limits = BAND_GROWTH ** np.arange(np.log1p(span) / np.log(BAND_GROWTH))
+        self.bands = np.unique([0, *limits.astype(int).clip(max=span), span])
         self._near = [self._own, *neighbour_paths(frame.source.data.schema, frame.item)]
         if frame.timed and np.any(np.diff(frame.time) == 0):
             self._near.append(_PERIOD)

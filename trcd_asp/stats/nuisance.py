@@ -12,8 +12,8 @@ import numpy as np
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.criterion import Chosen, Criterion, Selection
 from trcd_asp.stats.gram import Gram
-from trcd_asp.stats.kernels import ties
-from trcd_asp.stats.least_squares import coefficients, extended, orthonormal, residuals, slices
+from trcd_asp.stats.kernels import is_tied
+from trcd_asp.stats.least_squares import coefficients, extended, orthonormal, residuals
 from trcd_asp.stats.offers import Offers, Residuals
 from trcd_asp.stats.settings import ROUNDS
 from trcd_asp.stats.space import Space
@@ -77,7 +77,8 @@ class Nuisance:
         """The target's last value competes as well, so that mere wandering is not taken for trends and shifts."""
         memory = [Term("memory", (target,))] if self._timed else []
         link = self._link(target)
-        terms, gram, chosen = [*memory], None, Chosen()
+        terms, gram, chosen = [*memory], None, Chosen([1] if memory else [])
+        tied = is_tied(self.space.frame)
         for _ in range(ROUNDS):
             basis = extended(held, self.space.matrix(terms))
             noise = orthonormal(residuals(self.space[line(target)], basis))
@@ -89,24 +90,11 @@ class Nuisance:
                 break
             gram = gram or Gram(self.space, held, [line(target), *memory])
             gram.extend(new)
-            chosen = self._choose(gram, chosen)
+            selection = Selection(gram, 0, self.criterion.prices(gram, 0))
+            grown = selection.despite_ties(lambda _: True, chosen) if tied else selection.best(chosen=chosen)
+            chosen = selection.best(lambda _: False, grown)
             terms = [gram.terms[place] for place in sorted(chosen)]
         return [term for term in terms if term.kind != "memory"]
-
-    def _choose(self, gram: Gram, start: Chosen) -> Chosen:
-        """The criterion takes rows to be independent, so each term's price is raised by its design effect."""
-        prices = self.criterion.prices(gram, 0)
-        chosen = Selection(gram, 0, prices).polished(chosen=start)
-        others = [place for place in range(1, len(prices)) if gram.terms[place].kind != "memory"]
-        if chosen.isdisjoint(others):
-            return chosen
-        noise = residuals(gram.rows([0]), orthonormal(gram.rows(sorted(chosen)), 1))
-        tied = ties(self.space.frame, (), gram.rows(others), noise, gram.free)
-        if tied is None:
-            return chosen
-        blocks = slices(gram.columns[place] for place in others)
-        prices[others] *= [1 + tied.excess[at].mean() for at in blocks]
-        return Selection(gram, 0, prices).polished(chosen=chosen)
 
     def _link(self, target: Variable) -> list[Term]:
         """The chance of a yes is a curve in a weighted sum of its causes, as under a logistic link."""

@@ -55,7 +55,7 @@ class Offers:
         self._space = Space(space.frame, space.groupings)
         self._variables = [each for each in variables if len(space.frame[each].values)]
         varies = space.frame.timed and space.frame.time[0] < space.frame.time[-1]
-        self._breaks = varies
+        self._breaks = varies and not space.correction  # Nickell's bias differs by period, as a break would
         self._contexts = contexts if varies and {*space.groupings} <= {INSTANCE, OWN_TREND} else ()
 
     def promising(self, fit: Residuals, allowed: Collection[Variable] | None = None) -> list[Term]:

@@ -54,7 +54,9 @@ def _traces(space: Space, x: Variable) -> tuple[float, float]:
         return np.concatenate([*totals]).T
 
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (PROBES, len(frame)))
-    taken, once = probes - space.absorb(probes), peers(probes)
-    inside = space.absorb.rank * np.vdot(taken, peers(taken)) / max(np.vdot(taken, taken), RANK_TOLERANCE)
+    present, once, taken = frame[x].present, peers(probes), np.zeros_like(probes)
+    absorb = Space(frame.where(present), space.groupings).absorb  # an empty set has no part in the means
+    taken[:, present] = probes[:, present] - absorb(probes[:, present])
+    inside = absorb.rank * np.vdot(taken, peers(taken)) / max(np.vdot(taken, taken), RANK_TOLERANCE)
     mutual = np.vdot(probes, peers(once)) / max(np.vdot(once, once), RANK_TOLERANCE)
     return float(inside), float(np.clip(mutual, 0, 1))

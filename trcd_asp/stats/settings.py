@@ -65,7 +65,7 @@ SPENT_UNITS = 6
 FEWEST_UNITS = 2.5
 """Fitted: those units never count as fewer."""
 
-BAND_GROWTH = 2
+BAND_GROWTH = 1.6
 """Each band of distances in time reaches so many times as far as the last."""
 
 DISTINCT_KERNELS = 0.03
