@@ -6,20 +6,20 @@ import pytest
 import trcd_asp as trcd
 from trcd_asp.effects.conduit import Conduit
 from trcd_asp.model.candidates import candidates
-from trcd_asp.regression.regressors import Regressors
+from trcd_asp.stats.source import Source
 from trcd_asp.tables.terminal_sets import TerminalSets
 
 
 @pytest.mark.parametrize("most_pairs", [None, 200])
 def test_forward_takes_means_and_backward_is_its_transpose(most_pairs):
     _, data = trcd.random_case(2, 3, seed=1, periods=4, instances=15)
-    regressors, rng = Regressors(data), np.random.default_rng(0)
-    regressors.sets = TerminalSets(data, most_pairs)
+    source, rng = Source(data), np.random.default_rng(0)
+    source.sets = TerminalSets(data, most_pairs)
     variables = sorted({x for xs in candidates(data.schema, 4, 1).values() for x in xs})[::5]
     assert max(x.path.hops for x in variables) == 4
-    for x in (x for x in variables if len(regressors[x].values)):
+    for x in variables:
         pairs = TerminalSets(data).matrix(x.path).toarray()
-        means = regressors[x].scaling.item() * pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
+        means = pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
         weights, changes = (rng.normal(size=(1, count, 2)) for count in pairs.shape)
-        assert Conduit(regressors, x).forward(changes) == pytest.approx(means @ changes)
-        assert Conduit(regressors, x).backward(weights) == pytest.approx(means.T @ weights)
+        assert Conduit(source, x).forward(changes) == pytest.approx(means @ changes)
+        assert Conduit(source, x).backward(weights) == pytest.approx(means.T @ weights)

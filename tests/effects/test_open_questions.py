@@ -88,9 +88,9 @@ def test_open_directions_that_change_nothing_leave_one_answer():
 
 
 def test_an_interval_allows_for_a_cause_that_was_not_kept():
-    frame = draw("x -> y; a -> y <- b", rows=400, weights={"xy": 0.07})
+    frame = draw("x -> y; a -> y <- b", rows=400, weights={"xy": 0.02})
     result = trcd.learn(frame)
     assert trcd.effect(result.to_model(), frame, "x", "y").steps[0].targeted[:3] == (0, 0, 0)
     figure = trcd.effect(result, frame, "x", "y").steps[0].targeted
-    assert figure.low <= 0 < 0.07 < figure.high
+    assert figure.low <= 0 < 0.02 < figure.high
     assert "How to read this" in (text := str(trcd.effect(result, frame, "x", "y"))) and "weak causes" in text

@@ -9,6 +9,7 @@ from typing import Any
 
 from trcd_asp.citests.choice import choose_test
 from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.effects.equation import everyone
 from trcd_asp.effects.estimation import Estimator
 from trcd_asp.effects.identification import Unidentified
 from trcd_asp.effects.omissions import with_omissions
@@ -69,10 +70,8 @@ def effect(
     routes = _question(model, data, x, y, int(after))
     test = choose_test(_narrowed(data, model), "adaptive", context)
     assert isinstance(test, RegressionTest)
-    estimator = Estimator(test, context is not None, contrasts(test.designs.regressors, routes.x, change))
+    estimator = Estimator(test, contrasts(everyone(test.frames, routes.x.path.item), routes.x, change))
     rivals = rival_models(result, routes) if result else {(): model}
-    if len(rivals) > 1:
-        test.survey.needs(routes.y)  # once, and not on each worker
     job = partial(_solve, estimator, result, routes)
     try:
         solved = parallel_map(job, [*rivals.items()], workers if len(rivals) > 1 else 1, "estimating")
@@ -85,7 +84,7 @@ def effect(
         Effect(routes.x, routes.y, contrast.name, glossary, *answer)
         for contrast, answer in zip(estimator.contrasts, answers, strict=True)
     )
-    notes = (*_notes(routes, estimator.contrasts[0], result, first), *map(str, test.findings))
+    notes = (*_notes(routes, estimator.contrasts[0], result, first), *map(str, test.frames.source.findings))
     return replace(first, notes=notes, other_labels=tuple(others))
 
 

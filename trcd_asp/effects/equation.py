@@ -1,236 +1,229 @@
-"""One fitted equation: how its attribute responds to its carriers, and how sure that is."""
+"""One fitted equation: how its attribute responds to its carriers, and each row's influence on that.
 
-from collections.abc import Iterator
-from itertools import accumulate, combinations, pairwise
+A term of the given variables enters if it predicts the attribute, a carrier or an instrument. A carrier's own
+curves and interactions enter if they are worth the criterion's price under the sandwich variance. A yes or
+no may get a logit link, and an amount that cannot be negative a log link, where that is worth a column.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, chdtri
 
-from trcd_asp.citests.bending import NEEDED
-from trcd_asp.citests.fit import MOST_FACTORS
-from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.effects.bends import Bend, Curve, Product
+from trcd_asp.citests.statistic import Regression, partial_test, pillai
+from trcd_asp.effects.fit import LOG, LOGIT, Fit, Link, LinkedFit
+from trcd_asp.effects.holding import Holding, hold, searched
 from trcd_asp.effects.identification import Recipe, Unidentified
-from trcd_asp.effects.variance import MANY_GROUPS, Sandwich, Spread
 from trcd_asp.model.paths import Variable, short
-from trcd_asp.regression.design import Context, Frame, Term
-from trcd_asp.regression.regressors import Regressors
-from trcd_asp.regression.shapes import ROWS_PER_COLUMN, line
-from trcd_asp.regression.stepwise import FEWEST_FREE
-from trcd_asp.regression.whitening import TINY, beyond, orthonormal, whitening
+from trcd_asp.stats.covariance import Influence, design_effect
+from trcd_asp.stats.dynamic_panel import without_nickell_bias
+from trcd_asp.stats.frame import Frame, Frames
+from trcd_asp.stats.least_squares import extended, leverage, orthonormal, residuals, slices
+from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
+from trcd_asp.stats.offers import Offers, Residuals
+from trcd_asp.stats.settings import FEWEST_ROWS, NEW_TERMS, RANK_TOLERANCE, WEAKEST_INSTRUMENT
+from trcd_asp.stats.space import Space
+from trcd_asp.stats.terms import DETERMINISTIC, Term, columns, flags, line
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Floats
 
-WEAKEST_INSTRUMENT = 10
-"""Below this F-statistic of the first stage, two-stage least squares is biased and its interval too short."""
 
-PLAIN = 1e-4
-"""A parabola that is needed at this level starts the search for bends, though the survey saw none."""
-
-
-class Doubt(NamedTuple):
-    """What one equation's noise means for one estimate."""
-
-    spreads: list[Spread]
-    reach: float
-    """How far a confounder would move the estimate if it explained all the noise, and half the carriers."""
-
-
-def amounts(regressors: Regressors, attribute: Variable) -> Floats:
+def amounts(frame: Frame, attribute: Variable) -> Floats:
     """The columns in which an attribute changes: its number, or the chance of each label but the first."""
-    values = regressors.summary(attribute)[2].T
+    values = frame.aggregate(attribute).values
     return values[1:] if len(values) > 1 else values
 
 
+def everyone(frames: Frames, item: str) -> Frame:
+    """All rows of an item."""
+    return frames.on(item, np.arange(len(frames.source.data.tables[item])))
+
+
+class Secant(NamedTuple):
+    """How an equation responds to one carried column between two worlds, on each of its rows."""
+
+    slopes: Floats
+    """Outputs by rows."""
+    own: Floats
+    """How the slopes move with the coefficients of the carriers' terms."""
+    level: Floats | None
+    """Under a link, how they move with the linear predictor."""
+
+
 class Equation:
-    """Least squares, in two stages if it has instruments. `straight` keeps the carriers to lines."""
+    """`straight` keeps the carriers to lines."""
 
     def __init__(
-        self, test: RegressionTest, recipe: Recipe, frame: Frame, terms: list[Term], straight: bool
+        self, frames: Frames, recipe: Recipe, kinds: Collection[str] | None, echoed: bool, straight: bool
     ) -> None:
-        self.recipe, self._designs, self._frame = recipe, test.designs, frame
-        self.context = [*frame.groupings, *(each for each in terms if isinstance(each, Context))]
-        y, carriers, given, instruments, _ = recipe
-        regressors, causes, self._space = (
-            test.designs.regressors,
-            (*carriers, *given),
-            test.designs.space(frame),
-        )
-        self.rows = self._space.count
-        ends = [0, *accumulate(len(regressors[each].values) for each in causes)]
-        self.places = {each: range(*ends) for each, ends in zip(causes, pairwise(ends), strict=True)}
-        """Where each cause's columns are among the inputs."""
-        self.inputs = np.concatenate([regressors[each].values for each in causes])
-        self.carried = ends[len(carriers)]
-        """So many of the inputs are the carriers'."""
-        self.bends: list[tuple[Bend, slice]] = []
-        """Those that involve a carrier, each with the place of its coefficients."""
-        self._require_rows(len(self.inputs) + len(terms))
+        y, carriers, given, instruments, _ = self.recipe = recipe
+        self.frame = frame = frames.of([y]).complete([y, *carriers, *given, *instruments])
+        self._echoed, self._kinds = echoed, kinds
+        self._require_rows(len(frame))
+        self._scale = 1.0 if self._is_binary else float(amounts(frame, y).std()) or 1.0
+        self._holding = hold(frame, recipe, echoed, kinds)
+        self.space = self._space_of(frame, self._holding)
+        self.places = dict(zip(carriers, slices(frame[each].values for each in carriers), strict=True))
+        self.carried = sum(len(frame[each].values) for each in carriers)
+        self._require_rows(self.space.free - sum(len(frame[each].values) for each in (*carriers, *given)))
+        sample = self._space_of(searched(frame, len(carriers) + len(given) + 1), self._holding)
+        self.held, shapes, link = self._choose(sample, straight or bool(instruments))
+        self.terms = [*map(line, carriers), *shapes]
+        self._held = orthonormal(self.space.matrix(self.held))
+        self.fit = self._fitted(self.space, self.terms, self._held, link)
+        self.curved = bool(shapes or link)
+        if instruments:
+            self._require_strength()
 
-        outputs = np.nan_to_num(amounts(regressors, y))
-        self._scale = float(outputs[:, self._space.rows].std()) or 1.0
-        held = test.designs.matrix(frame, [*terms, *map(line, given)], (*causes, *instruments))
-        self._held = orthonormal(held, self.rows)
-        self._outputs = self._left(outputs / self._scale)
-        self._terms = self._left(self.inputs[: self.carried])
-        self._sandwich = Sandwich(test, frame, causes)
-        self._solve()
-        if not instruments:
-            self._bend(test.may_bend([y, *causes]), straight)
+    def __str__(self) -> str:
+        kinds = [each.kind for each in self.space.groupings]
+        kinds += dict.fromkeys(DETERMINISTIC[each.kind] for each in self.held if each.kind in DETERMINISTIC)
+        remarks = [f"{len(self.frame):,} rows"]
+        if self.curved:
+            remarks.append("curved")
+        if self.fit.link:
+            remarks.append(f"{self.fit.link.name} link")
+        if kinds:
+            remarks.append(f"holding {' and '.join(kinds)}")
+        return f"{self.recipe} ({', '.join(remarks)})"
 
-    def slopes(self, low: Floats, high: Floats) -> Floats:
-        """Outputs by carried inputs by rows, between two values of the inputs. For lines, one row."""
-        slopes = self.coefficients[:, : self.carried, None]
-        if self.bends:
-            slopes = slopes.repeat(low.shape[1], axis=2)
-        for bend, place in self.bends:
-            for each, bent in bend.slopes(self.coefficients[:, place], low, high):
-                if each < self.carried:
-                    slopes[:, each] += bent
-        return slopes
+    @cached_property
+    def slopes(self) -> Floats:
+        """Outputs by carried columns, where it is not curved."""
+        return self.fit.coefficients[:, : self.carried] * self._scale
 
-    def secants(self, low: Floats, high: Floats) -> Iterator[tuple[int, range, Floats]]:
-        """A carried input, some coefficients of a bend, and how their columns move with it on each row."""
-        for bend, place in self.bends:
-            for each, columns, slopes in bend.secants(low, high):
-                if each < self.carried:
-                    yield each, range(len(self._terms))[place][columns], slopes
+    def scaling(self, carrier: Variable) -> Floats:
+        """From a carrier's amounts to its columns. The first label's chance falls as the others rise."""
+        scaling = self.frame[carrier].scaling
+        return scaling[:, 1:] - scaling[:, :1] if scaling.shape[1] > 1 else scaling
 
-    def doubt(self, gradient: Floats) -> Doubt:
-        """For an estimate that moves so with the coefficients."""
-        weights = gradient @ self._whitening.T
-        # A bend's column that repeats others, as a curve's does a parabola, is simply not in the equation.
-        lost = (weights @ self._whitening @ self._gram - gradient)[:, : self.carried]
-        if np.abs(lost).max(initial=0) > 1e-3 * np.abs(gradient).max():
+    def secants(self, low: Floats, high: Floats) -> list[Secant]:
+        """For each carried column, as they move in turn from one distance off their values to another."""
+        moves, found = low.copy(), []
+        for column in range(self.carried):
+            step = high[column] - low[column]
+            step = np.where(np.abs(step) < RANK_TOLERANCE**0.5, RANK_TOLERANCE**0.5, step)
+            before = self._respond(moves)
+            moves[column] += step
+            after = self._respond(moves)
+            slopes, own, level = ((new - old) / step for old, new in zip(before, after, strict=True))
+            found.append(Secant(slopes * self._scale, own, level[0] if self.fit.link else None))
+        return found
+
+    def gradient(self, secant: Secant, exposure: Floats) -> Floats:
+        """Of the sum of a secant's slopes times `exposure`, which is anything by outputs by rows."""
+        own = exposure @ secant.own.T
+        if secant.level is None:
+            return np.asarray(own)
+        whole = (exposure * secant.level) @ self.fit.columns.T
+        whole[..., : len(secant.own)] += own
+        return np.asarray(whole)
+
+    def influences(self, gradient: Floats) -> list[Influence]:
+        """On an estimate that moves so with the coefficients, for each output."""
+        fit, paths = self.fit, [each.path for each in (*self.recipe.carriers, *self.recipe.instruments)]
+        if not fit.determines(gradient):
             names = ", ".join(map(short, self.recipe.carriers))
             raise Unidentified(f"the data hold no variation of {names} apart from what must be held fixed")
-        turn = np.linalg.eigh(self._noise @ self._noise.T)[1].T  # to outputs whose noise is uncorrelated
-        spreads, reach = [], 0.0
-        for each, noise in zip(turn @ weights * self._scale, turn @ self._noise, strict=True):
-            if size := float(each @ each):
-                (spread,) = self._sandwich(
-                    (each @ self._basis)[None] / size**0.5, noise, self._leverage, self._free
-                )
-                spreads.append(spread._replace(variance=size * spread.variance))
-                reach += size * float(noise @ noise)
-        return Doubt(spreads, reach**0.5)
+        return [
+            Influence(self.space, paths, weights * self._scale, noise, fit.basis, fit.leverage)
+            for weights, noise in zip(fit.weights(gradient), fit.noise, strict=True)
+        ]
 
-    def _left(self, columns: Floats) -> Floats:
-        return beyond(self._held, self._designs.within(self._frame, columns))
+    def _respond(self, moves: Floats) -> tuple[Floats, Floats, Floats]:
+        """The mean after these moves, and its derivatives in the own coefficients and in the predictor."""
+        at = {each: self.frame[each].values + moves[place] for each, place in self.places.items()}
+        changes = self._columns(at) - self._observed
+        predictor = self.fit.coefficients[:, : len(changes)] @ changes
+        if not isinstance(self.fit, LinkedFit):
+            return predictor, changes, np.zeros(1)
+        mean = self.fit.link.mean(self.fit.predictor + predictor)
+        slope = self.fit.link.slope(mean)
+        return mean, changes * slope, slope
 
-    def _require_rows(self, terms: int) -> None:
-        if self.rows - self._space.absorbed - terms < FEWEST_FREE:
-            raise Unidentified(f"{counted(self.rows, 'complete row')} cannot fit {self.recipe}")
+    def _columns(self, at: Mapping[Variable, Floats]) -> Floats:
+        return np.concatenate([columns(self.frame, term, at) for term in self.terms])
 
-    def _solve(self) -> None:
-        terms = self._first_stage() if self.recipe.instruments else self._terms
-        self._gram = terms @ terms.T
-        self._whitening = whitening(self._gram, 1e3 * self.rows)
-        self._basis = self._whitening @ terms
-        coefficients = self._outputs @ self._basis.T @ self._whitening
-        self._noise = self._outputs - coefficients @ self._terms
-        self.coefficients: Floats = coefficients * self._scale
-        """Outputs by terms, in the outputs' own units."""
-        self._leverage = _leverage(self._held) + _leverage(self._basis)
-        self._free = max(self.rows - self._space.absorbed - len(self._held) - len(self._basis), 1)
+    @cached_property
+    def _observed(self) -> Floats:
+        return self._columns({})
 
-    def _first_stage(self) -> Floats:
-        """The carriers as the instruments predict them."""
-        columns = np.concatenate([self._designs.regressors[each].values for each in self.recipe.instruments])
-        basis = orthonormal(self._left(columns), 1e3 * self.rows)
-        cross = orthonormal(self._terms, 1e3 * self.rows) @ basis.T
-        share = float(np.linalg.eigvalsh(cross @ cross.T).min(initial=1))
-        free = self.rows - self._space.absorbed - len(self._held) - len(basis)
-        statistic = max(share, 0) / max(1 - share, TINY) * free / max(len(basis), 1)
+    @cached_property
+    def _is_binary(self) -> bool:
+        values = amounts(self.frame, self.recipe.effect)
+        return bool(np.isin(values, (0, 1)).all())
+
+    def _require_rows(self, free: int) -> None:
+        if free < FEWEST_ROWS / 2:
+            raise Unidentified(f"{counted(len(self.frame), 'complete row')} cannot fit {self.recipe}")
+
+    def _space_of(self, frame: Frame, holding: Holding) -> Space:
+        space, recipe = Space(frame, holding.absorbed), self.recipe
+        variables = (recipe.effect, *recipe.carriers, *recipe.given)
+        return without_nickell_bias(space, variables) if self._echoed else space
+
+    def _choose(self, space: Space, straight: bool) -> tuple[list[Term], list[Term], Link | None]:
+        """The terms that are held, the carriers' nonlinear terms, and the link."""
+        y, carriers, given, instruments, _ = self.recipe
+        held = [*map(line, given), *flags(space.frame, (*given, *carriers, *instruments))]
+        held += [Term("mean", (z,), each) for each in self._holding.loose for z in given]
+        contexts = [each for each in CONTEXTS if self._kinds is None or each in self._kinds]
+        nuisance = Nuisance(space, held, given, contexts)
+        chosen = nuisance.held([y, *carriers, *instruments])
+        lines, shapes = [*map(line, carriers)], list[Term]()
+        if straight:
+            return [*held, *chosen.terms], [], None
+        link = self._link(space, lines, nuisance)
+        offers = Offers(space, nuisance.criterion, [*carriers, *given])
+        for _ in range(NEW_TERMS):
+            basis = extended(chosen.basis, space.matrix([*lines, *shapes]))
+            noise = orthonormal(self._fitted(space, [*lines, *shapes], chosen.basis, link).noise)
+            state = Residuals(basis, noise, space.free - len(basis))
+            offered = [term for cause in carriers for term in offers.shapes(state, cause)]
+            for term in offered:
+                if term not in shapes and self._is_needed(space, basis, noise, term, nuisance):
+                    shapes.append(term)
+                    break
+            else:
+                break
+        return [*held, *chosen.terms], shapes, link
+
+    def _is_needed(self, space: Space, basis: Floats, noise: Floats, term: Term, nuisance: Nuisance) -> bool:
+        novel = orthonormal(residuals(space[term], basis))
+        if not len(novel):
+            return False
+        left, free = residuals(noise, novel), space.free - len(basis) - len(novel)
+        hat = leverage(basis) + leverage(novel)
+        widened = design_effect(space, [each.path for each in term.variables], novel, left, hat, free)
+        p_value = pillai(novel @ noise.T, widened, len(space.frame), free).p_value
+        return p_value is not None and p_value < nuisance.criterion.level(nuisance.criterion.rivals(term))
+
+    def _link(self, space: Space, lines: list[Term], nuisance: Nuisance) -> Link | None:
+        outputs = amounts(space.frame, self.recipe.effect)
+        if space.groupings or len(outputs) > 1 or outputs.min() < 0 or not outputs.any():
+            return None
+        link = LOGIT if self._is_binary else LOG
+        plain, linked = (self._fitted(space, lines, nuisance.basis, each).errors for each in (None, link))
+        gain = len(space.frame) * np.log((plain.var() + RANK_TOLERANCE) / (linked.var() + RANK_TOLERANCE))
+        return link if gain > nuisance.criterion.price(1) else None
+
+    def _fitted(self, space: Space, terms: list[Term], held: Floats, link: Link | None) -> Fit:
+        y, instruments = self.recipe.effect, self.recipe.instruments
+        outputs = amounts(space.frame, y) / self._scale
+        if link:
+            return LinkedFit(outputs, space.matrix(terms), held, link)
+        units = outputs @ space.frame[y].values.T / len(space.frame)
+        moving = space.matrix(map(line, instruments)) if instruments else None
+        return Fit(units @ space[line(y)], space.matrix(terms), held, moving)
+
+    def _require_strength(self) -> None:
+        held = Regression(self.space, self._held, self.recipe.given)
+        first, *others = self.recipe.instruments
+        outcomes = [partial_test(held, first, each, *map(line, others)) for each in self.recipe.carriers]
+        statistic = min(each.statistic or 0 for each in outcomes) / len(self.recipe.instruments)
         if statistic < WEAKEST_INSTRUMENT:
             names = ", ".join(map(short, self.recipe.instruments))
             raise Unidentified(
                 f"it needs an instrument, and {names} is too weak in these data (F = {statistic:.1f})"
             )
-        return np.asarray(self._terms @ basis.T @ basis)
-
-    def _bend(self, likely: bool, straight: bool) -> None:
-        """Add the bends that the data need, the most promising first."""
-        # The survey's cautious scan can miss a plain parabola in a skewed carrier.
-        places = (self.places[each] for each in self.recipe.carriers if not straight)
-        parabolas = (Product(self.inputs, each, each) for each in places if len(each) == 1)
-        likely = likely or any(self._is_needed(self._left(each.columns()), PLAIN) for each in parabolas)
-        offers = [*self._chance(), *(self._offers() if likely else ())]
-        offers = [each for each in offers if not (straight and min(each.inputs) < self.carried)]
-        noise = orthonormal(self._noise, 1e3 * self.rows)
-        promises = [self._promise(self._novel(self._left(bend.columns())), noise) for bend in offers]
-        for place in np.argsort(promises, kind="stable"):
-            if promises[place] < NEEDED and self._is_needed(columns := self._left(offers[place].columns())):
-                self._add(offers[place], columns)
-
-    def _add(self, bend: Bend, columns: Floats) -> None:
-        if min(bend.inputs) < self.carried:
-            self.bends.append((bend, slice(len(self._terms), len(self._terms) + len(columns))))
-            self._terms = np.concatenate([self._terms, columns])
-        else:
-            columns = orthonormal(columns, 1e3 * self.rows)
-            self._held = np.concatenate([self._held, columns])
-            self._terms, self._outputs = beyond(columns, self._terms), beyond(columns, self._outputs)
-        self._solve()
-
-    def _chance(self) -> Iterator[Bend]:
-        """The chance of a yes is a curve in a sum of its causes, as under a logistic link."""
-        outcome = self._designs.regressors[self.recipe.effect]
-        if (
-            len(self.inputs) > 1
-            and len(outcome.values) == 1
-            and len(np.unique(outcome.values[0, outcome.present])) == 2
-        ):
-            inputs, outputs = (
-                self._designs.within(self._frame, each) for each in (self.inputs, outcome.values)
-            )
-            weights = np.linalg.lstsq(inputs.T, outputs[0])[0]
-            if (spread := (weights @ self.inputs)[self._space.rows].std()) > TINY:
-                yield Curve(self.inputs, weights / spread, self._space.rows)
-
-    def _offers(self) -> Iterator[Bend]:
-        places = {each: place for each, place in self.places.items() if 0 < len(place) < MANY_GROUPS - 1}
-        for cause, place in places.items():
-            if len(place) == 1:
-                yield Product(self.inputs, place, place)
-                yield Curve(
-                    self.inputs, np.eye(len(self.inputs))[place[0]], self._designs.regressors[cause].present
-                )
-        for left, right in combinations([*places.values()][:MOST_FACTORS], 2):
-            if len(left) * len(right) * ROWS_PER_COLUMN <= self.rows:
-                yield Product(self.inputs, left, right)
-
-    def _novel(self, columns: Floats) -> Floats:
-        """Orthonormal columns for what these add."""
-        return orthonormal(beyond(self._basis, columns), 1e3 * self.rows)
-
-    def _promise(self, columns: Floats, noise: Floats) -> float:
-        """The p-value of further columns, were the rows independent. Both are orthonormal."""
-        cross = columns @ noise.T
-        return float(chdtrc(cross.size, self._free * np.vdot(cross, cross))) if cross.size else 1.0
-
-    def _is_needed(self, columns: Floats, level: float = NEEDED) -> bool:
-        """Whether the rows can spare further columns, and need them once their ties are allowed for."""
-        columns, noises = self._novel(columns), orthonormal(self._noise, 1e3 * self.rows)
-        if (
-            self._promise(columns, noises) >= level
-            or 4 * (len(self._held) + len(self._basis) + len(columns)) > self._space.free
-        ):
-            return False
-        statistic, enough = 0.0, chdtri(len(columns) * len(noises), level)
-        leverage = self._leverage + _leverage(columns)
-        for noise in noises:
-            cross = columns @ noise
-            rest = noise - cross @ columns
-            # Each column takes a pass over the ties, and the strongest alone often settles it.
-            for some in filter(len, np.split(np.argsort(-np.abs(cross)), [1])):
-                spreads = self._sandwich(columns[some], rest, leverage, self._free)
-                statistic += float(np.sum(cross[some] ** 2 / [max(each.variance, TINY) for each in spreads]))
-                if statistic > enough:
-                    return True
-        return False
-
-
-def _leverage(basis: Floats) -> Floats:
-    return np.asarray(np.einsum("cr,cr->r", basis, basis))

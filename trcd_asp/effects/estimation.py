@@ -6,19 +6,18 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
-from trcd_asp.citests.covariance import rounded
 from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.citests.statistic import rounded
+from trcd_asp.effects.clusters import clusters_of
 from trcd_asp.effects.equation import Equation
-from trcd_asp.effects.holding import hold
 from trcd_asp.effects.identification import Recipe, identify
 from trcd_asp.effects.propagation import Propagation, Response
-from trcd_asp.effects.result import CURVED, Estimates, Figure, Figures
+from trcd_asp.effects.result import Estimates, Figure, Figures
 from trcd_asp.effects.routes import Routes
 from trcd_asp.effects.treatment import Contrast
-from trcd_asp.effects.variance import Spread
-from trcd_asp.regression.whitening import TINY
+from trcd_asp.stats.covariance import Spread, sandwich
+from trcd_asp.stats.settings import RANK_TOLERANCE
 from trcd_asp.tables.dataset import Floats
 
 _KINDS = np.array([[1.0, 0], [0, 1], [-1, 1]])
@@ -27,8 +26,6 @@ _KINDS = np.array([[1.0, 0], [0, 1], [-1, 1]])
 
 class Estimator(NamedTuple):
     test: RegressionTest
-    chosen: bool
-    """Whether the user chose the context."""
     contrasts: Sequence[Contrast]
 
     def __call__(self, routes: Routes) -> list[Estimates]:
@@ -39,14 +36,19 @@ class Estimator(NamedTuple):
         def fitted(recipe: Recipe) -> Equation:
             causes = (*recipe.carriers, *recipe.given)
             echoed = any(routes.feeds_back(recipe.effect, cause) for cause in causes)
-            context = hold(self.test, recipe, echoed, self.chosen)
-            return Equation(self.test, recipe, *context, straight=any(each.far for each in self.contrasts))
+            return Equation(
+                self.test.frames,
+                recipe,
+                self.test.kinds,
+                echoed,
+                straight=any(each.far for each in self.contrasts),
+            )
 
         equations = [[*map(fitted, recipes)] for recipes in scheme.recipes]
-        used = tuple(map(_describe, dict.fromkeys(each for some in equations for each in some)))
+        used = tuple(map(str, dict.fromkeys(each for some in equations for each in some)))
         delays, answers = np.eye(len(routes.ages)), []
         for contrast in self.contrasts:
-            send = partial(Propagation, self.test.designs.regressors, routes, contrast=contrast)
+            send = partial(Propagation, self.test.frames, routes, contrast=contrast)
             response = send(equations).run()
             steps = tuple(_figures(response, each, scheme.whole) for each in delays)
             if len(steps) == 1:
@@ -65,13 +67,6 @@ class Estimator(NamedTuple):
         return answers
 
 
-def _describe(equation: Equation) -> str:
-    kinds = dict.fromkeys(each.kind for each in equation.context)
-    remarks = [f"{equation.rows:,} rows", *[CURVED] * bool(equation.bends)]
-    remarks += [f"holding {' and '.join(kinds)}"] * bool(kinds)
-    return f"{equation.recipe} ({', '.join(remarks)})"
-
-
 def _figures(response: Response, delays: Floats, whole: bool) -> Figures:
     """For a weighted sum of the delays."""
     overall, *targeted = delays @ response.means
@@ -79,25 +74,25 @@ def _figures(response: Response, delays: Floats, whole: bool) -> Figures:
     gradients = {each: np.tensordot(delays, gradient, 1) for each, gradient in response.gradients.items()}
     figures = []
     for kind in _KINDS if whole else _KINDS[:1]:
-        spreads, reach = [Spread(chance * kind[0] ** 2, len(targeted) - 1)], 0.0
+        parts, clusters = [], {}
         for equation, both in gradients.items():
             gradient = np.tensordot(kind, both, 1)
-            if np.abs(gradient).max(initial=0) > 1e3 * TINY * np.abs(both).max(initial=0):
-                doubt = equation.doubt(gradient)
-                spreads, reach = spreads + doubt.spreads, max(reach, doubt.reach)
-        figures.append(
-            _figure(float(kind @ means), spreads, reach) if len(spreads) > 1 else Figure(0.0, 0.0, 0.0)
-        )
+            if np.abs(gradient).max(initial=0) > RANK_TOLERANCE**0.5 * np.abs(both).max(initial=0):
+                parts += equation.influences(gradient)
+                frame = equation.frame
+                clusters[frame.item] = [
+                    *frame.keep(clusters_of, partial(clusters_of, frame.source, frame.item)).values()
+                ]
+        if not parts:
+            figures.append(Figure(0.0, 0.0, 0.0))
+            continue
+        spread = Spread.of_sum([sandwich(parts, clusters), Spread(chance * kind[0] ** 2, len(targeted) - 1)])
+        reach = max(float(np.linalg.norm(each.weights) * np.linalg.norm(each.noise)) for each in parts)
+        figures.append(_figure(float(kind @ means), spread.margin, reach))
     return Figures(*figures)
 
 
-def _figure(estimate: float, spreads: list[Spread], reach: float) -> Figure:
-    """The interval has Satterthwaite's degrees of freedom."""
-    variance = sum(each.variance for each in spreads)
-    margin = 0.0
-    if variance:
-        freedom = 1 / sum((each.variance / variance) ** 2 / each.freedom for each in spreads)
-        margin = stdtrit(freedom, 0.975) * math.sqrt(variance)
+def _figure(estimate: float, margin: float, reach: float) -> Figure:
     # A confounder that explains the share r of both sides moves the estimate by reach * r / sqrt(1 - r).
     share = 2 / (1 + math.sqrt(1 + 4 * (reach / estimate) ** 2)) if estimate else 0.0
     return Figure(*map(rounded, (estimate, estimate - margin, estimate + margin, share)))

@@ -15,8 +15,9 @@ from trcd_asp.effects.routes import Routes
 from trcd_asp.learning.result import Result
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
-from trcd_asp.regression.shapes import line
-from trcd_asp.regression.whitening import beyond, orthonormal
+from trcd_asp.stats.least_squares import orthonormal, residuals
+from trcd_asp.stats.space import Space
+from trcd_asp.stats.terms import flags, line
 from trcd_asp.validation.assess import extensions
 
 LIKELY = 0.1
@@ -50,14 +51,12 @@ def _likely(
     test: RegressionTest, model: Model, xs: list[Variable], y: Variable
 ) -> Iterator[tuple[float, Dependency]]:
     """Those that add to the causes of `y`, each with its p-value were the rows independent."""
-    designs, causes = test.designs, [cause for cause, effect in model.dependencies if effect == y]
-    rows = np.logical_and.reduce([designs.regressors[each].usable for each in (y, *causes)])
-    frame, terms = test.holding.context([], y, causes, rows, test.survey.needs(y).held)
-    space = designs.space(frame)
-    basis = orthonormal(designs.matrix(frame, [*terms, *map(line, causes)], causes), space.count)
-    noise = orthonormal(beyond(basis, designs.columns(frame, line(y))), space.count)
+    causes = [cause for cause, effect in model.dependencies if effect == y]
+    frame = test.frames.of([y]).complete([y, *causes])
+    space = Space(frame, test.groupings(y, causes))
+    basis = orthonormal(space.matrix([*map(line, causes), *flags(frame, causes)]))
+    noise = orthonormal(residuals(space[line(y)], basis))
     for x in xs:
-        cause = beyond(basis, designs.within(frame, designs.regressors[x].values))
-        cross = orthonormal(cause, 1e3 * space.count) @ noise.T
+        cross = orthonormal(residuals(space[line(x)], basis)) @ noise.T
         if cross.size and (p_value := chdtrc(cross.size, space.free * np.vdot(cross, cross))) < LIKELY:
             yield float(p_value), Dependency(x, y)

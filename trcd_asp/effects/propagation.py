@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.effects.conduit import Conduit
-from trcd_asp.effects.equation import Equation, amounts
+from trcd_asp.effects.equation import Equation, Secant, amounts, everyone
 from trcd_asp.effects.routes import Routes
 from trcd_asp.effects.treatment import Contrast
 from trcd_asp.errors import InputError
 from trcd_asp.model.paths import Variable
-from trcd_asp.regression.regressors import Regressors
+from trcd_asp.stats.frame import Frames
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -48,16 +48,16 @@ class Propagation:
 
     def __init__(
         self,
-        regressors: Regressors,
+        frames: Frames,
         routes: Routes,
         equations: Sequence[Sequence[Equation]],
         contrast: Contrast,
     ) -> None:
         self._routes, self._contrast = routes, contrast
         self._stages = [(equation, age) for age, some in enumerate(equations) for equation in some]
-        self._conduit = cache(partial(Conduit, regressors))
-        self._observed = amounts(regressors, routes.x.owner)
-        self._readings = self._follow(regressors.data.tables[routes.y.path.base].shifted(1))
+        self._conduit = cache(partial(Conduit, frames.source))
+        self._observed = amounts(everyone(frames, routes.x.path.item), routes.x.owner)
+        self._readings = self._follow(frames.source.data.tables[routes.y.path.base].shifted(1))
         before = None if contrast.start is None else self._towards(contrast.start)
         self._low = self._world(before)
         self._high = self._world(contrast.step[:, None] + (0 if before is None else before))
@@ -74,7 +74,9 @@ class Propagation:
         totals = np.array([squares[start].sum(axis=0) for start, _ in self._readings])
         totals[:, 1:] = totals[:, 1:].sum(axis=1, keepdims=True)
         kinds = np.array([np.arange(count + 1) >= min(count, 1), np.arange(count + 1) == 0], float)
-        gradients = {each: np.zeros((len(totals), 2, *each.coefficients.shape)) for each, _ in self._stages}
+        gradients = {
+            each: np.zeros((len(totals), 2, *each.fit.coefficients.shape)) for each, _ in self._stages
+        }
         sums, width = np.zeros_like(totals), max(HELD_CELLS // (max(rows, len(own)) * len(totals)), 1)
         for first in range(0, count + 1, width):
             block = slice(first, first + width)
@@ -111,27 +113,20 @@ class Propagation:
         return np.asarray(values[:, None] - np.where(np.isnan(self._observed), mean, self._observed))
 
     def _world(self, change: Floats | None) -> dict[Stage, Floats]:
-        """How far this change of all rows moves the carried inputs of each equation that has bends."""
+        """How far this change of all rows moves the carried columns of each curved equation, on its rows."""
         moves: dict[Stage, Floats] = {}
 
         def respond(stage: Stage, moved: Floats) -> Floats:
-            equation = stage[0]
-            if equation.bends:
-                moves[stage] = moved[:, :, 0]
-            return _times(equation.slopes(equation.inputs, self._inputs(stage, moves)), moved)
+            if stage[0].curved:
+                moves[stage] = moved[:, stage[0].frame.rows, 0]
+            return _times(_slopes(stage[0], _secants(stage, {}, moves)), moved)
 
-        if change is not None and any(equation.bends for equation, _ in self._stages):
+        if change is not None and any(equation.curved for equation, _ in self._stages):
             self._forward(np.broadcast_to(change, self._observed.shape)[:, :, None], respond)
         return moves
 
-    def _inputs(self, stage: Stage, world: dict[Stage, Floats]) -> Floats:
-        inputs, carried = stage[0].inputs, stage[0].carried
-        return (
-            np.concatenate([inputs[:carried] + world[stage], inputs[carried:]]) if stage in world else inputs
-        )
-
     def _respond(self, stage: Stage, moved: Floats) -> Floats:
-        return _times(stage[0].slopes(self._inputs(stage, self._low), self._inputs(stage, self._high)), moved)
+        return _times(_slopes(stage[0], _secants(stage, self._low, self._high)), moved)
 
     def _forward(self, start: Floats, respond: Callable[[Stage, Floats], Floats]) -> Changes:
         changes = {(self._routes.x.owner, 0): start}
@@ -144,11 +139,13 @@ class Propagation:
     def _moved(self, changes: Changes, equation: Equation, age: int) -> Floats:
         """The changes in an equation's carried inputs."""
         moved = np.zeros(
-            (equation.carried, equation.inputs.shape[1], changes[self._routes.x.owner, 0].shape[2])
+            (equation.carried, len(equation.frame.table), changes[self._routes.x.owner, 0].shape[2])
         )
         for cause in equation.recipe.carriers:
             if (source := (cause.owner, age - cause.path.lag)) in changes:
-                moved[equation.places[cause]] = self._conduit(cause).forward(changes[source])
+                moved[equation.places[cause]] = np.tensordot(
+                    equation.scaling(cause), self._conduit(cause).forward(changes[source]), 1
+                )
         return moved
 
     def _backward(
@@ -157,24 +154,27 @@ class Propagation:
         """Add to the gradients. `weights` say, for each delay, what each change is worth to the outcome."""
         for equation, age in reversed(self._stages):
             node, moved = (equation.recipe.effect, age), self._moved(changes, equation, age)
-            low, high = (self._inputs((equation, age), world) for world in (self._low, self._high))
-            secants = [*equation.secants(low, high)]
+            secants = tangents = _secants((equation, age), self._low, self._high)
             # Where the first world is the observed one, an error in a coefficient moves only the second.
-            slopes = equation.slopes(high if self._contrast.start is None else low, high).transpose(1, 0, 2)
+            if self._contrast.start is None:
+                tangents = _secants((equation, age), self._high, self._high)
+            slopes = _slopes(equation, tangents).transpose(1, 0, 2)
             for weight, gradient in zip(weights, gradients[equation], strict=True):
                 if node not in weight:
                     continue
                 worth = weight.pop(node)
-                gradient[:, :, : equation.carried] += np.tensordot(
-                    worth * kinds[:, None, None], moved, ((2, 3), (1, 2))
-                )
-                for each, columns, secant in secants:
-                    gradient[:, :, columns] += np.moveaxis((worth * moved[each]) @ kinds.T, 2, 0) @ secant.T
+                if not secants:
+                    gradient += np.tensordot(worth * kinds[:, None, None], moved, ((2, 3), (1, 2)))
+                for column, secant in enumerate(secants):
+                    exposure = np.moveaxis((worth * moved[column]) @ kinds.T, 2, 0)
+                    gradient += equation.gradient(secant, _gathered(equation, exposure))
                 passed = _times(slopes, worth)
                 for cause in equation.recipe.carriers:
                     source = (cause.owner, age - cause.path.lag)
                     if source in changes and source != (self._routes.x.owner, 0):
-                        back = self._conduit(cause).backward(passed[equation.places[cause]])
+                        back = self._conduit(cause).backward(
+                            np.tensordot(equation.scaling(cause).T, passed[equation.places[cause]], 1)
+                        )
                         weight[source] = weight.get(source, 0) + back
 
 
@@ -183,3 +183,28 @@ def _times(slopes: Floats, changes: Floats) -> Floats:
     if slopes.shape[2] == 1:
         return np.tensordot(slopes[:, :, 0], changes, 1)
     return np.asarray(np.einsum("oin,ine->one", slopes, changes))
+
+
+def _secants(stage: Stage, low: dict[Stage, Floats], high: dict[Stage, Floats]) -> list[Secant]:
+    """Of a curved equation, between two worlds."""
+    equation = stage[0]
+    if not equation.curved:
+        return []
+    still = np.zeros((equation.carried, len(equation.frame)))
+    return equation.secants(low.get(stage, still), high.get(stage, still))
+
+
+def _slopes(equation: Equation, secants: list[Secant]) -> Floats:
+    """Outputs by carried columns by rows. A row that the equation could not use gets the mean."""
+    if not secants:
+        return equation.slopes[:, :, None]
+    fitted = np.stack([each.slopes for each in secants], axis=1)
+    slopes = fitted.mean(axis=2, keepdims=True).repeat(len(equation.frame.table), axis=2)
+    slopes[:, :, equation.frame.rows] = fitted
+    return np.asarray(slopes)
+
+
+def _gathered(equation: Equation, exposure: Floats) -> Floats:
+    """The transpose of that: the other rows' exposure is shared among the equation's own."""
+    own = exposure[..., equation.frame.rows]
+    return np.asarray(own + (exposure.sum(axis=-1) - own.sum(axis=-1))[..., None] / len(equation.frame))

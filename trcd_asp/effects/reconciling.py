@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from trcd_asp.citests.covariance import rounded
+from trcd_asp.citests.statistic import rounded
 from trcd_asp.effects.result import Estimates, Figure
 
 AGREEING = 0.125

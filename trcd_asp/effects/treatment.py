@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trcd_asp.effects.equation import amounts
-from trcd_asp.effects.variance import MANY_GROUPS
 from trcd_asp.errors import InputError, resolve_name
 from trcd_asp.model.paths import Variable, short
-from trcd_asp.regression.regressors import Regressors
+from trcd_asp.stats.frame import Frame
 from trcd_asp.tables.dataset import Floats
+
+MOST_LISTED = 20
+"""With so many labels, the user must choose two."""
 
 
 class Contrast(NamedTuple):
@@ -27,17 +29,17 @@ class Contrast(NamedTuple):
     """Whether it takes most rows beyond all values in the data, where no curve is known."""
 
 
-def contrasts(regressors: Regressors, x: Variable, change: Any) -> list[Contrast]:
+def contrasts(owners: Frame, x: Variable, change: Any) -> list[Contrast]:
     """The one that was asked for. For labels by default, each against the first, from the last on."""
-    labels = regressors.data.tables[x.path.item].columns[x.attribute].labels
-    if not len(regressors[x].values):
+    labels = owners.source.column(x).labels
+    if not len(owners[x.owner].values):
         raise InputError(f"{short(x)} never varies, so these data cannot show its effect")
     pair = isinstance(change, Sequence) and not isinstance(change, str) and len(change) == 2
     if not labels:
-        values = amounts(regressors, x.owner)[0]
+        values = amounts(owners, x.owner)[0]
         numbers = [*map(_number, change if pair else [1 if change is None else change])]
         return [_of_numbers(values[~np.isnan(values)], numbers)]
-    if change is None and len(labels) < MANY_GROUPS:
+    if change is None and len(labels) < MOST_LISTED:
         pairs = [[labels[0], label] for label in labels[:0:-1]]
     elif pair:
         pairs = [[resolve_name(str(each), labels, f"label of {short(x)}") for each in change]]

@@ -9,18 +9,30 @@ s^2, times a design effect for each way in which the rows fall short of being al
 
 None counts as less than 1. Each is estimated, so Satterthwaite's approximation (1946) gives the degrees of
 freedom: a design effect f with u of its own adds (1 - 1/f)^2 / u to their inverse.
+
+An effect may rest on several regressions. Its error is then the sum of their influences w_i e_i, whose
+variances are added with their covariances. It has one more design effect, since it may differ between
+clusters: the jackknife's sum of (w_g'e_g / (1 - h_g))^2 over clusters g (Bell and McCaffrey 2002).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtr, stdtrit
 
 from trcd_asp.model.paths import Path
 from trcd_asp.stats.kernels import ties
-from trcd_asp.stats.settings import FEWEST_UNITS, NICKELL_INFLATION, RANK_TOLERANCE, SPENT_UNITS
+from trcd_asp.stats.settings import (
+    FEWEST_CLUSTERS,
+    FEWEST_UNITS,
+    NICKELL_INFLATION,
+    RANK_TOLERANCE,
+    SPENT_UNITS,
+)
 from trcd_asp.stats.space import Space
-from trcd_asp.tables.dataset import Floats
+from trcd_asp.tables.dataset import Floats, Integers
 
 
 class DesignEffect(NamedTuple):
@@ -78,3 +90,104 @@ def _unequal_spread(
     classical = np.maximum(np.vecdot(noise, noise), RANK_TOLERANCE) / free
     factor = np.maximum(squares @ jackknifed.T / classical / kept, 1)
     return DesignEffect.estimated(factor, 1 / np.vecdot(squares, squares)[:, None])
+
+
+class Influence(NamedTuple):
+    """One regression's part in the error of an estimate: the sum of weight times noise over its rows."""
+
+    space: Space
+    paths: Sequence[Path]
+    weights: Floats
+    noise: Floats
+    basis: Floats
+    """Orthonormal columns for all that the regression fits."""
+    leverage: Floats
+
+
+class Spread(NamedTuple):
+    variance: float
+    freedom: float
+
+    @classmethod
+    def of_sum(cls, spreads: Sequence["Spread"]) -> "Spread":
+        """For independent parts."""
+        total = sum(each.variance for each in spreads)
+        if not total:
+            return cls(0.0, np.inf)
+        return cls(total, 1 / sum((each.variance / total) ** 2 / each.freedom for each in spreads))
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the 95% interval."""
+        return float(stdtrit(self.freedom, 0.975) * self.variance**0.5)
+
+    def p_value(self, estimate: float) -> float:
+        """Two-sided, against 0."""
+        if not self.variance:
+            return float(not estimate)
+        return float(2 * stdtr(self.freedom, -abs(estimate) / self.variance**0.5))
+
+
+def sandwich(parts: Iterable[Influence], clusters: Mapping[str, Sequence[Integers]]) -> Spread:
+    """The variance of an estimate. `clusters` has, for each item, ways to group the rows of its table.
+
+    The noise of one item is taken to be independent of another's.
+    """
+    by_item: dict[str, list[Influence]] = {}
+    for part in parts:
+        if part.weights.any() and part.noise.any():
+            by_item.setdefault(part.space.frame.item, []).append(part)
+    spreads = []
+    for item, some in by_item.items():
+        plain = _correlated(some)
+        clustered = [_clustered(some, codes, plain) for codes in clusters.get(item, ())]
+        spreads.append(max([plain, *clustered], key=lambda spread: spread.margin))
+    return Spread.of_sum(spreads)
+
+
+def _alone(part: Influence) -> Spread:
+    length, free = np.linalg.norm(part.weights), max(part.space.free - len(part.basis), 1)
+    spread = np.linalg.norm(part.noise)
+    weights, noise = part.weights[None] / length, part.noise[None] / spread
+    corrections = part.space.correction(weights) if part.space.correction else None
+    widened = design_effect(part.space, part.paths, weights, noise, part.leverage, free, corrections)
+    return Spread(float((length * spread) ** 2 / free * widened.factor.item()), widened.freedom(free).item())
+
+
+def _correlated(parts: Sequence[Influence]) -> Spread:
+    """Regressions are as correlated as their influences, summed over runs of an instance's rows."""
+    spreads = [*map(_alone, parts)]
+    if len(parts) == 1:
+        return spreads[0]
+    table = parts[0].space.frame.table
+    periods, instances = int(table.time[-1]) + 1, int(table.instance.max()) + 1
+    runs = max(isqrt(len(table)) // instances, 1)
+    units = table.instance * runs + table.time * runs // periods
+    sums = np.array([_totals(part, units, part.weights * part.noise) for part in parts])
+    sums *= (np.sqrt([each.variance for each in spreads]) / np.linalg.norm(sums, axis=1))[:, None]
+    return Spread(float(np.square(sums.sum(axis=0)).sum()), Spread.of_sum(spreads).freedom)
+
+
+def _clustered(parts: Sequence[Influence], codes: Integers, plain: Spread) -> Spread:
+    """A cluster's leverage h_g is the share of its weights' sum of squares that the fit could reproduce."""
+    sums, masses = np.zeros((2, int(codes.max()) + 1))
+    for part in parts:
+        mass, rows = _totals(part, codes, part.weights**2), len(part.weights)
+        fitted = sum(_totals(part, codes, column * part.weights) ** 2 for column in part.basis)
+        hat = fitted / np.where(mass > 0, mass, np.inf) + _totals(part, codes, np.ones(rows)) / rows
+        # The residuals of a cluster that decides a coefficient alone say nothing of its noise.
+        kept = np.maximum(1 - hat, 1 / FEWEST_CLUSTERS)
+        sums += _totals(part, codes, part.weights * part.noise) / kept
+        masses += mass * np.vdot(part.noise, part.noise) / rows
+    count = np.count_nonzero(masses)
+    variance = float(np.vdot(sums, sums)) * (count - 1) / count
+    if count < FEWEST_CLUSTERS or variance <= plain.variance:
+        return plain
+    units = max(masses.sum() ** 2 / np.vdot(masses, masses) - 1, FEWEST_UNITS)
+    explained = plain.variance / variance
+    return Spread(variance, 1 / ((1 - explained) ** 2 / units + (1 - (1 - explained) ** 2) / plain.freedom))
+
+
+def _totals(part: Influence, codes: Integers, values: Floats) -> Floats:
+    """The sums of a regression's rows, in groups that number the rows of the whole table."""
+    return np.asarray(np.bincount(codes[part.space.frame.rows], values, int(codes.max()) + 1))

@@ -110,3 +110,12 @@ SEPARATED = 0.05
 
 PAPER_LEAST_EFFECT = 0.01
 """Section 8.2 of the paper calls a smaller squared partial correlation independence."""
+
+# Effects
+
+FEWEST_CLUSTERS = 5
+"""With fewer groups, two arms leave under three degrees of freedom, and Student's t has no finite variance."""
+
+WEAKEST_INSTRUMENT = 10
+"""Below this first-stage F, two-stage least squares is biased and its interval too short (Staiger and Stock
+1997)."""

@@ -1,0 +1,93 @@
+"""The one fit: the solution b of  sum over rows of z (y - g(x'b)) = 0.
+
+With z = x and no link g this is least squares. With a logit or log link it is quasi-likelihood (Wedderburn
+1974), which needs only the mean to be right. With z as the instruments predict x, it is two-stage least
+squares. In each case the error of b is, to first order, a weighted sum of the rows' noise.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from trcd_asp.stats.least_squares import leverage, orthonormal, residuals, whitening
+from trcd_asp.stats.settings import HORIZON, RANK_TOLERANCE
+from trcd_asp.tables.dataset import Floats
+
+
+class Link(NamedTuple):
+    name: str
+    predictor: Callable[[Floats], Floats]
+    """From the mean."""
+    mean: Callable[[Floats], Floats]
+    """From the linear predictor."""
+    slope: Callable[[Floats], Floats]
+    """Of the mean in the linear predictor, from the mean."""
+
+
+def _exp(predictor: Floats) -> Floats:
+    return np.asarray(np.exp(np.minimum(predictor, -np.log(RANK_TOLERANCE))))
+
+
+LOG = Link("log", np.log, _exp, lambda mean: mean)
+LOGIT = Link("logit", logit, expit, lambda mean: mean * (1 - mean))
+
+
+class Fit:
+    """Least squares of some outputs on `columns`, beside an orthonormal basis that is `held`."""
+
+    link: Link | None = None
+
+    def __init__(
+        self, outputs: Floats, columns: Floats, held: Floats, instruments: Floats | None = None
+    ) -> None:
+        self.columns = residuals(columns, held)
+        moving = self.columns
+        if instruments is not None:
+            moving = moving - residuals(moving, orthonormal(residuals(instruments, held)))
+        self._factor(moving, held)
+        outputs = residuals(outputs, held)
+        self.coefficients: Floats = outputs @ self.solving.T @ self.scaling
+        """Outputs by columns."""
+        self.noise: Floats = outputs - self.coefficients @ self.columns
+        self.errors = self.noise
+        """The residuals in the outputs' units."""
+
+    def _factor(self, moving: Floats, held: Floats) -> None:
+        self._gram = moving @ moving.T
+        self.scaling = whitening(self._gram, moving.shape[1])
+        self.basis = np.concatenate([held, self.scaling @ moving])
+        self.solving = self.basis[len(held) :]
+        self.leverage = leverage(self.basis)
+
+    def weights(self, gradient: Floats) -> Floats:
+        """The weight of each row's noise in an estimate that moves so with the coefficients."""
+        return np.asarray(gradient @ self.scaling.T @ self.solving)
+
+    def determines(self, gradient: Floats) -> bool:
+        """Whether such an estimate is the same for all coefficients that fit equally well."""
+        lost = gradient @ self.scaling.T @ self.scaling @ self._gram - gradient
+        return bool(np.vdot(lost, lost) <= RANK_TOLERANCE**0.5 * np.vdot(gradient, gradient))
+
+
+class LinkedFit(Fit):
+    """By iteratively reweighted least squares. The held columns and a constant follow the `columns`."""
+
+    link: Link
+
+    def __init__(self, outputs: Floats, columns: Floats, held: Floats, link: Link) -> None:
+        rows = outputs.shape[1]
+        self.link, self.columns = link, np.concatenate([columns, held * rows**0.5, np.ones((1, rows))])
+        self.predictor = link.predictor((outputs + outputs.mean()) / 2)
+        for _ in range(HORIZON):
+            mean = link.mean(self.predictor)
+            root = np.sqrt(np.maximum(link.slope(mean), RANK_TOLERANCE))
+            self._factor(self.columns * root, held[:0])
+            working = self.predictor * root + (outputs - mean) / root
+            self.coefficients = working @ self.solving.T @ self.scaling
+            self.predictor = self.coefficients @ self.columns
+            if np.square(link.mean(self.predictor) - mean).mean() < RANK_TOLERANCE:
+                break
+        self.errors = outputs - link.mean(self.predictor)
+        self.noise = self.errors / root
