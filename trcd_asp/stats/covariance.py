@@ -23,6 +23,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from trcd_asp.model.paths import Path
+from trcd_asp.stats.absorb import OWN_TREND
 from trcd_asp.stats.kernels import ties
 from trcd_asp.stats.settings import (
     FEWEST_CLUSTERS,
@@ -74,10 +75,22 @@ def design_effect(
         spare = np.maximum(tied.units - SPENT_UNITS, tied.units / 3)[:, None]
         factor = 1 + tied.excess * tied.units[:, None] / spare
         found = found.times(DesignEffect.estimated(factor, np.maximum(spare, FEWEST_UNITS)))
+    if OWN_TREND in space.groupings:  # what that leaves of an instance's covariance, no kernel spans
+        by_instance = _by_instance(space, weights, noise, free)
+        larger = by_instance.factor > found.factor
+        found = DesignEffect(*(np.where(larger, *both) for both in zip(by_instance, found, strict=True)))
     if corrections is not None:
         share = np.vecdot(corrections, corrections)[:, None]
         found = found.times(DesignEffect.estimated(1 + NICKELL_INFLATION * share))
     return found
+
+
+def _by_instance(space: Space, weights: Floats, noise: Floats, free: int) -> DesignEffect:
+    """Liang and Zeger's variance (1986), with each instance as a cluster."""
+    codes = space.frame.instance
+    totals = np.array([[np.bincount(codes, each * other) for other in noise] for each in weights])
+    factor = np.vecdot(totals, totals) * free / np.maximum(np.vecdot(noise, noise), RANK_TOLERANCE)
+    return DesignEffect.estimated(np.maximum(factor, 1), totals.shape[-1])
 
 
 def _unequal_spread(

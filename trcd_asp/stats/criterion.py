@@ -159,7 +159,9 @@ class Selection:
             step, fit = steps[0], self[chosen | {steps[0]}]
             term = residuals(gram.rows([step]), orthonormal(gram.rows(sorted(chosen)), 1))
             noise = residuals(gram.rows([self.target]), orthonormal(gram.rows([*chosen, step]), 1))
-            tied = ties(gram.space.frame, [z.path for z in gram.terms[step].variables], term, noise, gram.free)
+            tied = ties(
+                gram.space.frame, [z.path for z in gram.terms[step].variables], term, noise, gram.free
+            )
             design_effect = 1 + float(tied.excess.mean()) if tied else 1
             if self[chosen].deviance - fit.deviance > design_effect * self.prices[step]:
                 chosen |= {step}

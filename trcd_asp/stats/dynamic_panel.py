@@ -73,10 +73,14 @@ class _Moments(NamedTuple):
     def gains(self, inputs: Sequence[Integers], slopes: Floats, cross: Floats) -> Floats:
         """The squared partial correlation of each series with each lagged column."""
         least, found = RANK_TOLERANCE**0.5 * max(self.own.max(), 1), []
-        for each, left, noise in zip(inputs, cross - slopes @ self.own, self.shocks(slopes).diagonal(), strict=True):
+        for each, left, noise in zip(
+            inputs, cross - slopes @ self.own, self.shocks(slopes).diagonal(), strict=True
+        ):
             shared = whitening(self.own[np.ix_(each, each)], self.own.max()) @ self.own[each]
             spreads = self.own.diagonal() - np.square(shared).sum(axis=0)
-            found.append(np.where(spreads > least, left**2, 0) / np.maximum(spreads, least) / max(noise, least))
+            found.append(
+                np.where(spreads > least, left**2, 0) / np.maximum(spreads, least) / max(noise, least)
+            )
         return np.array(found)
 
 

@@ -122,7 +122,9 @@ class Equations:
         still = {self.places[x] for x in allowed if shares[self.places[x]] < HARDLY}
         search = Selection(self.pooled, self.places[effect], self.prices(self.pooled, effect, criterion))
         start = Chosen(self.places[x] for x in self.variables_in(chosen))
-        return [self.variables[place] for place in sorted(search.despite_ties(still.__contains__, start) - start)]
+        return [
+            self.variables[place] for place in sorted(search.despite_ties(still.__contains__, start) - start)
+        ]
 
     def _left(self, effect: Variable, chosen: Chosen) -> Residuals:
         basis = orthonormal(self.gram.rows(sorted(chosen)), 1)

@@ -74,7 +74,9 @@ def choose_groupings(
     return {each: found[each] for each in ordered(found)}
 
 
-def _evidence(space: Space, equations: Equations, before: Mapping[Variable, _Fit], option: Grouping) -> _Evidence:
+def _evidence(
+    space: Space, equations: Equations, before: Mapping[Variable, _Fit], option: Grouping
+) -> _Evidence:
     """The clearest of any equation, for one more grouping."""
     wider = Space(space.frame, ordered([*space.groupings, option]))
     if wider.groupings == space.groupings or wider.free < FEWEST_ROWS:
@@ -90,7 +92,10 @@ def _evidence(space: Space, equations: Equations, before: Mapping[Variable, _Fit
     equations = {y: [*dict.fromkeys([*terms, line(pasts[y])])] for y, terms in equations.items()}
     variables = {*equations, *(z for terms in equations.values() for term in terms for z in term.variables)}
     frame = space.frame.where(space.frame.aggregate(next(iter(pasts.values()))).known)
-    if OWN_TREND not in groupings_of(frame):
+    if (
+        OWN_TREND not in groupings_of(frame)
+        or Space(frame, wider.groupings).free < len(frame) / 2 - frame.time[-1]
+    ):
         return _Evidence()
     rivals = (without_nickell_bias(Space(frame, each.groupings), variables) for each in (space, wider))
     # The correction adds noise, so the trends must also win by Akaike's criterion.

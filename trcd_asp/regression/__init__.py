@@ -1,1 +1,0 @@
-"""Least squares on relational variables: columns, designs, variances and stepwise search."""
