@@ -55,7 +55,7 @@ def partial_test(held: Regression, x: Variable, y: Variable, *shapes: Term) -> O
     noise = residuals(effect, cause)
     if len(cause) > 1 or len(effect) > 1:
         # Along their principal axes under HC3's weights, no result depends on how the columns were coded.
-        weights = np.maximum(1 - hat, RANK_TOLERANCE**0.5) ** -2
+        weights = np.maximum(1 - hat, RANK_TOLERANCE) ** -2
         turn, other = _axes(cause, weights * leverage(noise)), _axes(noise, weights * leverage(cause))
         cause, scaling, effect, noise = turn @ cause, turn @ scaling, other @ effect, other @ noise
     corrections = space.correction(cause) if space.correction else None

@@ -71,13 +71,13 @@ def _deepened(frame: Frame, near: Candidates) -> Candidates:
     lagged = {x for xs in near.values() for x in xs if x.path.lag}
     offered = sorted(((x, _at(x, lag)) for lag in lags for x in lagged), key=lambda pair: depth(pair[1]))
     deeper: dict[Variable, list[Variable]] = {x: [] for x in lagged}
-    room = min(MOST_CELLS / max(len(frame), 1), MOST_CELLS**0.5 / 2)
+    room = MOST_CELLS / max(len(frame), SMALLEST_SAMPLE / 2)
     for _, equally_priced in groupby(offered, key=lambda pair: depth(pair[1])):
         if room <= 0:
             break
         for x, deep in equally_priced:
             deeper[x].append(deep)
-            room -= max(len(frame.source.column(x).labels), 1)
+            room -= max(len(frame.source.column(x).labels), 1) * x.path.hops**2
     return {y: (*xs, *(z for x in xs for z in deeper.get(x, ()))) for y, xs in near.items()}
 
 

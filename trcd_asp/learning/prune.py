@@ -131,6 +131,10 @@ class LikelyCandidates:
             if x.owner in (z.owner, *(each.owner for each in neighbours[z.owner]))
         }
         given, search = {*trial.given}, equations.selection(y)
+        # If a hidden cause makes a corner a collider, the score had to give `y` all its causes as well.
+        known = {(each.owner, each.path.lag) for each in (x, *given)}
+        colliders = {z for z in given if all((w.owner, w.path.lag) in known for w in self._causes[z.owner])}
+        thirds = {z for z in thirds if z in colliders or not equations.frame[z].usable.all()}
 
         def gain(variables: set[Variable]) -> float:
             def terms(some: set[Variable]) -> Chosen:

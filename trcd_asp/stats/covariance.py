@@ -99,7 +99,7 @@ def _unequal_spread(
     """Absorbed groups shrink each residual. That is undone once, on average, and not twice as HC3 would."""
     rows, squares = len(space.frame), np.square(weights)
     kept = (space.free + 1) / rows
-    jackknifed = np.square(noise / np.maximum(1 - 1 / rows - leverage / kept, RANK_TOLERANCE**0.5))
+    jackknifed = np.square(noise / np.maximum(1 - 1 / rows - leverage / kept, RANK_TOLERANCE))
     classical = np.maximum(np.vecdot(noise, noise), RANK_TOLERANCE) / free
     factor = np.maximum(squares @ jackknifed.T / classical / kept, 1)
     return DesignEffect.estimated(factor, 1 / np.vecdot(squares, squares)[:, None])

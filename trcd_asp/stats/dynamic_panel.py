@@ -155,7 +155,9 @@ class _Autoregression:
         responses[deepest] = np.eye(count)
         for period in range(deepest + 1, len(responses)):
             responses[period] = transitions @ responses[period - self._distinct].reshape(-1, count)
-        return responses[deepest:]
+        # An explosive fit is slowed to where its responses grow no faster than a trend.
+        growth = max(np.abs(responses[-1]).max() / self._steps, 1) ** (1 / self._steps)
+        return np.asarray(responses[deepest:] / growth ** np.arange(self._steps)[:, None, None])
 
 
 def _hat_weights(space: Space, deepest: int) -> Floats:

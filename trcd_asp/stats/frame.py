@@ -1,5 +1,6 @@
 """The rows of a regression, and each variable on them as standardised columns."""
 
+import math
 from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -8,14 +9,14 @@ import numpy as np
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.least_squares import Mask, whitening
 from trcd_asp.stats.sampling import sample_size, sampled
-from trcd_asp.stats.settings import FENCE, RANK_TOLERANCE
+from trcd_asp.stats.settings import CLIPPED, FENCE, RANK_TOLERANCE
 from trcd_asp.stats.source import Aggregate, Source, Unit
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers
 
 T = TypeVar("T")
 
-_CACHED_NUMBERS = 40_000_000
+_CACHED_NUMBERS = 25_000_000
 
 
 class Regressor(NamedTuple):
@@ -165,8 +166,11 @@ def compact(codes: Integers) -> Integers:
 
 
 def _clipped(values: Floats) -> Floats:
-    low, high = np.quantile(values, [0.25, 0.75])
+    """A far group that is too large to clip, such as a control arm, keeps its values."""
+    outer = min(math.ceil(CLIPPED * values.size), values.size // 4)
+    places = [outer, values.size // 4, -1 - values.size // 4, -1 - outer]
+    lowest, low, high, highest = np.partition(values[0], places)[places]
     spread = high - low
     if spread <= RANK_TOLERANCE * max(abs(low), abs(high)):
         return values
-    return np.asarray(np.clip(values, low - FENCE * spread, high + FENCE * spread))
+    return np.asarray(np.clip(values, min(low - FENCE * spread, lowest), max(high + FENCE * spread, highest)))

@@ -97,9 +97,11 @@ def _evidence(
         or Space(frame, wider.groupings).free < len(frame) / 2 - frame.time[-1]
     ):
         return _Evidence()
-    rivals = (without_nickell_bias(Space(frame, each.groupings), variables) for each in (space, wider))
-    # The correction adds noise, so the trends must also win by Akaike's criterion.
-    return _f_test(*(_fits(each, equations) for each in rivals), least=2)
+    rivals = [Space(frame, each.groupings) for each in (space, wider)]
+    # The correction adds noise, so the trends must also win by Akaike's criterion, without it and with it.
+    if _f_test(*(_fits(each, equations) for each in rivals), least=2) == _Evidence():
+        return _Evidence()
+    return _f_test(*(_fits(without_nickell_bias(each, variables), equations) for each in rivals), least=2)
 
 
 def _fits(space: Space, equations: Equations) -> dict[Variable, _Fit]:

@@ -18,7 +18,7 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND
 from trcd_asp.stats.criterion import Criterion, gains
 from trcd_asp.stats.least_squares import orthonormal, slices
-from trcd_asp.stats.settings import INTERACTING, KNOTS, NEW_TERMS, ROWS_PER_COLUMN, TREND_DEGREES
+from trcd_asp.stats.settings import INTERACTING, KNOTS, NEW_TERMS, RANK_TOLERANCE, ROWS_PER_COLUMN, TREND_DEGREES
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import CALENDAR, DETERMINISTIC, Term, curves, interaction
 from trcd_asp.tables.dataset import Floats
@@ -144,8 +144,7 @@ class Offers:
             return
         terms = [Term("trend", (), degree) for degree in TREND_DEGREES]
         terms += [Term("season", (), cycle) for cycle in CALENDAR]
-        terms += self._best_cycles(fit)
-        terms += [Term("shift", (), period) for _, period in self._best_breaks(None, fit)]
+        terms += [*self._best_cycles(fit), self._best_shift(fit)]
         yield from (term for term in terms if DETERMINISTIC[term.kind] in self._contexts)
 
     def _best_cycles(self, fit: Residuals) -> Iterator[Term]:
@@ -164,20 +163,21 @@ class Offers:
             if 1 < length <= INTERACTING * 2:
                 yield Term("season", (), length)
 
-    def _best_breaks(self, columns: Floats | None, fit: Residuals) -> Iterator[tuple[float, int]]:
-        """For each column, or else a constant: the largest gain from a break in its slope, and its period.
-
-        This is the likelihood ratio of Quandt (1960), from cumulative sums.
-        """
+    def _best_shift(self, fit: Residuals) -> Term:
+        """The one with the largest likelihood ratio (Quandt 1960), from cumulative sums."""
         time = self._frame.time
         ends = np.flatnonzero(np.diff(time))
-        columns = np.ones((1, len(time))) if columns is None else columns
-        weight = np.square(columns).cumsum(axis=1)
+        explained, held = (np.square(each.cumsum(axis=1)[:, ends]).sum(axis=0) for each in (fit.noise, fit.basis))
+        left = (ends + 1) * (1 - (ends + 1) / len(time)) - held
+        return Term("shift", (), int(time[ends[np.argmax(explained / np.maximum(left, RANK_TOLERANCE**0.5))] + 1]))
+
+    def _best_breaks(self, columns: Floats, fit: Residuals) -> Iterator[tuple[float, int]]:
+        """For each column, the same for a break in its slope: its gain and its period."""
+        time = self._frame.time
+        ends = np.flatnonzero(np.diff(time))
+        weight, cross = np.square(columns).cumsum(axis=1), (columns * fit.noise).cumsum(axis=1)
         shares = weight[:, ends] / weight[:, -1:]
-        explained = np.zeros_like(shares)
-        for noise in fit.noise:
-            cross = (columns * noise).cumsum(axis=1)
-            explained += np.square(cross[:, ends] - shares * cross[:, -1:])
+        explained = np.square(cross[:, ends] - shares * cross[:, -1:])
         found = explained / np.maximum(weight[:, -1:] * shares * (1 - shares), 1) * fit.free
         return zip(found.max(axis=1).tolist(), time[ends[found.argmax(axis=1)] + 1].tolist(), strict=True)
 

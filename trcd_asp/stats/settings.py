@@ -34,6 +34,10 @@ TREND_DEGREES = (1, 3, 6)
 FENCE = 3
 """The score clips values so many interquartile ranges beyond the quartiles: Tukey's far fences."""
 
+CLIPPED = 0.01
+"""But it clips no more than this share at either end. The paper's generator needs that: there a set that is
+seldom filled can put all the rows that show its effect beyond a fence."""
+
 # The criterion
 
 NONLINEAR_RIVALS = 4
