@@ -24,8 +24,8 @@ import numpy as np
 import trcd_asp as trcd
 from benchmarks.hidden_causes import Case, counts, dag, panel, series
 from trcd_asp.learning.pipeline import Pipeline
-from trcd_asp.learning.records import MARKS
 from trcd_asp.model.schema import plain_schema
+from trcd_asp.results.records import MARKS
 from trcd_asp.simulation.values import ExplosionError
 
 

@@ -5,10 +5,7 @@ from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .errors import TrcdError as TrcdError
 from .experiments.reproduction import reproduce as reproduce
-from .learning.explanation import explain as explain
 from .learning.learn import learn as learn
-from .learning.result import Result as Result
-from .learning.saved import load_result as load_result
 from .model.loading import load_model as load_model
 from .model.model import Model as Model
 from .model.paths import Dependency as Dependency
@@ -41,6 +38,9 @@ from .report.exports import to_networkx as to_networkx
 from .report.exports import to_toml as to_toml
 from .report.page import to_html as to_html
 from .report.pictures import draw as draw
+from .results.explanation import explain as explain
+from .results.result import Result as Result
+from .results.saved import load_result as load_result
 from .simulation.examples import write_example as write_example
 from .simulation.random_models import random_model as random_model
 from .simulation.random_models import random_schema as random_schema

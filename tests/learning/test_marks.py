@@ -11,8 +11,8 @@ import trcd_asp as trcd
 from benchmarks.marks import affects, model_with_hidden_parts
 from trcd_asp import learning
 from trcd_asp.learning.marks_witnesses import witnesses
-from trcd_asp.learning.records import MARKS
 from trcd_asp.model.paths import brief, short
+from trcd_asp.results.records import MARKS
 from trcd_asp.solver.grounding import TooHard
 
 Y_STRUCTURE = "A -> C <- B; C -> D"

@@ -13,9 +13,9 @@ import pytest
 
 import trcd_asp as trcd
 from tests.samples import noise
-from trcd_asp.learning.records import Edge
 from trcd_asp.model.notation import parse_dependency
 from trcd_asp.report.styles import edge_style
+from trcd_asp.results.records import Edge
 
 MARKUP = ["<b>x</b>", "a &amp; b", 'say "hi"', "back\\N\\", "größe"]
 

@@ -19,14 +19,14 @@ from trcd_asp.effects.rivals import rival_models
 from trcd_asp.effects.routes import Routes
 from trcd_asp.effects.treatment import Contrast, contrasts
 from trcd_asp.errors import InputError, located, require_count
-from trcd_asp.learning.records import CAUSE, MARKS
-from trcd_asp.learning.result import Result
-from trcd_asp.learning.saved import load_either
-from trcd_asp.learning.units import glossary_of
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Variable, short
 from trcd_asp.model.unchanging import settled
 from trcd_asp.model.validity import read_sides
+from trcd_asp.results.records import CAUSE, MARKS
+from trcd_asp.results.result import Result
+from trcd_asp.results.saved import load_either
+from trcd_asp.results.units import glossary_of
 from trcd_asp.support.parallel import Workers, parallel_map, require_workers
 from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Data

@@ -12,9 +12,9 @@ from scipy.special import chdtrc
 
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.effects.routes import Routes
-from trcd_asp.learning.result import Result
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.results.result import Result
 from trcd_asp.stats.least_squares import orthonormal, residuals
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import flags, line

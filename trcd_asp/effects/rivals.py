@@ -8,13 +8,13 @@ import networkx as nx
 
 from trcd_asp.effects.routes import Routes
 from trcd_asp.errors import InputError, LimitError
-from trcd_asp.learning.result import Result
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.loading import checked_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable, brief
 from trcd_asp.orientation.arrows import arrow_of, turned
 from trcd_asp.orientation.members import COUNT_LIMIT, Members, Turn
+from trcd_asp.results.result import Result
 
 MOST_TURNS = 64
 """So many joint reversals of doubtful edges are tried, beyond each edge's own."""

@@ -7,9 +7,9 @@ import numpy as np
 from trcd_asp.experiments.plan import TESTS, Case, Plan, Record, SummaryTable
 from trcd_asp.experiments.plots import plot_recovery
 from trcd_asp.learning.learn import learn
-from trcd_asp.learning.result import Result
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
+from trcd_asp.results.result import Result
 from trcd_asp.simulation.values import simulate
 from trcd_asp.tables.dataset import Data
 

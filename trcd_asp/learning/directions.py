@@ -9,7 +9,6 @@ from trcd_asp.errors import InputError
 from trcd_asp.learning.adjacencies import Adjacencies
 from trcd_asp.learning.colliders import Weigh
 from trcd_asp.learning.reasons import Reasons, TripleFinding
-from trcd_asp.learning.records import Edge, Fact
 from trcd_asp.model.knowledge import Influence, Knowledge, attribute_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
@@ -18,6 +17,7 @@ from trcd_asp.orientation.arrows import arrow_of, turned
 from trcd_asp.orientation.statuses import arrow_statuses
 from trcd_asp.orientation.triples import Triple, unshielded_triples
 from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, settle
+from trcd_asp.results.records import Edge, Fact
 
 TIME_LIMIT = 60.0
 MARGIN = 1.0

@@ -7,10 +7,10 @@ from scipy.special import chdtrc
 
 from trcd_asp.citests.choice import KINDS
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.learning.records import Held
 from trcd_asp.learning.score import ScoreSearch
 from trcd_asp.model.glossary import Glossary
 from trcd_asp.model.paths import Variable, short
+from trcd_asp.results.records import Held
 from trcd_asp.stats.absorb import Grouping
 from trcd_asp.stats.terms import DETERMINISTIC, Term
 from trcd_asp.support.wording import listed

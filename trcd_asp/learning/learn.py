@@ -11,8 +11,6 @@ from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
 from trcd_asp.learning.directions import TIME_LIMIT
 from trcd_asp.learning.pipeline import Discovery, Pipeline
-from trcd_asp.learning.records import ORACLE, Settings, Stability, undirected
-from trcd_asp.learning.result import Result
 from trcd_asp.learning.slopes import with_slopes
 from trcd_asp.model.candidates import candidates, require_bounds, require_size
 from trcd_asp.model.formats.knowledge_table import read_knowledge
@@ -23,6 +21,8 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.validity import validate
 from trcd_asp.queries.lifting import SEMANTICS
+from trcd_asp.results.records import ORACLE, Settings, Stability, undirected
+from trcd_asp.results.result import Result
 from trcd_asp.stats.settings import ALPHA
 from trcd_asp.support.parallel import Workers, require_workers
 from trcd_asp.tables.dataset import Finding
@@ -102,9 +102,9 @@ def learn(
     # An oracle needs neither pandas nor scipy.
     from trcd_asp.citests.choice import choose_test, name_of
     from trcd_asp.learning.lags import choose_lag
-    from trcd_asp.learning.relations import Relations
     from trcd_asp.learning.stability import require_sampling, stability
-    from trcd_asp.learning.units import glossary_of
+    from trcd_asp.results.partial_residuals import Relations
+    from trcd_asp.results.units import glossary_of
     from trcd_asp.tables.loading import load_data
 
     data, hops = load_data(source), HOPS if hops is None else hops

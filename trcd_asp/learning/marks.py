@@ -12,11 +12,11 @@ from trcd_asp.errors import TimeLimitError
 from trcd_asp.learning.directions import Orientation
 from trcd_asp.learning.marks_facts import Clue
 from trcd_asp.learning.marks_witnesses import lifelong_attributes
-from trcd_asp.learning.records import CAUSE, POSSIBLY_CONFOUNDED, SUSPECT, Fact
 from trcd_asp.model.knowledge import Influence, Knowledge, attribute_term, claim_terms
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.orientation.arrows import pattern_input
+from trcd_asp.results.records import CAUSE, POSSIBLY_CONFOUNDED, SUSPECT, Fact
 from trcd_asp.solver.grounding import Grounding, TooHard
 from trcd_asp.solver.program import FEW_FACTS, Program
 from trcd_asp.solver.rivals import OPTIONS, Rivals

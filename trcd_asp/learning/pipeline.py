@@ -13,13 +13,13 @@ from trcd_asp.learning.directions import Orientation, orient
 from trcd_asp.learning.marks import marked
 from trcd_asp.learning.marks_facts import gather
 from trcd_asp.learning.pc import AllCandidates, Neighbours
-from trcd_asp.learning.records import REGRESSIONS, Edge, Held, Settings
 from trcd_asp.model.candidates import Candidates, candidates
 from trcd_asp.model.exclusions import admitted
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.records import REGRESSIONS, Edge, Held, Settings
 from trcd_asp.support.parallel import Workers
 from trcd_asp.tables.dataset import Finding
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from trcd_asp.learning.colliders import Evidence
-from trcd_asp.learning.records import Edge, Fact
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.orientation.arrows import Arrow, AttributeTriple, Vertex, arrow_of
@@ -21,6 +20,7 @@ from trcd_asp.orientation.rules import (
 )
 from trcd_asp.orientation.triples import Triple, describe_status
 from trcd_asp.orientation.weighted import Status
+from trcd_asp.results.records import Edge, Fact
 from trcd_asp.solver.terms import Term
 
 

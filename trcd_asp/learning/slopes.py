@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from trcd_asp.citests.protocol import IndependenceTest, Question
 from trcd_asp.learning.asking import ask_all
-from trcd_asp.learning.records import Edge
-from trcd_asp.learning.result import Result
 from trcd_asp.model.paths import Variable
+from trcd_asp.results.records import Edge
+from trcd_asp.results.result import Result
 from trcd_asp.support.parallel import Workers
 
 

@@ -19,8 +19,8 @@ from trcd_asp.citests.protocol import IndependenceTest, Outcome
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.errors import InputError
 from trcd_asp.learning.pipeline import Discovery, Pipeline
-from trcd_asp.learning.records import Stability
 from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.results.records import Stability
 from trcd_asp.stats.least_squares import Mask
 from trcd_asp.stats.source import Sample
 from trcd_asp.support.parallel import Workers, parallel_map

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
-from trcd_asp.learning.records import CAUSE, Edge
-from trcd_asp.learning.text import figure, slope_text
 from trcd_asp.model.paths import Variable
 from trcd_asp.report.dot import Dot, Markup, span, table
 from trcd_asp.report.nodes import GraphNode, ends, node_of, time_label, upward
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import SLATE, attribute_remark, attribute_style, edge_style, key, sample
+from trcd_asp.results.records import CAUSE, Edge
+from trcd_asp.results.text import figure, slope_text
 from trcd_asp.support.wording import listed
 
 SMALL = 9

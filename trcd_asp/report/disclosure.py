@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from trcd_asp.learning.result import Result
 from trcd_asp.model.paths import Dependency, short
+from trcd_asp.results.result import Result
 from trcd_asp.support.wording import listed
 
 

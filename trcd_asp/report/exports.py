@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 from trcd_asp.citests.protocol import SLOPE_FIELDS
 from trcd_asp.effects.result import Effect
 from trcd_asp.errors import InputError, TrcdError
-from trcd_asp.learning.result import Result
-from trcd_asp.learning.saved import load_either
 from trcd_asp.model.facts import dependency_facts, schema_facts
 from trcd_asp.model.formats.dagitty import write_dagitty
 from trcd_asp.model.formats.graphs import UNTAKEN, edge_attributes, graph_attributes, node_attributes
@@ -22,6 +20,8 @@ from trcd_asp.report.ownership import require_replaceable, write_export
 from trcd_asp.report.page import to_html
 from trcd_asp.report.pictures import PICTURE_FORMATS, Picture, draw
 from trcd_asp.report.structure import structure_of
+from trcd_asp.results.result import Result
+from trcd_asp.results.saved import load_either
 from trcd_asp.support.extras import require_extra
 from trcd_asp.support.files import FilePath, ending_of
 

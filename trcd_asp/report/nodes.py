@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from trcd_asp.learning.records import Edge
 from trcd_asp.model.nouns import printable
 from trcd_asp.model.paths import PLAIN_ENTITY, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.records import Edge
 
 
 class GraphNode(NamedTuple):

@@ -11,7 +11,7 @@ import zlib
 from pathlib import Path
 
 from trcd_asp.errors import InputError
-from trcd_asp.learning.records import MARKS
+from trcd_asp.results.records import MARKS
 from trcd_asp.support.files import FilePath, read_bytes, replacing, require_folder
 
 _LARGEST_EXPORT = 2**28
@@ -91,7 +91,7 @@ def _is_ours(content: bytes, form: str) -> bool:
 
 def _is_result(text: str) -> bool:
     """Whether it is laid out as `save` or `learn --json` does, and loses nothing in being read."""
-    from trcd_asp.learning.saved import load_result
+    from trcd_asp.results.saved import load_result
 
     try:
         saved = json.loads(text)

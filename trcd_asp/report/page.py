@@ -10,11 +10,11 @@ from string import Template
 from typing import Any
 
 from trcd_asp.errors import InputError
-from trcd_asp.learning.findings import without_examples
-from trcd_asp.learning.result import Result
-from trcd_asp.learning.saved import load_either
 from trcd_asp.report.content import content
 from trcd_asp.report.disclosure import with_numbered_labels
+from trcd_asp.results.findings import without_examples
+from trcd_asp.results.result import Result
+from trcd_asp.results.saved import load_either
 
 _SCRIPTS = ("elements.js", "layout.js", "graph.js", "plots.js", "panels.js", "main.js")
 

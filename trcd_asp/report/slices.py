@@ -6,12 +6,12 @@ Graphviz would lay each slice out differently, so every position is fixed here, 
 from itertools import pairwise
 from typing import NamedTuple
 
-from trcd_asp.learning.records import Edge
 from trcd_asp.model.paths import Variable, canonical
 from trcd_asp.model.schema import Item, Schema
 from trcd_asp.report.dot import Badge, Dot, Lines
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import GREY, attribute_remark, attribute_style, edge_remark, edge_style
+from trcd_asp.results.records import Edge
 
 ROW, GAP, LETTER, TIP, LINE = 30, 34, 6.4, 9, 13.2
 BETWEEN_SLICES = 230

@@ -2,12 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from trcd_asp.learning.records import CAUSE, Edge, surest_first
-from trcd_asp.learning.result import Result
-from trcd_asp.learning.saved import load_either
 from trcd_asp.model.glossary import Glossary
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.records import CAUSE, Edge, surest_first
+from trcd_asp.results.result import Result
+from trcd_asp.results.saved import load_either
 
 
 class Structure(NamedTuple):

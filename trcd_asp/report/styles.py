@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from trcd_asp.learning.records import ASSUMED, CAUSE, POSSIBLY_CONFOUNDED, SUSPECT, UNMARKED, UNORIENTED, Edge
 from trcd_asp.model.paths import Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.report.dot import Markup, span
+from trcd_asp.results.records import ASSUMED, CAUSE, POSSIBLY_CONFOUNDED, SUSPECT, UNMARKED, UNORIENTED, Edge
 
 GREY, BLUE, ORANGE, RED, GREEN = "#9aa0a6", "#1a5fb4", "#b5640a", "#c01c28", "#1b7a43"
 SHADE, SLATE = "#d5d8dc", "#5f6368"

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from trcd_asp.citests.protocol import Trial
-from trcd_asp.learning.records import trial_to_dict
 from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.model.statements import statement_text
+from trcd_asp.results.records import trial_to_dict
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 

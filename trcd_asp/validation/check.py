@@ -8,9 +8,9 @@ import numpy as np
 
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.learning.families import families
-from trcd_asp.learning.findings import said_once
 from trcd_asp.model.candidates import candidates, require_bounds
 from trcd_asp.model.schema import Item
+from trcd_asp.results.findings import said_once
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Column, Data, Finding

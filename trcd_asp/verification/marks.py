@@ -5,13 +5,13 @@ from typing import Any
 
 from trcd_asp.citests.oracle import Oracle
 from trcd_asp.errors import InputError
-from trcd_asp.learning.records import CAUSE
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, brief
 from trcd_asp.model.statements import Statement
 from trcd_asp.queries.from_facts import certain_ancestors
+from trcd_asp.results.records import CAUSE
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked

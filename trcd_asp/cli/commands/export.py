@@ -28,9 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from trcd_asp.learning.saved import load_either
     from trcd_asp.report.exports import require_writable, save_all
     from trcd_asp.report.pictures import PICTURE_FORMATS
+    from trcd_asp.results.saved import load_either
 
     forms = {*map(require_writable, arguments.files)}
     if (arguments.focus is not None or arguments.slices) and forms.isdisjoint(PICTURE_FORMATS):

@@ -8,8 +8,12 @@ from typing import Any
 
 import trcd_asp
 from trcd_asp.citests.protocol import Trial
-from trcd_asp.learning.adjacencies import Levels
-from trcd_asp.learning.records import (
+from trcd_asp.model.glossary import Glossary, Measure
+from trcd_asp.model.loading import load_model
+from trcd_asp.model.model import Model
+from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.schema import Schema
+from trcd_asp.results.records import (
     Edge,
     Fact,
     Held,
@@ -19,12 +23,7 @@ from trcd_asp.learning.records import (
     outcome_to_dict,
     trial_to_dict,
 )
-from trcd_asp.learning.text import result_text
-from trcd_asp.model.glossary import Glossary, Measure
-from trcd_asp.model.loading import load_model
-from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Dependency, Variable
-from trcd_asp.model.schema import Schema
+from trcd_asp.results.text import result_text
 from trcd_asp.stats.settings import NEAR
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import listed
@@ -54,8 +53,8 @@ class Result:
     """Arrows that knowledge forces against the data, and edges of the data that it rules out altogether."""
     findings: tuple[Finding, ...] = ()
     timed_out: bool = False
-    levels: Levels = field(default_factory=dict)
-    """Results of format 1 do not say."""
+    levels: Mapping[str, float] = field(default_factory=dict)
+    """For each item, the largest p-value that keeps a cause. Results of format 1 do not say."""
     unproposed: frozenset[Dependency] = frozenset()
     """Candidates that the score saw no reason to test."""
     context: tuple[Held, ...] = ()

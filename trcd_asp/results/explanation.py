@@ -5,8 +5,11 @@ from typing import Any
 
 from trcd_asp.citests.protocol import Certain, Trial
 from trcd_asp.errors import InputError
-from trcd_asp.learning.findings import shortened
-from trcd_asp.learning.records import (
+from trcd_asp.model.notation import parse_dependency
+from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.validity import validate
+from trcd_asp.results.findings import shortened
+from trcd_asp.results.records import (
     MARKS,
     ORACLE,
     POSSIBLY_CONFOUNDED,
@@ -21,11 +24,8 @@ from trcd_asp.learning.records import (
     undirected,
     written,
 )
-from trcd_asp.learning.result import Result
-from trcd_asp.learning.text import sentence, size
-from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency, Variable
-from trcd_asp.model.validity import validate
+from trcd_asp.results.result import Result
+from trcd_asp.results.text import sentence, size
 from trcd_asp.support.printing import readable
 
 RULES = {

@@ -9,7 +9,14 @@ from typing import Any
 
 from trcd_asp.citests.protocol import SLOPE_FIELDS, Estimate, Outcome, Trial
 from trcd_asp.errors import InputError, located, resolve_name
-from trcd_asp.learning.records import (
+from trcd_asp.model.formats.saved_result import is_saved_result, read_schema
+from trcd_asp.model.glossary import Measure
+from trcd_asp.model.loading import checked_model, load_model
+from trcd_asp.model.model import Model
+from trcd_asp.model.notation import parse_dependency, parse_variables
+from trcd_asp.model.paths import Dependency
+from trcd_asp.model.schema import Schema
+from trcd_asp.results.records import (
     MARKS,
     WHY_UNORIENTED,
     Bin,
@@ -21,14 +28,7 @@ from trcd_asp.learning.records import (
     Stability,
     undirected,
 )
-from trcd_asp.learning.result import FORMAT, Result
-from trcd_asp.model.formats.saved_result import is_saved_result, read_schema
-from trcd_asp.model.glossary import Measure
-from trcd_asp.model.loading import checked_model, load_model
-from trcd_asp.model.model import Model
-from trcd_asp.model.notation import parse_dependency, parse_variables
-from trcd_asp.model.paths import Dependency
-from trcd_asp.model.schema import Schema
+from trcd_asp.results.result import FORMAT, Result
 from trcd_asp.support.files import FilePath, read_text
 from trcd_asp.tables.dataset import Finding
 

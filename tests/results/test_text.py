@@ -6,8 +6,8 @@ import pytest
 
 import trcd_asp as trcd
 from tests.samples import noise
-from trcd_asp.learning.findings import said_once
-from trcd_asp.learning.units import glossary_of
+from trcd_asp.results.findings import said_once
+from trcd_asp.results.units import glossary_of
 from trcd_asp.tables.dataset import Finding
 
 

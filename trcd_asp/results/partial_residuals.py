@@ -12,9 +12,9 @@ import numpy as np
 
 from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.learning.records import Bin, Edge, Relation
-from trcd_asp.learning.result import Result
 from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.results.records import Bin, Edge, Relation
+from trcd_asp.results.result import Result
 from trcd_asp.stats.least_squares import Mask, coefficients
 from trcd_asp.stats.terms import line
 from trcd_asp.tables.dataset import Data, Floats, Integers

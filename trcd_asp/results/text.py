@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from trcd_asp.citests.protocol import PRODUCT, Estimate
 from trcd_asp.errors import InputError
-from trcd_asp.learning.findings import said_once
-from trcd_asp.learning.records import CAUSE, KINDS, WHY_UNORIENTED, Edge, surest_first, written
 from trcd_asp.model.glossary import Glossary
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.results.findings import said_once
+from trcd_asp.results.records import CAUSE, KINDS, WHY_UNORIENTED, Edge, surest_first, written
 from trcd_asp.support.wording import counted, listed, section, stacked
 
 if TYPE_CHECKING:
-    from trcd_asp.learning.result import Result
+    from trcd_asp.results.result import Result
 
 TIMED_OUT = "The time limit ran out, so only safe arrows are drawn, and causes may lack their mark."
 

@@ -1,0 +1,1 @@
+"""What `learn` returns: its parts, its text, its explanations and its saved form."""
