@@ -3,10 +3,10 @@
 from itertools import accumulate
 from typing import Any
 
-from trcd_asp.learning import text
 from trcd_asp.model.paths import short
 from trcd_asp.report.disclosure import how_to_show_labels
 from trcd_asp.report.nodes import GraphNode, ends, time_label, upward
+from trcd_asp.results import text
 from trcd_asp.results.explanation import RULES, explain_edge
 from trcd_asp.results.findings import said_once, shortened
 from trcd_asp.results.records import CAUSE, KINDS, ORACLE, REGRESSIONS, WHY_UNORIENTED, Edge
