@@ -18,7 +18,7 @@ from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency, canonical
 from trcd_asp.orientation.triples import Triple
 from trcd_asp.queries import lifting
-from trcd_asp.solver.program import Program
+from trcd_asp.solver import program
 
 A, B, C = (canonical("Unit", name) for name in "ABC")
 
@@ -67,8 +67,9 @@ def test_learning_goes_wrong_if_d_separation_does(monkeypatch, rule, broken, sem
         return {edge.dependency for edge in trcd.learn(model, semantics=semantics).dependencies}
 
     assert learned() == set(model.dependencies)
-    intact = Program.own_text
-    monkeypatch.setattr(Program, "own_text", lambda program: intact(program).replace(rule, broken))
+    intact = program._source
+    monkeypatch.setattr(program, "_source", lambda name: intact(name).replace(rule, broken))
+    monkeypatch.setattr(program, "_live_text", program._live_text.__wrapped__)  # past its cache
     assert learned() != set(model.dependencies)
 
 
