@@ -9,21 +9,9 @@ import trcd_asp as trcd
 from benchmarks.calibration import panel
 from benchmarks.speed.workloads import visits
 from tests.samples import noise, pairs
-from trcd_asp.citests import regression
-from trcd_asp.regression import design, screen
-from trcd_asp.regression.digest import Digest
-from trcd_asp.regression.regressors import Regressors
+from trcd_asp.stats import sampling
 
 ROWS = 30_000
-
-
-def test_a_digest_has_the_inner_products_of_all_rows():
-    columns = noise(0, 4, ROWS).cumsum(axis=0)
-    columns[3] = columns[0] - columns[1]
-    digest = Digest({"first": columns[:1], "rest": columns[1:]}, columns @ columns.T)
-    few = np.concatenate([digest["first"], digest["rest"]])
-    assert few.shape[1] < ROWS / 10
-    assert few @ few.T == pytest.approx(columns @ columns.T, abs=1e-6)
 
 
 def test_a_faint_effect_has_its_slope_from_all_rows():
@@ -34,22 +22,14 @@ def test_a_faint_effect_has_its_slope_from_all_rows():
     assert np.log(verdict.p_value) == pytest.approx(np.log(expected.pvalue), rel=0.1)
 
 
-def test_a_digest_sees_a_spread_that_few_rows_share(monkeypatch):
+def test_a_spread_that_few_rows_share_widens_the_interval():
     x, y = noise(2, 2, ROWS) * np.where(np.arange(ROWS) % 500, 1, 8)
-    frame = pd.DataFrame({"x": x, "y": y})
-
-    def width():
-        _, low, high = trcd.ci_test(frame, "x", "y", test="linear").slope
-        return high - low
-
-    digested = width()
-    monkeypatch.setattr(design, "digest_rows", lambda _: ROWS)
-    assert digested == pytest.approx(width(), rel=0.05)
-    assert digested > 2 * 3.92 / ROWS**0.5
+    _, low, high = trcd.ci_test(pd.DataFrame({"x": x, "y": y}), "x", "y", test="linear").slope
+    assert high - low > 2 * 3.92 / ROWS**0.5
 
 
 def test_a_costly_question_uses_a_sample_of_whole_instances_and_says_so(monkeypatch):
-    monkeypatch.setattr(regression, "MOST_CELLS", 1)
+    monkeypatch.setattr(sampling, "MOST_CELLS", 1)
     x, y = noise(3, 2, 10, 3000) + noise(4, 3000)
     data = panel(x=x, y=y + 0.2 * x)
     (edge,) = trcd.learn(data, lag=0).dependencies
@@ -71,25 +51,24 @@ def test_a_column_of_very_many_labels_still_separates_and_collides():
 
 
 def test_the_sample_grows_for_a_rare_cause(monkeypatch):
-    monkeypatch.setattr(regression, "MOST_CELLS", 1)
+    monkeypatch.setattr(sampling, "MOST_CELLS", 1)
     x, y = noise(3, 2, 10, 3000) + noise(4, 3000)
     assert trcd.ci_test(panel(x=1.0 * (x > 3), y=y), "x", "y").rows == 30_000
 
 
 def test_items_that_are_sampled_unevenly_keep_their_weight_in_the_order(monkeypatch):
-    monkeypatch.setattr(screen, "LINKED_CELLS", 1)
+    monkeypatch.setattr(sampling, "MOST_CELLS", 1)
     model, data = visits(40_000, seed=1)
     assert trcd.evaluate(trcd.learn(data, lag=1), model).skeleton.f1 == 1
 
 
-def test_rows_without_any_value_change_no_test(monkeypatch):
+def test_rows_without_any_value_change_no_test():
     x, y = noise(5, 2, 30, 400)
     x[:, 10:] = y[:, 10:] = np.nan
-    data = panel(x=x, y=y + 0.3 * x)
-    assert len(Regressors(data).narrowed("Unit")["Unit"]) == 300
-    narrowed = trcd.ci_test(data, "x", "y", given="y(t-1)", context=["period"])
-    monkeypatch.setattr(Regressors, "narrowed", lambda *_: None)
-    whole = trcd.ci_test(data, "x", "y", given="y(t-1)", context=["period"])
+    whole, narrowed = (
+        trcd.ci_test(panel(x=x[:, :n], y=(y + 0.3 * x)[:, :n]), "x", "y", given="y(t-1)", context=["period"])
+        for n in (400, 10)
+    )
     assert (narrowed.rows, narrowed.slope.estimate) == (whole.rows, pytest.approx(whole.slope.estimate, 1e-5))
 
 

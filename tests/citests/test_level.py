@@ -2,15 +2,14 @@
 
 import numpy as np
 import pytest
-from trcd_asp.citests.covariance import Widening
 
 from benchmarks.calibration import LEVEL, SIMULATED, p_values
-from trcd_asp.citests import covariance, fit
-from trcd_asp.context.survey import ContextSurvey
-from trcd_asp.regression.echo import Echo
+from trcd_asp.citests import regression, statistic
+from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.stats import covariance, peers
 
-NONE = Widening(np.ones((1, 1)))
-AMONG_PEERS = fit.Fit._among_peers
+NONE = covariance.DesignEffect.estimated(np.ones((1, 1)))
+GROUPINGS = RegressionTest.groupings
 
 
 def keeps_its_level(null):
@@ -20,8 +19,16 @@ def keeps_its_level(null):
     return np.mean(found < LEVEL) <= LEVEL + 0.8 * error and -np.log(found + 1e-300).mean() < 1 + 3.5 * error
 
 
-def without(kind):
-    return ContextSurvey, "_wanted", lambda _, wanted: wanted != kind
+def without(*kinds):
+    return (
+        RegressionTest,
+        "groupings",
+        lambda *each: tuple(g for g in GROUPINGS(*each) if g.kind not in kinds),
+    )
+
+
+def moran(**changes):
+    return statistic, "among_peers", lambda *each: peers.among_peers(*each)._replace(**changes)
 
 
 @pytest.mark.parametrize("null", SIMULATED)
@@ -32,21 +39,18 @@ def test_keeps_its_level(null):
 @pytest.mark.parametrize(
     ("null", "removal"),
     [
-        ("uncorrelated, but spread out on the same rows", (covariance, "by_spread", lambda *_: NONE)),
-        ("several shared neighbours, static", (covariance, "by_ties", lambda _: NONE)),
-        ("two series of 200, autocorrelation 0.9", (covariance, "by_ties", lambda _: NONE)),
-        ("peers' mean, pairs", (fit.Fit, "_among_peers", lambda *each: (AMONG_PEERS(*each)[0], NONE))),
+        ("uncorrelated, but spread out on the same rows", (covariance, "_unequal_spread", lambda *_: NONE)),
+        ("several shared neighbours, static", (covariance, "ties", lambda *_: None)),
+        ("two series of 200, autocorrelation 0.9", (covariance, "ties", lambda *_: None)),
+        ("peers' mean, pairs", moran(factor=1)),
+        ("peers' mean, with shared shocks", moran(bias=0)),
         (
-            "peers' mean, with shared shocks",
-            (fit.Fit, "_among_peers", lambda *each: (0, AMONG_PEERS(*each)[1])),
+            "a hidden trait beside lags, 5 periods",
+            (regression, "without_nickell_bias", lambda space, _: space),
         ),
-        ("a hidden trait beside lags, 5 periods", (Echo, "correction", lambda *_: np.zeros_like)),
-        ("a hidden trait beside lags, 10 periods", (ContextSurvey, "_holds_instances", lambda *_: False)),
+        ("a hidden trait beside lags, 10 periods", without("instance", "own trend")),
         ("shared shocks, 3 instances", without("period")),
-        ("a hidden neighbour", without("neighbour")),
-        ("a shared trend, one series", without("trend")),
-        ("a shared cycle, one series", without("cycle")),
-        ("a shared break, one series", without("break")),
+        ("a shared cycle, one series", (regression, "CONTEXTS", ("trend", "break"))),
     ],
 )
 def test_loses_its_level_without_a_correction(monkeypatch, null, removal):

@@ -12,7 +12,7 @@ from tests.frames import load_school
 from tests.samples import chain, findings, league, load_long, long_table, noise, pairs
 from trcd_asp.model.candidates import candidates
 from trcd_asp.model.paths import Dependency
-from trcd_asp.regression import screen
+from trcd_asp.stats import equations, sampling
 
 CHAIN = {"a-b", "b-c"}
 
@@ -61,7 +61,7 @@ def test_every_printed_p_value_is_that_of_ci_test(draw):
     trials = printed_trials(trcd.learn(data))
     assert trials
     for x, y, given, outcome in sorted(trials, key=lambda trial: trial[:3])[:12]:
-        assert trcd.ci_test(data, x, y, given=given).p_value == outcome.p_value
+        assert trcd.ci_test(data, x, y, given=given, context=["factor"]).p_value == outcome.p_value
 
 
 def test_a_candidate_that_was_never_proposed_has_no_p_value():
@@ -78,8 +78,8 @@ def test_draws_a_collider_and_leaves_a_chain():
 
 
 def test_a_large_table_is_screened_on_a_sample_and_tested_whole(monkeypatch):
-    monkeypatch.setattr(screen, "MOST_CELLS", 900)
-    monkeypatch.setattr(screen, "SMALLEST_SAMPLE", 300)
+    monkeypatch.setattr(sampling, "MOST_CELLS", 60_000)
+    monkeypatch.setattr(sampling, "SMALLEST_SAMPLE", 300)
     a, b, c = noise(0, 3, 2000)
     edge, _ = trcd.learn(pd.DataFrame({"a": a, "b": a + b + c, "c": c})).dependencies
     assert edge.oriented
@@ -302,6 +302,6 @@ def test_more_columns_than_rows():
 
 
 def test_refuses_too_many_columns(monkeypatch):
-    monkeypatch.setattr(screen, "MOST_COLUMNS", 2)
+    monkeypatch.setattr(equations, "MOST_COLUMNS", 2)
     with pytest.raises(trcd.LimitError, match="lower hops or lag"):
         trcd.learn(chain())

@@ -19,11 +19,11 @@ from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.factors import hidden_factors
 from trcd_asp.stats.frame import Frame, Frames
 from trcd_asp.stats.groups import choose_groupings, groupings_of
-from trcd_asp.stats.least_squares import extended, orthonormal, residuals
+from trcd_asp.stats.least_squares import extended, orthonormal, residuals, share_of
 from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Residuals
 from trcd_asp.stats.sampling import budget
-from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, RANK_TOLERANCE, SEPARATED, TREND_DEGREES
+from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, SEPARATED, TREND_DEGREES
 from trcd_asp.stats.source import Sample, Source
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, curves, flags, line
@@ -35,7 +35,7 @@ FACTOR = "factor"
 
 
 class RegressionTest:
-    """`form` is `linear`, `nonlinear` for a curve in every number, or `adaptive` for what the criterion finds.
+    """`form` is `linear`, `nonlinear` for a curve in every number, or `adaptive` for what the data show.
 
     `context` names the kinds to hold, or is None to leave them to the data. Hidden factors are held only if
     it names them, and if it names nothing else the rest is still left to the data.
@@ -156,7 +156,7 @@ class RegressionTest:
     def _shaped(
         self, straight: Outcome, held: Regression, nuisance: Nuisance, x: Variable, y: Variable
     ) -> Outcome:
-        """The test with a nonlinear term, if one is worth its price and is clearer by Bonferroni's correction.
+        """The test with a nonlinear term, if one is worth its price and clearer after Bonferroni's rule.
 
         A parabola shows from one side only, so each variable is tried as the cause.
         """
@@ -209,8 +209,7 @@ def _without(frame: Frame, held: Groupings, dropped: Collection[Grouping]) -> Gr
 
 def _share(frame: Frame, groupings: Groupings, x: Variable) -> float:
     """Of a variable's variance, what lies within these groups."""
-    within, whole = Space(frame, groupings)[line(x)], frame[x].values
-    return float(np.vdot(within, within) / max(np.vdot(whole, whole), RANK_TOLERANCE))
+    return share_of(Space(frame, groupings)[line(x)], frame[x].values)
 
 
 def _contradicts(within: Outcome, between: Outcome) -> bool:

@@ -17,7 +17,7 @@ from scipy.special import fdtrc, stdtrit
 from trcd_asp.citests.protocol import Estimate, Outcome
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.covariance import DesignEffect, design_effect
-from trcd_asp.stats.least_squares import leverage, orthonormal, residuals, whitening
+from trcd_asp.stats.least_squares import leverage, orthonormal, residuals, share_of, whitening
 from trcd_asp.stats.peers import among_peers
 from trcd_asp.stats.settings import RANK_TOLERANCE
 from trcd_asp.stats.space import Space
@@ -63,8 +63,7 @@ def partial_test(held: Regression, x: Variable, y: Variable, *shapes: Term) -> O
     straight = residuals(effect, orthonormal(causes[: len(frame[x].values)])) if shapes else noise
     widened = design_effect(space, [x.path], cause, straight, hat, free, corrections)
     if shapes:
-        ratio = np.vdot(straight, straight) / max(np.vdot(noise, noise), RANK_TOLERANCE)
-        widened = widened._replace(factor=widened.factor * ratio)
+        widened = widened._replace(factor=widened.factor * share_of(straight, noise))
     of_line = scaling[:, : len(frame[x].values)]
     cross = cause @ effect.T
     if x.owner not in held.given and (peers := among_peers(space, held.basis, x, of_line, effect)):
@@ -80,7 +79,7 @@ def partial_test(held: Regression, x: Variable, y: Variable, *shapes: Term) -> O
 
 
 def pillai(cross: Floats, widened: DesignEffect, rows: int, free: int, unit: float = 0.0) -> Outcome:
-    """The test of the correlations in `cross`. `unit` is the slope that one of 1 would mean, if there is one."""
+    """The test of the correlations in `cross`. `unit` is the slope that one of 1 would mean, if any."""
     rank, squares = min(cross.shape), np.square(cross) + RANK_TOLERANCE**2
     evidence = squares / widened.factor
     factor = float(squares.sum() / evidence.sum())

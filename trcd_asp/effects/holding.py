@@ -29,7 +29,7 @@ class Holding(NamedTuple):
 
 def hold(frame: Frame, recipe: Recipe, echoed: bool, kinds: Collection[str] | None) -> Holding:
     """`kinds` are those that the user chose, if any."""
-    wanted = _wanted(frame, recipe, echoed) if kinds is None else [*choose_groupings(frame, {}, kinds)]
+    wanted = _wanted(frame, recipe, echoed) if kinds is None else [*choose_groupings(frame, {}, 0, kinds)]
     moving = [each for each in recipe.instruments or recipe.carriers if len(frame[each].values)]
     # Within a neighbour's group, the peers' values of an attribute give the row's own away.
     crossing = [*moving, *(z for z in recipe.given if z.owner == recipe.effect and not z.path.lag)]
@@ -59,5 +59,6 @@ def _wanted(frame: Frame, recipe: Recipe, echoed: bool) -> list[Grouping]:
     found = {INSTANCE} if recipe.traits or not echoed else set()
     found.add(PERIOD)
     if INSTANCE not in found or any(each.path for each in options):
-        found |= {*choose_groupings(searched(frame, len(causes) + 1), {recipe.effect: [*map(line, causes)]})}
+        equation = {recipe.effect: [*map(line, causes)]}
+        found |= {*choose_groupings(searched(frame, len(causes) + 1), equation, 0.05)}
     return [each for each in options if each in found and each != OWN_TREND]

@@ -117,7 +117,7 @@ def _monotone(frame: Frame, effect: Variable, parts: Sequence[Variable]) -> Iter
             continue
         values = frame.aggregate(part).values[0]
         if _in_step(values, own):
-            if not _in_step(frame.time * 1.0, own):  # any two series that only rise are in step
+            if not _in_step(frame.time.astype(float), own):  # any two series that only rise are in step
                 yield _identity(effect, [part], "function", "it is an exact function of {}", computed=False)
         elif part.path.linked and _in_step(
             values * frame.source.sets.summary(part.path, (), frame.rows).size, own

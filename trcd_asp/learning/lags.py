@@ -1,4 +1,4 @@
-"""The lag that the data call for: the deepest at which the criterion chooses a cause that the test bears out."""
+"""The lag that the data call for: the deepest of a cause that the criterion and the test both accept."""
 
 from collections.abc import Iterator
 from itertools import groupby, takewhile
@@ -39,7 +39,7 @@ def _frame(test: RegressionTest, group: Candidates) -> Frame:
 
 
 def _would_lose_its_instances(test: RegressionTest, group: Candidates) -> bool:
-    """With two waves, a lag leaves nothing to compare within an instance, and would stand in for its level."""
+    """With two waves, a lag leaves nothing to compare within an instance, and stands in for its level."""
     frame = _frame(test, group)
     if INSTANCE in groupings_of(frame.where(_has_past(frame, next(iter(group)), 1))):
         return False

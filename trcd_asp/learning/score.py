@@ -108,7 +108,7 @@ class ScoreSearch:
         against = [any(needed[x] and x not in known for x in term.variables) for term in equations.gram.terms]
         prices = search.prices + np.where(against, 2 * RIVAL_MARGIN, 0)
         if len(distinct_values(equations.frame, y)) <= KNOTS:
-            # A nonlinear term can make one of a few values certain, which the score would reward without bound.
+            # A nonlinear term can make one of a few values certain, for a reward without bound.
             nonlinear = np.array([term.kind != "line" for term in equations.gram.terms])
             prices[nonlinear & np.array([*map(bool, owners)])] = np.inf
         if not np.array_equal(prices, search.prices):

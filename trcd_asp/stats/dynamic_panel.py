@@ -161,7 +161,7 @@ class _Autoregression:
 
 
 def _hat_weights(space: Space, deepest: int) -> Floats:
-    """w(k) from k = 0, where it is 0: the hat matrix's entries at that distance, for each degree of freedom."""
+    """w(k) from k = 0, where it is 0: the hat matrix's entries at that distance, per degree of freedom."""
     frame, own = space.frame, [each for each in space.groupings if each in (INSTANCE, OWN_TREND)]
 
     def build() -> Floats:

@@ -27,7 +27,7 @@ Causes = Mapping[Variable, Collection[Variable]]
 
 
 class Equations:
-    """The lines of all variables come first in `gram`, shortest first. Other terms join as fits call for them.
+    """The lines of all variables come first in `gram`, shortest first. Other terms join as fits need them.
 
     `kinds` are the contexts that a user chose, and `held` are terms that every equation has.
     """
@@ -147,7 +147,7 @@ class Equations:
         return Gram(space, held, map(line, self.variables))
 
     def _reduced_forms(self) -> dict[Variable, list[Term]]:
-        """Each effect on the past and on other rows. An attribute of its own row could stand in for a group."""
+        """Each effect on the past and on other rows. Its own row could stand in for a group."""
         elsewhere = self.reading(lambda x: not x.canonical)
         fits = {y: self.selection(y).best(elsewhere) for y in self.causes}
         return {y: [*(self.gram.terms[place] for place in sorted(chosen))] for y, chosen in fits.items()}
@@ -186,8 +186,9 @@ class Equations:
             columns += len(self.frame[variable].values)
             if max(columns, len(self.variables)) > MOST_COLUMNS:
                 raise LimitError(
-                    f"{self.frame.item} has at least {max(columns, len(self.variables)):,} columns of possible "
-                    f"causes, past the limit of {MOST_COLUMNS:,}; lower hops or lag, or name fewer attributes"
+                    f"{self.frame.item} has at least {max(columns, len(self.variables)):,} columns of "
+                    f"possible causes, past the limit of {MOST_COLUMNS:,}; lower hops or lag, or name fewer "
+                    "attributes"
                 )
 
 

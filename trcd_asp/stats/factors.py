@@ -148,7 +148,7 @@ class _Rivals:
         paid = sum(self._prices[y][[*chosen]].sum() for y, chosen in fits.items())
         paid += loadings.size * criterion.price(criterion.attributes)
         pulls = loadings / unique[:, None]
-        doubt = np.linalg.inv(np.eye(factors) + loadings.T @ pulls)
+        doubt = np.asarray(np.linalg.inv(np.eye(factors) + loadings.T @ pulls), float)
         return _Model(gram.free * deviance + paid, maps @ pulls @ doubt, doubt, loadings)
 
 

@@ -23,7 +23,7 @@ class Regressor(NamedTuple):
     """One variable on the rows of a frame."""
 
     values: Floats
-    """Uncorrelated columns of mean 0 and variance 1, which are 0 where there is no value. A constant has none."""
+    """Uncorrelated columns of mean 0 and variance 1, and 0 where there is no value. A constant has none."""
     present: Mask
     """Where there is a value."""
     empty: Mask
@@ -81,7 +81,7 @@ class Frames:
 
 
 class Frame:
-    """Some rows of one item, in order of time. If it is `clipped`, no value lies beyond Tukey's far fences."""
+    """Some rows of one item, in order of time. If it is `clipped`, far values stand at Tukey's fences."""
 
     def __init__(self, frames: Frames, item: str, rows: Integers, unit: Unit, clipped: bool) -> None:
         self.frames, self.source = frames, frames.source

@@ -99,9 +99,11 @@ def _evidence(
         return _Evidence()
     rivals = [Space(frame, each.groupings) for each in (space, wider)]
     # The correction adds noise, so the trends must also win by Akaike's criterion, without it and with it.
-    if _f_test(*(_fits(each, equations) for each in rivals), least=2) == _Evidence():
+    plain, trending = (_fits(each, equations) for each in rivals)
+    if _f_test(plain, trending, least=2) == _Evidence():
         return _Evidence()
-    return _f_test(*(_fits(without_nickell_bias(each, variables), equations) for each in rivals), least=2)
+    plain, trending = (_fits(without_nickell_bias(each, variables), equations) for each in rivals)
+    return _f_test(plain, trending, least=2)
 
 
 def _fits(space: Space, equations: Equations) -> dict[Variable, _Fit]:

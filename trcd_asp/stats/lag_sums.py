@@ -6,7 +6,7 @@ from trcd_asp.tables.dataset import Floats, Integers
 
 
 class LagSums:
-    """For values laid out by these instances and times. `bands` holds the greatest distance of each, from 0."""
+    """For values of these instances and times. `bands` holds the greatest distance of each, from 0."""
 
     def __init__(self, instance: Integers, time: Integers, bands: Integers) -> None:
         self._bands = len(bands)

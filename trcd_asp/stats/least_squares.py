@@ -65,6 +65,11 @@ def leverage(basis: Floats) -> Floats:
     return np.asarray(np.einsum("cr,cr->r", basis, basis))
 
 
+def share_of(part: Floats, whole: Floats) -> float:
+    """The ratio of two sums of squares."""
+    return float(np.vdot(part, part)) / max(float(np.vdot(whole, whole)), RANK_TOLERANCE)
+
+
 def slices(blocks: Iterable[Sized], start: int = 0) -> list[slice]:
     """Where each block of columns lies once they are stacked."""
     return [*starmap(slice, pairwise(accumulate(map(len, blocks), initial=start)))]

@@ -31,7 +31,7 @@ class Held(NamedTuple):
 
 
 class Nuisance:
-    """For regressions that all hold `terms`. They may choose nonlinear terms of `variables`, and `contexts`."""
+    """For regressions that all hold `terms`. They may add nonlinear terms of `variables`, and `contexts`."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class Nuisance:
         return self._selected[key]
 
     def _search(self, target: Variable, held: Floats) -> list[Term]:
-        """The target's last value competes as well, so that mere wandering is not taken for trends and shifts."""
+        """The target's last value competes as well, so that mere wandering is not taken for a trend."""
         memory = [Term("memory", (target,))] if self._timed else []
         link = self._link(target)
         terms, gram, chosen = [*memory], None, Chosen([1] if memory else [])

@@ -18,10 +18,17 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND
 from trcd_asp.stats.criterion import Criterion, gains
 from trcd_asp.stats.least_squares import orthonormal, slices
-from trcd_asp.stats.settings import INTERACTING, KNOTS, NEW_TERMS, RANK_TOLERANCE, ROWS_PER_COLUMN, TREND_DEGREES
+from trcd_asp.stats.settings import (
+    INTERACTING,
+    KNOTS,
+    NEW_TERMS,
+    RANK_TOLERANCE,
+    ROWS_PER_COLUMN,
+    TREND_DEGREES,
+)
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import CALENDAR, DETERMINISTIC, Term, curves, interaction
-from trcd_asp.tables.dataset import Floats
+from trcd_asp.tables.dataset import Floats, Integers
 
 
 class Residuals(NamedTuple):
@@ -78,12 +85,12 @@ class Offers:
         return best_terms([*own, *self.products(fit, [cause], [cause, *self._variables])])
 
     def products(self, fit: Residuals, firsts: list[Variable], seconds: list[Variable]) -> Iterator[Promise]:
-        """Interactions, and breaks in the slopes of the first variables. What the fit holds of each is ignored."""
+        """Interactions, and breaks in the first variables' slopes. What the fit holds of each is ignored."""
         firsts, seconds = self._interacting(fit, firsts), self._interacting(fit, seconds)
         if not (firsts and seconds):
             return
         (left, rows), (right, columns) = self._stacked(firsts), self._stacked(seconds)
-        explained = sum(np.square((left * each) @ right.T) for each in fit.noise)
+        explained = np.sum([np.square((left * each) @ right.T) for each in fit.noise], axis=0)
         spreads = np.square(left) @ np.square(right).T - np.square(left @ right.T) / len(self._frame)
 
         def by_pair(values: Floats) -> Floats:
@@ -106,7 +113,7 @@ class Offers:
     def _promise(self, term: Term, gain: float, freedom: int) -> Promise:
         return Promise(gain - self._criterion.price(self._criterion.rivals(term), int(freedom)), term)
 
-    def _stacked(self, variables: Sequence[Variable]) -> tuple[Floats, Floats]:
+    def _stacked(self, variables: Sequence[Variable]) -> tuple[Floats, Integers]:
         """Their columns, and where those of each start."""
         blocks = [self._frame[each].values for each in variables]
         return np.concatenate(blocks), np.cumsum([0, *map(len, blocks)])
@@ -167,9 +174,13 @@ class Offers:
         """The one with the largest likelihood ratio (Quandt 1960), from cumulative sums."""
         time = self._frame.time
         ends = np.flatnonzero(np.diff(time))
-        explained, held = (np.square(each.cumsum(axis=1)[:, ends]).sum(axis=0) for each in (fit.noise, fit.basis))
+        explained, held = (
+            np.square(each.cumsum(axis=1)[:, ends]).sum(axis=0) for each in (fit.noise, fit.basis)
+        )
         left = (ends + 1) * (1 - (ends + 1) / len(time)) - held
-        return Term("shift", (), int(time[ends[np.argmax(explained / np.maximum(left, RANK_TOLERANCE**0.5))] + 1]))
+        return Term(
+            "shift", (), int(time[ends[np.argmax(explained / np.maximum(left, RANK_TOLERANCE**0.5))] + 1])
+        )
 
     def _best_breaks(self, columns: Floats, fit: Residuals) -> Iterator[tuple[float, int]]:
         """For each column, the same for a break in its slope: its gain and its period."""

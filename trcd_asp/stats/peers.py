@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.model.paths import Variable
-from trcd_asp.stats.least_squares import residuals
+from trcd_asp.stats.least_squares import residuals, share_of
 from trcd_asp.stats.settings import PROBES, RANK_TOLERANCE
 from trcd_asp.stats.space import Space
 from trcd_asp.tables.dataset import Floats
@@ -24,7 +24,7 @@ class Moran(NamedTuple):
 
 
 def among_peers(space: Space, basis: Floats, x: Variable, scaling: Floats, effect: Floats) -> Moran | None:
-    """None unless `x` is the value of a row's peers. It counts as far as the effect shares in their attribute.
+    """None unless `x` is the value of a row's peers. It counts as far as the effect shares in that.
 
     `scaling` makes the residuals of `x` orthonormal, and `effect` holds those of the effect.
     """
@@ -38,7 +38,7 @@ def among_peers(space: Space, basis: Floats, x: Variable, scaling: Floats, effec
     own = scaling @ residuals(space.absorb(own), basis)
     shared = own @ effect.T
     inside, mutual = frame.keep(("Moran", space.groupings, x), lambda: _traces(space, x))
-    share = np.vdot(shared, shared) / max(np.vdot(own, own), RANK_TOLERANCE)
+    share = share_of(shared, own)
     return Moran(shared * inside / max(space.free, 1), float(1 + mutual * share))
 
 

@@ -23,7 +23,7 @@ KNOTS = 5
 """Of a natural spline, at the quantiles 0.05 to 0.95 (Harrell, Regression Modeling Strategies, 2.4.6)."""
 
 MOST_LEVELS = 50
-"""A number with up to so many values may be a code, and offers a level for each. The states of the USA fit."""
+"""A number with up to so many values may be a code, and offers a level for each. The US states fit."""
 
 MOST_LABELS = 200
 """Labels that get a column each. The countries of the world fit, and the work grows with the square."""
@@ -121,5 +121,5 @@ FEWEST_CLUSTERS = 5
 """With fewer groups, two arms leave under three degrees of freedom, and Student's t has no finite variance."""
 
 WEAKEST_INSTRUMENT = 10
-"""Below this first-stage F, two-stage least squares is biased and its interval too short (Staiger and Stock
-1997)."""
+"""Below this first-stage F, two-stage least squares is biased and its interval too short (Staiger
+and Stock 1997)."""

@@ -50,7 +50,7 @@ class Space:
         return other
 
     def _raw(self, term: Term) -> Floats:
-        """A row with no value gets its group's mean. With the overall mean, it would show the group's effect."""
+        """A row with no value gets its group's mean. The overall mean would show the group's effect."""
         values, present = columns(self.frame, term), is_present(self.frame, term)
         for grouping in self.groupings if present is not None else ():
             codes = group_codes(self.frame, grouping)

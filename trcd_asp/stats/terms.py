@@ -75,7 +75,7 @@ def flags(frame: Frame, variables: Iterable[Variable]) -> list[Term]:
 
 
 def columns(frame: Frame, term: Term, at: Mapping[Variable, Floats] | None = None) -> Floats:
-    """A term's columns, with a variance of about 1. `at` holds other standardised values of some variables."""
+    """A term's columns, with a variance of about 1. `at` holds other standardised values to use."""
     if term.kind in DETERMINISTIC:
         return _of_time(frame, term)
     inputs = [at[each] if at and each in at else frame[each].values for each in term.variables]
@@ -155,7 +155,7 @@ def _distinct(values: Floats) -> Floats:
 
 
 def _natural_spline(distinct: Floats, count: int) -> Curve:
-    """Columns whose second derivatives are the hat functions at the inner knots. Beyond those, all are straight."""
+    """Columns whose second derivatives are hat functions at the inner knots, and 0 beyond the outer."""
     if len(distinct) <= count:
         return _levels(distinct)
     places = (1 / 4 + np.arange(count) * (count - 1 / 2) / (count - 1)) / count * (len(distinct) - 1)
