@@ -32,7 +32,7 @@ def holds(whole, part):
 
 def test_format_1_still_opens_whole():
     saved = json.loads(FORMAT_1.read_text(encoding="utf-8"))
-    assert holds(trcd.load_result(FORMAT_1).to_dict(), saved | {"format": 2})
+    assert holds(trcd.load_result(FORMAT_1).to_dict(), saved | {"format": 3})
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.errors import InputError, located, require_alpha, require_count, require_seconds, resolve_name
 from trcd_asp.learning.directions import TIME_LIMIT
 from trcd_asp.learning.pipeline import Discovery, Pipeline
-from trcd_asp.learning.slopes import with_slopes
 from trcd_asp.model.candidates import candidates, require_bounds, require_size
 from trcd_asp.model.formats.knowledge_table import read_knowledge
 from trcd_asp.model.formats.schema_file import read_schema_file
@@ -102,8 +101,8 @@ def learn(
     # An oracle needs neither pandas nor scipy.
     from trcd_asp.citests.choice import choose_test, name_of
     from trcd_asp.learning.lags import choose_lag
+    from trcd_asp.learning.sizes import with_sizes
     from trcd_asp.learning.stability import require_sampling, stability
-    from trcd_asp.results.partial_residuals import Relations
     from trcd_asp.results.units import glossary_of
     from trcd_asp.tables.loading import load_data
 
@@ -126,10 +125,7 @@ def learn(
     result = _result(pipeline, learned, data.findings, shares)
     words = glossary_of(data)
     result = replace(result, period=words.period, measures=words.measures)
-    if callable(test):
-        return result
-    result = with_slopes(result, chosen, workers)
-    return replace(result, relations=Relations(result, data, chosen))
+    return result if callable(test) else with_sizes(result, data, chosen, workers)
 
 
 def _refuse_early(source: Any, hops: int, lag: int | None) -> None:

@@ -140,12 +140,14 @@ class Relation(NamedTuple):
     bins: tuple[Bin, ...]
     spread: float
     """The standard deviation of the cause."""
+    rows: int | None = None
+    """Those behind the plot and the slope. A test also counts the rows whose set is empty."""
 
     def __str__(self) -> str:
         return "; ".join(map(str, self.bins))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"bins": [each._asdict() for each in self.bins], "spread": self.spread}
+        return {"bins": [each._asdict() for each in self.bins], "spread": self.spread, "rows": self.rows}
 
 
 @readable
@@ -194,6 +196,11 @@ class Edge(NamedTuple):
         if self.mark == CAUSE:
             return f"{ASSUMED} {CAUSE} ({tested})"
         return f"{ASSUMED} ({tested}), {self._replace(assumed=False).kind}"
+
+    @property
+    def attributes(self) -> Dependency:
+        """Its two ends, without the path between them."""
+        return Dependency(self.dependency.cause.owner, self.dependency.effect)
 
     @property
     def own_past(self) -> bool:

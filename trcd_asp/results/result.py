@@ -13,6 +13,7 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.drivers import Driver, HeldOut, ranked_drivers
 from trcd_asp.results.records import (
     Edge,
     Fact,
@@ -29,7 +30,7 @@ from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Finding
 
-FORMAT = 2
+FORMAT = 3
 """The version of `Result.to_dict`. Every later release must open it."""
 
 
@@ -67,6 +68,13 @@ class Result:
     measures: Mapping[Variable, Measure] = field(default_factory=dict)
     relations: Mapping[Dependency, Relation] = field(default_factory=dict)
     """By each edge's `dependency`, as it is written."""
+    held_out: Mapping[Dependency, HeldOut] = field(default_factory=dict)
+    """By each driver's cause and effect. Results of formats 1 and 2 do not say."""
+
+    @cached_property
+    def drivers(self) -> tuple[Driver, ...]:
+        """One for each two attributes that arrows join, effect by effect, each one's strongest first."""
+        return ranked_drivers(self.dependencies, self.held_out)
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -107,6 +115,14 @@ class Result:
             "format": FORMAT,
             "assumptions": self.assumptions,
             "settings": self.settings._asdict(),
+            "drivers": [
+                {
+                    **dependency_to_dict(Dependency(driver.cause, driver.effect)),
+                    "edges": [str(edge.dependency) for edge in driver.edges],
+                    **{name: getattr(driver, name) for name in ("mark", "gain", "replicates")},
+                }
+                for driver in self.drivers
+            ],
             "dependencies": [*map(self._edge_to_dict, self.dependencies)],
             "context": [{**held._asdict(), "attributes": [*held.attributes]} for held in self.context],
             "levels": dict(self.levels),

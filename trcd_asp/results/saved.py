@@ -16,6 +16,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency, parse_variables
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.drivers import HeldOut
 from trcd_asp.results.records import (
     MARKS,
     WHY_UNORIENTED,
@@ -70,7 +71,7 @@ def _read(saved: Any) -> Result:
         raise InputError("this is not a saved result of `learn`")
     if saved["format"] == 1:
         saved = _ADDED_IN_2 | dict(saved)
-    elif saved["format"] != FORMAT:
+    elif saved["format"] not in (2, FORMAT):
         raise InputError(
             f"it has format {saved['format']!r}, and this release reads up to {FORMAT}; upgrade trcd-asp"
         )
@@ -104,9 +105,16 @@ def _read(saved: Any) -> Result:
         ),
         barred=barred,
         relations={
-            reader.dependency(entry): Relation(tuple(Bin(**each) for each in found["bins"]), found["spread"])
+            reader.dependency(entry): Relation(
+                tuple(Bin(**each) for each in found["bins"]), found["spread"], found.get("rows")
+            )
             for entry in saved["dependencies"]
             if (found := entry.get("relation"))
+        },
+        held_out={
+            reader.dependency(entry): HeldOut(entry["gain"], entry["replicates"])
+            for entry in saved.get("drivers", ())
+            if entry["gain"] is not None
         },
         stated=tuple(saved["stated"]),
         period=saved["period"],
