@@ -39,10 +39,10 @@ def test_no_key_or_cell_that_a_finding_quotes_reaches_the_report(tmp_path):
     (tmp_path / "schema.toml").write_text(SCHEMA)
     result = trcd.learn(tmp_path)
     quoting = {each.kind for each in result.findings if "secret" in each.message}
-    assert quoting >= {"unmatched", "spelling", "wild"}
+    assert quoting >= {"unmatched", "spelling", "outlier"}
     page = trcd.to_html(result)
     assert "secret" not in page.lower() and "987654" not in page
-    assert "matches no Person" in page and "1 row with a wild value" in page
+    assert "matches no Person" in page and "lies far from all others" in page
 
 
 def test_a_saved_result_gives_the_same_report(cli, tmp_path):

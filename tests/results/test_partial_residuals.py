@@ -38,7 +38,7 @@ def test_a_curve_shows_and_each_instances_level_is_held():
 
 
 def test_a_label_gets_a_bin_unless_it_is_rare():
-    site = np.array(["north"] * 150 + ["south"] * 147 + ["Ann's clinic"] * 3)
+    site = pd.Categorical(["north"] * 150 + ["south"] * 147 + ["Ann's clinic"] * 3)
     found = bins(pd.DataFrame({"site": site, "y": 5 * (site == "south") + noise(0, 300)}), "site -> y")
     assert [(each.label, round(each.y)) for each in found] == [("north", 0), ("south", 5)]
 
@@ -71,3 +71,18 @@ def test_a_result_keeps_its_relations_when_its_table_changes_and_pickles_without
     assert len(pickled := pickle.dumps(result)) < 20_000
     assert pickle.loads(pickled).to_dict() == expected
     assert expected["dependencies"][0]["relation"]
+
+
+def test_the_dots_of_an_attributes_own_past_lie_on_its_slope():
+    """Short panels get a correction for Nickell's bias, which the plot must share."""
+    y, level = noise(0, 6, 2000), 2 * noise(1, 2000)
+    for period in range(1, 6):
+        y[period] += 0.5 * y[period - 1]
+    frame = pd.DataFrame({"y": (y + level).ravel()})
+    data = trcd.load_data(frame.assign(t=frame.index // 2000, k=frame.index % 2000), time="t", key="k")
+    result = trcd.learn(data, lag=1, context=["instance"])
+    (edge,) = result.dependencies
+    relation = result.relations[edge.dependency]
+    xs, ys, rows, _ = zip(*relation.bins, strict=True)
+    assert np.polyfit(xs, ys, 1)[0] == pytest.approx(edge.slope.estimate, abs=0.005)
+    assert sum(rows) == relation.rows == edge.trial.outcome.rows

@@ -1,5 +1,7 @@
 """The text of a result: plain words, units, and findings said once."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,3 +71,27 @@ def test_a_flat_table_is_not_told_of_hops_or_of_its_item():
     text = str(trcd.learn(frame))
     assert "still: it never varies" in text and "no cause in the past" in text
     assert "Unit" not in text and "hops" not in text
+
+
+def chain(columns):
+    """Each series follows the one before, at two lags. `late` acts only in the second half."""
+    *values, late = noise(0, columns + 1, 1200)
+    for before, after in pairwise(values):
+        after += 0.6 * np.roll(before, 1) + 0.3 * np.roll(before, 2)
+    values[1] += 0.8 * np.roll(late, 1) * (np.arange(1200) > 600)
+    frame = pd.DataFrame({f"v{number}": each for number, each in enumerate(values)})
+    return trcd.learn(trcd.load_data(frame.assign(late=late, t=frame.index), time="t"))
+
+
+def test_a_driver_that_does_not_replicate_is_folded_into_a_line():
+    result = chain(2)
+    assert "Found, but not in both halves of the data: late -> v1." in str(result)
+    assert "late(t-1) -> v1" not in str(result) and "late(t-1) -> v1" in result.full_text()
+    assert f"{result.drivers[0].gain:.0%}  possibly confounded: last period's v0\n" in str(result)
+
+
+def test_a_long_result_has_one_line_for_each_driver():
+    result = chain(9)
+    assert len(result.dependencies) > 16 and len(str(result).splitlines()) < 30
+    assert str(result).count("(and 1 other lag)") == 8
+    assert all(edge.notation in result.full_text() for edge in result.dependencies)

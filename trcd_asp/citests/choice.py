@@ -53,3 +53,10 @@ def name_of(test: IndependenceTest) -> str:
     return (
         test.form if isinstance(test, RegressionTest) else "paper" if isinstance(test, PaperTest) else "own"
     )
+
+
+def options_of(test: IndependenceTest, *, factors: bool) -> dict[str, str | tuple[str, ...]]:
+    """The keywords that give `ci_test` this test. `factors` says whether it found any to hold."""
+    if isinstance(test, RegressionTest) and (test.kinds is not None or factors):
+        return {"test": test.form, "context": (FACTOR,) if test.kinds is None else tuple(test.kinds)}
+    return {"test": name_of(test)}

@@ -127,11 +127,11 @@ def _findings(test: RegressionTest, equations: Equations, effect: Variable) -> I
         return
     farthest = int(np.abs(values[0]).argmax())
     if not frame.source.column(effect).labels and values[0, farthest] ** 2 > (1 - HARDLY) * len(frame):
-        row = test.data.row_name(frame.item, int(frame.rows[farthest]))
-        yield Finding("outlier", frame.item, f"one row, which is kept, lies far from all others: {row}")
+        row = f": {test.data.row_name(frame.item, int(frame.rows[farthest]))}"
+        yield Finding("outlier", frame.item, f"one row, which is kept, lies far from all others{row}", row)
     rare = {x: obstacle(x, effect, rows) for x, rows in sorted(equations.together[effect].items())}
     yield from (Finding("untestable", place, why) for x, why in rare.items() if x.canonical and x < effect)
     if far := [why for x, why in rare.items() if not x.canonical]:
-        yield Finding(
-            "untestable", place, f"{len(far)} of its candidate causes cannot be tested; for one, {far[0]}"
-        )
+        message = f"{len(far)} of its candidate causes cannot be tested; for one, {far[0]}"
+        no_past = any(x.path.lag and not rows for x, rows in equations.together[effect].items())
+        yield Finding("untestable", place, message, topic="no past" if no_past else "")

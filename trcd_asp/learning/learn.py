@@ -99,7 +99,7 @@ def learn(
     if hops is not None:
         _refuse_early(source, hops, lag)
     # An oracle needs neither pandas nor scipy.
-    from trcd_asp.citests.choice import choose_test, name_of
+    from trcd_asp.citests.choice import choose_test, name_of, options_of
     from trcd_asp.learning.lags import choose_lag
     from trcd_asp.learning.sizes import with_sizes
     from trcd_asp.learning.stability import require_sampling, stability
@@ -125,7 +125,10 @@ def learn(
     result = _result(pipeline, learned, data.findings, shares)
     words = glossary_of(data)
     result = replace(result, period=words.period, measures=words.measures)
-    return result if callable(test) else with_sizes(result, data, chosen, workers)
+    if callable(test):
+        return result
+    options = options_of(chosen, factors=any(held.kind == "factor" for held in result.context))
+    return with_sizes(replace(result, test_options=options), data, chosen, workers)
 
 
 def _refuse_early(source: Any, hops: int, lag: int | None) -> None:

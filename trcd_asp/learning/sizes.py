@@ -10,6 +10,7 @@ from trcd_asp.citests.protocol import Estimate, IndependenceTest
 from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.learning.asking import spread
 from trcd_asp.model.paths import Variable
+from trcd_asp.results.disclosure import with_numbered_labels
 from trcd_asp.results.drivers import HeldOut, arrows_by_attributes
 from trcd_asp.results.held_out import held_out
 from trcd_asp.results.partial_residuals import partial_residuals
@@ -49,7 +50,7 @@ def with_sizes(result: Result, data: Data, test: IndependenceTest, workers: Work
         if found.held_out:
             gains[group.edges[0].attributes] = found.held_out
     edges = tuple(edge._replace(slope=slopes[edge.dependency]) for edge in result.dependencies)
-    return replace(result, dependencies=edges, relations=relations, held_out=gains)
+    return with_numbered_labels(replace(result, dependencies=edges, relations=relations, held_out=gains))
 
 
 def _groups(result: Result) -> list[_Group]:

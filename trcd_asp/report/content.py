@@ -4,12 +4,12 @@ from itertools import accumulate
 from typing import Any
 
 from trcd_asp.model.paths import short
-from trcd_asp.report.disclosure import how_to_show_labels
 from trcd_asp.report.nodes import GraphNode, ends, time_label, upward
 from trcd_asp.results import text
+from trcd_asp.results.disclosure import how_to_show_labels
 from trcd_asp.results.explanation import RULES, explain_edge
 from trcd_asp.results.findings import said_once, shortened
-from trcd_asp.results.records import CAUSE, KINDS, ORACLE, REGRESSIONS, WHY_UNORIENTED, Edge
+from trcd_asp.results.records import CAUSE, KINDS, ORACLE, REGRESSIONS, WHY_UNORIENTED, Edge, plain
 from trcd_asp.results.result import Result
 from trcd_asp.support.wording import counted
 
@@ -74,7 +74,7 @@ def _edge(result: Result, edge: Edge) -> dict[str, Any]:
         "size": text.size(words, edge),
         "facts": _facts(result, edge),
         "reasons": _reasons(result, edge),
-        "relation": relation and relation.to_dict(),
+        "relation": plain(relation),
     }
 
 

@@ -15,11 +15,11 @@ from trcd_asp.model.formats.graphs import UNTAKEN, edge_attributes, graph_attrib
 from trcd_asp.model.formats.schema_text import declaration, schema_text
 from trcd_asp.model.loading import load_model
 from trcd_asp.report.diagrams import attribute_diagram
-from trcd_asp.report.disclosure import how_to_show_labels, with_numbered_labels
 from trcd_asp.report.ownership import require_replaceable, write_export
 from trcd_asp.report.page import to_html
 from trcd_asp.report.pictures import PICTURE_FORMATS, Picture, draw
 from trcd_asp.report.structure import structure_of
+from trcd_asp.results.disclosure import how_to_show_labels
 from trcd_asp.results.result import Result
 from trcd_asp.results.saved import load_either
 from trcd_asp.support.extras import require_extra
@@ -102,10 +102,7 @@ def to_toml(source: Any) -> str:
 def _to_json(source: Any) -> str:
     if not isinstance(result := load_either(source), Result):
         raise InputError("only a result of `learn` is saved as JSON; save a model as .toml")
-    return (
-        json.dumps(with_numbered_labels(result).to_dict(), indent=1, ensure_ascii=False, allow_nan=False)
-        + "\n"
-    )
+    return json.dumps(result.to_dict(), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 _WRITERS: dict[str, Callable[[Any], str]] = {

@@ -11,7 +11,6 @@ from typing import Any
 
 from trcd_asp.errors import InputError
 from trcd_asp.report.content import content
-from trcd_asp.report.disclosure import with_numbered_labels
 from trcd_asp.results.findings import without_examples
 from trcd_asp.results.result import Result
 from trcd_asp.results.saved import load_either
@@ -36,7 +35,7 @@ def to_html(source: Any) -> Page:
     """The report on a result. It holds summaries, and never a row or a key of the tables."""
     if not isinstance(result := load_either(source), Result):
         raise InputError("only a result of `learn` has a report; draw a model, or learn it as an oracle")
-    result = replace(with_numbered_labels(result), findings=tuple(map(without_examples, result.findings)))
+    result = replace(result, findings=tuple(map(without_examples, result.findings)))
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     page = Template(_asset("page.html")).substitute(
         style=_asset("page.css"),

@@ -1,13 +1,15 @@
 """Which tests and rules kept, removed or oriented a candidate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from trcd_asp.citests.protocol import Certain, Trial
 from trcd_asp.errors import InputError
 from trcd_asp.model.notation import parse_dependency
-from trcd_asp.model.paths import Dependency, Variable
+from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.validity import validate
+from trcd_asp.results.drivers import percent
 from trcd_asp.results.findings import shortened
 from trcd_asp.results.records import (
     MARKS,
@@ -19,8 +21,7 @@ from trcd_asp.results.records import (
     Edge,
     Fact,
     Undirected,
-    dependency_to_dict,
-    trial_to_dict,
+    plain,
     undirected,
     written,
 )
@@ -60,14 +61,8 @@ class Explanation:
     """Whether the result's arrow points the other way than the one that was asked for."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            **dependency_to_dict(self.candidate),
-            "fate": self.fate,
-            "reading": self.reading,
-            "reversed": self.reversed,
-            "reasons": [*self.reasons],
-            "tests": [*map(trial_to_dict, self.trials)],
-        }
+        told = {name: plain(getattr(self, name)) for name in ("fate", "reading", "reversed", "reasons")}
+        return {**plain(self.candidate._asdict()), **told, "tests": plain(self.trials)}
 
     def __str__(self) -> str:
         lead = f"{written(self.candidate)}: {self.fate}"
@@ -84,11 +79,23 @@ def explain(result: Result, candidate: str | Dependency) -> Explanation:
         parse_dependency(result.schema, candidate)
     except InputError:  # it was written with `--`
         asked = undirected(asked)
-    for edge in result.dependencies:
-        if edge.dependency.adjacency == asked.adjacency:
-            return explain_edge(result, edge, asked)
-    reading = "Would a change in {} change {}?".format(*map(result.glossary.reading, asked))
-    return replace(_explain_absence(result, asked), reading=reading)
+    if edge := next((e for e in result.dependencies if e.dependency.adjacency == asked.adjacency), None):
+        found = explain_edge(result, edge, asked)
+    else:
+        reading = "Would a change in {} change {}?".format(*map(result.glossary.reading, asked))
+        found = replace(_explain_absence(result, asked), reading=reading)
+    return replace(found, reasons=(*found.reasons, *_how_to_repeat(result, found.trials)))
+
+
+def _how_to_repeat(result: Result, trials: Sequence[Trial]) -> list[str]:
+    if not (trials and result.test_options):
+        return []
+    x, y, given = short(trials[0].x), short(trials[0].y), [*map(short, trials[0].given)]
+    options = [
+        f"{name}={plain(value)!r}" for name, value in result.test_options.items() if value != "adaptive"
+    ]
+    call = ", ".join(["data", repr(x), repr(y), repr(given), *options])
+    return [f"`ci_test` repeats each p-value, as in ci_test({call})"]
 
 
 def _explain_absence(result: Result, asked: Dependency) -> Explanation:
@@ -129,6 +136,7 @@ def explain_edge(result: Result, edge: Edge, asked: Dependency) -> Explanation:
     if edge.trial:
         lead = "the tests alone would remove it" if edge.assumed else "nothing separates it"
         reasons += [f"{lead}: {_describe(result, edge.trial)}", *_level(result, edge.trial.y)]
+    reasons += _describe_rows(result, edge)
     if edge.oriented:
         reasons.append(f"oriented as {edge.notation}, by {edge.rule}: {RULES.get(edge.rule or '', 'a rule')}")
         reasons += [f"  because {premise}" for premise in edge.premises]
@@ -139,7 +147,7 @@ def explain_edge(result: Result, edge: Edge, asked: Dependency) -> Explanation:
     for fact in edge.facts:
         reasons += _describe_fact(result, fact)
     if edge.oriented:
-        reasons += _describe_mark(result, edge)
+        reasons += [*_describe_mark(result, edge), *_describe_driver(result, edge)]
     if edge.stability:
         reasons.append(
             "in {:.0%} of replicates: {:.0%} as written above, {:.0%} reversed".format(*edge.stability)
@@ -156,6 +164,23 @@ def explain_edge(result: Result, edge: Edge, asked: Dependency) -> Explanation:
 def _reading(result: Result, edge: Edge) -> str:
     notes = "; ".join(filter(None, [edge.standing, size(result.glossary, edge)]))
     return f"{sentence(result.glossary, edge)}: {notes}"
+
+
+def _describe_rows(result: Result, edge: Edge) -> list[str]:
+    relation, tested = result.relations.get(edge.dependency), edge.trial and edge.trial.outcome.rows
+    if relation and relation.rows and relation.rows != tested:
+        return [f"its slope and its plot rest on the {relation.rows:,} rows that have a value of the cause"]
+    return []
+
+
+def _describe_driver(result: Result, edge: Edge) -> list[str]:
+    if not (found := result.held_out.get(edge.attributes)):
+        return []
+    verdict = "shows" if found.replicates else "does not show"
+    return [
+        f"its driver {written(edge.attributes)} adds {percent(found.gain)} of the variance on held-out data, "
+        f"and {verdict} in both halves"
+    ]
 
 
 def _describe_mark(result: Result, edge: Edge) -> list[str]:
@@ -177,8 +202,10 @@ def _level(result: Result, effect: Variable) -> list[str]:
     settings = result.settings
     if settings.test == ORACLE or effect.path.base not in result.levels:
         return []
-    rate = f", for a false discovery rate of at most {settings.alpha:g}" * (settings.test in REGRESSIONS)
-    return [f"the level was {result.levels[effect.path.base]:.2g}{rate}"]
+    level = f"the level was {result.levels[effect.path.base]:.2g}"
+    if settings.test not in REGRESSIONS:
+        return [level]
+    return [f"{level}, for a nominal false discovery rate of {settings.alpha:g}; the true one can be higher"]
 
 
 def _describe_fact(result: Result, fact: Fact) -> list[str]:

@@ -9,36 +9,44 @@ from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Finding
 
 FEW = 6
-"""So many findings of one pattern each keep their own figures, unless one cause is likely behind them."""
+"""So many findings of one topic each keep their own figures, unless one cause is likely behind them."""
 
-_NAME = r'(?:"(?:[^"\\]|\\.)*"|\w+)'
-_VARIABLE = rf'\[(?:"(?:[^"\\]|\\.)*"|[^]"])*\]\.{_NAME}'
-_FLAT = re.compile(rf"\[{PLAIN_ENTITY}(?:, {PLAIN_ENTITY}(\(t-\d+\)))?\]\.({_NAME})")
-_QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_PARTICULAR = re.compile(rf"{_VARIABLE}(?:, {_VARIABLE})*|{_QUOTED}|\d[\d,.]*(?: rows?)?(?: \(\d+%\))?")
+_FLAT = re.compile(rf'\[{PLAIN_ENTITY}(?:, {PLAIN_ENTITY}(\(t-\d+\)))?\]\.("(?:[^"\\]|\\.)*"|\w+)')
 
-_MASK = "\u2026"
-
+_COMPUTED = "these columns were computed from others; leave them out, or derive them"
 _LIKELY_CAUSES = {
-    r"\(t-\d+\).* seen together on 0 rows": "no instance has rows in both periods, as in a table of events",
-    r"seen together on|a test needs \d+ values": "the table has few rows, or these columns are mostly blank",
-    r"it never varies": "the table, or what `where` leaves of it, holds one value of each",
-    r"it follows time alone": "each is a count of time, such as an age, or is the same for all in a period",
-    r"it repeats|it is an exact": "these columns were computed from others; leave them out, or derive them",
+    "no past": "no instance has rows in both periods, as in a table of events",
+    "untestable": "the table has few rows, or these columns are mostly blank",
+    "constant": "the table, or what `where` leaves of it, holds one value of each",
+    "copy": _COMPUTED,
+    "function": _COMPUTED,
 }
+"""By topic, or else by kind."""
+
+_OLD_EXAMPLES = {
+    "unmatched": r", such as .*(?=; they stay)",
+    "spelling": r": .*",
+    "outlier": r": .*",
+    "wild": r", such as .*",
+    "codes": r" \(.*\)",
+}
+"""By kind: where the messages in formats 1 and 2 quote the tables."""
 
 
 def said_once(findings: Iterable[Finding]) -> Iterator[str]:
-    """One entry for the findings that differ only in their places, names and numbers."""
-    alike: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    """One entry for the findings that say the same of several places, or are many on one topic."""
+    alike = defaultdict[tuple[str, str], list[Finding]](list)
     for finding in dict.fromkeys(findings):
-        alike[_PARTICULAR.sub("", finding.message), _likely_cause(finding)].append(finding)
-    for (_, cause), group in alike.items():
-        same = len({each.message for each in group}) == 1
-        if len(group) > (1 if same else 2 if cause else FEW):
-            yield shortened(_joined(group)) + f". Likely cause: {cause}" * bool(cause)
-        else:
-            yield from map(shortened, map(str, group))
+        alike[finding.kind, finding.topic].append(finding)
+    for (kind, topic), group in alike.items():
+        places = defaultdict[str, list[str]](list)
+        for finding in group:
+            places[finding.message].append(finding.place)
+        lines = [f"{listed(some)}: {message}" if any(some) else message for message, some in places.items()]
+        cause = _LIKELY_CAUSES.get(topic or kind) if len(group) > 2 else None
+        if len(lines) > (1 if cause else FEW):
+            lines = [_joined(group)]
+        yield from (shortened(f"{line}. Likely cause: {cause}" if cause else line) for line in lines)
 
 
 def shortened(text: str) -> str:
@@ -48,29 +56,16 @@ def shortened(text: str) -> str:
 
 def without_examples(finding: Finding) -> Finding:
     """The same finding, with no key, cell or row of the tables in it."""
-
-    def masked(found: re.Match[str]) -> str:
-        is_name = found[0].startswith("[") or finding.message.endswith("column ", 0, found.start())
-        return found[0] if is_name else _MASK
-
-    if finding.kind == "outlier":
-        return finding._replace(message=finding.message.partition(": ")[0])
-    if finding.kind == "wild":
-        return finding._replace(message=finding.message.partition(", such as")[0] + ", set aside")
-    if finding.kind == "time":  # it quotes only columns and settings
-        return finding
-    message = re.sub(rf"{_VARIABLE}|{_QUOTED}", masked, finding.message)
-    return finding._replace(message=re.sub(rf", such as {_MASK}|: {_MASK} to {_MASK}", "", message))
+    return finding._replace(message=finding.message.replace(finding.example, ""), example="")
 
 
-def _likely_cause(finding: Finding) -> str:
-    return next((cause for sign, cause in _LIKELY_CAUSES.items() if re.search(sign, finding.message)), "")
+def with_old_example(finding: Finding) -> Finding:
+    """A finding of format 1 or 2, which had no field for its example."""
+    found = re.search(_OLD_EXAMPLES.get(finding.kind, ""), finding.message, re.DOTALL)
+    return finding._replace(example=found[0]) if found else finding
 
 
 def _joined(group: Sequence[Finding]) -> str:
-    first, places = group[0], [*dict.fromkeys(each.place for each in group)]
-    if all(each.message == first.message for each in group):
-        return f"{listed(places)}: {first.message}"
-    return f"{first}. The like holds " + (
-        f"for {listed(places[1:])}" if places[1:] else f"{len(group) - 1:,} more times"
-    )
+    others = [*dict.fromkeys(each.place for each in group)][1:]
+    where = f"for {listed(others)}" if others else f"{len(group) - 1:,} more times"
+    return f"{group[0]}. The like holds {where}"

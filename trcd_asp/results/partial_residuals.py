@@ -77,7 +77,7 @@ def _quantile_bins(values: Floats) -> Integers:
 def _common(codes: Integers, instances: Integers) -> Integers:
     """The most frequent labels, among those that several instances share."""
     holders = np.bincount(np.unique(instances * (codes.max() + 1) + codes) % (codes.max() + 1))
-    rows = np.bincount(codes) * (holders >= min(FEWEST_INSTANCES, np.count_nonzero(np.bincount(instances))))
+    rows = np.bincount(codes) * (holders >= min(FEWEST_INSTANCES, len(np.unique(instances))))
     return np.sort(np.argsort(-rows, kind="stable")[: min(MOST_BINS, int(np.count_nonzero(rows)))])
 
 

@@ -1,11 +1,11 @@
 """The parts of a result, as plain values."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from trcd_asp.citests.protocol import Estimate, Outcome, Trial, slope_to_dict
-from trcd_asp.model.paths import Dependency, short
+from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import listed
 
@@ -102,9 +102,6 @@ class Fact(NamedTuple):
     def __str__(self) -> str:
         return self.statement
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"statement": self.statement, "tests": [*map(trial_to_dict, self.trials)]}
-
 
 @readable
 class Stability(NamedTuple):
@@ -145,9 +142,6 @@ class Relation(NamedTuple):
 
     def __str__(self) -> str:
         return "; ".join(map(str, self.bins))
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"bins": [each._asdict() for each in self.bins], "spread": self.spread, "rows": self.rows}
 
 
 @readable
@@ -243,42 +237,35 @@ class Edge(NamedTuple):
         return f"{self.notation}\n    {'; '.join(map(str, filter(None, notes)))}"
 
     def to_dict(self) -> dict[str, Any]:
-        outcome = self.trial.outcome if self.trial else Outcome(None)
-        return {
-            **dependency_to_dict(self.dependency),
-            "oriented": self.oriented,
-            "mark": self.mark,
-            "status": self.status,
-            "rule": self.rule,
-            "assumed": self.assumed,
-            **{name: getattr(outcome, name) for name in ("sign", "strength", "p_value", "rows", "shape")},
-            **slope_to_dict(self.slope),
-            "stability": self.stability and self.stability._asdict(),
-            "premises": [*self.premises],
-            "facts": [fact.to_dict() for fact in self.facts],
-            "mark_facts": [fact.to_dict() for fact in self.mark_facts],
-            "test": self.trial and trial_to_dict(self.trial),
-        }
+        """With the figures of its test at hand."""
+        tested = plain(self.trial.outcome if self.trial else Outcome(None))
+        figures = {name: tested[name] for name in ("sign", "strength", "p_value", "rows", "shape")}
+        return _flat(self._asdict() | {"oriented": self.oriented} | figures)
 
 
 def surest_first(edges: Iterable[Edge]) -> tuple[Edge, ...]:
     return tuple(sorted(edges, key=lambda edge: edge.doubt))
 
 
-def dependency_to_dict(dependency: Dependency) -> dict[str, Any]:
-    return {"cause": str(dependency.cause), "effect": str(dependency.effect)}
+def plain(value: Any) -> Any:
+    """A value as JSON has it: a record as its fields, and a variable or a dependency in its notation."""
+    if isinstance(value, Variable | Dependency):
+        return str(value)
+    if isinstance(value, Mapping):
+        return {str(name): plain(each) for name, each in value.items()}
+    if isinstance(value, tuple | list):
+        return _flat(value._asdict()) if hasattr(value, "_asdict") else [*map(plain, value)]
+    return None if isinstance(value, float) and not math.isfinite(value) else value  # as of an exact fit
 
 
-def trial_to_dict(trial: Trial) -> dict[str, Any]:
-    return {
-        "x": str(trial.x),
-        "y": str(trial.y),
-        "given": [*map(str, trial.given)],
-        **outcome_to_dict(trial.outcome),
-    }
-
-
-def outcome_to_dict(outcome: Outcome) -> dict[str, Any]:
-    """JSON has no infinity, which is the statistic of an exact fit."""
-    finite = outcome.statistic is not None and math.isfinite(outcome.statistic)
-    return (outcome if finite else outcome._replace(statistic=None))._asdict() | slope_to_dict(outcome.slope)
+def _flat(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A record's dependency, outcome and slope are spelt out among its own fields."""
+    found: dict[str, Any] = {}
+    for name, value in fields.items():
+        if name in ("dependency", "outcome"):
+            found |= _flat(value._asdict())
+        elif name == "slope":
+            found |= slope_to_dict(value)
+        else:
+            found[{"trial": "test", "trials": "tests"}.get(name, name)] = plain(value)
+    return found

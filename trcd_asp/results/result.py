@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -14,16 +14,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.results.drivers import Driver, HeldOut, ranked_drivers
-from trcd_asp.results.records import (
-    Edge,
-    Fact,
-    Held,
-    Relation,
-    Settings,
-    dependency_to_dict,
-    outcome_to_dict,
-    trial_to_dict,
-)
+from trcd_asp.results.records import Edge, Fact, Held, Relation, Settings, plain
 from trcd_asp.results.text import result_text
 from trcd_asp.stats.settings import NEAR
 from trcd_asp.support.printing import readable
@@ -70,6 +61,8 @@ class Result:
     """By each edge's `dependency`, as it is written."""
     held_out: Mapping[Dependency, HeldOut] = field(default_factory=dict)
     """By each driver's cause and effect. Results of formats 1 and 2 do not say."""
+    test_options: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
+    """With these keywords `ci_test` repeats each of its tests. Empty where it cannot."""
 
     @cached_property
     def drivers(self) -> tuple[Driver, ...]:
@@ -111,63 +104,42 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in the form that `save` writes and `load_result` reads."""
-        return {
+        entries = {
             "format": FORMAT,
             "assumptions": self.assumptions,
-            "settings": self.settings._asdict(),
-            "drivers": [
-                {
-                    **dependency_to_dict(Dependency(driver.cause, driver.effect)),
-                    "edges": [str(edge.dependency) for edge in driver.edges],
-                    **{name: getattr(driver, name) for name in ("mark", "gain", "replicates")},
-                }
-                for driver in self.drivers
-            ],
-            "dependencies": [*map(self._edge_to_dict, self.dependencies)],
-            "context": [{**held._asdict(), "attributes": [*held.attributes]} for held in self.context],
-            "levels": dict(self.levels),
-            "near_misses": [
-                {**dependency_to_dict(Dependency(each.x, each.y)), **trial_to_dict(each)}
-                for each in self.near_misses
-            ],
-            "untestable": [
-                {**dependency_to_dict(candidate), "reason": reason}
-                for candidate, reason in sorted(self.untestable.items())
-            ],
-            "aliases": [
-                {**dependency_to_dict(candidate), "same_as": str(shorter)}
-                for candidate, shorter in sorted(self.aliases.items())
-            ],
-            "overruled": [fact.to_dict() for fact in self.overruled],
-            "clashes": [*map(str, self.clashes)],
-            "barred": [trial_to_dict(trial) for _, trial in sorted(self.barred.items())],
-            "stated": [*self.stated],
-            "findings": [finding._asdict() for finding in self.findings],
-            "timed_out": self.timed_out,
-            "member": [*map(str, self.member)],
+            **{each.name: getattr(self, each.name) for each in fields(self)},
+            "schema": self.schema.to_dict(),
+            "drivers": [*map(_driver_entry, self.drivers)],
+            "dependencies": [*map(self._edge_entry, self.dependencies)],
+            "near_misses": [{"cause": each.x, "effect": each.y, **plain(each)} for each in self.near_misses],
             "rejected": [
-                {
-                    "cause": str(x),
-                    "effect": str(y),
-                    "separating_set": [*map(str, given)],
-                    **outcome_to_dict(outcome),
-                }
+                {"cause": x, "effect": y, "separating_set": given, **plain(outcome)}
                 for _, (x, y, given, outcome) in sorted(self.rejected.items())
             ],
-            "unproposed": [*map(str, sorted(self.unproposed))],
-            "period": self.period,
-            "measures": {str(name): each._asdict() for name, each in sorted(self.measures.items())},
-            "schema": self.schema.to_dict(),
+            "untestable": [pair._asdict() | {"reason": why} for pair, why in sorted(self.untestable.items())],
+            "aliases": [pair._asdict() | {"same_as": other} for pair, other in sorted(self.aliases.items())],
+            "barred": [trial for _, trial in sorted(self.barred.items())],
+            "unproposed": sorted(self.unproposed),
+            "measures": dict(sorted(self.measures.items())),
         }
+        del entries["relations"], entries["held_out"]  # they stand with their edges and drivers
+        return {name: plain(value) for name, value in entries.items()}
 
-    def _edge_to_dict(self, edge: Edge) -> dict[str, Any]:
-        relation = self.relations.get(edge.dependency)
+    def _edge_entry(self, edge: Edge) -> dict[str, Any]:
         reading = self.glossary.reading(edge.dependency.cause)
-        return {**edge.to_dict(), "reading": reading, "relation": relation and relation.to_dict()}
+        return edge.to_dict() | {"reading": reading, "relation": self.relations.get(edge.dependency)}
 
     def _repr_html_(self) -> str:
         """A notebook shows the report, which is a layer above and so is asked for as a user would."""
         return trcd_asp.to_html(self)._repr_html_()
 
+    def full_text(self) -> str:
+        """As `str`, but with every edge and every note."""
+        return result_text(self, full=True)
+
     def __str__(self) -> str:
         return result_text(self)
+
+
+def _driver_entry(driver: Driver) -> dict[str, Any]:
+    return driver._asdict() | {"edges": [edge.dependency for edge in driver.edges], "mark": driver.mark}

@@ -107,6 +107,10 @@ class Definition(NamedTuple):
     """Whether it is made from nothing else."""
 
 
+ASKED_FOR = "asked for"
+"""The topic of a finding that only says what the schema file told the reader to do."""
+
+
 @readable
 class Finding(NamedTuple):
     """Something about the tables that the user should know."""
@@ -114,6 +118,10 @@ class Finding(NamedTuple):
     kind: str
     place: str
     message: str
+    example: str = ""
+    """The words of the message that quote a key, a row or a cell. A report leaves them out."""
+    topic: str = ""
+    """Tells apart findings of one kind. Many that share both are said once."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message
@@ -133,7 +141,10 @@ class Data:
 
     def __post_init__(self) -> None:
         # A finding may quote a cell, and a cell may hold an address.
-        safe = tuple(each._replace(message=without_passwords(each.message)) for each in self.findings)
+        safe = tuple(
+            each._replace(message=without_passwords(each.message), example=without_passwords(each.example))
+            for each in self.findings
+        )
         object.__setattr__(self, "findings", safe)
 
     def period_name(self, period: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from trcd_asp.citests.protocol import Trial
 from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.model.statements import statement_text
-from trcd_asp.results.records import trial_to_dict
+from trcd_asp.results.records import plain
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 
@@ -90,26 +90,24 @@ class Assessment:
             "alpha": self.alpha,
             "implications": [
                 {
-                    **trial_to_dict(check.trial),
+                    **plain(check.trial),
                     "adjusted_p_value": check.adjusted,
                     "violated": check in violations,
                 }
                 for check in self.checks
                 if check.adjusted is not None
             ],
-            "dependencies": [
-                trial_to_dict(trial) for trial in self.supports if trial.outcome.p_value is not None
-            ],
+            "dependencies": [plain(trial) for trial in self.supports if trial.outcome.p_value is not None],
             "missing": [
                 {
                     "dependency": gap.dependency and str(gap.dependency),
                     "reversible": gap.reversible,
-                    **trial_to_dict(gap.trial),
+                    **plain(gap.trial),
                 }
                 for gap in self.missing
             ],
             "superfluous": [*map(str, self.superfluous)],
-            "untestable": [*map(trial_to_dict, self.untestable)],
+            "untestable": [*map(plain, self.untestable)],
         }
 
     def __str__(self) -> str:

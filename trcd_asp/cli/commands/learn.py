@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         hops="the longest path to a cause (default: 3)",
         lag="the deepest lag (default: as deep as the data call for)",
         **TEST_OPTIONS,
-        alpha="the false discovery rate (default: 0.05)",
+        alpha="the nominal false discovery rate (default: 0.01)",
         semantics="sound or paper",
         bootstrap="how many replicates measure stability",
         seed="the seed of the bootstrap",
@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--save", action="append", default=[], metavar="FILE", help="also write the result, as `export` does"
     )
+    parser.add_argument("--all", action="store_true", help="print every edge and every note")
     add_workers(parser)
     add_json(parser)
 
@@ -62,6 +63,13 @@ def run(arguments: Namespace) -> None:
         save_all(result, arguments.save)
     except TrcdError:
         with suppress(OSError):  # the result is not lost with its file, and the failure not with the pipe
-            print_result(result, arguments)
+            _print(result, arguments)
         raise
-    print_result(result, arguments)
+    _print(result, arguments)
+
+
+def _print(result: "trcd.Result", arguments: Namespace) -> None:
+    if arguments.all and not arguments.json:
+        print(result.full_text())
+    else:
+        print_result(result, arguments)

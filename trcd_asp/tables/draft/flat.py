@@ -64,7 +64,7 @@ def _attributes(survey: Survey, columns: list[str], findings: list[Finding]) -> 
         option = "name it as `time`" if survey.dates(name) else "list it in `columns`"
         option += " or `groups`" if survey.recurs(name) else ""
         message = f"the column {name!r} was left out, as {reasons[name]}; {option} to use it"
-        findings.append(Finding("dropped", PLAIN_ENTITY, message))
+        findings.append(Finding("dropped", PLAIN_ENTITY, message, topic="columns left out"))
     return [name for name in columns if not reasons[name]]
 
 

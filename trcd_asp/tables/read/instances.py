@@ -116,11 +116,14 @@ def _match_keys(
                     f"none of its keys, such as {example}, is among those of {owners[0].sheet.name}, "
                     f"such as {shown_key(known[0].as_py())}"
                 )
+            example = f", such as {example}"
             message = (
-                f"{share_of_rows(len(strangers), len(codes))} have a key that matches no {entity.name}, "
-                f"such as {example}; they stay, with that {entity.name}'s attributes missing"
+                f"{share_of_rows(len(strangers), len(codes))} have a key that matches no {entity.name}"
+                f"{example}; they stay, with that {entity.name}'s attributes missing"
             )
-            findings.append(Finding("unmatched", f"{mention.part.item.name}.{mention.role}", message))
+            findings.append(
+                Finding("unmatched", f"{mention.part.item.name}.{mention.role}", message, example)
+            )
     listed = known if owners else names
     if twins := len(listed) - len(pc.utf8_lower(listed).unique()):
         message = (

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError
 from trcd_asp.support.wording import counted
-from trcd_asp.tables.dataset import Column, Finding, Floats, Integers, Origin
+from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Floats, Integers, Origin
 from trcd_asp.tables.read.keys import ranks
 from trcd_asp.tables.read.parts import Part
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
@@ -116,7 +116,8 @@ def _allow_merge(groups: Groups, temporal: bool, findings: list[Finding]) -> Non
         if (differ := groups.reduce(np.minimum, codes) != groups.reduce(np.maximum, codes)).any():
             groups.refuse(int(differ.argmax()), f"has more than one {role}", "Add that column to its `key`.")
     message = f"{len(groups.order):,} rows were merged into {len(groups.starts):,}, one for each instance"
-    findings.append(Finding("merged", part.item.name, message + " and period" * (part.time is not None)))
+    message += " and period" * (part.time is not None)
+    findings.append(Finding("merged", part.item.name, message, topic=ASKED_FOR))
 
 
 def _merge(groups: Groups, name: str, column: Column) -> Column:

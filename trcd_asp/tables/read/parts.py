@@ -17,7 +17,7 @@ from trcd_asp.model.formats.schema_file import (
     SchemaFile,
 )
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.tables.dataset import Column, Finding, Integers, PeriodNames
+from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Integers, PeriodNames
 from trcd_asp.tables.read.definitions import Formulas
 from trcd_asp.tables.read.filters import meets
 from trcd_asp.tables.read.keys import read_texts, sorted_names
@@ -62,12 +62,12 @@ class Part:
         codes[self.sheet.positions] = texts.among(sorted_names([texts]))
         return codes[positions]
 
-    def drop(self, rows: Mask, reason: str, findings: list[Finding]) -> None:
+    def drop(self, rows: Mask, reason: str, findings: list[Finding], topic: str = "") -> None:
         """Leave out some rows, and report it."""
         if not rows.any():
             return
         message = f"{share_of_rows(rows.sum(), len(rows))} were left out: {reason}"
-        findings.append(Finding("dropped", self.item.name, message))
+        findings.append(Finding("dropped", self.item.name, message, topic=topic))
         self.sheet = self.sheet.keep(~rows)
         self.time = None if self.time is None else self.time[~rows]
         self.instance = None if self.instance is None else self.instance[~rows]
@@ -171,7 +171,7 @@ def _filter(part: Part, file: SchemaFile, findings: list[Finding]) -> None:
     kept = np.ones(len(part.sheet), bool)
     for column, condition in part.section.where.items():
         kept &= meets(part.sheet.cells(column), condition, file)
-    part.drop(~kept, "they do not meet `where`", findings)
+    part.drop(~kept, "they do not meet `where`", findings, ASKED_FOR)
 
 
 def _time_columns(part: Part, file: SchemaFile) -> tuple[str, ...]:

@@ -36,9 +36,9 @@ def keys_as_in(
     )
     keys, changes = _respell(keys.rename(pc.if_else(blank, None, keys.names)), known)
     if changes:
-        example = " to ".join(map(shown_key, changes[0]))
-        message = f"{len(changes):,} keys of {owner.item.name} were matched despite their spelling: {example}"
-        findings.append(Finding("spelling", part.item.name, message))
+        example = ": " + " to ".join(map(shown_key, changes[0]))
+        message = f"{len(changes):,} keys of {owner.item.name} were matched despite their spelling{example}"
+        findings.append(Finding("spelling", part.item.name, message, example))
     return keys
 
 

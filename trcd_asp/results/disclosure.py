@@ -1,4 +1,4 @@
-"""Labels that may be the names of people stay out of what is handed on."""
+"""Labels that may be the names of people stay out of a result."""
 
 from dataclasses import replace
 
