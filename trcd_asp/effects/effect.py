@@ -2,38 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from trcd_asp.citests.choice import choose_test
-from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.effects.equation import everyone
 from trcd_asp.effects.estimation import Estimator
-from trcd_asp.effects.identification import Unidentified
-from trcd_asp.effects.omissions import with_omissions
-from trcd_asp.effects.reconciling import Rival, reconciled
-from trcd_asp.effects.result import Effect, Estimates, Figures
-from trcd_asp.effects.rivals import rival_models
-from trcd_asp.effects.routes import Routes
-from trcd_asp.effects.treatment import Contrast, contrasts
-from trcd_asp.errors import InputError, located, require_count
+from trcd_asp.effects.learned import Rivals
+from trcd_asp.effects.plan import LONGEST_DELAY, Plan
+from trcd_asp.effects.reconciling import reconciled
+from trcd_asp.effects.result import ALL, COMPLIERS, TREATED, Effect, Estimates
+from trcd_asp.effects.study import Study
+from trcd_asp.effects.treatment import Contrast, contrasts, everyone
+from trcd_asp.errors import InputError, located, require_count, resolve_name
 from trcd_asp.learning.records import CAUSE, MARKS
 from trcd_asp.learning.result import Result
 from trcd_asp.learning.saved import load_either
 from trcd_asp.learning.units import glossary_of
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Variable, short
-from trcd_asp.model.unchanging import settled
+from trcd_asp.model.open_model import open_edge
+from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.validity import read_sides
 from trcd_asp.support.parallel import Workers, parallel_map, require_workers
-from trcd_asp.support.wording import listed
+from trcd_asp.support.wording import counted, listed
 from trcd_asp.tables.dataset import Data
 from trcd_asp.tables.loading import load_data
 from trcd_asp.validation.assess import on_schema
-
-LONGEST_DELAY = 200
 
 
 def effect(
@@ -44,6 +37,7 @@ def effect(
     *,
     after: int = 0,
     change: Any = None,
+    on: str | None = None,
     context: Sequence[str] | None = None,
     workers: Workers = 1,
 ) -> Effect:
@@ -56,39 +50,55 @@ def effect(
         y: An attribute of the item that the path of `x` starts from. By default the model's outcome.
         after: The longest delay, in periods.
         change: A number to add, by default 1; or the two values or labels to compare.
+        on: `"all"` rows, or only the `"treated"`. By default the overlap of the two arms decides.
         context: What to hold fixed, such as `["instance", "period"]`. By default, what the data call for.
         workers: A number of processes, or the address of a dask scheduler, for a result's rival models.
     """
     require_count("after", after)
     require_workers(workers)
-    model = load_either(model)
-    if result := model if isinstance(model, Result) else None:
-        model = Model(settled(result.schema, result.member), result.member)
-    data = load_data(data)
+    on = None if on is None else resolve_name(str(on), (ALL, TREATED), "population")
+    source, data = load_either(model), load_data(data)
+    model, mutual = _acyclic(source)
     with located("the model does not fit the tables"):
         model = on_schema(model, data.schema)
-    routes = _question(model, data, x, y, int(after))
-    test = choose_test(_narrowed(data, model), "adaptive", context)
-    assert isinstance(test, RegressionTest)
-    estimator = Estimator(test, contrasts(everyone(test.frames, routes.x.path.item), routes.x, change))
-    rivals = rival_models(result, routes) if result else {(): model}
-    job = partial(_solve, estimator, result, routes)
-    try:
-        solved = parallel_map(job, [*rivals.items()], workers if len(rivals) > 1 else 1, "estimating")
-        answers = [*map(reconciled, zip(*solved, strict=True))]
-    except Unidentified as reason:
-        blank = Estimates((Figures(),) * len(routes.ages), Figures())
-        answers = [(blank, str(reason), ())] * len(estimator.contrasts)
-    glossary = glossary_of(data)
+    x, y = _question(model, data, x, y, after)
+    study = Study(data, model.schema.attributes, x, y, context)
+    compared = contrasts(everyone(study.test.frames, x.path.item), x, change)
+    if on == TREATED and not (x.canonical and compared[0].arms):
+        raise InputError(f"on='treated' needs two values of the row's own to compare, which {short(x)} lacks")
+
+    rivals = Rivals(source, model, study, x, y) if isinstance(source, Result) else None
+    plans = [(arrows, Plan(each, x, y, int(after))) for arrows, each in rivals or [((), model)]]
+    job = partial(_solve, study, compared, on, rivals)
+    solved = parallel_map(job, plans, workers if len(plans) > 1 else 1, "estimating")
     first, *others = (
-        Effect(routes.x, routes.y, contrast.name, glossary, *answer)
-        for contrast, answer in zip(estimator.contrasts, answers, strict=True)
+        Effect(x, y, contrast.name, glossary_of(data), *reconciled(answers))
+        for contrast, answers in zip(compared, zip(*solved, strict=True), strict=True)
     )
-    notes = (*_notes(routes, estimator.contrasts[0], result, first), *map(str, test.frames.source.findings))
-    return replace(first, notes=notes, other_labels=tuple(others))
+    if on and first.population == COMPLIERS:
+        raise InputError(f"an instrument gives the effect on those whom it moves, so leave out on={on!r}")
+    if not x.path.lag and Dependency(x, y) in mutual:
+        reason = "it runs along a mutual edge, whose two directions no regression tells apart"
+        first = replace(first, estimates=Estimates.unknown(len(first.steps), reason), rivals=())
+    notes = [*_notes(plans[0][1], compared[0], first, mutual)]
+    if isinstance(source, Result):
+        notes += _doubts(plans[0][1], source)
+    notes += map(str, study.test.frames.source.findings)
+    return replace(first, notes=tuple(notes), other_labels=tuple(others))
 
 
-def _question(model: Model, data: Data, x: Any, y: Any, after: int) -> Routes:
+def _acyclic(source: Model | Result) -> tuple[Model, list[Dependency]]:
+    """The model without its mutual edges, and both directions of those."""
+    if isinstance(source, Result):
+        mutual = [edge.dependency for edge in source.dependencies if edge.status == "mutual"]
+        model = Model(source.schema, source.member)
+    else:
+        mutual = [each for each in source.dependencies if each.cause.owner == each.effect and not each.lagged]
+        model = replace(source, dependencies=tuple(each for each in source.dependencies if each not in mutual))
+    return model, [reading for each in mutual for reading in each.readings]
+
+
+def _question(model: Model, data: Data, x: Any, y: Any, after: int) -> tuple[Variable, Variable]:
     xs, ys = read_sides(model.schema, x, y)
     if len(xs) != 1 or len(ys) != 1:
         raise InputError("x and y must be one variable each")
@@ -104,63 +114,50 @@ def _question(model: Model, data: Data, x: Any, y: Any, after: int) -> Routes:
         raise InputError("a delay or a lag needs data over time; name the time column with `time`")
     if after > LONGEST_DELAY:
         raise InputError(f"after may be at most {LONGEST_DELAY}, not {after:,}")
-    return Routes(model, x, y, after)
-
-
-def _narrowed(data: Data, model: Model) -> Data:
-    """Without the attributes that the model does not have, so that they change nothing."""
-    named = model.schema.observed.items
-    schema = data.schema.changed(
-        lambda item: item.narrowed(named[item.name].attributes if item.name in named else ())
-    )
-    tables = {
-        name: replace(table, columns={each: table.columns[each] for each in schema[name].attributes})
-        for name, table in data.tables.items()
-    }
-    return replace(data, schema=schema, tables=tables)
+    if after > data.tables[y.path.base].time.max(initial=0):
+        raise InputError(f"after is too large: no instance is followed for {counted(after, 'period')}")
+    return x, y
 
 
 def _solve(
-    estimator: Estimator, result: Result | None, asked: Routes, rival: tuple[tuple[str, ...], Model]
-) -> list[Rival]:
+    study: Study,
+    compared: Sequence[Contrast],
+    on: str | None,
+    rivals: Rivals | None,
+    rival: tuple[tuple[str, ...], Plan],
+) -> list[Estimates]:
     """For each contrast."""
-
-    def within(model: Model) -> Routes:
-        return Routes(model, asked.x, asked.y, len(asked.ages) - 1)
-
-    directions, routes = rival[0], within(rival[1])
-    plain = wider = estimator(routes)
-    if result and (model := with_omissions(estimator.test, result, routes)) != routes.model:
-        with suppress(Unidentified):  # a further cause may only repeat one, or leave too few rows
-            wider = estimator(within(model))
-    return [Rival(directions, *pair) for pair in zip(plain, wider, strict=True)]
+    arrows, plan = rival
+    estimators = (Estimator(study, plan, each, on, rivals.may_miss if rivals else None) for each in compared)
+    return [each.estimates()._replace(directions=arrows) for each in estimators]
 
 
-def _notes(routes: Routes, contrast: Contrast, result: Result | None, found: Effect) -> Iterator[str]:
-    schema = routes.model.schema
-    x, y = routes.x, routes.y
-    if not routes.dependencies and not found.rivals:
-        within = " within these delays" * bool(routes.model.lag)
+def _notes(plan: Plan, contrast: Contrast, found: Effect, mutual: list[Dependency]) -> Iterator[str]:
+    x, y = plan.x, plan.y
+    yield from (f"{check.name.capitalize()}: {check.text}." for check in found.checks if not check.passed)
+    passed = {x.owner, y, *(each for each, _ in plan.routes.passing)}
+    for pair in dict.fromkeys(each.adjacency for each in mutual if each.effect in passed):
+        yield f"The mutual edge {open_edge(pair)} is left out, and may spread the effect further."
+    if found.identified and not found.estimates.informative:
+        within = " within these delays" if plan.model.lag else ""
         yield f"The model has no route from {short(x)} to {short(y)}{within}."
-        if found.estimates.informative:
-            yield "The figures allow for weak causes that the learner may have missed."
         return
     if contrast.far:
         yield "The change takes most rows beyond all values in the data, so it follows straight lines."
-    lifelong = [each for each in (x, y) if each.attribute in schema[each.path.item].lifelong]
-    if lifelong and routes.model.lag:
+    if plan.lifelong and plan.model.lag and not plan.whole_at_once:
         yield (
-            f"{short(lifelong[0])} has one value for life, so each delay is only a part of the effect. "
+            f"{short(plan.lifelong[0])} has one value for life, so each delay is only a part of the effect. "
             "The whole is the lasting effect, once `after` is large enough for it to settle."
         )
-    if result:
-        yield "The model was learned, so the figures also allow for the causes that were nearly kept."
-        passed = {x.owner, *routes.carriers}
-        doubted = defaultdict[str, list[str]](list)
-        for edge in result.dependencies:
-            if edge.status == "mutual" and edge.dependency.effect in passed:
-                yield f"The mutual edge {edge.notation} is left out, and may spread the effect further."
-            elif edge.mark and edge.mark != CAUSE and edge.dependency in routes.dependencies:
-                doubted[edge.mark].append(edge.notation)
-        for mark, arrows in doubted.items():
-            yield f"It passes through {listed(arrows, 6, '; ')} ({mark}: {MARKS[mark]})."
+    elif plan.after and not found.since_start and any(e == x.owner for _, e in plan.routes.dependencies):
+        yield f"{short(x.owner)} goes on responding after it is changed, and the later steps include that."
+
+
+def _doubts(plan: Plan, result: Result) -> Iterator[str]:
+    """On the learned arrows of the routes."""
+    doubted = defaultdict[str, list[str]](list)
+    for edge in result.dependencies:
+        if edge.mark and edge.mark != CAUSE and edge.dependency in plan.routes.dependencies:
+            doubted[edge.mark].append(edge.notation)
+    for mark, arrows in doubted.items():
+        yield f"It passes through {listed(arrows, 6, '; ')} ({mark}: {MARKS[mark]})."

@@ -1,98 +1,238 @@
-"""The effect under one model: identify, fit, propagate, and weigh the doubt."""
+"""The effect under one model: a design for each delay, its figures, and the checks on it."""
 
-import math
-from collections.abc import Sequence
-from functools import cache, partial
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 
-from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.citests.statistic import rounded
-from trcd_asp.effects.clusters import clusters_of
+from trcd_asp.effects import checks
 from trcd_asp.effects.equation import Equation
-from trcd_asp.effects.identification import Recipe, identify
-from trcd_asp.effects.propagation import Propagation, Response
-from trcd_asp.effects.result import Estimates, Figure, Figures
-from trcd_asp.effects.routes import Routes
-from trcd_asp.effects.treatment import Contrast
-from trcd_asp.stats.covariance import Spread, sandwich
-from trcd_asp.stats.settings import RANK_TOLERANCE
-from trcd_asp.tables.dataset import Floats
+from trcd_asp.effects.imputation import Imputation, later_value
+from trcd_asp.effects.overlap import overlap
+from trcd_asp.effects.plan import EQUATIONS, Group, Plan, Recipe, Scheme, Unidentified
+from trcd_asp.effects.propagation import Propagation
+from trcd_asp.effects.quantity import Quantity
+from trcd_asp.effects.result import ALL, COMPLIERS, TREATED, Check, Estimates, Figure, Figures
+from trcd_asp.effects.specification import DECIDED, FREE, STRAIGHT, UNLINKED
+from trcd_asp.effects.standardisation import iterated, standardised
+from trcd_asp.effects.study import Study
+from trcd_asp.effects.treatment import Contrast, amounts, everyone
+from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, ordered
+from trcd_asp.stats.groups import groupings_of
+from trcd_asp.stats.least_squares import Mask
+from trcd_asp.stats.settings import HARDLY, HORIZON
+from trcd_asp.tables.dataset import Integers
 
-_KINDS = np.array([[1.0, 0], [0, 1], [-1, 1]])
-"""The targeted, overall and spillover effects, in terms of the first two."""
+Kinds = tuple[Quantity, ...]
+"""The targeted and overall effects and their difference; or the first alone, if only that is identified."""
 
 
-class Estimator(NamedTuple):
-    test: RegressionTest
-    contrasts: Sequence[Contrast]
+class Estimator:
+    """For a learned model, `doubted` says of a delay whether a missing route may be the learner's miss."""
 
-    def __call__(self, routes: Routes) -> list[Estimates]:
-        """One for each contrast."""
-        scheme = identify(routes)
+    def __init__(
+        self, study: Study, plan: Plan, contrast: Contrast, on: str | None, doubted: Callable[[int], bool] | None
+    ) -> None:
+        self._study, self._plan, self._contrast, self._on, self._doubted = study, plan, contrast, on, doubted
+        self._form, self._population = STRAIGHT if contrast.far else FREE, on or ALL
+        self._assigned: Group = (plan.x,)
+        self._method = ""
+        self._used: dict[Equation, str] = {}
+        self._checks: list[Check] = []
+        self._imputation: Imputation | None = None
+        self._since_start: dict[int, Figure] = {}
 
-        @cache
-        def fitted(recipe: Recipe) -> Equation:
-            causes = (*recipe.carriers, *recipe.given)
-            echoed = any(routes.feeds_back(recipe.effect, cause) for cause in causes)
-            return Equation(
-                self.test.frames,
-                recipe,
-                self.test.kinds,
-                echoed,
-                straight=any(each.far for each in self.contrasts),
-            )
-
-        equations = [[*map(fitted, recipes)] for recipes in scheme.recipes]
-        used = tuple(map(str, dict.fromkeys(each for some in equations for each in some)))
-        delays, answers = np.eye(len(routes.ages)), []
-        for contrast in self.contrasts:
-            send = partial(Propagation, self.test.frames, routes, contrast=contrast)
-            response = send(equations).run()
-            steps = tuple(_figures(response, each, scheme.whole) for each in delays)
-            if len(steps) == 1:
-                lasting = steps[0]
-            elif contrast.start is None or routes.x.owner not in routes.carriers:
-                lasting = _figures(response, delays.sum(axis=0), scheme.whole)
-            elif scheme.method == "adjustment":
-                lasting = Figures()
+    def estimates(self) -> Estimates:
+        steps, lasting, reason, after = list[Figures](), Figures(), "", self._plan.after
+        try:
+            first = self._first()
+            for delay in range(after + 1):
+                steps.append(self._figures(self._step(delay, first)))
+            if after and not self._imputation and not (first and self._plan.whole_at_once):
+                lasting = self._figures(self._lasting(first))
             else:
-                # A treatment that is held at one value no longer follows its own causes.
-                others = [
-                    [each for each in some if each.recipe.effect != routes.x.owner] for some in equations
-                ]
-                lasting = _figures(send(others).run(), delays.sum(axis=0), scheme.whole)
-            answers.append(Estimates(steps, lasting, scheme.method, used))
-        return answers
+                lasting = steps[-1]
+        except Unidentified as error:
+            reason = str(error) if len(steps) <= after else ""
+        self._check_clusters()
+        return Estimates(
+            (*steps, *[Figures()] * (after + 1 - len(steps))),
+            lasting,
+            self._method if steps else "",
+            tuple(dict.fromkeys(self._used.values())) if steps else (),
+            population=self._population,
+            since_start=self._since_start,
+            checks=tuple(self._checks),
+            reason=reason,
+        )
 
+    def _first(self) -> Quantity | None:
+        """The effect with no delay, where one regression within the row gives it. It settles the population."""
+        plan = self._plan
+        if not plan.x.canonical or not plan.reaches(0) or plan.crosses_links(0):
+            return None
+        try:
+            recipe = plan.single(0)
+        except Unidentified:
+            if plan.scheme:
+                return None
+            raise
+        self._assigned = recipe.instruments or self._assigned
+        if self._contrast.arms and not recipe.instruments and (imputed := self._stays_on(recipe)):
+            return imputed
+        equation = self._study.equation(recipe, self._form)
+        if self._contrast.arms and not recipe.instruments and INSTANCE not in equation.space.groupings:
+            equation = self._by_overlap(equation)
+        found = self._standardised(equation)
+        groupings = equation.space.groupings
+        if self._may_have_trends(equation):
+            trended = copy(equation)
+            trended.absorbing(ordered([*groupings, OWN_TREND]))
+            with suppress(Unidentified):
+                rival = standardised(trended, self._contrast, self._rows)
+                self._checks.append(checks.of_own_trends(found, rival, self._clusters))
+        return found
 
-def _figures(response: Response, delays: Floats, whole: bool) -> Figures:
-    """For a weighted sum of the delays."""
-    overall, *targeted = delays @ response.means
-    means, chance = np.array([np.mean(targeted), overall]), np.var(targeted, ddof=1) / len(targeted)
-    gradients = {each: np.tensordot(delays, gradient, 1) for each, gradient in response.gradients.items()}
-    figures = []
-    for kind in _KINDS if whole else _KINDS[:1]:
-        parts, clusters = [], {}
-        for equation, both in gradients.items():
-            gradient = np.tensordot(kind, both, 1)
-            if np.abs(gradient).max(initial=0) > RANK_TOLERANCE**0.5 * np.abs(both).max(initial=0):
-                parts += equation.influences(gradient)
-                frame = equation.frame
-                clusters[frame.item] = [
-                    *frame.keep(clusters_of, partial(clusters_of, frame.source, frame.item)).values()
-                ]
-        if not parts:
-            figures.append(Figure(0.0, 0.0, 0.0))
-            continue
-        spread = Spread.of_sum([sandwich(parts, clusters), Spread(chance * kind[0] ** 2, len(targeted) - 1)])
-        reach = max(float(np.linalg.norm(each.weights) * np.linalg.norm(each.noise)) for each in parts)
-        figures.append(_figure(float(kind @ means), spread.margin, reach))
-    return Figures(*figures)
+    def _by_overlap(self, equation: Equation) -> Equation:
+        """Where others have no like among the treated, but the treated have theirs, the treated are meant."""
+        found = overlap(equation, self._contrast) if equation.recipe.given else None
+        if found is None:
+            return equation
+        if self._on is None and found.rows > HARDLY >= found.treated and not found.separate:
+            self._population = TREATED
+        self._checks.append(checks.of_overlap(found, self._population == TREATED))
+        return self._study.equation(equation.recipe, DECIDED) if found.separate else equation
 
+    def _stays_on(self, recipe: Recipe) -> Quantity | None:
+        """The effect on the treated rows, if it stands for the steps. It also sets the effect since the start."""
+        plan, rows = self._plan, everyone(self._study.test.frames, self._plan.y.path.base)
+        later = later_value(rows, amounts(rows, plan.x))
+        static = None if later is None else plan.before_start(recipe)
+        if static is None or self._on == ALL:
+            return None
+        equation = self._study.equation(static, STRAIGHT)
+        groupings, treated = equation.space.groupings, amounts(equation.frame, plan.x)[0] == later
+        if INSTANCE not in groupings or {*groupings} <= {INSTANCE, OWN_TREND}:
+            return None
+        values = amounts(equation.frame, plan.x)[0]
+        unit = float(self._contrast.step[0] / (values[treated][0] - values[~treated][0]))
+        fit = Imputation(equation, treated, groupings, unit)
+        if not fit.imputable.any():
+            return None
+        times = np.unique(fit.since[fit.imputable]).astype(int)[: max(HORIZON, plan.after + 1)].tolist()
+        leads = fit.leads()
+        self._since_start = {time: each.figure(self._clusters) for time, each in leads.items()}
+        self._since_start |= {time: fit.mean(fit.since == time).figure(self._clusters) for time in times}
+        if leads:
+            self._checks.append(checks.of_leads(leads, self._clusters))
+        if self._may_have_trends(equation):
+            rival = Imputation(equation, treated, ordered([*groupings, OWN_TREND]), unit)
+            if rival.imputable.any():
+                both = fit.mean(rival.imputable), rival.mean(rival.imputable)
+                self._checks.append(checks.of_own_trends(*both, self._clusters))
+        counts = (np.count_nonzero(each) for each in (~treated, fit.imputable, treated))
+        self._used[equation] = equation.describe("{:,} untreated rows, imputing {:,} of {:,} treated".format(*counts))
+        if plan.states_delays and not self._doubted:
+            return None
+        self._imputation, self._population, self._method = fit, TREATED, static.method
+        return fit.mean(fit.imputable)
 
-def _figure(estimate: float, margin: float, reach: float) -> Figure:
-    # A confounder that explains the share r of both sides moves the estimate by reach * r / sqrt(1 - r).
-    share = 2 / (1 + math.sqrt(1 + 4 * (reach / estimate) ** 2)) if estimate else 0.0
-    return Figure(*map(rounded, (estimate, estimate - margin, estimate + margin, share)))
+    def _may_have_trends(self, equation: Equation) -> bool:
+        chosen = self._study.test.kinds is not None
+        return not chosen and INSTANCE in equation.space.groupings and OWN_TREND in groupings_of(equation.frame)
+
+    def _step(self, delay: int, first: Quantity | None) -> Kinds:
+        plan = self._plan
+        if first and (not delay or plan.whole_at_once):
+            return first, first, Quantity()
+        if self._imputation:
+            found = self._imputation.mean(self._imputation.since >= delay)
+            return found, found, Quantity()
+        if plan.reaches(delay) and plan.scheme:
+            return self._impulse.kinds([delay])
+        if plan.reaches(delay):
+            recipe = plan.single(delay)
+        elif self._doubted and self._doubted(delay):
+            recipe = plan.unrouted(delay)
+        else:
+            return Quantity(), Quantity(), Quantity()
+        found = self._standardised(self._study.equation(recipe, self._form))
+        return (found,) if plan.crosses_links(delay) else (found, found, Quantity())
+
+    def _lasting(self, first: Quantity | None) -> Kinds:
+        """A push adds up its delays. A treatment that is set is held there, and stops following its causes."""
+        plan, delays = self._plan, range(self._plan.after + 1)
+        held, linked = self._contrast.start is not None, plan.crosses_links(plan.after)
+        cut = held and any(effect == plan.x.owner for _, effect in plan.routes.dependencies)
+        if not plan.scheme and (cut or (held and sum(map(plan.reaches, delays)) > 1)):
+            equations = [self._study.equation(each, UNLINKED) for each in plan.sequence()]
+            found = iterated([*map(self._use, equations)], self._contrast, self._rows)
+            return (found,) if linked else (found, found, Quantity())
+        passed = [delay for delay in delays if plan.scheme and plan.reaches(delay)]
+        parts: list[Kinds] = []
+        if plan.scheme and any(passed):
+            scheme = plan.scheme.without(plan.x.owner) if cut else plan.scheme
+            if not linked and not plan.lifelong and self._impulse.curved:
+                parts.append(self._propagation(scheme.repeated(), repeated=True).kinds([plan.after]))
+            else:
+                passed = passed[1:] if first else passed
+                parts.append((self._propagation(scheme) if cut else self._impulse).kinds(passed))
+        else:
+            passed = []
+        parts += [self._step(delay, first) for delay in delays if delay not in passed]
+        return tuple(sum(each, Quantity()) for each in zip(*parts, strict=False))
+
+    @cached_property
+    def _impulse(self) -> Propagation:
+        assert self._plan.scheme
+        return self._propagation(self._plan.scheme)
+
+    def _propagation(self, scheme: Scheme, repeated: bool = False) -> Propagation:
+        stages = [(self._use(self._study.equation(recipe, self._form)), age) for recipe, age in scheme.stages]
+        self._method = scheme.method
+        return Propagation(self._study.test.frames, self._plan, stages, self._contrast, self._rows, repeated)
+
+    def _standardised(self, equation: Equation) -> Quantity:
+        return standardised(self._use(equation), self._contrast, self._rows)
+
+    def _use(self, equation: Equation) -> Equation:
+        """Note it down, and refuse it if its instruments are weak."""
+        recipe = equation.recipe
+        if equation not in self._used and recipe.instruments:
+            self._checks.append(strength := checks.of_first_stage(equation, self._clusters))
+            self._population = COMPLIERS
+            if not strength.passed:
+                raise Unidentified(f"it needs an instrument, and {strength.text}")
+        self._used[equation] = equation.describe()
+        if recipe.method != EQUATIONS:
+            self._method = recipe.method
+        return equation
+
+    @property
+    def _rows(self) -> Mask | None:
+        """The population, if it is not all rows."""
+        if self._population != TREATED:
+            return None
+        values = amounts(everyone(self._study.test.frames, self._plan.y.path.base), self._plan.x)
+        return np.asarray((values.T == self._contrast.end).all(axis=1))
+
+    def _clusters(self, item: str) -> dict[str, Integers]:
+        return self._study.clusters(self._assigned, item)
+
+    def _check_clusters(self) -> None:
+        x, y = self._plan.x, self._plan.y
+        frame = next((each.frame for each in self._used if each.recipe.effect == y), None)
+        found = {name: codes[frame.rows] for name, codes in self._clusters(y.path.base).items()} if frame else {}
+        if frame and found:
+            name = min(found, key=lambda each: len(np.unique(found[each])))
+            arms = amounts(frame, x)[0] > amounts(frame, x)[0].mean() if self._contrast.arms else None
+            self._checks.append(checks.of_clusters(name, found[name], arms))
+
+    def _figures(self, kinds: Kinds) -> Figures:
+        targeted = kinds[0].figure(self._clusters)
+        same = len(kinds) > 1 and not kinds[2].influences
+        return Figures(targeted, targeted, Figure(0.0, 0.0, 0.0)) if same else Figures(
+            targeted, *(each.figure(self._clusters) for each in kinds[1:])
+        )

@@ -119,3 +119,14 @@ FEWEST_CLUSTERS = 5
 WEAKEST_INSTRUMENT = 10
 """Below this first-stage F, two-stage least squares is biased and its interval too short (Staiger and Stock
 1997)."""
+
+NO_LIKE = 0.02
+"""A kind of row has no like in the other arm if it is this much rarer there. In arms of equal size, that is a
+propensity score beyond 0.02 or 0.98."""
+
+LEADS = 3
+"""The periods before a start in which the treated are compared with the others."""
+
+AGREEING = 0.125
+"""Rival answers count as one if they differ by no more than this share of an interval: half a standard error,
+which lowers the coverage from 95% to 92%."""

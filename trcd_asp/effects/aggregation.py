@@ -7,7 +7,7 @@ from trcd_asp.stats.source import Source
 from trcd_asp.tables.dataset import Floats
 
 
-class Conduit:
+class Aggregation:
     """Changes are arrays of columns by rows by experiments. A maximum or minimum moves as a mean would."""
 
     def __init__(self, source: Source, variable: Variable) -> None:

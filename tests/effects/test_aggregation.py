@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import trcd_asp as trcd
-from trcd_asp.effects.conduit import Conduit
+from trcd_asp.effects.aggregation import Aggregation
 from trcd_asp.model.candidates import candidates
 from trcd_asp.stats.source import Source
 from trcd_asp.tables.terminal_sets import TerminalSets
@@ -21,5 +21,5 @@ def test_forward_takes_means_and_backward_is_its_transpose(most_pairs):
         pairs = TerminalSets(data).matrix(x.path).toarray()
         means = pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
         weights, changes = (rng.normal(size=(1, count, 2)) for count in pairs.shape)
-        assert Conduit(source, x).forward(changes) == pytest.approx(means @ changes)
-        assert Conduit(source, x).backward(weights) == pytest.approx(means.T @ weights)
+        assert Aggregation(source, x).forward(changes) == pytest.approx(means @ changes)
+        assert Aggregation(source, x).backward(weights) == pytest.approx(means.T @ weights)

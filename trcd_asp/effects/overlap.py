@@ -1,0 +1,42 @@
+"""Whether the rows of each arm have their like in the other, by the propensity score (Rosenbaum and Rubin 1983).
+
+The odds of treatment given the held terms, over the odds among all rows, say how much more common a kind of
+row is among the treated than among the others.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from trcd_asp.effects.equation import Equation
+from trcd_asp.effects.fit import LOGIT, LinkedFit
+from trcd_asp.effects.treatment import amounts
+from trcd_asp.stats.least_squares import orthonormal
+from trcd_asp.stats.settings import NO_LIKE
+from trcd_asp.stats.space import Space
+from trcd_asp.tables.dataset import Floats
+
+
+class Overlap(NamedTuple):
+    """The shares of rows that have no like in the other arm."""
+
+    rows: float
+    treated: float
+    separate: bool
+    """Whether the given variables decide the treatment, as at a cut-off."""
+
+
+def overlap(equation: Equation, untreated: Floats, treated: Floats) -> Overlap | None:
+    """Between the rows with these amounts of the treatment. None if an arm has no row."""
+    values = amounts(equation.sample, equation.recipe.causes[0]).T
+    arm = (values == treated).all(axis=1)
+    rows = arm | (values == untreated).all(axis=1)
+    arm = arm[rows]
+    if arm.all() or not arm.any():
+        return None
+    held = Space(equation.sample).matrix(equation.held)[:, rows]
+    basis = orthonormal(held - held.mean(axis=1, keepdims=True))
+    odds = LinkedFit(1.0 * arm[None], basis[:0], basis, LOGIT).predictor[0] - LOGIT.predictor(arm.mean())
+    rare, sure = odds < np.log(NO_LIKE), odds > -np.log(NO_LIKE)
+    separate = odds[arm].min() > 0 > odds[~arm].max()
+    return Overlap(float(np.mean(rare | sure)), float(sure[arm].mean()), bool(separate))
