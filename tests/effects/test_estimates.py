@@ -100,11 +100,13 @@ def test_a_fixed_treatment_is_compared_between_instances(noise):
 
 @pytest.mark.parametrize("change", [1, -0.5])
 def test_a_curve_is_followed_through_a_mediator(noise, change):
-    x = noise()
-    m, rest = x + noise(), noise()
-    frame = pd.DataFrame({"x": x, "m": m, "y": m**2 + np.tanh(2 * x) + rest})
-    truth = np.mean((m + change) ** 2 + np.tanh(2 * (x + change)) + rest - frame.y)
-    assert near(first("x -> m -> y <- x", frame, "x", "y", change=change), truth, 0.3)
+    x = noise(ROWS, 1)
+    before = np.roll(x, 1)
+    m, rest = before + noise(ROWS, 1), noise(ROWS, 1)
+    y = m**2 + np.tanh(2 * before) + rest
+    truth = np.mean((m + change) ** 2 + np.tanh(2 * (before + change)) + rest - y)
+    found = trcd.effect("x(t-1) -> m -> y <- x(t-1)", panel(x=x, m=m, y=y), "x", "y", change=change, after=1)
+    assert near(found.steps[1].targeted, truth, 0.3)
 
 
 def test_a_change_far_beyond_the_data_follows_the_best_line(noise):
@@ -119,7 +121,8 @@ def test_a_yes_no_treatment_is_averaged_over_those_it_helps_more(noise):
     x = z + noise() > 1
     frame = pd.DataFrame({"x": x, "z": z, "y": x * (1 + 2 * z) + z + noise()})
     for table in (frame, frame.astype({"x": int})):
-        assert near(first("z -> x -> y <- z", table, "x", "y"), 1 + 2 * z.mean(), 0.3)
+        assert near(first("z -> x -> y <- z", table, "x", "y", on="all"), 1 + 2 * z.mean(), 0.3)
+        assert near(first("z -> x -> y <- z", table, "x", "y", on="treated"), 1 + 2 * z[x].mean(), 0.3)
 
 
 def test_a_yes_no_outcome_changes_its_chance(noise):
@@ -211,5 +214,6 @@ def test_a_parabola_and_a_curve_are_found_together_in_a_skewed_cause(noise, skew
     x = np.exp(noise(300) * skew)
     frame = pd.DataFrame({"x": x, "y": x**2 + np.tanh(3 * x - 3) + noise(300) / 4})
     found = trcd.effect("x -> y", frame, "x", "y", change=0.01)
-    assert near(found.steps[0].targeted, 0.01 * np.mean(2 * x + 3 / np.cosh(3 * x - 3) ** 2), 0.003)
+    truth = 0.01 * np.mean(2 * x + 3 / np.cosh(3 * x - 3) ** 2)
+    assert found.steps[0].targeted.estimate == pytest.approx(truth, abs=0.001)
     assert "curved: the slope differs between rows" in str(found)

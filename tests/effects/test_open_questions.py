@@ -22,8 +22,8 @@ def draw(model, rows=5_000, weights=None):
 @pytest.mark.parametrize(
     ("model", "method", "truth"),
     [
-        ("x -> y; w -> x; w <-> y", "equations", 0.8),
-        ("x -> y; x <-> w -> v <-> y; w -> y", "equations", 0.8),
+        ("x -> y; w -> x; w <-> y", "adjustment", 0.8),
+        ("x -> y; x <-> w -> v <-> y; w -> y", "adjustment", 0.8),
         ("x -> m -> y; x <-> y", "front door", 0.64),
         ("x -> m -> y <- x; m <-> y; x <- w -> y", "adjustment", 1.44),
         ("x -> h -> y; x <- w -> h; h [latent]", "adjustment", 0.64),
@@ -87,10 +87,10 @@ def test_open_directions_that_change_nothing_leave_one_answer():
     assert found.identified and found.steps[0].targeted.estimate == pytest.approx(0.64, abs=0.03)
 
 
-def test_an_interval_allows_for_a_cause_that_was_not_kept():
+def test_a_cause_that_was_not_kept_is_still_fitted():
     frame = draw("x -> y; a -> y <- b", rows=400, weights={"xy": 0.02})
     result = trcd.learn(frame)
     assert trcd.effect(result.to_model(), frame, "x", "y").steps[0].targeted[:3] == (0, 0, 0)
-    figure = trcd.effect(result, frame, "x", "y").steps[0].targeted
-    assert figure.low <= 0 < 0.02 < figure.high
-    assert "How to read this" in (text := str(trcd.effect(result, frame, "x", "y"))) and "weak causes" in text
+    found = trcd.effect(result, frame, "x", "y")
+    assert found.steps == trcd.effect("x -> y; a -> y <- b", frame, "x", "y").steps
+    assert found.estimates.equations == ("y on x; given a, b (400 rows)",)

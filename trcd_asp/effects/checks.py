@@ -10,7 +10,6 @@ from trcd_asp.effects.overlap import Overlap
 from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.result import Check
 from trcd_asp.model.paths import short
-from trcd_asp.stats.covariance import sandwich
 from trcd_asp.stats.settings import ALPHA, FEWEST_CLUSTERS, HARDLY, RANK_TOLERANCE, WEAKEST_INSTRUMENT
 from trcd_asp.tables.dataset import Integers
 
@@ -46,14 +45,15 @@ def of_own_trends(plain: Quantity, trended: Quantity, clusters: Clusters) -> Che
 
 
 def of_first_stage(equation: Equation, clusters: Clusters) -> Check:
-    """For the weakest cause, given the others (Sanderson and Windmeijer 2016), under the sandwich variance."""
+    """For the weakest cause, given the others (Sanderson and Windmeijer 2016), by the sandwich variance."""
     fit, instruments = equation.fit, equation.recipe.instruments
     spare = sum(len(equation.frame[each].values) for each in instruments) - equation.width + 1
     statistic = 0.0
     if len(fit.scaling) == equation.width:
         # A coefficient's weights times its own column come to 1, so that is the estimate under test.
-        parts = map(equation.influence, fit.weights(np.eye(equation.width)), fit.unmoved)
-        statistic = 1 / max(RANK_TOLERANCE, *(sandwich([each], clusters).variance for each in parts)) / spare
+        parts = map(equation.influence, fit.weights(np.eye(equation.width)), fit.first_stage_noise())
+        variances = [Quantity(1, (each,)).spread(clusters).variance for each in parts]
+        statistic = 1 / max(RANK_TOLERANCE, *variances) / spare
     strong, names = statistic >= WEAKEST_INSTRUMENT, ", ".join(map(short, instruments))
     text = f"{names} is {'strong enough' if strong else 'too weak'} in these data (F = {statistic:.1f})"
     return Check("first-stage F", rounded(statistic), strong, text)

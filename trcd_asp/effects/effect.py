@@ -6,22 +6,24 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from trcd_asp.citests.choice import choose_test
+from trcd_asp.citests.regression import FACTOR, RegressionTest
 from trcd_asp.effects.estimation import Estimator
-from trcd_asp.effects.learned import Rivals
+from trcd_asp.effects.learned import rival_models
 from trcd_asp.effects.plan import LONGEST_DELAY, Plan
 from trcd_asp.effects.reconciling import reconciled
-from trcd_asp.effects.result import ALL, COMPLIERS, TREATED, Effect, Estimates
-from trcd_asp.effects.study import Study
+from trcd_asp.effects.result import ALL, COMPLIERS, TREATED, Effect, Estimates, Figures
+from trcd_asp.effects.study import Study, narrowed
 from trcd_asp.effects.treatment import Contrast, contrasts, everyone
 from trcd_asp.errors import InputError, located, require_count, resolve_name
-from trcd_asp.learning.records import CAUSE, MARKS
-from trcd_asp.learning.result import Result
-from trcd_asp.learning.saved import load_either
-from trcd_asp.learning.units import glossary_of
 from trcd_asp.model.model import Model
 from trcd_asp.model.open_model import open_edge
 from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.model.validity import read_sides
+from trcd_asp.results.records import CAUSE, MARKS
+from trcd_asp.results.result import Result
+from trcd_asp.results.saved import load_either
+from trcd_asp.results.units import glossary_of
 from trcd_asp.support.parallel import Workers, parallel_map, require_workers
 from trcd_asp.support.wording import counted, listed
 from trcd_asp.tables.dataset import Data
@@ -62,14 +64,15 @@ def effect(
     with located("the model does not fit the tables"):
         model = on_schema(model, data.schema)
     x, y = _question(model, data, x, y, after)
-    study = Study(data, model.schema.attributes, x, y, context)
+    study = _study(source, model, data, x, y, context)
     compared = contrasts(everyone(study.test.frames, x.path.item), x, change)
     if on == TREATED and not (x.canonical and compared[0].arms):
         raise InputError(f"on='treated' needs two values of the row's own to compare, which {short(x)} lacks")
 
-    rivals = Rivals(source, model, study, x, y) if isinstance(source, Result) else None
-    plans = [(arrows, Plan(each, x, y, int(after))) for arrows, each in rivals or [((), model)]]
-    job = partial(_solve, study, compared, on, rivals)
+    learned = isinstance(source, Result)
+    models = rival_models(source, study) if isinstance(source, Result) else [((), model)]
+    plans = [(arrows, Plan(each, x, y, int(after), study.affordable)) for arrows, each in models]
+    job = partial(_solve, study, compared, on, learned)
     solved = parallel_map(job, plans, workers if len(plans) > 1 else 1, "estimating")
     first, *others = (
         Effect(x, y, contrast.name, glossary_of(data), *reconciled(answers))
@@ -79,10 +82,12 @@ def effect(
         raise InputError(f"an instrument gives the effect on those whom it moves, so leave out on={on!r}")
     if not x.path.lag and Dependency(x, y) in mutual:
         reason = "it runs along a mutual edge, whose two directions no regression tells apart"
-        first = replace(first, estimates=Estimates.unknown(len(first.steps), reason), rivals=())
+        first = replace(first, estimates=Estimates((Figures(),) * len(first.steps), reason=reason), rivals=())
     notes = [*_notes(plans[0][1], compared[0], first, mutual)]
     if isinstance(source, Result):
         notes += _doubts(plans[0][1], source)
+    if len(plans) > 1 and first.identified and first.estimates.informative:
+        notes.append("Open directions change it little. The intervals span the answers under all of them.")
     notes += map(str, study.test.frames.source.findings)
     return replace(first, notes=tuple(notes), other_labels=tuple(others))
 
@@ -94,7 +99,9 @@ def _acyclic(source: Model | Result) -> tuple[Model, list[Dependency]]:
         model = Model(source.schema, source.member)
     else:
         mutual = [each for each in source.dependencies if each.cause.owner == each.effect and not each.lagged]
-        model = replace(source, dependencies=tuple(each for each in source.dependencies if each not in mutual))
+        model = replace(
+            source, dependencies=tuple(each for each in source.dependencies if each not in mutual)
+        )
     return model, [reading for each in mutual for reading in each.readings]
 
 
@@ -119,17 +126,28 @@ def _question(model: Model, data: Data, x: Any, y: Any, after: int) -> tuple[Var
     return x, y
 
 
+def _study(source: Model | Result, model: Model, data: Data, x: Variable, y: Variable, context: Any) -> Study:
+    """A result's hidden factors are held as `learn` held them."""
+    held, edges = (source.context, source.dependencies) if isinstance(source, Result) else ((), ())
+    factors = any(each.kind == FACTOR for each in held)
+    test = choose_test(narrowed(data, {*model.schema.attributes}), "adaptive", context, factors=factors)
+    assert isinstance(test, RegressionTest)
+    readings = (reading for edge in edges if not edge.oriented for reading in edge.dependency.readings)
+    return Study(data, test, x, y, {cause for cause, effect in readings if effect == y})
+
+
 def _solve(
     study: Study,
     compared: Sequence[Contrast],
     on: str | None,
-    rivals: Rivals | None,
+    learned: bool,
     rival: tuple[tuple[str, ...], Plan],
 ) -> list[Estimates]:
     """For each contrast."""
     arrows, plan = rival
-    estimators = (Estimator(study, plan, each, on, rivals.may_miss if rivals else None) for each in compared)
-    return [each.estimates()._replace(directions=arrows) for each in estimators]
+    return [
+        Estimator(study, plan, each, on, learned).estimates()._replace(directions=arrows) for each in compared
+    ]
 
 
 def _notes(plan: Plan, contrast: Contrast, found: Effect, mutual: list[Dependency]) -> Iterator[str]:

@@ -1,21 +1,21 @@
 """One fitted regression: how its attribute responds to its causes, and each row's influence on that."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from trcd_asp.effects.fit import Fit, LinkedFit
+from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.effects.holding import hold
 from trcd_asp.effects.plan import Recipe, Unidentified
-from trcd_asp.effects.quantity import Quantity
-from trcd_asp.effects.specification import Specification, fitted, specify
-from trcd_asp.effects.treatment import amounts
+from trcd_asp.effects.quantity import Clusters, Quantity
+from trcd_asp.effects.specification import Specifier, fitted
 from trcd_asp.model.paths import Variable, short
 from trcd_asp.stats.absorb import Groupings
 from trcd_asp.stats.covariance import Influence
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
+from trcd_asp.stats.estimating import Fit, LinkedFit
 from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.least_squares import orthonormal, slices
 from trcd_asp.stats.sampling import budget, sample_size, sampled
@@ -38,21 +38,21 @@ class Response(NamedTuple):
 
 
 class Equation:
-    """`kinds` is the context that the user chose, and `form` is as in `specify`."""
+    """The `test` has the data, and the context that the user chose. `form` is as in `Specifier`."""
 
-    def __init__(self, frame: Frame, recipe: Recipe, kinds: Collection[str] | None, form: str) -> None:
-        self.recipe, self.frame = recipe, frame.complete(recipe.variables)
+    def __init__(self, test: RegressionTest, recipe: Recipe, form: str, clusters: Clusters) -> None:
+        self.recipe, self.frame = recipe, test.frames.of([recipe.effect]).complete(recipe.variables)
         self._require_rows(len(self.frame))
         self.sample = self._sample()
         """The rows on which its terms are chosen."""
-        absorbed, loose = hold(self.frame, self.sample, recipe, kinds)
+        absorbed, loose = hold(self.frame, self.sample, recipe, test.kinds)
         blocks = [self.frame[each].values for each in recipe.causes]
         self.places = dict(zip(recipe.causes, slices(blocks), strict=True))
         self.width = sum(map(len, blocks))
         """The columns of the causes' lines, which come first."""
         given = sum(len(self.frame[each].values) for each in recipe.given)
         self._require_rows(Space(self.frame, absorbed).free - self.width - given)
-        self._specified: Specification = specify(self._space(self.sample, absorbed), recipe, loose, kinds, form)
+        self._specified = Specifier(test, self._space(self.sample, absorbed), recipe, loose, clusters).best(form)
         self.held, shapes, link = self._specified
         self.terms, self.curved = [*map(line, recipe.causes), *shapes], bool(shapes or link)
         self.absorbing(absorbed)
@@ -111,7 +111,9 @@ class Equation:
             names = ", ".join(map(short, self.recipe.causes))
             raise Unidentified(f"the data hold no variation of {names} apart from what must be held fixed")
         weights = self.fit.weights(gradient)
-        influences, exposed = (map(self.influence, weights, each) for each in (self.fit.noise, self.fit.reduced))
+        influences, exposed = (
+            map(self.influence, weights, each) for each in (self.fit.noise, self.fit.reduced)
+        )
         return Quantity(value, tuple(influences), tuple(exposed))
 
     def influence(self, weights: Floats, noise: Floats) -> Influence:

@@ -1,6 +1,5 @@
 """The effect under one model: a design for each delay, its figures, and the checks on it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -14,7 +13,7 @@ from trcd_asp.effects.overlap import overlap
 from trcd_asp.effects.plan import EQUATIONS, Group, Plan, Recipe, Scheme, Unidentified
 from trcd_asp.effects.propagation import Propagation
 from trcd_asp.effects.quantity import Quantity
-from trcd_asp.effects.result import ALL, COMPLIERS, TREATED, Check, Estimates, Figure, Figures
+from trcd_asp.effects.result import ALL, COMPLIERS, IMPUTATION, TREATED, Check, Estimates, Figure, Figures
 from trcd_asp.effects.specification import DECIDED, FREE, STRAIGHT, UNLINKED
 from trcd_asp.effects.standardisation import iterated, standardised
 from trcd_asp.effects.study import Study
@@ -30,12 +29,10 @@ Kinds = tuple[Quantity, ...]
 
 
 class Estimator:
-    """For a learned model, `doubted` says of a delay whether a missing route may be the learner's miss."""
+    """In a `learned` model, a missing route may be the learner's miss."""
 
-    def __init__(
-        self, study: Study, plan: Plan, contrast: Contrast, on: str | None, doubted: Callable[[int], bool] | None
-    ) -> None:
-        self._study, self._plan, self._contrast, self._on, self._doubted = study, plan, contrast, on, doubted
+    def __init__(self, study: Study, plan: Plan, contrast: Contrast, on: str | None, learned: bool) -> None:
+        self._study, self._plan, self._contrast, self._on, self._learned = study, plan, contrast, on, learned
         self._form, self._population = STRAIGHT if contrast.far else FREE, on or ALL
         self._assigned: Group = (plan.x,)
         self._method = ""
@@ -69,7 +66,7 @@ class Estimator:
         )
 
     def _first(self) -> Quantity | None:
-        """The effect with no delay, where one regression within the row gives it. It settles the population."""
+        """The effect with no delay, if one regression within the row gives it. It settles the population."""
         plan = self._plan
         if not plan.x.canonical or not plan.reaches(0) or plan.crosses_links(0):
             return None
@@ -106,12 +103,12 @@ class Estimator:
         return self._study.equation(equation.recipe, DECIDED) if found.separate else equation
 
     def _stays_on(self, recipe: Recipe) -> Quantity | None:
-        """The effect on the treated rows, if it stands for the steps. It also sets the effect since the start."""
+        """Find the effect since the start. Return the mean on the treated rows, if it stands for the steps."""
         plan, rows = self._plan, everyone(self._study.test.frames, self._plan.y.path.base)
-        later = later_value(rows, amounts(rows, plan.x))
-        static = None if later is None else plan.before_start(recipe)
-        if static is None or self._on == ALL:
+        later = later_value(rows, plan.x)
+        if later is None or self._on == ALL:
             return None
+        static = plan.before_start(recipe)
         equation = self._study.equation(static, STRAIGHT)
         groupings, treated = equation.space.groupings, amounts(equation.frame, plan.x)[0] == later
         if INSTANCE not in groupings or {*groupings} <= {INSTANCE, OWN_TREND}:
@@ -133,15 +130,19 @@ class Estimator:
                 both = fit.mean(rival.imputable), rival.mean(rival.imputable)
                 self._checks.append(checks.of_own_trends(*both, self._clusters))
         counts = (np.count_nonzero(each) for each in (~treated, fit.imputable, treated))
-        self._used[equation] = equation.describe("{:,} untreated rows, imputing {:,} of {:,} treated".format(*counts))
-        if plan.states_delays and not self._doubted:
+        self._used[equation] = equation.describe(
+            "{:,} untreated rows, imputing {:,} of {:,} treated".format(*counts)
+        )
+        if plan.states_delays and not self._learned:
             return None
-        self._imputation, self._population, self._method = fit, TREATED, static.method
+        self._imputation, self._population, self._method = fit, TREATED, IMPUTATION
         return fit.mean(fit.imputable)
 
     def _may_have_trends(self, equation: Equation) -> bool:
         chosen = self._study.test.kinds is not None
-        return not chosen and INSTANCE in equation.space.groupings and OWN_TREND in groupings_of(equation.frame)
+        return (
+            not chosen and INSTANCE in equation.space.groupings and OWN_TREND in groupings_of(equation.frame)
+        )
 
     def _step(self, delay: int, first: Quantity | None) -> Kinds:
         plan = self._plan
@@ -154,15 +155,16 @@ class Estimator:
             return self._impulse.kinds([delay])
         if plan.reaches(delay):
             recipe = plan.single(delay)
-        elif self._doubted and self._doubted(delay):
-            recipe = plan.unrouted(delay)
+        elif self._learned and delay:
+            found = self._standardised(self._study.equation(plan.unrouted(delay), self._form))
+            return found, found, Quantity()
         else:
             return Quantity(), Quantity(), Quantity()
         found = self._standardised(self._study.equation(recipe, self._form))
         return (found,) if plan.crosses_links(delay) else (found, found, Quantity())
 
     def _lasting(self, first: Quantity | None) -> Kinds:
-        """A push adds up its delays. A treatment that is set is held there, and stops following its causes."""
+        """A push adds up its delays. A treatment that is set stays there, and stops following its causes."""
         plan, delays = self._plan, range(self._plan.after + 1)
         held, linked = self._contrast.start is not None, plan.crosses_links(plan.after)
         cut = held and any(effect == plan.x.owner for _, effect in plan.routes.dependencies)
@@ -216,7 +218,7 @@ class Estimator:
         if self._population != TREATED:
             return None
         values = amounts(everyone(self._study.test.frames, self._plan.y.path.base), self._plan.x)
-        return np.asarray((values.T == self._contrast.end).all(axis=1))
+        return self._contrast.in_arm(values, treated=True)
 
     def _clusters(self, item: str) -> dict[str, Integers]:
         return self._study.clusters(self._assigned, item)
@@ -224,7 +226,9 @@ class Estimator:
     def _check_clusters(self) -> None:
         x, y = self._plan.x, self._plan.y
         frame = next((each.frame for each in self._used if each.recipe.effect == y), None)
-        found = {name: codes[frame.rows] for name, codes in self._clusters(y.path.base).items()} if frame else {}
+        found = (
+            {name: codes[frame.rows] for name, codes in self._clusters(y.path.base).items()} if frame else {}
+        )
         if frame and found:
             name = min(found, key=lambda each: len(np.unique(found[each])))
             arms = amounts(frame, x)[0] > amounts(frame, x)[0].mean() if self._contrast.arms else None
@@ -233,6 +237,8 @@ class Estimator:
     def _figures(self, kinds: Kinds) -> Figures:
         targeted = kinds[0].figure(self._clusters)
         same = len(kinds) > 1 and not kinds[2].influences
-        return Figures(targeted, targeted, Figure(0.0, 0.0, 0.0)) if same else Figures(
-            targeted, *(each.figure(self._clusters) for each in kinds[1:])
+        return (
+            Figures(targeted, targeted, Figure(0.0, 0.0, 0.0))
+            if same
+            else Figures(targeted, *(each.figure(self._clusters) for each in kinds[1:]))
         )

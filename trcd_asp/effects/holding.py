@@ -1,8 +1,8 @@
 """The fixed effects that one regression holds.
 
 In a panel, instances and periods are always held, which gives the ordinary two-way estimate. Only where
-holding instances would bring Nickell's bias are they left to the criterion, like the neighbours. No grouping is
-held within which the treatment does not vary.
+holding instances would bring Nickell's bias are they left to the criterion, like the neighbours. No grouping
+is held within which the treatment does not vary.
 """
 
 from collections.abc import Collection
@@ -14,14 +14,18 @@ from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, Groupin
 from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.groups import choose_groupings, groupings_of
 from trcd_asp.stats.least_squares import orthonormal
-from trcd_asp.stats.settings import FEWEST_ROWS
+from trcd_asp.stats.settings import FEWEST_ROWS, SEPARATED
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import line
 
 
-def hold(frame: Frame, sample: Frame, recipe: Recipe, kinds: Collection[str] | None) -> tuple[Groupings, Groupings]:
+def hold(
+    frame: Frame, sample: Frame, recipe: Recipe, kinds: Collection[str] | None
+) -> tuple[Groupings, Groupings]:
     """Those to absorb, and the neighbours that are needed but cannot be. `kinds` is the user's choice."""
-    wanted = _wanted(frame, sample, recipe) if kinds is None else [*choose_groupings(frame, {}, kinds)]
+    wanted = (
+        _wanted(frame, sample, recipe) if kinds is None else choose_groupings(frame, {}, SEPARATED, kinds)
+    )
     moving = [each for each in recipe.instruments or recipe.causes if len(frame[each].values)]
     # Within a neighbour's group, the peers' values of an attribute give the row's own away.
     crossing = [*moving, *(z for z in recipe.given if z.owner == recipe.effect and not z.path.lag)]
@@ -42,7 +46,7 @@ def _wanted(frame: Frame, sample: Frame, recipe: Recipe) -> list[Grouping]:
     options, found = groupings_of(frame), {PERIOD}
     if recipe.dynamic or any(each.path for each in options):
         lines = [*map(line, (*recipe.causes, *recipe.given))]
-        found.update(choose_groupings(sample, {recipe.effect: lines}))
+        found.update(choose_groupings(sample, {recipe.effect: lines}, SEPARATED))
     if recipe.traits or not recipe.dynamic:
         found.add(INSTANCE)
     elif recipe.lingering:

@@ -8,11 +8,12 @@ periods just before a start, fitted on the untreated rows, against the periods b
 import numpy as np
 
 from trcd_asp.effects.equation import Equation
-from trcd_asp.effects.fit import Fit
 from trcd_asp.effects.quantity import Quantity
 from trcd_asp.effects.treatment import amounts
+from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import OWN_TREND, Absorber, Groupings, group_codes, group_means
 from trcd_asp.stats.covariance import Influence
+from trcd_asp.stats.estimating import Fit
 from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.least_squares import Mask, leverage, orthonormal, residuals
 from trcd_asp.stats.settings import LEADS, RANK_TOLERANCE
@@ -21,38 +22,44 @@ from trcd_asp.stats.terms import columns
 from trcd_asp.tables.dataset import Floats
 
 
-def later_value(frame: Frame, values: Floats) -> float | None:
-    """Of two values, the one to which instances switch, if none ever switches back."""
-    if len(np.unique(values)) != 2:
+def later_value(frame: Frame, x: Variable) -> float | None:
+    """Of two amounts, the one to which instances switch, if none ever switches back."""
+    values, *others = amounts(frame, x)
+    if others or not frame.timed:
         return None
-    order = np.argsort(frame.instance, kind="stable")
+    known = np.flatnonzero(~np.isnan(values))
+    order = known[np.argsort(frame.instance[known], kind="stable")]
     switches = (np.diff(frame.instance[order]) == 0) & (np.diff(values[order]) != 0)
     reached = np.unique(values[order][1:][switches])
     return float(reached[0]) if len(reached) == 1 else None
 
 
 class Imputation:
-    """On the rows and with the held terms of an equation. `treated` marks some of those rows."""
+    """On the rows and with the held terms of an equation. `treated` marks some of those rows.
 
-    def __init__(self, equation: Equation, treated: Mask, groupings: Groupings) -> None:
+    Effects are multiplied by `unit`, which is -1 if the question compares the arms the other way round.
+    """
+
+    def __init__(self, equation: Equation, treated: Mask, groupings: Groupings, unit: float) -> None:
         frame = equation.frame
         self._space, self._untreated = Space(frame, groupings), ~treated
         starts = np.full(frame.instance.max() + 1, np.inf)
         np.minimum.at(starts, frame.instance[treated], frame.time[treated])
-        self.since: Floats = frame.time - starts[frame.instance]
+        self.since = np.asarray(frame.time - starts[frame.instance], float)
         """The periods since each row's instance started."""
         self.imputable = treated.copy()
         """The treated rows of which every group has untreated ones. A trend needs one to spare."""
         for grouping in groupings:
             codes = group_codes(frame, grouping)
+            assert codes is not None
             self.imputable &= np.bincount(codes, ~treated)[codes] >= (3 if grouping == OWN_TREND else 1)
 
         # A treated row gets a weight that is too small to count, and so is predicted without being fitted.
-        self._roots = np.where(treated, RANK_TOLERANCE**0.5, 1)
+        self._roots = np.where(treated, RANK_TOLERANCE, 1)
         self._absorb = Absorber(frame, groupings, self._roots)
         held = np.concatenate([np.zeros((0, len(frame))), *(columns(frame, term) for term in equation.held)])
         self._basis = orthonormal(self._absorb(held * self._roots))
-        outcome = amounts(frame, equation.recipe.effect)
+        outcome = amounts(frame, equation.recipe.effect) * unit
         self._effects = self._left((outcome - outcome.mean()) * self._roots)[0] / self._roots
         times = np.where(self.imputable, self.since + 1, 0).astype(int)
         noise = self._effects - group_means(self._effects[None], times)[0] * self.imputable

@@ -1,4 +1,4 @@
-"""Whether the rows of each arm have their like in the other, by the propensity score (Rosenbaum and Rubin 1983).
+"""Whether the rows of each arm have a like in the other, by the propensity score (Rosenbaum and Rubin 1983).
 
 The odds of treatment given the held terms, over the odds among all rows, say how much more common a kind of
 row is among the treated than among the others.
@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from trcd_asp.effects.equation import Equation
-from trcd_asp.effects.fit import LOGIT, LinkedFit
-from trcd_asp.effects.treatment import amounts
+from trcd_asp.effects.treatment import Contrast, amounts
+from trcd_asp.stats.estimating import LOGIT, LinkedFit
 from trcd_asp.stats.least_squares import orthonormal
 from trcd_asp.stats.settings import NO_LIKE
 from trcd_asp.stats.space import Space
-from trcd_asp.tables.dataset import Floats
 
 
 class Overlap(NamedTuple):
@@ -26,17 +25,17 @@ class Overlap(NamedTuple):
     """Whether the given variables decide the treatment, as at a cut-off."""
 
 
-def overlap(equation: Equation, untreated: Floats, treated: Floats) -> Overlap | None:
-    """Between the rows with these amounts of the treatment. None if an arm has no row."""
-    values = amounts(equation.sample, equation.recipe.causes[0]).T
-    arm = (values == treated).all(axis=1)
-    rows = arm | (values == untreated).all(axis=1)
+def overlap(equation: Equation, contrast: Contrast) -> Overlap | None:
+    """None if an arm has no row."""
+    values = amounts(equation.sample, equation.recipe.causes[0])
+    arm = contrast.in_arm(values, treated=True)
+    rows = arm | contrast.in_arm(values, treated=False)
     arm = arm[rows]
     if arm.all() or not arm.any():
         return None
     held = Space(equation.sample).matrix(equation.held)[:, rows]
     basis = orthonormal(held - held.mean(axis=1, keepdims=True))
-    odds = LinkedFit(1.0 * arm[None], basis[:0], basis, LOGIT).predictor[0] - LOGIT.predictor(arm.mean())
+    odds = LinkedFit(arm[None].astype(float), basis[:0], basis, LOGIT).predictor[0] - LOGIT.predictor(arm.mean())
     rare, sure = odds < np.log(NO_LIKE), odds > -np.log(NO_LIKE)
     separate = odds[arm].min() > 0 > odds[~arm].max()
     return Overlap(float(np.mean(rare | sure)), float(sure[arm].mean()), bool(separate))

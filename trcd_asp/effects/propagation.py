@@ -17,12 +17,12 @@ from trcd_asp.effects.plan import Plan
 from trcd_asp.effects.quantity import Quantity
 from trcd_asp.effects.treatment import Contrast, amounts, everyone
 from trcd_asp.errors import InputError
-from trcd_asp.support.wording import counted
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.covariance import Spread
 from trcd_asp.stats.frame import Frames
 from trcd_asp.stats.least_squares import Mask
 from trcd_asp.stats.settings import FEWEST_CLUSTERS, MOST_CELLS, PROBES, RANK_TOLERANCE, SMALLEST_SAMPLE
+from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Floats, Integers
 
 Changes = dict[tuple[Variable, int], Floats]
@@ -65,7 +65,9 @@ class Propagation:
         reached = self._aggregation(plan.x).size > 0
         start = np.flatnonzero(reached if population is None else reached & population)
         self._readings = _followed(start, frames.source.data.tables[plan.y.path.base].shifted(1), plan.after)
-        self._gradients = {each: np.zeros((plan.after + 1, 2, *each.fit.coefficients.shape)) for each, _ in stages}
+        self._gradients = {
+            each: np.zeros((plan.after + 1, 2, *each.fit.coefficients.shape)) for each, _ in stages
+        }
         """Delays by (targeted, overall) by the equation's coefficients."""
         self._means = self._run(observed.shape[1])
         """Delays by experiments: the overall effect, and then estimates of the targeted one."""
@@ -76,7 +78,9 @@ class Propagation:
         means, chance = np.array([np.mean(targeted), overall]), np.var(targeted, ddof=1) / len(targeted)
         found = []
         for kind in _KINDS:
-            total = Quantity(float(kind @ means), simulation=(Spread(chance * kind[0] ** 2, len(targeted) - 1),))
+            total = Quantity(
+                float(kind @ means), simulation=(Spread(chance * kind[0] ** 2, len(targeted) - 1),)
+            )
             for equation, gradients in self._gradients.items():
                 both = gradients[delays].sum(axis=0)
                 gradient = np.tensordot(kind, both, 1)
@@ -134,7 +138,9 @@ class Propagation:
         changes = dict.fromkeys(self._origins, start)
         for equation, age in self._stages:
             node = equation.recipe.effect, age
-            changes[node] = changes.get(node, 0) + respond((equation, age), self._moved(changes, equation, age))
+            changes[node] = changes.get(node, 0) + respond(
+                (equation, age), self._moved(changes, equation, age)
+            )
         return changes
 
     def _moved(self, changes: Changes, equation: Equation, age: int) -> Floats:

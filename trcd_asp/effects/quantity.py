@@ -6,7 +6,7 @@ regressions, |w| |e| becomes the largest singular value of the sum of w e'.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,8 @@ from trcd_asp.effects.result import Figure
 from trcd_asp.stats.covariance import Influence, Spread, sandwich
 from trcd_asp.tables.dataset import Integers
 
-Clusters = Mapping[str, Sequence[Integers]]
+Clusters = Callable[[str], Mapping[str, Integers]]
+"""For an item, the ways to group its rows, by name."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class Quantity:
         return self + Quantity(-other.value, negated)
 
     def spread(self, clusters: Clusters) -> Spread:
-        return Spread.of_sum([sandwich(self.influences, clusters), *self.simulation])
+        items = {each.space.frame.item for each in self.influences}
+        codes = {item: [*clusters(item).values()] for item in items}
+        return Spread.of_sum([sandwich(self.influences, codes), *self.simulation])
 
     def figure(self, clusters: Clusters) -> Figure:
         if not self.influences:

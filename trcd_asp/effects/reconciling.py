@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from trcd_asp.effects.result import Estimates, Figure, Figures
-from trcd_asp.stats.settings import AGREEING
 
 
 def reconciled(answers: Sequence[Estimates]) -> tuple[Estimates, tuple[Estimates, ...]]:
-    """The first answer, if all agree with it. Otherwise the figures on which they do, and the rivals."""
+    """One answer, if all agree. Otherwise the figures on which they do, and the rivals."""
     groups: list[list[Estimates]] = []
     for answer in answers:
         group = next((each for each in groups if all(map(_agree, each[0].steps, answer.steps))), None)
@@ -15,33 +14,37 @@ def reconciled(answers: Sequence[Estimates]) -> tuple[Estimates, tuple[Estimates
             group.append(answer)
         else:
             groups.append([answer])
-    if len(groups) == 1:
-        return answers[0]._replace(directions=()), ()
-    rows = zip(*((*each.steps, each.lasting) for each in answers), strict=True)
-    *steps, lasting = map(_spanned, rows)
-    reason = "it depends on directions that the data leave open"
-    rivals = tuple(group[0]._replace(directions=_telling(group, answers)) for group in groups)
-    return Estimates(tuple(steps), lasting, reason=reason), rivals
+    rivals = tuple(_joined(group)._replace(directions=_telling(group, answers)) for group in groups)
+    if len(rivals) == 1:
+        return rivals[0], ()
+    steps, lasting, *_ = _joined(rivals)
+    return Estimates(steps, lasting, reason="it depends on directions that the data leave open"), rivals
 
 
 def _agree(first: Figures, second: Figures) -> bool:
-    """A zero that was not fitted agrees with no fit, however near."""
+    """Within the wider of their margins. A zero that was not fitted agrees with no fit, however near."""
     for one, other in zip(first, second, strict=True):
-        width = min((each.high or 0) - (each.low or 0) for each in (one, other))
-        if (one.estimate is None) != (other.estimate is None):
+        margins = [((each.high or 0) - (each.low or 0)) / 2 for each in (one, other)]
+        if (one.estimate is None) != (other.estimate is None) or any(margins) != all(margins):
             return False
-        if abs((one.estimate or 0) - (other.estimate or 0)) > AGREEING * width:
+        if abs((one.estimate or 0) - (other.estimate or 0)) > max(margins):
             return False
     return True
 
 
+def _joined(answers: Sequence[Estimates]) -> Estimates:
+    """The first, with intervals that span all. It keeps an estimate only where they agree."""
+    rows = zip(*((*each.steps, each.lasting) for each in answers), strict=True)
+    *steps, lasting = map(_spanned, rows)
+    return answers[0]._replace(steps=tuple(steps), lasting=lasting)
+
+
 def _spanned(rivals: Sequence[Figures]) -> Figures:
-    if all(_agree(rivals[0], each) for each in rivals):
-        return rivals[0]
-    spans = []
+    agreed, spans = all(_agree(rivals[0], each) for each in rivals), []
     for figures in zip(*rivals, strict=True):
         ends = [end for each in figures for end in (each.low, each.high) if end is not None]
-        spans.append(Figure(None, min(ends), max(ends)) if len(ends) == 2 * len(figures) else Figure())
+        first = figures[0] if agreed else Figure()
+        spans.append(first._replace(low=min(ends), high=max(ends)) if len(ends) == 2 * len(figures) else Figure())
     return Figures(*spans)
 
 

@@ -1,16 +1,17 @@
 """What `effect` returns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from textwrap import indent
 from typing import Any, NamedTuple
 
-from trcd_asp.citests.protocol import Estimate
 from trcd_asp.model.glossary import Glossary
 from trcd_asp.model.paths import Variable
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import counted, section, stacked
 
+ALL, TREATED, COMPLIERS = "all", "treated", "compliers"
+_AMONG = {ALL: "", TREATED: " among the treated", COMPLIERS: " among those whom the instrument moves"}
+IMPUTATION = "imputation"
 CURVED = "curved"
 """Said of a regression in which the change acts through more than lines."""
 
@@ -32,7 +33,11 @@ class Figure(NamedTuple):
             return f"within [{self.low:.3g}, {self.high:.3g}]"
         if not (self.low or self.high):
             return "0"
-        return str(Estimate(self.estimate, self.low, self.high)) + f" {self.robustness or 0:.0%}"
+        return f"{self.interval} {self.robustness or 0:.0%}"
+
+    @property
+    def interval(self) -> str:
+        return f"{self.estimate:.3g} [{self.low:.3g}, {self.high:.3g}]"
 
 
 @readable
@@ -51,25 +56,36 @@ class Figures(NamedTuple):
 
 
 @readable
+class Check(NamedTuple):
+    """One thing that the design rests on."""
+
+    name: str
+    """`overlap`, `leads`, `own trends`, `first-stage F` or `clusters`."""
+    figure: float
+    passed: bool
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({'passed' if self.passed else 'failed'}): {self.text}"
+
+
+@readable
 class Estimates(NamedTuple):
     """The effect under one model."""
 
     steps: tuple[Figures, ...]
     """For each delay from 0, of a change that lasts one period."""
-    lasting: Figures
+    lasting: Figures = Figures()
     """At the last delay, of a change that is made anew in every period."""
     method: str = ""
     equations: tuple[str, ...] = ()
     directions: tuple[str, ...] = ()
     """Of a rival answer: arrows that all its models have, and that tell them from the others."""
-
-    def joined(
-        self, others: Sequence["Estimates"], join: Callable[[Sequence[Figure]], Figure]
-    ) -> "Estimates":
-        """With each figure made from its own and those of the others."""
-        rows = zip(*((*each.steps, each.lasting) for each in (self, *others)), strict=True)
-        *steps, lasting = (Figures(*map(join, zip(*row, strict=True))) for row in rows)
-        return self._replace(steps=tuple(steps), lasting=lasting)
+    population: str = ALL
+    since_start: Mapping[int, Figure] = {}
+    checks: tuple[Check, ...] = ()
+    reason: str = ""
+    """Why it is not identified."""
 
     @property
     def informative(self) -> bool:
@@ -87,22 +103,29 @@ class Estimates(NamedTuple):
             "lasting": self.lasting.to_dict(),
             "method": self.method,
             "equations": [*self.equations],
+            "population": self.population,
+            "since_start": [{"since": time, **each._asdict()} for time, each in self.since_start.items()],
+            "checks": [each._asdict() for each in self.checks],
+            "reason": self.reason,
         }
 
     def __str__(self) -> str:
-        return stacked(
-            f"Where {', '.join(self.directions)}:" * bool(self.directions),
-            indent("\n".join(self._table()), "  "),
-        )
-
-    def _table(self) -> Iterator[str]:
         rows = {str(delay): step for delay, step in enumerate(self.steps)}
         rows |= {"lasting": self.lasting} if len(rows) > 1 else {}
         kinds = Figures._fields if self.linked else ("effect",)
-        cells = [("after", *kinds), *((name, *map(str, row[: len(kinds)])) for name, row in rows.items())]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        for row in cells:
-            yield "   ".join(map(str.ljust, row, widths)).rstrip()
+        steps = [(name, *map(str, row[: len(kinds)])) for name, row in rows.items()]
+        since = [(str(time), each.interval) for time, each in self.since_start.items()]
+        return stacked(
+            f"Where {', '.join(self.directions)}:" if self.directions else "",
+            f"  not identified: {self.reason}" if self.reason and self.directions else "",
+            _table([("after", *kinds), *steps]),
+            _table([("since start", "effect"), *since]) if since else "",
+        )
+
+
+def _table(cells: list[tuple[str, ...]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  " + "   ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 @readable
@@ -116,11 +139,14 @@ class Effect:
     glossary: Glossary
     estimates: Estimates
     """If there are rivals, it has no estimates, and its intervals span theirs."""
-    reason: str = ""
-    """Why it is not identified."""
     rivals: tuple[Estimates, ...] = ()
     notes: tuple[str, ...] = ()
     other_labels: tuple["Effect", ...] = ()
+
+    @property
+    def reason(self) -> str:
+        """Why it is not identified."""
+        return self.estimates.reason
 
     @property
     def identified(self) -> bool:
@@ -150,6 +176,24 @@ class Effect:
     def lasting(self) -> Figures:
         return self.estimates.lasting
 
+    @property
+    def method(self) -> str:
+        return self.estimates.method
+
+    @property
+    def population(self) -> str:
+        """`all`, `treated` or `compliers`: the rows over which each figure is a mean."""
+        return self.estimates.population
+
+    @property
+    def since_start(self) -> Mapping[int, Figure]:
+        """For a treatment that stays on, its effect by the periods since its start. Leads are negative."""
+        return self.estimates.since_start
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return self.estimates.checks
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "x": str(self.x),
@@ -157,7 +201,6 @@ class Effect:
             "change": self.change,
             "reading": self.reading,
             "identified": self.identified,
-            "reason": self.reason,
             **self.estimates.to_dict(),
             "rivals": [{"directions": [*each.directions], **each.to_dict()} for each in self.rivals],
             "notes": [*self.notes],
@@ -172,6 +215,7 @@ class Effect:
             section(
                 f"From {counted(len(equations), 'regression')} ({self.estimates.method})", equations, cut=True
             ),
+            section("Checks", self.checks),
             section("Notes", self.notes, cut=True),
             gap=True,
         )
@@ -189,9 +233,14 @@ class Effect:
             self.glossary.period,
             self.glossary.unit(self.y).replace(" SD", " in the outcome, in SD"),
         )
-        yield f"each figure: the mean change{unit or ' in the outcome'} [95% interval]"
+        among = _AMONG[self.population]
+        yield f"each figure: the mean change{unit or ' in the outcome'}{among} [95% interval]"
         yield "each percentage: the share of unexplained variance that a confounder needs to cancel it"
-        if len(self.steps) > 1:
+        if self.since_start:
+            yield f"since start: so many {period}s after the treatment began; before 0, no effect should show"
+        if self.method == IMPUTATION:
+            yield f"after: on the rows that have been treated for at least so many {period}s before"
+        elif len(self.steps) > 1:
             yield f"after: so many {period}s after a change that lasts one {period}"
             yield f"lasting: at the last of these delays, if the change is made anew in every {period}"
         if self.linked:

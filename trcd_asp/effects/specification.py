@@ -5,20 +5,21 @@ curves and interactions enter if they are worth their price under the sandwich v
 logit link, and an amount that cannot be negative a log link, where that fits better by the price of a column.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import fdtrc
 
-from trcd_asp.citests.statistic import pillai
-from trcd_asp.effects.fit import LOG, LOGIT, Fit, Link, LinkedFit
+from trcd_asp.citests.regression import RegressionTest
+from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.plan import Recipe
 from trcd_asp.effects.result import CURVED
 from trcd_asp.effects.treatment import amounts
 from trcd_asp.model.paths import short
-from trcd_asp.stats.absorb import Groupings
-from trcd_asp.stats.covariance import design_effect
-from trcd_asp.stats.criterion import Criterion
+from trcd_asp.stats.absorb import Groupings, group_means
+from trcd_asp.stats.covariance import Influence
+from trcd_asp.stats.estimating import LOG, LOGIT, Fit, Link, LinkedFit
 from trcd_asp.stats.least_squares import extended, leverage, orthonormal, residuals
 from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Offers, Residuals
@@ -31,7 +32,11 @@ FREE, UNLINKED, STRAIGHT, DECIDED = "free", "unlinked", "straight", "decided"
 """The forms of a regression: any; with no link; with the causes in lines too; and, where the given variables
 decide the causes, with only those terms that the attribute needs beside them."""
 
-_NAMES = {"spline": "a curve in {}", "levels": "the levels of {}", "slope break": "a break in the slope of {}"}
+_NAMES = {
+    "spline": "a curve in {}",
+    "levels": "the levels of {}",
+    "slope break": "a break in the slope of {}",
+}
 
 
 class Specification(NamedTuple):
@@ -45,7 +50,7 @@ class Specification(NamedTuple):
             yield CURVED
         if self.link:
             yield f"{self.link.name} link"
-        for term in (*self.shapes, *self.held):
+        for term in dict.fromkeys(each._replace(detail=None) for each in (*self.shapes, *self.held)):
             if term.kind == "interaction":
                 yield " * ".join(map(short, term.variables))
             elif term.kind == "index":
@@ -54,43 +59,95 @@ class Specification(NamedTuple):
                 yield _NAMES[term.kind].format(short(term.variables[0]))
 
 
-def specify(
-    space: Space, recipe: Recipe, loose: Groupings, kinds: Collection[str] | None, form: str
-) -> Specification:
-    """Between the `loose` groupings, the given variables act freely (Mundlak 1978)."""
-    lines = [*map(line, recipe.causes)]
-    held = [*map(line, recipe.given), *flags(space.frame, recipe.variables)]
-    held += [Term("mean", (z,), each) for each in loose for z in recipe.given]
-    if kinds and "trend" in kinds and space.frame.timed:
-        held.append(Term("trend", (), TREND_DEGREES[1]))
-    contexts = [each for each in CONTEXTS if kinds is None or each in kinds]
-    nuisance = Nuisance(space, held, recipe.given, contexts)
+class Specifier:
+    """For one regression. Between the `loose` groupings, the given variables act freely (Mundlak 1978)."""
 
-    def spares_causes(terms: list[Term]) -> bool:
-        before, after = (extended(nuisance.basis, space.matrix(each)) for each in (terms, [*terms, *lines]))
-        return len(after) - len(before) == len(orthonormal(residuals(space.matrix(lines), nuisance.basis)))
+    def __init__(
+        self, test: RegressionTest, space: Space, recipe: Recipe, loose: Groupings, clusters: Clusters
+    ) -> None:
+        self._space, self._recipe, self._clusters = space, recipe, clusters
+        self._lines = [*map(line, recipe.causes)]
+        self._held = [*map(line, recipe.given), *flags(space.frame, recipe.variables)]
+        self._held += [Term("mean", (z,), each) for each in loose for z in recipe.given]
+        self._held += test.held_factors(recipe.effect)
+        if test.kinds and "trend" in test.kinds and space.frame.timed:
+            self._held.append(Term("trend", (), TREND_DEGREES[1]))
+        self._contexts = [each for each in CONTEXTS if test.kinds is None or each in test.kinds]
+        self._nuisance = Nuisance(space, self._held, recipe.given, self._contexts)
 
-    chosen = [] if form == DECIDED else nuisance.held([recipe.effect, *recipe.causes, *recipe.instruments]).terms
-    if form == DECIDED or not spares_causes(chosen):
-        needed = Nuisance(space, [*held, *lines], recipe.given, contexts).held([recipe.effect]).terms
-        return Specification([*held, *(term for term in needed if spares_causes([term]))], [])
-    if form == STRAIGHT or recipe.instruments:
-        return Specification([*held, *chosen], [])
+    def best(self, form: str) -> Specification:
+        recipe, held = self._recipe, self._held
+        chosen = [] if form == DECIDED else self._confounding()
+        if form == DECIDED or not self._spares_causes(chosen):
+            beside = Nuisance(self._space, [*held, *self._lines], recipe.given, self._contexts)
+            needed = beside.held([recipe.effect]).terms
+            return Specification([*held, *(term for term in needed if self._spares_causes([term]))], [])
+        if form == STRAIGHT or recipe.instruments:
+            return Specification([*held, *chosen], [])
+        plain = self._shaped([*held, *chosen], None)
+        link = _link(self._space, recipe) if form == FREE else None
+        if not link or self._cost(Specification(held, [], link)) >= self._cost(Specification(held, [])):
+            return plain
+        # The terms that only stood in for the link must not count against it.
+        linked = [self._shaped(terms, link) for terms in ([*held, *chosen], held)]
+        return linked[0] if min(map(self._cost, linked)) < self._cost(plain) else plain
 
-    def cost(terms: Specification) -> float:
+    def _confounding(self) -> list[Term]:
+        """A term that is constant within clusters has only them as evidence, and is judged again on that."""
+        space, recipe, kept = self._space, self._recipe, list[Term]()
+        targets = [recipe.effect, *recipe.causes, *recipe.instruments]
+        groups = [codes[space.frame.rows] for codes in self._clusters(space.frame.item).values()]
+        for term in self._nuisance.held(targets).terms:
+            if any(np.allclose(space[term], group_means(space[term], codes)) for codes in groups):
+                fit = Fit(space.matrix(map(line, targets)), space.matrix(kept), self._nuisance.basis)
+                if not self._is_needed(fit, term):
+                    continue
+            kept.append(term)
+        return kept
+
+    def _spares_causes(self, terms: list[Term]) -> bool:
+        """Whether the causes keep their rank beside these terms."""
+        lines, basis = self._space.matrix(self._lines), self._nuisance.basis
+        left = (residuals(lines, each) for each in (basis, extended(basis, self._space.matrix(terms))))
+        return len({len(orthonormal(each)) for each in left}) == 1
+
+    def _cost(self, terms: Specification) -> float:
+        space, recipe = self._space, self._recipe
         basis = orthonormal(space.matrix(terms.held))
-        fit = fitted(space, recipe, [*lines, *terms.shapes], basis, terms.link)
+        fit = fitted(space, recipe, [*self._lines, *terms.shapes], basis, terms.link)
         spread = fit.errors.var() / amounts(space.frame, recipe.effect).var() + RANK_TOLERANCE
-        return float(len(space.frame) * np.log(spread) + len(fit.basis) * nuisance.criterion.price(1))
+        return float(len(space.frame) * np.log(spread) + len(fit.basis) * self._nuisance.criterion.price(1))
 
-    options = [_shaped(space, recipe, Specification([*held, *chosen], []), nuisance.criterion)]
-    link = _link(space, recipe) if form == FREE else None
-    if not link or cost(Specification(held, [], link)) >= cost(Specification(held, [])):
-        return options[0]
-    for terms in (held, [*held, *chosen]):
-        options.append(_shaped(space, recipe, Specification(terms, [], link), nuisance.criterion))
-    best = min(options, key=cost)
-    return options[-1] if best.link else best
+    def _shaped(self, held: list[Term], link: Link | None) -> Specification:
+        """With the causes' nonlinear terms, one by one, the most promising first."""
+        space, recipe, shapes = self._space, self._recipe, list[Term]()
+        offers = Offers(space, self._nuisance.criterion, [*recipe.causes, *recipe.given])
+        fixed = orthonormal(space.matrix(held))
+        for _ in range(NEW_TERMS):
+            fit = fitted(space, recipe, [*self._lines, *shapes], fixed, link)
+            basis = extended(fixed, space.matrix([*self._lines, *shapes]))
+            noise = orthonormal(fit.noise, float(np.vdot(fit.noise, fit.noise)))
+            state = Residuals(basis, noise, space.free - len(basis))
+            offered = (term for cause in recipe.causes for term in offers.shapes(state, cause))
+            needed = next((term for term in offered if self._is_needed(fit, term)), None)
+            if needed is None:
+                break
+            shapes.append(needed)
+        return Specification(held, shapes, link)
+
+    def _is_needed(self, fit: Fit, term: Term) -> bool:
+        """By the Wald test of what the term would add to the fit, for any output."""
+        space, criterion = self._space, self._nuisance.criterion
+        novel = orthonormal(residuals(space[term] * fit.roots, fit.basis))
+        basis, paths = np.concatenate([fit.basis, novel]), [each.path for each in term.variables]
+        for noise in fit.noise if len(novel) else ():
+            added = novel @ noise @ novel
+            influence = Influence(space, paths, added, noise - added, basis, leverage(basis))
+            variance, freedom = Quantity(0, (influence,)).spread(self._clusters)
+            ratio = (added @ noise) ** 2 / len(novel) / variance if variance else np.inf
+            if fdtrc(len(novel), min(freedom, space.free), ratio) < criterion.level(criterion.rivals(term)):
+                return True
+        return False
 
 
 def fitted(space: Space, recipe: Recipe, terms: list[Term], held: Floats, link: Link | None) -> Fit:
@@ -112,31 +169,3 @@ def _link(space: Space, recipe: Recipe) -> Link | None:
     if np.isin(outputs, (low, high)).all():
         return LOGIT
     return LOG if low >= 0 and np.mean((outputs - outputs.mean()) ** 3) > 0 else None
-
-
-def _shaped(space: Space, recipe: Recipe, start: Specification, criterion: Criterion) -> Specification:
-    """With the causes' nonlinear terms, one by one, the most promising first."""
-    offers = Offers(space, criterion, [*recipe.causes, *recipe.given])
-    held, terms = orthonormal(space.matrix(start.held)), [*map(line, recipe.causes)]
-    for _ in range(NEW_TERMS):
-        fit, basis = fitted(space, recipe, terms, held, start.link), extended(held, space.matrix(terms))
-        spread = np.vdot(fit.noise, fit.noise)
-        state = Residuals(basis, orthonormal(fit.noise, spread), space.free - len(basis))
-        offered = (term for cause in recipe.causes for term in offers.shapes(state, cause))
-        needed = next((term for term in offered if _is_needed(space, fit, term, criterion)), None)
-        if needed is None:
-            break
-        terms.append(needed)
-    return start._replace(shapes=terms[len(recipe.causes) :])
-
-
-def _is_needed(space: Space, fit: Fit, term: Term, criterion: Criterion) -> bool:
-    """By the score test."""
-    novel = orthonormal(residuals(space[term] * fit.roots, fit.basis))
-    noise, free = orthonormal(fit.noise, np.vdot(fit.noise, fit.noise)), space.free - len(fit.basis) - len(novel)
-    if not len(novel):
-        return False
-    paths, hat = [each.path for each in term.variables], fit.leverage + leverage(novel)
-    widened = design_effect(space, paths, novel, residuals(noise, novel), hat, free)
-    p_value = pillai(novel @ noise.T, widened, len(space.frame), free).p_value
-    return p_value is not None and p_value < criterion.level(criterion.rivals(term))

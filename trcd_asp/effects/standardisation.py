@@ -36,7 +36,9 @@ def iterated(equations: Sequence[Equation], contrast: Contrast, population: Mask
     return Quantity(difference.value, difference.influences, (*high.influences, *exposed))
 
 
-def _in_world(equations: Sequence[Equation], contrast: Contrast, world: int, population: Mask | None) -> Quantity:
+def _in_world(
+    equations: Sequence[Equation], contrast: Contrast, world: int, population: Mask | None
+) -> Quantity:
     """How far the mean outcome lies from the observed one."""
     observed = amounts(equations[0].frame, equations[0].recipe.effect)
     outcome, stages = observed, []
@@ -58,7 +60,7 @@ def _shares(equation: Equation, population: Mask | None) -> Floats:
     counted = frame[equation.recipe.causes[0]].present
     if population is not None:
         counted = counted & population[frame.rows]
-    return counted / max(np.count_nonzero(counted), 1)
+    return np.asarray(counted / (counted.sum() or 1))
 
 
 def _worlds(equation: Equation, contrast: Contrast) -> tuple[Floats, Floats]:

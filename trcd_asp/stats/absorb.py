@@ -59,13 +59,14 @@ def group_codes(frame: Frame, grouping: Grouping) -> Integers | None:
     return frame.keep(grouping, build)
 
 
-def group_basis(frame: Frame, grouping: Grouping) -> Floats:
+def group_basis(frame: Frame, grouping: Grouping, roots: Floats | None = None) -> Floats:
     """Each row's entry in its group's column of length 1: a dummy or, for an own trend, its centred time."""
     codes = group_codes(frame, grouping)
     assert codes is not None
-    entries = np.ones(len(frame))
+    entries = np.ones(len(frame)) if roots is None else roots
     if grouping == OWN_TREND:
-        entries = frame.time - group_means(frame.time[None].astype(float), codes)[0]
+        centres = np.bincount(codes, frame.time * entries**2) / np.bincount(codes, entries**2)
+        entries = entries * (frame.time - centres[codes])
     lengths = np.sqrt(np.bincount(codes, entries**2))
     return np.asarray(entries / np.where(lengths > 0, lengths, np.inf)[codes])
 
@@ -78,10 +79,13 @@ def group_means(columns: Floats, codes: Integers, present: Mask | None = None) -
 
 
 class Absorber:
-    """Takes the mean out of columns, or the effects of some groupings."""
+    """Takes the mean out of columns, or the effects of some groupings.
 
-    def __init__(self, frame: Frame, groupings: Groupings) -> None:
-        bases = {each: _sparse_basis(frame, each) for each in groupings}
+    For a weighted fit of those effects, give the `roots` of the rows' weights, and columns times those roots.
+    """
+
+    def __init__(self, frame: Frame, groupings: Groupings, roots: Floats | None = None) -> None:
+        bases = {each: _sparse_basis(frame, each, roots) for each in groupings}
         if OWN_TREND in bases:  # it is orthogonal to the instances' levels
             bases[INSTANCE] = vstack([bases[INSTANCE], bases.pop(OWN_TREND)], format="csr")
         self._bases = sorted(bases.values(), key=lambda basis: -basis.shape[0])
@@ -113,9 +117,9 @@ class Absorber:
         return others, lambda effects: np.asarray(own @ effects - shared @ (back @ effects))
 
 
-def _sparse_basis(frame: Frame, grouping: Grouping) -> csr_array:
+def _sparse_basis(frame: Frame, grouping: Grouping, roots: Floats | None) -> csr_array:
     """Groups by rows, without the groups that have no column."""
-    entries, codes = group_basis(frame, grouping), group_codes(frame, grouping)
+    entries, codes = group_basis(frame, grouping, roots), group_codes(frame, grouping)
     assert codes is not None
     basis = csc_array((entries, codes, np.arange(len(frame) + 1))).tocsr()
     return basis[np.bincount(codes, entries**2) > 0]

@@ -130,7 +130,3 @@ propensity score beyond 0.02 or 0.98."""
 
 LEADS = 3
 """The periods before a start in which the treated are compared with the others."""
-
-AGREEING = 0.125
-"""Rival answers count as one if they differ by no more than this share of an interval: half a standard error,
-which lowers the coverage from 95% to 92%."""

@@ -11,6 +11,7 @@ from trcd_asp.citests.choice import choose_test
 from trcd_asp.citests.protocol import IndependenceTest, Outcome, Trial
 from trcd_asp.errors import InputError, located, require_alpha, resolve_name
 from trcd_asp.model.candidates import require_size
+from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.loading import checked_model, load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency
@@ -144,7 +145,8 @@ def on_schema(model: Model, schema: Schema) -> Model:
         tuple(items.get(item.name) or item.narrowed(()) for item in schema.entities),
         tuple(items[item.name] for item in schema.relationships if item.name in items),
     )
-    return checked_model(narrow, [parse_dependency(narrow, dependency) for dependency in model.dependencies])
+    checked = checked_model(narrow, [parse_dependency(narrow, each) for each in model.dependencies])
+    return replace(checked, knowledge=Knowledge(instruments=model.knowledge.instruments))
 
 
 def _with_entity(model: Model, name: str) -> Model:
@@ -154,4 +156,6 @@ def _with_entity(model: Model, name: str) -> Model:
         return variable._replace(path=Path(tuple(step._replace(item=name) for step in variable.path.steps)))
 
     schema = Schema((replace(model.schema.entities[0], name=name),))
-    return Model(schema, tuple(Dependency(*map(moved, dependency)) for dependency in model.dependencies))
+    dependencies = tuple(Dependency(*map(moved, each)) for each in model.dependencies)
+    stated = (z._replace(cause=moved(z.cause), effect=moved(z.effect)) for z in model.knowledge.instruments)
+    return Model(schema, dependencies, Knowledge(instruments=tuple(stated)))

@@ -34,7 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="VALUE",
         help="a number to add (default: 1), or two values or labels to compare",
     )
-    add_options(parser, trcd.effect, after="the longest delay, in periods", context=TEST_OPTIONS["context"])
+    add_options(
+        parser,
+        trcd.effect,
+        after="the longest delay, in periods",
+        on="'all' rows, or only the 'treated' (default: the overlap decides)",
+        context=TEST_OPTIONS["context"],
+    )
     parser.add_argument("--save", metavar="FILE", help="also plot it over the delay, as .svg, .png or .pdf")
     add_workers(parser)
     add_json(parser)

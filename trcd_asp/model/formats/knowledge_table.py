@@ -52,6 +52,17 @@ def read_knowledge(
     return knowledge
 
 
+def read_stated(schema: Schema, statements: Iterable[str]) -> Knowledge:
+    """The knowledge that a result lists line by line, without its files of constraints."""
+    table: dict[str, list[str]] = {}
+    for kind, _, text in (line.partition(": ") for line in statements):
+        table.setdefault(kind, []).append(text)
+    table.pop("constraints", None)
+    ranks = sorted(int(kind.removeprefix("tier ")) for kind in table if kind.startswith("tier "))
+    tiers = [table.pop(f"tier {rank}") for rank in ranks]
+    return _parse(schema, {**table, "tiers": tiers}, ".")
+
+
 def _parse(schema: Schema, table: object, folder: FilePath) -> Knowledge:
     if not isinstance(table, Mapping):
         raise InputError(f"expected a table of statements, such as {{'tiers': [...]}}, not {table!r}")

@@ -38,21 +38,25 @@ class Fit:
     """Least squares of some outputs on `columns`, beside an orthonormal basis that is `held`."""
 
     link: Link | None = None
+    roots: Floats | float = 1.0
+    """Of the rows' weights."""
 
     def __init__(
         self, outputs: Floats, columns: Floats, held: Floats, instruments: Floats | None = None
     ) -> None:
         self.columns = residuals(columns, held)
-        moving = self.columns
+        moving, outputs = self.columns, residuals(outputs, held)
         if instruments is not None:
-            moving = moving - residuals(moving, orthonormal(residuals(instruments, held)))
+            instruments = orthonormal(residuals(instruments, held))
+            moving = moving - residuals(moving, instruments)
         self._factor(moving, held)
-        outputs = residuals(outputs, held)
         self.coefficients: Floats = outputs @ self.solving.T @ self.scaling
         """Outputs by columns."""
         self.noise: Floats = outputs - self.coefficients @ self.columns
         self.errors = self.noise
         """The residuals in the outputs' units."""
+        self.reduced = self.noise if instruments is None else residuals(outputs, instruments)
+        """The noise of the regression on the instruments themselves."""
 
     def _factor(self, moving: Floats, held: Floats) -> None:
         self._gram = moving @ moving.T
@@ -64,6 +68,11 @@ class Fit:
     def weights(self, gradient: Floats) -> Floats:
         """The weight of each row's noise in an estimate that moves so with the coefficients."""
         return np.asarray(gradient @ self.scaling.T @ self.solving)
+
+    def first_stage_noise(self) -> Floats:
+        """What the instruments leave of each column, less the part that the other columns could stand for."""
+        inverse = self.scaling.T @ self.scaling
+        return np.asarray(inverse / inverse.diagonal()[:, None] @ residuals(self.columns, self.solving))
 
     def determines(self, gradient: Floats) -> bool:
         """Whether such an estimate is the same for all coefficients that fit equally well."""
@@ -78,6 +87,10 @@ class LinkedFit(Fit):
 
     def __init__(self, outputs: Floats, columns: Floats, held: Floats, link: Link) -> None:
         rows = outputs.shape[1]
+        origin = outputs.min() if link is LOGIT else 0.0
+        self.unit = float(np.ptp(outputs) if link is LOGIT else outputs.mean())
+        """Of the link's mean, in the outputs' units."""
+        outputs = (outputs - origin) / self.unit
         self.link, self.columns = link, np.concatenate([columns, held * rows**0.5, np.ones((1, rows))])
         self.predictor = link.predictor((outputs + outputs.mean()) / 2)
         for _ in range(HORIZON):
@@ -89,5 +102,6 @@ class LinkedFit(Fit):
             self.predictor = self.coefficients @ self.columns
             if np.square(link.mean(self.predictor) - mean).mean() < RANK_TOLERANCE:
                 break
-        self.errors = outputs - link.mean(self.predictor)
-        self.noise = self.errors / root
+        left = outputs - link.mean(self.predictor)
+        self.roots, self.errors = root, left * self.unit
+        self.noise = self.reduced = left / root
