@@ -52,7 +52,9 @@ class Equation:
         """The columns of the causes' lines, which come first."""
         given = sum(len(self.frame[each].values) for each in recipe.given)
         self._require_rows(Space(self.frame, absorbed).free - self.width - given)
-        self._specified = Specifier(test, self._space(self.sample, absorbed), recipe, loose, clusters).best(form)
+        self._specified = Specifier(test, self._space(self.sample, absorbed), recipe, loose, clusters).best(
+            form
+        )
         self.held, shapes, link = self._specified
         self.terms, self.curved = [*map(line, recipe.causes), *shapes], bool(shapes or link)
         self.absorbing(absorbed)

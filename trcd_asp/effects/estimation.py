@@ -103,7 +103,7 @@ class Estimator:
         return self._study.equation(equation.recipe, DECIDED) if found.separate else equation
 
     def _stays_on(self, recipe: Recipe) -> Quantity | None:
-        """Find the effect since the start. Return the mean on the treated rows, if it stands for the steps."""
+        """Find the effect since the start. Return the mean on treated rows, if it stands for the steps."""
         plan, rows = self._plan, everyone(self._study.test.frames, self._plan.y.path.base)
         later = later_value(rows, plan.x)
         if later is None or self._on == ALL:

@@ -35,7 +35,9 @@ def overlap(equation: Equation, contrast: Contrast) -> Overlap | None:
         return None
     held = Space(equation.sample).matrix(equation.held)[:, rows]
     basis = orthonormal(held - held.mean(axis=1, keepdims=True))
-    odds = LinkedFit(arm[None].astype(float), basis[:0], basis, LOGIT).predictor[0] - LOGIT.predictor(arm.mean())
+    odds = LinkedFit(arm[None].astype(float), basis[:0], basis, LOGIT).predictor[0] - LOGIT.predictor(
+        arm.mean()
+    )
     rare, sure = odds < np.log(NO_LIKE), odds > -np.log(NO_LIKE)
     separate = odds[arm].min() > 0 > odds[~arm].max()
     return Overlap(float(np.mean(rare | sure)), float(sure[arm].mean()), bool(separate))

@@ -44,7 +44,9 @@ def _spanned(rivals: Sequence[Figures]) -> Figures:
     for figures in zip(*rivals, strict=True):
         ends = [end for each in figures for end in (each.low, each.high) if end is not None]
         first = figures[0] if agreed else Figure()
-        spans.append(first._replace(low=min(ends), high=max(ends)) if len(ends) == 2 * len(figures) else Figure())
+        spans.append(
+            first._replace(low=min(ends), high=max(ends)) if len(ends) == 2 * len(figures) else Figure()
+        )
     return Figures(*spans)
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import fdtrc
 
 from trcd_asp.citests.regression import RegressionTest
-from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.plan import Recipe
+from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.result import CURVED
 from trcd_asp.effects.treatment import amounts
 from trcd_asp.model.paths import short
