@@ -74,6 +74,11 @@ def read_path(path: Term) -> Path:
     return Path((*prefix.steps, Step(item, prefix.lag + (periods if via.name == "earlier" else -periods))))
 
 
+def variable_terms(variable: Variable) -> tuple[Term, str]:
+    """The arguments (Path, Attribute) by which the encodings know a variable."""
+    return path_term(variable.path), variable.attribute
+
+
 def read_variable(path: Term, attribute: str) -> Variable:
     return Variable(read_path(path), attribute)
 

@@ -161,6 +161,7 @@ def brief(dependency: Dependency) -> str:
     return " -> ".join(map(short, dependency))
 
 
+@lru_cache(maxsize=4096)
 def canonical(item: str, attribute: str) -> Variable:
     """The variable `[item].attribute`."""
     return Variable(own_path(item), attribute)

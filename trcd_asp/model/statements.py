@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from trcd_asp.errors import InputError, located, raise_problems
-from trcd_asp.model.facts import path_term
+from trcd_asp.model.facts import variable_terms
 from trcd_asp.model.notation import Reader
 from trcd_asp.model.paths import Variable, quote, short
 from trcd_asp.solver.terms import Term, term
@@ -43,9 +43,7 @@ class Statement(NamedTuple, Generic[Name]):
     def facts(self: "Query") -> list[Term]:
         """The `asked/3` atoms."""
         parts = {"x": self.x, "y": self.y, "given": self.given, "do": self.do}.items()
-        return [
-            term("asked", Term(part), path_term(path), name) for part, group in parts for path, name in group
-        ]
+        return [term("asked", Term(part), *variable_terms(each)) for part, group in parts for each in group]
 
     def to_dict(self) -> dict[str, Any]:
         return plain_fields(self, "x", "y", "given", *["do"] * bool(self.do))

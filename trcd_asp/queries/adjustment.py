@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice, starmap
 from typing import Any
 
-from trcd_asp.errors import require_count, require_seconds
+from trcd_asp.errors import require_seconds
 from trcd_asp.model.facts import read_variable
 from trcd_asp.model.model import Model
 from trcd_asp.model.open_model import load_allowed, open_edge
@@ -18,10 +18,10 @@ from trcd_asp.queries.lifted_walk import LiftedWalk
 from trcd_asp.queries.lifting import Lifting, lift, part_to_lift
 from trcd_asp.queries.means import as_means
 from trcd_asp.queries.obstacle import BACK_DOOR, Obstacle, turning_on
-from trcd_asp.queries.separators import TIME_LIMIT, Independencies, bounded, fill, require_measurable
+from trcd_asp.queries.separators import TIME_LIMIT, Search, bounded, read_search
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.support.plain import plain_fields
-from trcd_asp.support.printing import Listing, readable
+from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import stacked
 
 Group = tuple[Variable, ...]
@@ -70,24 +70,18 @@ class Adjustment:
         )
 
 
-@dataclass(frozen=True, repr=False)
-class AdjustmentSets(Listing):
-    """The proved sets within `hops` and `lag`. Those whose means suffice come first, each as it is found."""
+class AdjustmentSets(Search[Adjustment]):
+    """The proved sets. Those whose means suffice come first."""
 
-    hops: int
-    lag: int
-    limit: int | None
-    _model: Model
-    _found: Independencies
-    _time_limit: float
+    _criterion = BACK_DOOR
 
     def __iter__(self) -> Iterator[Adjustment]:
         return islice(self._ordered(), self.limit)
 
     def first(self, count: int | None) -> Iterator[Adjustment]:
         """So many as the solver finds them, whether or not their means suffice."""
-        for query in islice(self._found, count):
-            yield _proved(self._model, query, None, self.lag, self._time_limit)
+        for query in islice(self._proved(), count):
+            yield _valid(self._lifting.model, query, None, self.lag, self._time_limit)
 
     def _ordered(self) -> Iterator[Adjustment]:
         later = []
@@ -98,15 +92,13 @@ class AdjustmentSets(Listing):
                 later.append(adjustment)
         yield from later
 
-    @property
-    def depends_on(self) -> tuple[Dependency, ...]:
-        """The open edges of a result on which the sets turn that are valid in only some of its models."""
-        return self._found.depends_on
+    def _sought(self) -> str:
+        return "set of observed variables is proved to adjust for this effect"
 
     @cached_property
     def exists(self) -> bool:
         """Whether some set is proved valid. That may be the empty one."""
-        return next(iter(self._found), None) is not None
+        return next(self._proved(), None) is not None
 
     def __bool__(self) -> bool:
         return self.exists
@@ -115,16 +107,6 @@ class AdjustmentSets(Listing):
         sets = [each.to_dict() for each in self]
         edges = [*map(open_edge, self.depends_on)]
         return {"hops": self.hops, "lag": self.lag, "exists": bool(sets), "sets": sets, "depends_on": edges}
-
-    def lines(self) -> Iterator[str]:
-        """The readable form, line by line as it is found."""
-        adjustment = None
-        for adjustment in self:
-            yield str(adjustment)
-        if adjustment is None:
-            bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
-            yield f"No set of observed variables is proved to adjust for this effect{bounds}."
-        yield from turning_on(self.depends_on).splitlines()
 
 
 def adjustment_sets(
@@ -147,16 +129,10 @@ def adjustment_sets(
     For a result of `learn`, each is valid in every model that the result allows.
     """
     model = load_allowed(model)
-    xs, ys, given, barred = read_sides(model.schema, x, y, required, excluded)
-    require_measurable(model, given)
-    if limit is not None:
-        require_count("limit", limit, least=1)
-    require_sides(x=xs, y=ys)
-    part = part_to_lift(model, xs + ys + given, xs)
-    lifting, hops, lag = bounded(part, Statement(xs, xs, ys + given), "sound", hops, lag)
-    kind, known = "smallest" if smallest else "minimal", Statement(xs, ys, given)
-    found = fill(kind, known, barred, (lifting, hops, lag), None, time_limit, BACK_DOOR)
-    return AdjustmentSets(hops, lag, limit, part, found, time_limit)
+    known, barred = read_search(model, x, y, required, excluded)
+    part = part_to_lift(model, known.variables, known.x)
+    scope = bounded(part, Statement(known.x, known.x, known.y + known.given), "sound", hops, lag)
+    return AdjustmentSets("smallest" if smallest else "minimal", *scope, limit, known, barred, time_limit)
 
 
 def smallest_adjustment_set(
@@ -190,7 +166,7 @@ def adjusts(
     part = part_to_lift(model, query.variables, xs)
     obstacle = Obstacle(_graph(part, query, hops, lag), query, BACK_DOOR, time_limit)
     if not obstacle.lifting or (found := _check(obstacle.lifting, query, time_limit))["independent"]:
-        return _proved(part, query, hops, lag, time_limit)
+        return _valid(part, query, hops, lag, time_limit)
     if affected := sorted(starmap(read_variable, found["spoiled"])):
         reason = f"{_listed(xs)} may affect or overlap {_listed(affected)}"
     else:
@@ -210,7 +186,7 @@ def _check(lifting: Lifting, query: Query, time_limit: float) -> AnswerSet:
     return solve_once(lifting, question(lifting, query, encodings=[BACK_DOOR], show=shown), time_limit)
 
 
-def _proved(model: Model, query: Query, hops: int | None, lag: int | None, time_limit: float) -> Adjustment:
+def _valid(model: Model, query: Query, hops: int | None, lag: int | None, time_limit: float) -> Adjustment:
     """A set that is known to be valid, with whether its means are too."""
     enough = False
     if found := as_means(model, query.given, query.x + query.y):

@@ -1,16 +1,17 @@
 """Queries with an unknown part: which X is independent, and which Z separates."""
 
+from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice, starmap
-from typing import Any
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from trcd_asp.errors import InputError, TimeLimitError, require_count, require_seconds, resolve_name
 from trcd_asp.model.candidates import require_bounds
-from trcd_asp.model.facts import path_term, read_variable
+from trcd_asp.model.facts import read_variable, variable_terms
 from trcd_asp.model.model import Model
 from trcd_asp.model.open_model import OpenModel, load_allowed, open_edge
 from trcd_asp.model.paths import Dependency, Variable, short
@@ -27,6 +28,8 @@ from trcd_asp.solver.terms import Term, term
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import Listing
 
+T = TypeVar("T")
+
 TIME_LIMIT = 60.0
 
 _USUAL_HOPS = 3
@@ -39,31 +42,55 @@ _SEARCHES = {
 }
 
 
-@dataclass(frozen=True, repr=False)
-class Independencies(Listing):
-    """The proved queries that fill an unknown part, with variables within `hops` and `lag`.
+class Scope(NamedTuple):
+    """The graph to search, and the most hops and the deepest lag of an answer."""
 
-    Iterating runs the solver, and yields each `Query` as soon as it is found.
+    lifting: Lifting
+    hops: int
+    lag: int
+
+    def facts(self, excluded: Iterable[Variable]) -> list[Term]:
+        """The input of queries/eligible.lp."""
+        barred = (Term("ineligible", variable_terms(each)) for each in excluded)
+        return [term("bounds", self.hops, self.lag), *barred]
+
+
+@dataclass(frozen=True, repr=False)
+class Search(Listing, Generic[T]):
+    """What fills the unknown part of a query so that it meets a criterion, within `hops` and `lag`.
+
+    Iterating runs the solver, and yields each answer as soon as it is found.
     """
 
     kind: str
+    _lifting: Lifting
     hops: int
     lag: int
     limit: int | None
     _known: Query
-    _lifting: Lifting
-    _facts: Sequence[Term]
-    _criterion: str
+    _excluded: Sequence[Variable]
     _time_limit: float
+    _criterion: ClassVar[str]
 
-    def __iter__(self) -> Iterator[Query]:
+    def __post_init__(self) -> None:
+        require_seconds(self._time_limit)
+        if self.limit is not None:
+            require_count("limit", self.limit, least=1)
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[T]: ...
+
+    @abstractmethod
+    def _sought(self) -> str:
+        """What there is none of, if the search finds nothing."""
+
+    def _proved(self) -> Iterator[Query]:
         is_open = isinstance(self._lifting.model, OpenModel)
         try:
             if self.kind == "independent" and (self._lifting.symmetric or is_open):
-                yield from self._at_once()[: self.limit]
+                yield from self._at_once()
             else:
-                found = in_every_member(self._lifting, self._search, self._defeat, self._time_limit)
-                yield from islice(found, self.limit)
+                yield from in_every_member(self._lifting, self._search, self._defeat, self._time_limit)
         except TimeLimitError:
             raise TimeLimitError(
                 f"the search is undecided after {self._time_limit:g} s; lower hops or lag, or set a limit"
@@ -85,8 +112,9 @@ class Independencies(Listing):
         return Obstacle(self._lifting, query, self._criterion, self._time_limit)
 
     def _program(self, encoding: str, lifting: Lifting) -> Program:
-        encodings = [encoding, self._criterion]
-        return question(lifting, self._known, self._facts, encodings=encodings, show=["found/2"])
+        facts = Scope(lifting, self.hops, self.lag).facts([*self._known.variables, *self._excluded])
+        facts += [Term("smallest")] * (self.kind == "smallest")
+        return question(lifting, self._known, facts, encodings=[encoding, self._criterion], show=["found/2"])
 
     def _at_once(self, mode: str = "cautious") -> list[Query]:
         answer = solve_once(
@@ -123,27 +151,36 @@ class Independencies(Listing):
         text = self._program(encoding, self._lifting).text()
         return f"% clingo 0 --enum-mode={mode} {' '.join(options)}\n{text}"
 
+    def lines(self) -> Iterator[str]:
+        """The readable form, line by line as it is found."""
+        answer = None
+        for answer in self:
+            yield str(answer)
+        if answer is None:
+            bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
+            yield f"No {self._sought()}{bounds}."
+        yield from turning_on(self.depends_on).splitlines()
+
+
+class Independencies(Search[Query]):
+    """The proved queries."""
+
+    _criterion = SEPARATION
+
+    def __iter__(self) -> Iterator[Query]:
+        return islice(self._proved(), self.limit)
+
+    def _sought(self) -> str:
+        if self.kind == "independent":
+            return "variable is proved independent"
+        return "set is proved to separate them"
+
     def to_dict(self) -> dict[str, Any]:
         return {
             **plain_fields(self, "kind", "hops", "lag"),
             "independencies": [query.to_dict() for query in self],
             "depends_on": [*map(open_edge, self.depends_on)],
         }
-
-    def lines(self) -> Iterator[str]:
-        """The readable form, line by line as it is found."""
-        query = None
-        for query in self:
-            yield str(query)
-        if query is None:
-            bounds = f", within {self.hops} hops and lag {self.lag}" if self.hops or self.lag else ""
-            nothing = (
-                "variable is proved independent"
-                if self.kind == "independent"
-                else "set is proved to separate them"
-            )
-            yield f"No {nothing}{bounds}."
-        yield from turning_on(self.depends_on).splitlines()
 
 
 def independent_of(
@@ -163,7 +200,8 @@ def independent_of(
     known = Statement((), ys, others)
     require_sides(y=known.y)
     model = model.bearing_on(None) if isinstance(model, OpenModel) else model
-    return fill("independent", known, (), bounded(model, known, semantics, hops, lag), limit, time_limit)
+    scope = bounded(model, known, semantics, hops, lag)
+    return Independencies("independent", *scope, limit, known, (), time_limit)
 
 
 def separating_sets(
@@ -187,13 +225,10 @@ def separating_sets(
     No set holds a hidden attribute.
     """
     model = load_allowed(model)
-    xs, ys, given, barred = read_sides(model.schema, x, y, required, excluded)
-    require_measurable(model, given)
-    known = Statement(xs, ys, given)
-    require_sides(x=known.x, y=known.y)
-    kind = "smallest" if smallest else "minimal"
+    known, barred = read_search(model, x, y, required, excluded)
     part = part_to_lift(model, known.variables)  # no minimal set holds anything else
-    return fill(kind, known, barred, bounded(part, known, semantics, hops, lag), limit, time_limit)
+    scope = bounded(part, known, semantics, hops, lag)
+    return Independencies("smallest" if smallest else "minimal", *scope, limit, known, barred, time_limit)
 
 
 def smallest_separating_set(
@@ -206,39 +241,23 @@ def smallest_separating_set(
     return next(iter(separating_sets(model, x, y, smallest=True, **options)), None)
 
 
-def require_measurable(model: Model, required: Sequence[Variable]) -> None:
-    """Refuse a hidden variable among those that every set must hold."""
-    for variable in required:
+def read_search(
+    model: Model, x: Variables | None, y: Variables | None, required: Variables, excluded: Variables
+) -> tuple[Query, tuple[Variable, ...]]:
+    """The known part of a search for sets, and the variables that no set may hold."""
+    xs, ys, given, barred = read_sides(model.schema, x, y, required, excluded)
+    for variable in given:
         if variable.attribute in model.schema[variable.path.item].hidden:
             raise InputError(f"{short(variable)} is hidden, so no set can hold it")
+    require_sides(x=xs, y=ys)
+    return Statement(xs, ys, given), barred
 
 
-def fill(
-    kind: str,
-    known: Query,
-    excluded: Sequence[Variable],
-    bounds: tuple[Lifting, int, int],
-    limit: int | None,
-    time_limit: float,
-    criterion: str = SEPARATION,
-) -> Independencies:
-    """The search for the unknown part of a query. It must meet the `criterion`."""
-    require_seconds(time_limit)
-    if limit is not None:
-        require_count("limit", limit, least=1)
-    lifting, hops, lag = bounds
-    facts = [term("bounds", hops, lag), *[Term("smallest")] * (kind == "smallest")]
-    facts += [term("ineligible", path_term(path), name) for path, name in (*known.variables, *excluded)]
-    return Independencies(kind, hops, lag, limit, known, lifting, facts, criterion, time_limit)
-
-
-def bounded(
-    model: Model, known: Query, semantics: str, hops: int | None, lag: int | None
-) -> tuple[Lifting, int, int]:
-    """The graph to search, and the most hops and the deepest lag of an answer."""
+def bounded(model: Model, known: Query, semantics: str, hops: int | None, lag: int | None) -> Scope:
+    """The scope of a search. Bounds that are not given admit the causes of the known variables."""
     if resolve_name(str(semantics), SEMANTICS, "semantics") == "paper":
         lifting = lift(model, known.base, known.variables, semantics="paper", hops=hops, lag=lag)
-        return lifting, lifting.hops, lifting.lag
+        return Scope(lifting, lifting.hops, lifting.lag)
     require_bounds(hops, lag)
     paths = [variable.path for variable in known.variables]
     # The causes of the more recent side screen it off from the other, and their paths pass through its times.
@@ -250,7 +269,7 @@ def bounded(
     if hops is None:
         wanted = max(_USUAL_HOPS, model.hops + max(path.hops for path in paths))
         hops = max(graph(hops=wanted, economical=True).hops, min(lag, 1))
-    return graph(hops=hops), hops, lag
+    return Scope(graph(hops=hops), hops, lag)
 
 
 def _lag_of(side: Sequence[Variable]) -> int:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from trcd_asp.errors import InputError, LimitError
 from trcd_asp.model.candidates import require_size
-from trcd_asp.model.facts import path_term, read_path, schema_facts
+from trcd_asp.model.facts import read_path, schema_facts, variable_terms
 from trcd_asp.model.member_search import Directions, MemberSearch
 from trcd_asp.model.model import Model
 from trcd_asp.model.open_model import OpenModel
@@ -85,10 +85,7 @@ def _joined(
     lag: int | None,
 ) -> Program:
     variables = _variables(model, reader.base, reader.variables, hops, lag)
-    facts = [
-        term("spelled", spelling(model.schema, each), path_term(each.path), each.attribute)
-        for each in variables
-    ]
+    facts = [term("spelled", spelling(model.schema, each), *variable_terms(each)) for each in variables]
     facts += [term("may_cause", *(spelling(model.schema, end) for end in each)) for each in reversible]
     facts += [Term("shows_nothing")] * (not reader.shows)
     # Ancestry is quadratic in the variables, so only a question that speaks of it pays for it.

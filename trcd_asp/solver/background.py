@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from math import inf
 from typing import TypeVar
 
@@ -15,29 +16,17 @@ _THREAD_NAME = "trcd-asp solver"
 def wait_for(call: Callable[[], T], seconds: float = inf) -> T:
     """The result of a call in another thread. After Ctrl-C or a `TimeoutError`, the call runs on unheeded.
 
-    The thread is no daemon, so Python waits for it before it exits. An exit would free clingo's symbols under
-    a call that still uses them, and crash.
+    Python waits for it before it exits, which would otherwise free the symbols that clingo still uses.
     """
-    results: list[T] = []
-    errors: list[Exception] = []
-
-    def run() -> None:
-        try:
-            results.append(call())
-        except Exception as error:
-            errors.append(error)
-        done.set()
-
-    done, deadline = threading.Event(), time.monotonic() + seconds
-    threading.Thread(target=run, name=_THREAD_NAME, daemon=False).start()
-    while not done.wait(min(POLL_SECONDS, deadline - time.monotonic())):
+    pool = ThreadPoolExecutor(1, _THREAD_NAME)
+    future, deadline = pool.submit(call), time.monotonic() + seconds
+    pool.shutdown(wait=False)
+    while not wait([future], min(POLL_SECONDS, deadline - time.monotonic())).done:
         if time.monotonic() >= deadline:
             raise TimeoutError
-    if errors:
-        raise errors.pop()
-    return results.pop()
+    return future.result()
 
 
 def still_running() -> bool:
     """Whether any such call has yet to end."""
-    return any(thread.name == _THREAD_NAME for thread in threading.enumerate())
+    return any(thread.name.startswith(_THREAD_NAME) for thread in threading.enumerate())

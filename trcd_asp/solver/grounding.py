@@ -87,10 +87,12 @@ class Grounding:
 
         def ground() -> None:
             control.add(self._text)
-            if not users:
+            if users:
+                control.ground(context=Arithmetic())
+                raise_fault(control)
+            else:
                 self._state_facts(control)
-            control.ground(context=Arithmetic() if users else None)
-            raise_fault(control)
+                control.ground()
 
         try:
             if users:

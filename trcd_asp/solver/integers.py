@@ -49,6 +49,12 @@ def checked(statement: AST, place: Place) -> list[AST]:
     return [calls.statement, *calls.watches]
 
 
+def children(node: AST) -> Iterator[AST]:
+    for key in node.child_keys:
+        child = getattr(node, key)
+        yield from [child] if isinstance(child, AST) else child or ()
+
+
 def safety_errors(statements: Iterable[AST]) -> str:
     """What clingo objects to before it grounds anything."""
     errors: list[str] = []
@@ -150,23 +156,14 @@ def _binds(literal: AST) -> bool:
 def _computes(node: AST) -> bool:
     if node.ast_type is ASTType.BinaryOperation and node.operator_type in _SIGNS:
         return True
-    children = (getattr(node, key) for key in node.child_keys)
-    return any(
-        _computes(each) for child in children for each in ([child] if isinstance(child, AST) else child or ())
-    )
+    return any(map(_computes, children(node)))
 
 
 def _variables(nodes: Iterable[AST]) -> set[str]:
-    names: set[str] = set()
-
-    class Collector(ast.Transformer):
-        def visit_Variable(self, node: AST) -> AST:
-            names.add(node.name)
-            return node
-
-    for node in nodes:
-        Collector()(node)
-    return names - {"_"}
+    named = (
+        {node.name} if node.ast_type is ASTType.Variable else _variables(children(node)) for node in nodes
+    )
+    return set().union(*named) - {"_"}
 
 
 class Arithmetic:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from clingo import ast
 from clingo.ast import AST, ASTType, Sign
 
-from trcd_asp.solver.user_programs import children
+from trcd_asp.solver.integers import children
 
 
 class Clause:

@@ -12,7 +12,7 @@ from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
 from trcd_asp.errors import InputError
-from trcd_asp.solver.integers import checked, safety_errors
+from trcd_asp.solver.integers import checked, children, safety_errors
 from trcd_asp.solver.terms import LARGEST_INTEGER, TOO_LARGE, render
 from trcd_asp.support.files import FilePath, read_text
 
@@ -203,12 +203,6 @@ def _walk(node: AST, function: str = "", position: int = 0) -> Iterator[tuple[AS
     name = node.name if node.ast_type is ASTType.Function else ""
     for index, child in enumerate(children(node)):
         yield from _walk(child, name, index) if name else _walk(child, function, position)
-
-
-def children(node: AST) -> Iterator[AST]:
-    for key in node.child_keys:
-        child = getattr(node, key)
-        yield from [child] if isinstance(child, AST) else child or ()
 
 
 def _string(node: AST) -> str | None:

@@ -19,17 +19,11 @@ from trcd_asp.support.wording import section, stacked
 MOST_OBSERVED = 12
 
 
-@readable
-@dataclass(frozen=True)
-class MarksReport:
-    """An edge is certain if one end causes the other in every DAG with the same independencies."""
+class Judged:
+    """Claims, held against what is so in every model that fits."""
 
-    causes: tuple[Dependency, ...]
-    """The arrows that `learn` marks `cause`."""
     wrong: tuple[Dependency, ...]
-    """Marked, but not certain."""
     missed: tuple[Dependency, ...]
-    """Certain, but not marked."""
 
     @property
     def sound(self) -> bool:
@@ -39,15 +33,29 @@ class MarksReport:
     def complete(self) -> bool:
         return not self.missed
 
+    @property
+    def _verdict(self) -> str:
+        return f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
+
+
+@readable
+@dataclass(frozen=True)
+class MarksReport(Judged):
+    """An edge is certain if one end causes the other in every DAG with the same independencies."""
+
+    causes: tuple[Dependency, ...]
+    """The arrows that `learn` marks `cause`."""
+    wrong: tuple[Dependency, ...]
+    """Marked, but not certain."""
+    missed: tuple[Dependency, ...]
+    """Certain, but not marked."""
+
     def to_dict(self) -> dict[str, Any]:
         return plain_fields(self, "sound", "complete", "causes", "wrong", "missed")
 
     def __str__(self) -> str:
-        verdict = (
-            f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
-        )
         return stacked(
-            f"Against every DAG with hidden causes that fits, the marks of learn are {verdict}.",
+            f"Against every DAG with hidden causes that fits, the marks of learn are {self._verdict}.",
             section("Marked as causes", map(brief, self.causes)),
             section("Marked, but no cause in some DAG", map(brief, self.wrong)),
             section("A cause in every DAG, but not marked", map(brief, self.missed)),

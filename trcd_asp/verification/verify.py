@@ -22,7 +22,7 @@ from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 from trcd_asp.verification.learner import LearnerReport, judge_learner
-from trcd_asp.verification.marks import MarksReport, beyond_marks, verify_marks
+from trcd_asp.verification.marks import Judged, MarksReport, beyond_marks, verify_marks
 
 Names = str | Iterable[str]
 Files = FilePath | Iterable[FilePath]
@@ -85,7 +85,7 @@ class Proof(NamedTuple):
 
 @readable
 @dataclass(frozen=True)
-class Verification(EquivalenceClass):
+class Verification(EquivalenceClass, Judged):
     """The class of a model, and how a set of rules fares against it."""
 
     rules: RuleSet
@@ -95,14 +95,6 @@ class Verification(EquivalenceClass):
     wrong: tuple[Dependency, ...]
     """As the rules orient them, which some equivalent model does not."""
     _hops: int | None
-
-    @property
-    def sound(self) -> bool:
-        return not self.wrong
-
-    @property
-    def complete(self) -> bool:
-        return not self.missed
 
     @property
     def whose_rules(self) -> str:
@@ -135,14 +127,11 @@ class Verification(EquivalenceClass):
         }
 
     def __str__(self) -> str:
-        verdict = (
-            f"{'sound' if self.sound else 'unsound'} and {'complete' if self.complete else 'incomplete'}"
-        )
         whose = "The paper's" if self.whose_rules == "paper" else "Your"
         rivals = ("; ".join(map(brief, rival)) for rival in self.rivals)
         return stacked(
             f"{whose} rules: {self.rules}",
-            f"On this model they are {verdict}.",
+            f"On this model they are {self._verdict}.",
             section("Missed", map(brief, self.missed)),
             section("Wrong", map(brief, self.wrong)),
             str(self.learner),

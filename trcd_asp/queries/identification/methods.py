@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from trcd_asp.model.facts import path_term, read_variable
+from trcd_asp.model.facts import read_variable, variable_terms
 from trcd_asp.model.member_search import MemberSearch
 from trcd_asp.model.model import Model
 from trcd_asp.model.open_model import OpenModel
@@ -14,7 +14,7 @@ from trcd_asp.queries.bayes_ball import question, solve_once
 from trcd_asp.queries.every_member import in_every_member
 from trcd_asp.queries.lifting import Lifting
 from trcd_asp.queries.means import as_means
-from trcd_asp.queries.separators import bounded
+from trcd_asp.queries.separators import Scope, bounded
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
@@ -41,9 +41,8 @@ class MethodSearch:
 
     def picks(self, method: str) -> Picks | None:
         """The fewest that justify the method, in every member of an open model."""
-        lifting, hops, lag = self._graph(self.model)
-        facts = [term("wanted", Term(method)), term("bounds", hops, lag)]
-        facts += [term("ineligible", path_term(path), name) for path, name in self.query.variables]
+        scope = self._scope(self.model)
+        facts = [term("wanted", Term(method)), *scope.facts(self.query.variables)]
 
         def propose(members: Lifting) -> list[Picks]:
             program = self._program(method, members, {}, facts, "identification/search")
@@ -52,11 +51,11 @@ class MethodSearch:
 
         def defeat(picks: Picks) -> Model | None:
             assert isinstance(self.model, OpenModel)
-            search = MemberSearch(self.model, self.time_limit, self._program(method, lifting, picks))
+            search = MemberSearch(self.model, self.time_limit, self._program(method, scope.lifting, picks))
             member = search.lacking(term("justified", Term(method)))
             return None if member is None else self.model.directed(member)
 
-        return next(in_every_member(lifting, propose, defeat, self.time_limit), None)
+        return next(in_every_member(scope.lifting, propose, defeat, self.time_limit), None)
 
     def means_suffice(self, method: str, picks: Picks) -> bool:
         """Whether the method is still justified by the mean of each variable that is held or mediates."""
@@ -69,7 +68,7 @@ class MethodSearch:
             means |= dict.fromkeys(standing, picks[each])
         if means == picks:
             return True
-        lifting = self._graph(found[0], tuple(means))[0]
+        lifting = self._scope(found[0], tuple(means)).lifting
         proved = solve_once(lifting, self._program(method, lifting, means), self.time_limit)["justified"]
         return (Term(method),) in proved
 
@@ -87,15 +86,15 @@ class MethodSearch:
         )
         return outer, inner
 
-    def _graph(self, model: Model, others: Group = ()) -> tuple[Lifting, int, int]:
+    def _scope(self, model: Model, others: Group = ()) -> Scope:
         x, y = self.query[:2]
         return bounded(model, Statement(x, x, y + others), "sound", self.hops, self.lag)
 
     def _program(
         self, method: str, lifting: Lifting, picks: Picks, facts: Sequence[Term] = (), *encodings: str
     ) -> Program:
-        stages = [term("stage", at, path_term(path), name) for at, (path, name) in enumerate(self.query.x, 1)]
-        picked = [term("picked", role, path_term(path), name) for (path, name), role in picks.items()]
+        stages = [term("stage", at, *variable_terms(each)) for at, each in enumerate(self.query.x, 1)]
+        picked = [term("picked", role, *variable_terms(each)) for each, role in picks.items()]
         files = [f"identification/{method}", *encodings]
         return question(lifting, self.query, [*stages, *picked, *facts], encodings=files, show=_SHOW)
 
