@@ -5,7 +5,6 @@ python -m benchmarks.identification --linked 500
 python -m benchmarks.identification --people 20000
 """
 
-import time
 from argparse import ArgumentParser
 from collections import Counter
 from dataclasses import replace
@@ -17,6 +16,7 @@ import networkx as nx
 import numpy as np
 
 import trcd_asp as trcd
+from benchmarks.speed.measuring import timed
 from tests.reference.ground import random_grounds
 from tests.reference.identification import LinearGround, identifiable
 from tests.reference.models import all_variables, random_model, with_feedback
@@ -77,9 +77,8 @@ def linked(target: int, seed: int) -> Counter[str]:
             if not pool:
                 continue
             x = rng.sample(pool, min(len(pool), rng.choice((1, 1, 2))))
-            started = time.perf_counter()
-            found = trcd.identify(model, x, y)
-            seconds.append(time.perf_counter() - started)
+            took, found = timed(trcd.identify, model, x, y)
+            seconds.append(took)
             counts[f"method: {found.method}"] += 1
             if _errs(rng, model, found, 3):
                 counts[WRONG] += 1
@@ -87,7 +86,7 @@ def linked(target: int, seed: int) -> Counter[str]:
         if len(seconds) >= target:
             break
     shares = np.quantile(seconds, [0.5, 0.95, 1])
-    print("Seconds for a question: median {:.2f}, 95% {:.2f}, most {:.2f}".format(*shares))
+    print("CPU seconds for a question: median {:.2f}, 95% {:.2f}, most {:.2f}".format(*shares))
     return counts
 
 

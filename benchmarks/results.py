@@ -5,7 +5,6 @@ python -m benchmarks.results --linked 300
 python -m benchmarks.results --times
 """
 
-import time
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -16,6 +15,7 @@ from typing import Any
 import networkx as nx
 
 import trcd_asp as trcd
+from benchmarks.speed.measuring import timed
 from tests.reference.back_doors import random_treatments, refutes_adjustment
 from tests.reference.dags import Dag
 from tests.reference.equivalence import awkward_model
@@ -169,9 +169,7 @@ def times() -> None:
     for shape, text in shapes.items():
         for name, query in queries.items():
             result = trcd.learn(f"{core}; {text}; {name}")
-            started = time.perf_counter()
-            query(result)
-            print(f"{shape}: {name}: {time.perf_counter() - started:.2f} s", flush=True)
+            print(f"{shape}: {name}: {timed(query, result)[0]:.2f} s", flush=True)
 
 
 def main() -> None:

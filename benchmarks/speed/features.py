@@ -13,6 +13,8 @@ from benchmarks.speed.measuring import Cells, Setting, duration, measure, run_co
 
 COLUMNS = ("Row", "Work", "Small: library", "command", "Large: library", "command", "Peak memory")
 
+_AMONG_FRIENDS: Query = "[P, F, P].v0", "[P].v1", ["[P].v0", "[P, F, P].v1"]
+
 
 class Feature(NamedTuple):
     """Each job takes the inputs and a new folder."""
@@ -122,6 +124,31 @@ FEATURES = {
         "Up to 20 minimal adjustment sets",
         lambda i, _: list(trcd.adjustment_sets(i.model, *i.treated, limit=20)),
         lambda i, _: ["adjust", i.file, *i.treated, "--limit", 20],
+    ),
+    "do": Feature(
+        "A query with its given variables set",
+        lambda i, _: trcd.separated(i.model, *i.independent[:2], do=i.independent[2]).verdict,
+        lambda i, _: ["separated", i.file, *i.independent[:2], "--do", *i.independent[2]],
+    ),
+    "identify": Feature(
+        "How an effect is identified",
+        lambda i, _: trcd.identify(i.model, *i.treated),
+        lambda i, _: ["identify", i.file, *i.treated],
+    ),
+    "feedback": Feature(
+        "A query and its witness, where friends affect each other in 2 and in 5 attributes",
+        lambda i, _: trcd.separated(i.cyclic, *_AMONG_FRIENDS[:2], _AMONG_FRIENDS[2]).witness(),
+        lambda i, _: ["separated", i.cyclic, *_words(_AMONG_FRIENDS)],
+    ),
+    "class": Feature(
+        "Adjustment sets for all models of a result with 7 and with 37 open edges, and the edges that decide",
+        lambda i, _: str(trcd.adjustment_sets(i.undirected, "v2", "v4")),
+        lambda i, _: ["adjust", i.undirected, "v2", "v4"],
+    ),
+    "plan": Feature(
+        "The experiments that direct those edges",
+        lambda i, _: trcd.plan_experiments(i.undirected),
+        lambda i, _: ["plan", i.undirected],
     ),
     "implications": Feature(
         "The testable implications",

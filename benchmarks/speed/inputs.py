@@ -48,6 +48,10 @@ class Inputs:
     dependent: Query
     question: Path
     facts: list[str]
+    undirected: Path
+    """A saved result with `size.dependencies` variables, and no direction on any edge."""
+    cyclic: Path
+    """A model of friends with feedback on `size.entities` attributes."""
 
     @property
     def treated(self) -> tuple[str, str]:
@@ -69,6 +73,8 @@ def prepare(setting: Setting, scale: Size) -> Inputs:
     result = trcd.learn(data)
     for ending in ("json", "toml"):
         trcd.save(result, folder / f"result.{ending}")
+    trcd.save(trcd.learn(workloads.triangles(scale.dependencies)), folder / "undirected.json")
+    trcd.save(workloads.contagion(scale.entities), folder / "cyclic.toml")
     queries = workloads.queries(model, 200, setting.seed)
     independent, dependent = (
         next(query for query in queries if query[2] and ask(model, query).independent == wanted)
@@ -90,6 +96,8 @@ def prepare(setting: Setting, scale: Size) -> Inputs:
         dependent,
         folder / "question.lp",
         facts,
+        folder / "undirected.json",
+        folder / "cyclic.toml",
     )
 
 

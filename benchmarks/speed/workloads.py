@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -128,6 +129,26 @@ def wide(seed: int) -> tuple[trcd.Model, Data]:
     trial = trcd.simulate(model, seed=seed, periods=20, instances=200)
     instances = 200 * 100_000 // sum(map(len, trial.tables.values()))
     return model, trcd.simulate(model, seed=seed, periods=20, instances=instances)
+
+
+def triangles(nodes: int) -> str:
+    """A strip of them from v0 on. It has no unshielded collider, so no edge can be directed."""
+    return "; ".join(f"v{max(at - step, 0)} -> v{at}" for at in range(1, nodes) for step in (1, 2))
+
+
+def contagion(attributes: int) -> trcd.Model:
+    """A chain from v0 on, in which each attribute also follows its own past and the friends' present."""
+    names = [f"v{at}" for at in range(attributes)]
+    ends = {end: {"entity": "P", "cardinality": "many"} for end in "ab"}
+    arrows = [f"{path}.{name} -> [P].{name}" for name in names for path in ("[P, F, P]", "[P, P(t-1)]")]
+    return trcd.load_model(
+        {
+            "entities": {"P": {"attributes": names}},
+            "relationships": {"F": {"symmetric": True, "participants": ends}},
+            "dependencies": arrows + [f"[P].{cause} -> [P].{effect}" for cause, effect in pairwise(names)],
+        },
+        feedback=True,
+    )
 
 
 def queries(model: trcd.Model, count: int, seed: int) -> list[tuple[str, str, list[str]]]:

@@ -137,6 +137,7 @@ def test_a_stated_instrument():
             "region",
         )
     assert not trcd.identify(result, ["schooling", "region"], "wage")
+    assert not trcd.identify(result, "schooling", "wage(t-1)").affects
 
 
 @pytest.mark.parametrize(
