@@ -38,6 +38,8 @@ turnable(Cause, Effect) :-
 
 % The attributes on a route, at any lag.
 passes_to(Cause, Effect) :- learned_arrow(Cause, Effect, _).
+passes_to((Item, Cause), (Base, Effect)) :-
+    near_miss(Path, Cause, Effect), prefix(base(Base), Path), ends(Path, Item, Lag), Lag > 0.
 passes_to(X, Y) :- treatment(X, _), response(Y).
 after_treatment(X) :- treatment(X, _).
 after_treatment(Effect) :- after_treatment(Cause), passes_to(Cause, Effect).
@@ -52,7 +54,7 @@ wished(Path, Cause, Y) :-
 wished(base(Item), Cause, (Item, Y)) :-
     treatment(X, _), tier(X, Later), tier((Item, Cause), Earlier), Earlier < Later, response((Item, Y)).
 wished(Path, Cause, (Item, Effect)) :-
-    near_miss(Path, Cause, Effect), prefix(base(Item), Path), carrier((Item, Effect)), not treatment((Item, Effect), _).
+    near_miss(Path, Cause, Effect), prefix(base(Item), Path), carrier((Item, Effect)).
 named_path(Path) :- wished(Path, _, _).
 considered((Item, Cause), Effect, Lag) :- wished(Path, Cause, Effect), ends(Path, Item, Lag).
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from trcd_asp.citests.choice import choose_test
-from trcd_asp.citests.regression import FACTOR, RegressionTest
+from trcd_asp.citests.regression import RegressionTest
 from trcd_asp.effects.estimation import Estimator
 from trcd_asp.effects.learned import rival_models
 from trcd_asp.effects.plan import LONGEST_DELAY, Plan
@@ -127,10 +127,8 @@ def _question(model: Model, data: Data, x: Any, y: Any, after: int) -> tuple[Var
 
 
 def _study(source: Model | Result, model: Model, data: Data, x: Variable, y: Variable, context: Any) -> Study:
-    """A result's hidden factors are held as `learn` held them."""
-    held, edges = (source.context, source.dependencies) if isinstance(source, Result) else ((), ())
-    factors = any(each.kind == FACTOR for each in held)
-    test = choose_test(narrowed(data, {*model.schema.attributes}), "adaptive", context, factors=factors)
+    edges = source.dependencies if isinstance(source, Result) else ()
+    test = choose_test(narrowed(data, {*model.schema.attributes}), "adaptive", context)
     assert isinstance(test, RegressionTest)
     readings = (reading for edge in edges if not edge.oriented for reading in edge.dependency.readings)
     return Study(data, test, x, y, {cause for cause, effect in readings if effect == y})

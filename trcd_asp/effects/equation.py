@@ -12,7 +12,7 @@ from trcd_asp.effects.plan import Recipe, Unidentified
 from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.specification import Specifier, fitted
 from trcd_asp.model.paths import Variable, short
-from trcd_asp.stats.absorb import Groupings
+from trcd_asp.stats.absorb import INSTANCE, Groupings
 from trcd_asp.stats.covariance import Influence
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.estimating import Fit, LinkedFit
@@ -46,6 +46,10 @@ class Equation:
         self.sample = self._sample()
         """The rows on which its terms are chosen."""
         absorbed, loose = hold(self.frame, self.sample, recipe, test.kinds)
+        if INSTANCE in absorbed:  # an instance with one row says nothing, and would only blur the variance
+            self.frame, self.sample = (
+                each.where(np.bincount(each.instance)[each.instance] > 1) for each in (self.frame, self.sample)
+            )
         blocks = [self.frame[each].values for each in recipe.causes]
         self.places = dict(zip(recipe.causes, slices(blocks), strict=True))
         self.width = sum(map(len, blocks))

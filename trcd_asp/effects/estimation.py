@@ -19,9 +19,9 @@ from trcd_asp.effects.standardisation import iterated, standardised
 from trcd_asp.effects.study import Study
 from trcd_asp.effects.treatment import Contrast, amounts, everyone
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, ordered
-from trcd_asp.stats.groups import groupings_of
+from trcd_asp.stats.space import Space
 from trcd_asp.stats.least_squares import Mask
-from trcd_asp.stats.settings import HARDLY, HORIZON
+from trcd_asp.stats.settings import HARDLY, HORIZON, ROWS_PER_COLUMN
 from trcd_asp.tables.dataset import Integers
 
 Kinds = tuple[Quantity, ...]
@@ -139,10 +139,12 @@ class Estimator:
         return fit.mean(fit.imputable)
 
     def _may_have_trends(self, equation: Equation) -> bool:
-        chosen = self._study.test.kinds is not None
-        return (
-            not chosen and INSTANCE in equation.space.groupings and OWN_TREND in groupings_of(equation.frame)
-        )
+        """Unless the user chose the context. With three periods, trends would leave too little."""
+        space = equation.space
+        if self._study.test.kinds is not None or INSTANCE not in space.groupings:
+            return False
+        trended = Space(space.frame, ordered([*space.groupings, OWN_TREND]))
+        return trended.free * ROWS_PER_COLUMN > len(space.frame)
 
     def _step(self, delay: int, first: Quantity | None) -> Kinds:
         plan = self._plan

@@ -10,13 +10,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from trcd_asp.citests.regression import FACTOR
 from trcd_asp.effects.study import Study
 from trcd_asp.errors import LimitError
 from trcd_asp.model.formats.knowledge_table import read_stated
 from trcd_asp.model.member_search import MemberSearch
 from trcd_asp.model.model import Model
 from trcd_asp.model.open_model import OpenModel, load_allowed
-from trcd_asp.model.paths import Dependency, brief
+from trcd_asp.model.paths import Dependency, brief, short
 from trcd_asp.model.unchanging import settled
 from trcd_asp.queries.identification.identify import MOST_RIVALS
 from trcd_asp.queries.identification.planned import planned
@@ -30,18 +31,22 @@ def rival_models(result: Result, study: Study) -> Iterator[tuple[tuple[str, ...]
     x, y = study.x, study.y
     proved = [edge.dependency for edge in result.dependencies if edge.mark == CAUSE]
     near = [Dependency(trial.x, trial.y) for trial in result.near_misses]
+    # A hidden factor's scores are partly the outcome itself, so its other attributes stand in for it.
+    shared = {name for held in result.context if held.kind == FACTOR for name in held.attributes}
+    if short(y) in shared:
+        near += [Dependency(z, y) for z in result.schema.attributes if short(z) in shared and z.path == y.path]
     ask = partial(planned, x=x, y=y, proved=proved, near=near)
     members = {each: ask(each) for each in _members(result, study)}
     if all(each.against for each in members.values()):
         members |= {each.turned: ask(each.turned) for each in members.values() if each.turned}
-    shared = set.intersection(*({*each.dependencies} for each in members))
+    common = set.intersection(*({*each.dependencies} for each in members))
     for member, found in members.items():
         spared = study.affordable(cause for cause, effect in found.added if effect == y and cause != x)
         added = [each for each in found.added if each.effect != y or each.cause in (x, *spared)]
         # The groups to which the treatment was given are clusters. Holding them would leave nothing of it.
         kept = [e for e in member.dependencies if e.effect not in (x, y) or not study.is_assigning(e.cause)]
         dependencies = (*kept, *added)
-        arrows = sorted({*member.dependencies} - shared, key=lambda e: (not {x.owner, y} >= {*e}, e))
+        arrows = sorted({*member.dependencies} - common, key=lambda e: (not {x.owner, y} >= {*e}, e))
         yield (
             tuple(map(brief, arrows)),
             Model(settled(member.schema, dependencies), dependencies, member.knowledge),

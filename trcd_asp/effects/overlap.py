@@ -1,7 +1,7 @@
 """Whether the rows of each arm have a like in the other, by the propensity score (Rosenbaum and Rubin 1983).
 
-The odds of treatment given the held terms, over the odds among all rows, say how much more common a kind of
-row is among the treated than among the others.
+A row has no like if its odds of treatment are extreme, both in themselves and against the odds among all
+rows. So a treatment that is rare everywhere does not lack overlap.
 """
 
 from typing import NamedTuple
@@ -35,9 +35,8 @@ def overlap(equation: Equation, contrast: Contrast) -> Overlap | None:
         return None
     held = Space(equation.sample).matrix(equation.held)[:, rows]
     basis = orthonormal(held - held.mean(axis=1, keepdims=True))
-    odds = LinkedFit(arm[None].astype(float), basis[:0], basis, LOGIT).predictor[0] - LOGIT.predictor(
-        arm.mean()
-    )
-    rare, sure = odds < np.log(NO_LIKE), odds > -np.log(NO_LIKE)
-    separate = odds[arm].min() > 0 > odds[~arm].max()
+    odds = LinkedFit(arm[None].astype(float), basis[:0], basis, LOGIT).predictor[0]
+    usual, extreme = float(LOGIT.predictor(arm.mean())), -np.log(NO_LIKE)
+    rare, sure = odds < min(usual, 0) - extreme, odds > max(usual, 0) + extreme
+    separate = odds[arm].min() > odds[~arm].max()
     return Overlap(float(np.mean(rare | sure)), float(sure[arm].mean()), bool(separate))

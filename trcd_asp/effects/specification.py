@@ -93,16 +93,16 @@ class Specifier:
         return linked[0] if min(map(self._cost, linked)) < self._cost(plain) else plain
 
     def _confounding(self) -> list[Term]:
-        """A term that is constant within clusters has only them as evidence, and is judged again on that."""
+        """Where rows come in clusters, each term must also hold under the variance that allows for those."""
         space, recipe, kept = self._space, self._recipe, list[Term]()
         targets = [recipe.effect, *recipe.causes, *recipe.instruments]
-        groups = [codes[space.frame.rows] for codes in self._clusters(space.frame.item).values()]
-        for term in self._nuisance.held(targets).terms:
-            if any(np.allclose(space[term], group_means(space[term], codes)) for codes in groups):
-                fit = Fit(space.matrix(map(line, targets)), space.matrix(kept), self._nuisance.basis)
-                if not self._is_needed(fit, term):
-                    continue
-            kept.append(term)
+        chosen = self._nuisance.held(targets).terms
+        if not self._clusters(space.frame.item):
+            return chosen
+        for term in chosen:
+            fit = Fit(space.matrix(map(line, targets)), space.matrix(kept), self._nuisance.basis)
+            if self._is_needed(fit, term):
+                kept.append(term)
         return kept
 
     def _spares_causes(self, terms: list[Term]) -> bool:
@@ -119,7 +119,7 @@ class Specifier:
         return float(len(space.frame) * np.log(spread) + len(fit.basis) * self._nuisance.criterion.price(1))
 
     def _shaped(self, held: list[Term], link: Link | None) -> Specification:
-        """With the causes' nonlinear terms, one by one, the most promising first."""
+        """With the causes' nonlinear terms, one by one. A slope that changes in time is left as its mean."""
         space, recipe, shapes = self._space, self._recipe, list[Term]()
         offers = Offers(space, self._nuisance.criterion, [*recipe.causes, *recipe.given])
         fixed = orthonormal(space.matrix(held))
@@ -129,7 +129,7 @@ class Specifier:
             noise = orthonormal(fit.noise, float(np.vdot(fit.noise, fit.noise)))
             state = Residuals(basis, noise, space.free - len(basis))
             offered = (term for cause in recipe.causes for term in offers.shapes(state, cause))
-            needed = next((term for term in offered if self._is_needed(fit, term)), None)
+            needed = next((t for t in offered if t.kind != "slope break" and self._is_needed(fit, t)), None)
             if needed is None:
                 break
             shapes.append(needed)

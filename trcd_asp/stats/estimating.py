@@ -24,14 +24,20 @@ class Link(NamedTuple):
     """From the linear predictor."""
     slope: Callable[[Floats], Floats]
     """Of the mean in the linear predictor, from the mean."""
+    cumulant: Callable[[Floats], Floats]
+    """The integral of the mean over the linear predictor."""
+
+    def loss(self, outputs: Floats, predictor: Floats) -> float:
+        """Minus the mean quasi-likelihood."""
+        return float(np.mean(self.cumulant(predictor) - outputs * predictor))
 
 
 def _exp(predictor: Floats) -> Floats:
     return np.asarray(np.exp(np.minimum(predictor, -np.log(RANK_TOLERANCE))))
 
 
-LOG = Link("log", np.log, _exp, lambda mean: mean)
-LOGIT = Link("logit", logit, expit, lambda mean: mean * (1 - mean))
+LOG = Link("log", np.log, _exp, lambda mean: mean, _exp)
+LOGIT = Link("logit", logit, expit, lambda mean: mean * (1 - mean), lambda predictor: np.logaddexp(0, predictor))
 
 
 class Fit:
@@ -92,15 +98,19 @@ class LinkedFit(Fit):
         """Of the link's mean, in the outputs' units."""
         outputs = (outputs - origin) / self.unit
         self.link, self.columns = link, np.concatenate([columns, held * rows**0.5, np.ones((1, rows))])
-        self.predictor = link.predictor((outputs + outputs.mean()) / 2)
+        self.predictor = link.predictor(np.full_like(outputs, outputs.mean()))
+        self.coefficients = np.zeros((1, len(self.columns)))
+        self.coefficients[0, -1] = self.predictor[0, 0]
         for _ in range(HORIZON):
-            mean = link.mean(self.predictor)
+            mean, loss = link.mean(self.predictor), link.loss(outputs, self.predictor)
             root = np.sqrt(np.maximum(link.slope(mean), RANK_TOLERANCE))
             self._factor(self.columns * root, held[:0])
-            working = self.predictor * root + (outputs - mean) / root
-            self.coefficients = working @ self.solving.T @ self.scaling
-            self.predictor = self.coefficients @ self.columns
-            if np.square(link.mean(self.predictor) - mean).mean() < RANK_TOLERANCE:
+            step = ((outputs - mean) / root) @ self.solving.T @ self.scaling
+            move = step @ self.columns
+            while link.loss(outputs, self.predictor + move) > loss:  # Newton's step may overshoot
+                step, move = step / 2, move / 2
+            self.coefficients, self.predictor = self.coefficients + step, self.predictor + move
+            if loss - link.loss(outputs, self.predictor) < RANK_TOLERANCE:
                 break
         left = outputs - link.mean(self.predictor)
         self.roots, self.errors = root, left * self.unit
