@@ -31,12 +31,13 @@ def assignment(columns: Mapping[str, Floats], time: Integers, assigned: Floats) 
     """The coarsest of some columns, or all that tie. The rows without a value form one more group."""
     found = {}
     for name, values in columns.items():
-        first = slice(SMALLEST_SAMPLE)
-        if _varies(values[first], time[first], assigned[:, first]) or _varies(values, time, assigned):
+        first = slice(SMALLEST_SAMPLE)  # most columns fail on a few rows
+        if _varies(values[first], time[first], assigned[:, first]):
             continue
         codes = np.unique(values, return_inverse=True)[1]
-        cells = len(np.unique(codes * (time[-1] + 1) + time))
-        if codes.max() + 1 >= FEWEST_CLUSTERS and cells <= len(codes) / 2:
+        if not FEWEST_CLUSTERS <= codes.max() + 1 <= len(codes) / 2 or _varies(values, time, assigned):
+            continue
+        if len(np.unique(codes * (time[-1] + 1) + time)) <= len(codes) / 2:  # rows must share their cells
             found[name] = codes
     fewest = min((codes.max() for codes in found.values()), default=0)
     return {name: codes for name, codes in found.items() if codes.max() == fewest}

@@ -48,7 +48,8 @@ class Equation:
         absorbed, loose = hold(self.frame, self.sample, recipe, test.kinds)
         if INSTANCE in absorbed:  # an instance with one row says nothing, and would only blur the variance
             self.frame, self.sample = (
-                each.where(np.bincount(each.instance)[each.instance] > 1) for each in (self.frame, self.sample)
+                each.where(np.bincount(each.instance)[each.instance] > 1)
+                for each in (self.frame, self.sample)
             )
         blocks = [self.frame[each].values for each in recipe.causes]
         self.places = dict(zip(recipe.causes, slices(blocks), strict=True))

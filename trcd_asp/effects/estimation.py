@@ -19,9 +19,9 @@ from trcd_asp.effects.standardisation import iterated, standardised
 from trcd_asp.effects.study import Study
 from trcd_asp.effects.treatment import Contrast, amounts, everyone
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, ordered
-from trcd_asp.stats.space import Space
 from trcd_asp.stats.least_squares import Mask
 from trcd_asp.stats.settings import HARDLY, HORIZON, ROWS_PER_COLUMN
+from trcd_asp.stats.space import Space
 from trcd_asp.tables.dataset import Integers
 
 Kinds = tuple[Quantity, ...]

@@ -34,7 +34,9 @@ def rival_models(result: Result, study: Study) -> Iterator[tuple[tuple[str, ...]
     # A hidden factor's scores are partly the outcome itself, so its other attributes stand in for it.
     shared = {name for held in result.context if held.kind == FACTOR for name in held.attributes}
     if short(y) in shared:
-        near += [Dependency(z, y) for z in result.schema.attributes if short(z) in shared and z.path == y.path]
+        near += [
+            Dependency(z, y) for z in result.schema.attributes if short(z) in shared and z.path == y.path
+        ]
     ask = partial(planned, x=x, y=y, proved=proved, near=near)
     members = {each: ask(each) for each in _members(result, study)}
     if all(each.against for each in members.values()):

@@ -17,7 +17,7 @@ from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.result import CURVED
 from trcd_asp.effects.treatment import amounts
 from trcd_asp.model.paths import short
-from trcd_asp.stats.absorb import Groupings, group_means
+from trcd_asp.stats.absorb import Groupings
 from trcd_asp.stats.covariance import Influence
 from trcd_asp.stats.estimating import LOG, LOGIT, Fit, Link, LinkedFit
 from trcd_asp.stats.least_squares import extended, leverage, orthonormal, residuals

@@ -30,6 +30,7 @@ class Study:
     unsure: Collection[Variable] = ()
     """Neighbours of the outcome that may be its effects."""
     _equations: dict[tuple[Recipe, str], Equation] = field(default_factory=dict)
+    _clusters: dict[tuple[str, Group], dict[str, Integers]] = field(default_factory=dict)
 
     def equation(self, recipe: Recipe, form: str) -> Equation:
         if (recipe, form) not in self._equations:
@@ -39,18 +40,14 @@ class Study:
 
     def clusters(self, assigned: Group, item: str) -> dict[str, Integers]:
         """The ways to group an item's rows, by name. `assigned` is the treatment, or its instruments."""
-        frame = everyone(self.test.frames, item)
         own = tuple(each.owner for each in assigned if each.path.item == item)
-
-        def level() -> dict[str, Integers]:
-            asked = {each.attribute for each in (self.x, self.y, *own) if each.path.item == item}
-            table = self.data.tables[item]
-            columns = {name: each.values for name, each in table.columns.items() if name not in asked}
-            columns |= {name: np.where(codes < 0, np.nan, codes) for name, codes in table.clusters.items()}
-            return assignment(columns, table.time, np.concatenate([amounts(frame, each) for each in own]))
-
-        found = frame.keep(natural_clusters, partial(natural_clusters, frame.source, item))
-        return found | frame.keep((assignment, own), level) if own else found
+        if (item, own) not in self._clusters:
+            source = self.test.frames.source
+            found = (
+                self.clusters((), item) | self._level(item, own) if own else natural_clusters(source, item)
+            )
+            self._clusters[item, own] = found
+        return self._clusters[item, own]
 
     def is_assigning(self, variable: Variable) -> bool:
         """Whether its labels are the groups to which the treatment was given."""
@@ -68,6 +65,13 @@ class Study:
                 complete &= frame[each].usable
                 columns += len(frame[each].values)
         return kept if ROWS_PER_COLUMN * columns <= len(frame) else []
+
+    def _level(self, item: str, assigned: Group) -> dict[str, Integers]:
+        asked = {each.attribute for each in (self.x, self.y, *assigned) if each.path.item == item}
+        table, frame = self.data.tables[item], everyone(self.test.frames, item)
+        columns = {name: each.values for name, each in table.columns.items() if name not in asked}
+        columns |= {name: np.where(codes < 0, np.nan, codes) for name, codes in table.clusters.items()}
+        return assignment(columns, table.time, np.concatenate([amounts(frame, each) for each in assigned]))
 
     def _sample(self) -> Frame:
         return self.test.frames.of([self.y], budget(np.inf)).complete([self.y, self.x])

@@ -37,7 +37,9 @@ def _exp(predictor: Floats) -> Floats:
 
 
 LOG = Link("log", np.log, _exp, lambda mean: mean, _exp)
-LOGIT = Link("logit", logit, expit, lambda mean: mean * (1 - mean), lambda predictor: np.logaddexp(0, predictor))
+LOGIT = Link(
+    "logit", logit, expit, lambda mean: mean * (1 - mean), lambda predictor: np.logaddexp(0, predictor)
+)
 
 
 class Fit:
