@@ -94,13 +94,18 @@ class Absorber:
         """The degrees of freedom that the effects take, if no two groupings nest."""
 
     def __call__(self, columns: Floats) -> Floats:
+        left = self.largest(columns)
+        if len(self._bases) > 1 and len(columns):
+            others, system = self._others
+            effects = _conjugate_gradients(system, others @ left.T, left.shape[1])
+            left -= self._beyond_largest(others.T @ effects).T
+        return left
+
+    def largest(self, columns: Floats) -> Floats:
+        """Takes out only the grouping with most groups."""
         if not (self._bases and len(columns)):
             return columns - columns.sum(axis=1, keepdims=True) / max(columns.shape[1], 1)
-        left = self._beyond_largest(np.ascontiguousarray(columns.T))
-        if len(self._bases) > 1:
-            others, system = self._others
-            left -= self._beyond_largest(others.T @ _conjugate_gradients(system, others @ left, len(left)))
-        return np.ascontiguousarray(left.T)
+        return np.ascontiguousarray(self._beyond_largest(np.ascontiguousarray(columns.T)).T)
 
     def _beyond_largest(self, rows: Floats) -> Floats:
         return np.asarray(rows - self._largest_transposed @ (self._bases[0] @ rows))
@@ -129,7 +134,7 @@ def _conjugate_gradients(system: Callable[[Floats], Floats], totals: Floats, row
     """For all columns at once. scipy's take one at a time, which is far slower."""
     solution, left, direction = np.zeros_like(totals), totals.copy(), totals.copy()
     error = np.einsum("gc,gc->c", left, left)
-    enough = rows * RANK_TOLERANCE**2
+    enough = rows * RANK_TOLERANCE**1.5
     for _ in range(2 * len(totals)):
         unsolved = error > enough
         if not unsolved.any():

@@ -11,13 +11,14 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import chdtrc, chdtri
 
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.gram import Gram
 from trcd_asp.stats.kernels import ties
-from trcd_asp.stats.least_squares import inverse_cholesky, orthonormal, residuals
-from trcd_asp.stats.settings import NONLINEAR_RIVALS, RANK_TOLERANCE, ROWS_PER_COLUMN
+from trcd_asp.stats.least_squares import inverse_cholesky, residuals
+from trcd_asp.stats.settings import NONLINEAR_COLUMNS, NONLINEAR_RIVALS, RANK_TOLERANCE, ROWS_PER_COLUMN
 from trcd_asp.stats.terms import Term
 from trcd_asp.tables.dataset import Floats
 
@@ -25,6 +26,8 @@ Chosen = frozenset[int]
 """Terms, by their places in a Gram matrix."""
 
 Allowed = Callable[[int], object]
+
+_Array = NDArray[np.number]
 
 _NOISE = RANK_TOLERANCE**0.5
 """The share of its variance that a target always keeps, so that an exact fit has a finite cost."""
@@ -86,13 +89,13 @@ def _quantile(single: float, freedom: int) -> float:
     return float(chdtri(freedom, chdtrc(1, max(single, 0)))) if freedom else math.inf
 
 
-def gains(explained: Floats, left: Floats, ranks: Floats, outputs: int, free: int) -> Floats:
+def gains(explained: _Array, left: _Array, ranks: _Array, outputs: int, free: int) -> Floats:
     """About how far each block of columns would lower the deviance.
 
     Summed over its columns, `explained` is the squared inner product with the orthonormal residuals, and
     `left` the sum of squares that the fit leaves. It is exact for one column.
     """
-    dimensions = np.clip(ranks, 1, outputs)
+    dimensions = np.minimum(np.maximum(ranks, 1), outputs) if outputs > 1 else 1
     shares = explained * ranks / np.maximum(left, _NOISE) / dimensions
     return np.asarray(-free * dimensions * np.log1p(-np.minimum(shares, 1 - _NOISE)))
 
@@ -120,6 +123,7 @@ class Selection:
         self.gram, self.target, self.prices = gram, target, prices
         self._matrix, self._starts, self._ranks = gram.matrix, gram.starts, gram.ranks
         self._diagonal, self._paid = gram.matrix.diagonal().copy(), prices.tolist()
+        self._widths = gram.ranks * [term.is_nonlinear for term in gram.terms]
         self._fits: dict[Chosen, Fit] = {}
 
     def __getitem__(self, chosen: Chosen) -> Fit:
@@ -157,8 +161,8 @@ class Selection:
         gram, failed = self.gram, set[int]()
         while steps := [each for each in self[chosen].additions if allowed(each) and each not in failed]:
             step, fit = steps[0], self[chosen | {steps[0]}]
-            term = residuals(gram.rows([step]), orthonormal(gram.rows(sorted(chosen)), 1))
-            noise = residuals(gram.rows([self.target]), orthonormal(gram.rows([*chosen, step]), 1))
+            term = residuals(gram.rows([step]), gram.basis(sorted(chosen)))
+            noise = residuals(gram.rows([self.target]), gram.basis([*chosen, step]))
             tied = ties(
                 gram.space.frame, [z.path for z in gram.terms[step].variables], term, noise, gram.free
             )
@@ -189,6 +193,8 @@ class Selection:
         profits = gains(explained, left, self._ranks, len(columns) - count, free) - self.prices
         profits[members] = profits[self.target] = 0
         (additions,) = ((profits > 0) & (self._ranks <= free / ROWS_PER_COLUMN - count)).nonzero()
+        if len(additions) and self._widths[members].sum() >= NONLINEAR_COLUMNS:
+            additions = additions[self._widths[additions] == 0]
         additions = additions[np.argsort(-profits[additions].round(4), kind="stable")]
 
         weights = np.square(root[:, :count])

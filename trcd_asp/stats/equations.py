@@ -127,7 +127,7 @@ class Equations:
         ]
 
     def _left(self, effect: Variable, chosen: Chosen) -> Residuals:
-        basis = orthonormal(self.gram.rows(sorted(chosen)), 1)
+        basis = self.gram.basis(sorted(chosen))
         noise = orthonormal(residuals(self.gram.rows([self.places[effect]]), basis), RANK_TOLERANCE**-0.5)
         return Residuals(
             basis, noise, self.gram.free - len(basis), [self.gram.terms[at] for at in sorted(chosen)]

@@ -16,7 +16,7 @@ from trcd_asp.tables.dataset import Floats, Integers
 
 T = TypeVar("T")
 
-_CACHED_NUMBERS = 25_000_000
+_CACHED_NUMBERS = 40_000_000
 
 
 class Regressor(NamedTuple):
@@ -64,13 +64,7 @@ class Frames:
             frozenset(effects),
             lambda: self.on(first.path.base, self.source.observations(effects), self.source.unit(first)),
         )
-        size = sample_size(len(whole), most)
-        if size == len(whole) and not clipped:
-            return whole
-        return whole.keep(
-            ("sample", size, clipped),
-            lambda: self.on(whole.item, sampled(whole.table, whole.rows, size), whole.unit, clipped),
-        )
+        return whole.sample(most, clipped=clipped)
 
     def on(self, item: str, rows: Integers, unit: Unit = "row", clipped: bool = False) -> "Frame":
         """These rows of an item. Equal rows share one frame, and so all that was worked out on it."""
@@ -105,7 +99,7 @@ class Frame:
         def entry() -> tuple[T, int]:
             value = build()
             columns = value.values if isinstance(value, Regressor) else value
-            return value, 100 + max(getattr(columns, "size", 0), len(self))
+            return value, 100 + getattr(columns, "size", len(self))
 
         return cast(T, self.frames.cache.get((self, key), entry)[0])
 
@@ -124,6 +118,16 @@ class Frame:
         return self.keep(
             ("where", np.packbits(chosen).tobytes()),
             lambda: self.frames.on(self.item, self.rows[chosen], self.unit, self.clipped),
+        )
+
+    def sample(self, most: float, *, clipped: bool = False) -> "Frame":
+        """The frame of at most about so many of these rows."""
+        size, clipped = sample_size(len(self), most), clipped or self.clipped
+        if size == len(self) and clipped == self.clipped:
+            return self
+        return self.keep(
+            ("sample", size, clipped),
+            lambda: self.frames.on(self.item, sampled(self.table, self.rows, size), self.unit, clipped),
         )
 
     def complete(self, variables: Iterable[Variable]) -> "Frame":

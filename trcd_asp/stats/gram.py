@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from trcd_asp.stats.least_squares import orthonormal, residuals, slices
+from trcd_asp.stats.least_squares import orthonormal, residuals, slices, whitening
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term
 from trcd_asp.tables.dataset import Floats
@@ -51,6 +51,11 @@ class Gram:
         self.matrix = np.block([[self.matrix, border], [border.T, stack @ stack.T]])
         self._stacks.append(stack)
         self._blocks += [stack[at] for at in slices(blocks)]
+
+    def basis(self, places: Sequence[int]) -> Floats:
+        """Orthonormal columns for these terms together."""
+        columns = [column for place in places for column in self.columns[place]]
+        return whitening(self.matrix.take(columns, axis=0).take(columns, axis=1), 1) @ self.rows(places)
 
     def rows(self, places: Sequence[int]) -> Floats:
         """The columns of these terms, row by row."""

@@ -56,7 +56,7 @@ class Nuisance:
         exact = [each for each in targets if self._is_explained(each)]
         selected = [self._select(each, *exact) for each in targets if each not in exact]
         terms = [*dict.fromkeys(term for some in selected for term in some)]
-        return Held(terms, extended(self.basis, self.space.matrix(terms)))
+        return Held(terms, extended(self.basis, self.space.matrix(terms)) if terms else self.basis)
 
     def _is_explained(self, target: Variable) -> bool:
         terms = [term for term in self._select(target) if term.kind in DETERMINISTIC]
@@ -68,9 +68,8 @@ class Nuisance:
     def _select(self, target: Variable, *beside: Variable) -> list[Term]:
         key = target, *beside
         if key not in self._selected:
-            self._selected[key] = self._search(
-                target, extended(self.basis, self.space.matrix(map(line, beside)))
-            )
+            held = extended(self.basis, self.space.matrix(map(line, beside))) if beside else self.basis
+            self._selected[key] = self._search(target, held)
         return self._selected[key]
 
     def _search(self, target: Variable, held: Floats) -> list[Term]:
@@ -78,22 +77,22 @@ class Nuisance:
         memory = [Term("memory", (target,))] if self._timed else []
         link = self._link(target)
         terms, gram, chosen = [*memory], None, Chosen([1] if memory else [])
-        tied = is_tied(self.space.frame)
+        basis = extended(held, self.space.matrix(memory))
         for _ in range(ROUNDS):
-            basis = extended(held, self.space.matrix(terms))
             noise = orthonormal(residuals(self.space[line(target)], basis))
-            new = [
-                *self.offers.promising(Residuals(basis, noise, self.space.free - len(basis), terms)),
-                *link,
-            ]
+            fit = Residuals(basis, noise, self.space.free - len(basis), terms)
+            new = [*self.offers.promising(fit), *link]
             if not new or (gram and all(term in gram.places for term in new)):
                 break
             gram = gram or Gram(self.space, held, [line(target), *memory])
             gram.extend(new)
             selection = Selection(gram, 0, self.criterion.prices(gram, 0))
-            grown = selection.despite_ties(lambda _: True, chosen) if tied else selection.best(chosen=chosen)
-            chosen = selection.best(lambda _: False, grown)
+            grow = selection.despite_ties if is_tied(self.space.frame) else selection.best
+            before, chosen = chosen, selection.best(lambda _: False, grow(lambda _: True, chosen))
+            if chosen == before:
+                break
             terms = [gram.terms[place] for place in sorted(chosen)]
+            basis = np.concatenate([held, gram.basis(sorted(chosen))])
         return [term for term in terms if term.kind != "memory"]
 
     def _link(self, target: Variable) -> list[Term]:

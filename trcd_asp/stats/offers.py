@@ -3,32 +3,30 @@
 The dictionary is too large to hold, so it is searched as in column generation: every term is scored against
 the residuals of the present fit, and those that promise to be worth their price are added. The criterion
 then chooses among all that the matrix holds.
+
+A promise need not be exact, so it is worked out in single precision, on the smallest sample. A term that is
+missed for both sides of a test shifts their correlation only by the product of two small ones.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property
-from math import isqrt
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from scipy.fft import next_fast_len, rfft
+from numpy.typing import NDArray
 
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND
 from trcd_asp.stats.criterion import Criterion, gains
-from trcd_asp.stats.least_squares import orthonormal, slices
-from trcd_asp.stats.settings import (
-    INTERACTING,
-    KNOTS,
-    NEW_TERMS,
-    RANK_TOLERANCE,
-    ROWS_PER_COLUMN,
-    TREND_DEGREES,
-)
+from trcd_asp.stats.deterministic import STANDING, best_breaks, best_cycles, best_shift
+from trcd_asp.stats.least_squares import orthonormal
+from trcd_asp.stats.settings import INTERACTING, NONLINEAR_COLUMNS, ROWS_PER_COLUMN, SMALLEST_SAMPLE
 from trcd_asp.stats.space import Space
-from trcd_asp.stats.terms import CALENDAR, DETERMINISTIC, Term, curves, interaction
-from trcd_asp.tables.dataset import Floats, Integers
+from trcd_asp.stats.terms import DETERMINISTIC, Term, columns, curves, interaction, line
+from trcd_asp.tables.dataset import Floats
+
+_Singles = NDArray[np.float32]
 
 
 class Residuals(NamedTuple):
@@ -42,10 +40,53 @@ class Residuals(NamedTuple):
     terms: Sequence[Term] = ()
 
 
-class Promise(NamedTuple):
+class _Glimpse(NamedTuple):
+    """A fit on the sample: its noise, and then its basis."""
+
+    columns: _Singles
+    outputs: int
+    free: int
+
+
+class _Promise(NamedTuple):
     profit: float
     """About how far the term would lower the criterion."""
     term: Term
+    rank: int
+
+
+class _Blocks:
+    """Some terms, with their columns on the sample."""
+
+    def __init__(self, terms: Sequence[Term], ranks: Sequence[int], columns: _Singles) -> None:
+        self.terms, self.ranks, self.columns, self.size = terms, np.array(ranks, int), columns, columns.size
+        self.starts = [*accumulate(ranks[:-1], initial=0)]
+
+    @classmethod
+    def of(cls, term: Term, columns: Floats) -> "_Blocks":
+        return cls([term], [len(columns)], columns.astype(np.float32)) if len(columns) else cls.joined([])
+
+    @classmethod
+    def joined(cls, parts: Sequence["_Blocks"]) -> "_Blocks":
+        parts = [each for each in parts if each.terms]
+        if len(parts) <= 1:
+            return parts[0] if parts else cls((), (), np.zeros((0, 0), np.float32))
+        terms = [term for each in parts for term in each.terms]
+        ranks = [rank for each in parts for rank in each.ranks.tolist()]
+        return cls(terms, ranks, np.concatenate([each.columns for each in parts]))
+
+    def summed(self, values: _Singles, axis: int = 0) -> _Singles:
+        """From a value for each column to one for each term."""
+        return values if len(self.terms) == len(self.columns) else np.add.reduceat(values, self.starts, axis)
+
+    @cached_property
+    def squares(self) -> _Singles:
+        return np.square(self.columns)
+
+    @cached_property
+    def spreads(self) -> _Singles:
+        """Of the products of its own terms."""
+        return _spreads(self, self)
 
 
 class Offers:
@@ -58,176 +99,159 @@ class Offers:
         variables: Sequence[Variable],
         contexts: Collection[str] = (),
     ) -> None:
-        self._frame, self._criterion = space.frame, criterion
-        self._space = Space(space.frame, space.groupings)
-        self._variables = [each for each in variables if len(space.frame[each].values)]
+        self._frame, self._criterion, self._groupings = space.frame, criterion, space.groupings
+        self._sample = space.frame.sample(SMALLEST_SAMPLE)
+        self._variables = [each for each in variables if len(self._sample[each].values)]
         varies = space.frame.timed and space.frame.time[0] < space.frame.time[-1]
         self._breaks = varies and not space.correction  # Nickell's bias differs by period, as a break would
         self._contexts = contexts if varies and {*space.groupings} <= {INSTANCE, OWN_TREND} else ()
 
     def promising(self, fit: Residuals, allowed: Collection[Variable] | None = None) -> list[Term]:
         """The best of the terms that are worth their price, and read only allowed variables."""
-        if not len(fit.noise):
+        room = NONLINEAR_COLUMNS - sum(self._width(term) for term in fit.terms if term.is_nonlinear)
+        nonlinear = room > 0 and bool(self._variables)
+        if not len(fit.noise) or not (nonlinear or self._contexts):
             return []
-        variables = self._variables if allowed is None else [z for z in self._variables if z in allowed]
-        found = [*self._scored([*self._deterministic(fit), *_refinements(fit)], fit)]
-        if variables:
-            found += self._curves.promises(fit, self._criterion)
-            found += self.products(fit, variables, variables)
+        glimpse = self._glimpse(fit)
+        found = [*self._scored(_Blocks.joined([*map(self._basis, self._deterministic(fit))]), glimpse)]
+        if nonlinear:
+            refined = [term._replace(detail=2 * term.detail) for term in fit.terms if term.kind == "spline"]
+            found += self._scored(_Blocks.joined([self._curves, *map(self._basis, refined)]), glimpse)
+            lines = self._interacting(fit, glimpse, allowed)
+            found += [*self._products(glimpse, lines, lines), *self._slope_breaks(fit, lines)]
         usable = (each for each in found if allowed is None or all(z in allowed for z in each.term.variables))
-        return best_terms(each for each in usable if each.term not in fit.terms)
+        return _best((each for each in usable if each.term not in fit.terms), room)
 
     def shapes(self, fit: Residuals, cause: Variable) -> list[Term]:
         """The same for one further variable: its curves, and its interactions with the others."""
         if not len(fit.noise):
             return []
-        own = self._scored(curves(self._frame, cause), fit)
-        return best_terms([*own, *self.products(fit, [cause], [cause, *self._variables])])
+        glimpse, own = self._glimpse(fit), self._line(cause)
+        found = [*self._scored(self._curves_of(cause), glimpse)]
+        if 0 < len(own.columns) <= INTERACTING:
+            found += self._products(glimpse, own, self._interacting(fit, glimpse))
+            found += [*self._products(glimpse, own, own), *self._slope_breaks(fit, own)]
+        return _best(found, NONLINEAR_COLUMNS)
 
-    def products(self, fit: Residuals, firsts: list[Variable], seconds: list[Variable]) -> Iterator[Promise]:
-        """Interactions, and breaks in the first variables' slopes. What the fit holds of each is ignored."""
-        firsts, seconds = self._interacting(fit, firsts), self._interacting(fit, seconds)
-        if not (firsts and seconds):
+    def _scored(self, blocks: _Blocks, fit: _Glimpse) -> Iterator[_Promise]:
+        if not blocks.terms:
             return
-        (left, rows), (right, columns) = self._stacked(firsts), self._stacked(seconds)
-        explained = np.sum([np.square((left * each) @ right.T) for each in fit.noise], axis=0)
-        spreads = np.square(left) @ np.square(right).T - np.square(left @ right.T) / len(self._frame)
+        squares = blocks.summed(np.square(blocks.columns @ fit.columns.T))
+        explained, held = squares[:, : fit.outputs].sum(axis=1), squares[:, fit.outputs :].sum(axis=1)
+        found = gains(explained, blocks.ranks - held, blocks.ranks, fit.outputs, fit.free)
+        for at in np.flatnonzero(found > self._criterion.base + blocks.ranks * fit.outputs).tolist():
+            if blocks.ranks[at] * ROWS_PER_COLUMN < fit.free:
+                yield self._promise(blocks.terms[at], found[at], blocks.ranks[at], fit.outputs)
 
-        def by_pair(values: Floats) -> Floats:
-            return np.add.reduceat(np.add.reduceat(values, rows[:-1], axis=0), columns[:-1], axis=1)
+    def _products(self, fit: _Glimpse, firsts: _Blocks, seconds: _Blocks) -> Iterator[_Promise]:
+        """Interactions. What the fit holds of each is ignored."""
+        if not (firsts.terms and seconds.terms):
+            return
+        noise = fit.columns[: fit.outputs, None]
+        explained = np.square((firsts.columns * noise) @ seconds.columns.T).sum(axis=0)
+        explained = seconds.summed(firsts.summed(explained), axis=1)
+        spreads = firsts.spreads if firsts is seconds else _spreads(firsts, seconds)
+        ranks = firsts.ranks[:, None] * seconds.ranks
+        found = gains(explained, spreads, ranks, fit.outputs, fit.free)
+        least = self._criterion.price(self._criterion.attributes**2) + ranks * fit.outputs
+        for row, column in zip(*np.nonzero(found > least), strict=True):
+            (first,), (second,) = firsts.terms[row].variables, seconds.terms[column].variables
+            rank = ranks[row, column]
+            if (first != second or rank == 1) and rank * ROWS_PER_COLUMN < fit.free:
+                yield self._promise(interaction(first, second), found[row, column], rank, fit.outputs)
 
-        ranks = np.outer(np.diff(rows), np.diff(columns))
-        found = gains(by_pair(explained), by_pair(spreads), ranks, len(fit.noise), fit.free)
-        least = self._criterion.price(self._criterion.attributes**2) + ranks * len(fit.noise) - 1
-        for row, column in np.argwhere((found > least) & (ranks * ROWS_PER_COLUMN < fit.free)).tolist():
-            if firsts[row] != seconds[column] or ranks[row, column] == 1:
-                term = interaction(firsts[row], seconds[column])
-                yield self._promise(term, found[row, column], ranks[row, column] * len(fit.noise))
-        if self._breaks and len(fit.noise) == 1:
-            numbers = np.flatnonzero(np.diff(rows) == 1)
-            for number, (gain, period) in zip(
-                numbers, self._best_breaks(left[rows[numbers]], fit), strict=True
-            ):
-                yield self._promise(Term("slope break", (firsts[number],), period), gain, 1)
-
-    def _promise(self, term: Term, gain: float, freedom: int) -> Promise:
-        return Promise(gain - self._criterion.price(self._criterion.rivals(term), int(freedom)), term)
-
-    def _stacked(self, variables: Sequence[Variable]) -> tuple[Floats, Integers]:
-        """Their columns, and where those of each start."""
-        blocks = [self._frame[each].values for each in variables]
-        return np.concatenate(blocks), np.cumsum([0, *map(len, blocks)])
-
-    def _interacting(self, fit: Residuals, variables: list[Variable]) -> list[Variable]:
-        """All of them or, if they are many, those of the fit and those that go with the residuals' spread."""
-        widths = [len(self._frame[each].values) for each in variables]
-        if sum(widths) <= INTERACTING:
-            return variables
-        spread = np.square(fit.noise).sum(axis=0)
-        spread -= spread.mean()
-        fitted = {each for term in fit.terms for each in term.variables}
-        evidence = [
-            (each in fitted, abs(np.einsum("cr,cr,r", values, values, spread)) / width)
-            for each, width in zip(variables, widths, strict=True)
-            for values in [self._frame[each].values]
-        ]
-        chosen, room = [], INTERACTING
-        for number in sorted(range(len(variables)), key=evidence.__getitem__, reverse=True):
-            if widths[number] <= room:
-                chosen.append(variables[number])
-                room -= widths[number]
-        return chosen
-
-    @cached_property
-    def _curves(self) -> "_Blocks":
-        return _Blocks(self._space, [term for each in self._variables for term in curves(self._frame, each)])
-
-    def _scored(self, terms: Sequence[Term], fit: Residuals) -> list[Promise]:
-        return _Blocks(self._space, terms).promises(fit, self._criterion)
+    def _slope_breaks(self, fit: Residuals, lines: _Blocks) -> Iterator[_Promise]:
+        if not self._breaks or len(fit.noise) > 1:
+            return
+        numbers = [term.variables for term, rank in zip(lines.terms, lines.ranks, strict=True) if rank == 1]
+        values = np.array([self._frame[each].values[0] for (each,) in numbers]).reshape(-1, len(self._frame))
+        breaks = best_breaks(self._frame.time, fit.noise, values)
+        for variables, (share, period) in zip(numbers, breaks, strict=True):
+            if share * fit.free > self._criterion.base:
+                yield self._promise(Term("slope break", variables, period), share * fit.free, 1, 1)
 
     def _deterministic(self, fit: Residuals) -> Iterator[Term]:
         """Trends and the calendar's seasons; and the cycle and the shift that these residuals show best."""
-        if not self._contexts:
-            return
-        terms = [Term("trend", (), degree) for degree in TREND_DEGREES]
-        terms += [Term("season", (), cycle) for cycle in CALENDAR]
-        terms += [*self._best_cycles(fit), self._best_shift(fit)]
-        yield from (term for term in terms if DETERMINISTIC[term.kind] in self._contexts)
+        if self._contexts:
+            time = self._frame.time
+            terms = [*STANDING, *best_cycles(time, fit.noise), best_shift(time, fit.noise, fit.basis)]
+            yield from (term for term in terms if DETERMINISTIC[term.kind] in self._contexts)
 
-    def _best_cycles(self, fit: Residuals) -> Iterator[Term]:
-        """The highest peak of the periodogram, and the whole seasons of which it may be a harmonic."""
-        time = self._frame.time - self._frame.time[0]
-        span = int(time[-1]) + 1
-        size = next_fast_len(8 * span, real=True)
-        transforms = rfft([np.bincount(time, each) for each in fit.noise], size)
-        power = (transforms.real**2 + transforms.imag**2).sum(axis=0)
-        slowest = 3 * size // span  # anything that turns less than three times is a trend
-        if slowest >= len(power):
-            return
-        frequency = Fraction(slowest + int(power[slowest:].argmax()), size)
-        yield Term("wave", (), round(float(1 / frequency), 6))
-        for length in sorted({round(1 / frequency), frequency.limit_denominator(isqrt(span)).denominator}):
-            if 1 < length <= INTERACTING * 2:
-                yield Term("season", (), length)
+    def _interacting(
+        self, fit: Residuals, glimpse: _Glimpse, allowed: Collection[Variable] | None = None
+    ) -> _Blocks:
+        """All lines or, if they are many, those of the fit and those that go with the residuals' spread."""
+        lines = self._lines
+        if len(lines.columns) <= INTERACTING:
+            return lines
+        spread = np.square(glimpse.columns[: glimpse.outputs]).sum(axis=0)
+        evidence = np.abs(lines.summed(lines.squares @ (spread - spread.mean()))) / lines.ranks
+        fitted = {each for term in fit.terms for each in term.variables}
+        ranked = [self._variables[at] for at in np.argsort(-evidence).tolist()]
+        chosen, room = [], INTERACTING
+        for variable in sorted(ranked, key=lambda each: each not in fitted):
+            if room and (allowed is None or variable in allowed):
+                block = self._line(variable)
+                if len(block.columns) <= room:
+                    chosen.append(block)
+                    room -= len(block.columns)
+        return _Blocks.joined(chosen)
 
-    def _best_shift(self, fit: Residuals) -> Term:
-        """The one with the largest likelihood ratio (Quandt 1960), from cumulative sums."""
-        time = self._frame.time
-        ends = np.flatnonzero(np.diff(time))
-        explained, held = (
-            np.square(each.cumsum(axis=1)[:, ends]).sum(axis=0) for each in (fit.noise, fit.basis)
+    def _width(self, term: Term) -> int:
+        return self._sample.keep(("width", term), lambda: len(columns(self._sample, term)))
+
+    def _promise(self, term: Term, gain: float, rank: int, outputs: int) -> _Promise:
+        price = self._criterion.price(self._criterion.rivals(term), int(rank * outputs))
+        return _Promise(gain - price, term, rank)
+
+    def _glimpse(self, fit: Residuals) -> _Glimpse:
+        frame, sample, columns = self._frame, self._sample, [fit.noise, fit.basis]
+        share = len(sample) / len(frame)
+        if share < 1:
+            rows = frame.keep(_Glimpse, lambda: np.searchsorted(frame.rows, sample.rows))
+            columns = [each.take(rows, axis=1) / np.sqrt(share) for each in columns]
+        return _Glimpse(np.concatenate(columns, dtype=np.float32), len(fit.noise), round(fit.free * share))
+
+    @cached_property
+    def _lines(self) -> _Blocks:
+        return _Blocks.joined([*map(self._line, self._variables)])
+
+    @cached_property
+    def _curves(self) -> _Blocks:
+        return _Blocks.joined([*map(self._curves_of, self._variables)])
+
+    def _line(self, variable: Variable) -> _Blocks:
+        return self._sample.keep(
+            (_Blocks, variable), lambda: _Blocks.of(line(variable), self._sample[variable].values)
         )
-        left = (ends + 1) * (1 - (ends + 1) / len(time)) - held
-        return Term(
-            "shift", (), int(time[ends[np.argmax(explained / np.maximum(left, RANK_TOLERANCE**0.5))] + 1])
+
+    def _curves_of(self, variable: Variable) -> _Blocks:
+        return self._sample.keep(
+            (_Blocks, self._groupings, variable),
+            lambda: _Blocks.joined([*map(self._basis, curves(self._sample, variable))]),
         )
 
-    def _best_breaks(self, columns: Floats, fit: Residuals) -> Iterator[tuple[float, int]]:
-        """For each column, the same for a break in its slope: its gain and its period."""
-        time = self._frame.time
-        ends = np.flatnonzero(np.diff(time))
-        weight, cross = np.square(columns).cumsum(axis=1), (columns * fit.noise).cumsum(axis=1)
-        shares = weight[:, ends] / weight[:, -1:]
-        explained = np.square(cross[:, ends] - shares * cross[:, -1:])
-        found = explained / np.maximum(weight[:, -1:] * shares * (1 - shares), 1) * fit.free
-        return zip(found.max(axis=1).tolist(), time[ends[found.argmax(axis=1)] + 1].tolist(), strict=True)
+    def _basis(self, term: Term) -> _Blocks:
+        """Orthonormal columns. The residuals are free of all groups, so the largest grouping is enough."""
+
+        def build() -> _Blocks:
+            within = Space(self._sample, self._groupings).absorb.largest(columns(self._sample, term))
+            return _Blocks.of(term, orthonormal(within))
+
+        return self._sample.keep((_Blocks, self._groupings, term), build)
 
 
-class _Blocks:
-    """Some terms, each with orthonormal columns."""
-
-    def __init__(self, space: Space, terms: Sequence[Term]) -> None:
-        def basis(term: Term) -> Floats:
-            return space.frame.keep((_Blocks, space.groupings, term), lambda: orthonormal(space[term]))
-
-        blocks = {term: block for term, block in zip(terms, map(basis, terms), strict=True) if len(block)}
-        self._terms, self._ranks = [*blocks], np.array([*map(len, blocks.values())], int)
-        self._starts = [at.start for at in slices(blocks.values())]
-        self._columns = np.concatenate([*blocks.values()]) if blocks else np.zeros((0, 0))
-
-    def promises(self, fit: Residuals, criterion: Criterion) -> list[Promise]:
-        if not self._terms:
-            return []
-        explained, held = (
-            np.add.reduceat(np.square(self._columns @ each.T).sum(axis=1), self._starts)
-            for each in (fit.noise, fit.basis)
-        )
-        found = gains(explained, self._ranks - held, self._ranks, len(fit.noise), fit.free)
-        freedoms = self._ranks * len(fit.noise)
-        likely = (found > criterion.base + freedoms - 1) & (self._ranks * ROWS_PER_COLUMN < fit.free)
-        return [
-            Promise(
-                found[at] - criterion.price(criterion.rivals(self._terms[at]), freedoms[at]), self._terms[at]
-            )
-            for at in np.flatnonzero(likely).tolist()
-        ]
+def _spreads(firsts: _Blocks, seconds: _Blocks) -> _Singles:
+    """For each pair of terms, the sum of squares of their products about the means."""
+    means = np.square(firsts.columns @ seconds.columns.T) / firsts.columns.shape[1]
+    return seconds.summed(firsts.summed(firsts.squares @ seconds.squares.T - means), axis=1)
 
 
-def best_terms(promises: Iterable[Promise]) -> list[Term]:
-    profitable = sorted((each for each in promises if each.profit > 0), key=lambda each: -each.profit)
-    return [*dict.fromkeys(each.term for each in profitable)][:NEW_TERMS]
-
-
-def _refinements(fit: Residuals) -> list[Term]:
-    """A spline of the fit offers one with twice the knots."""
-    return [term._replace(detail=2 * (term.detail or KNOTS)) for term in fit.terms if term.kind == "spline"]
+def _best(promises: Iterable[_Promise], room: int) -> list[Term]:
+    """The most profitable, while there is room for nonlinear columns."""
+    chosen: list[Term] = []
+    for profit, term, rank in sorted(promises, key=lambda each: -each.profit):
+        if profit > 0 and term not in chosen and (room > 0 or not term.is_nonlinear):
+            chosen.append(term)
+            room -= rank if term.is_nonlinear else 0
+    return chosen

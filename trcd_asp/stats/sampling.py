@@ -27,8 +27,6 @@ def sampled(table: Table, rows: Integers, size: int) -> Integers:
     instance, time = table.instance[rows], table.time[rows]
     periods = np.count_nonzero(np.diff(time)) + 1
     units = instance if np.count_nonzero(np.bincount(instance)) >= periods else time // math.isqrt(periods)
-    sizes = np.bincount(units)
-    order = np.random.default_rng(0).permutation(len(sizes))
-    taken = np.zeros(len(sizes), bool)
-    taken[order] = sizes[order].cumsum() - sizes[order] < size
-    return rows[taken[units]]
+    # Each unit draws the same lot whatever the other rows, so the samples of one table are nested.
+    lots = np.random.default_rng(0).random(int(units.max()) + 1)[units]
+    return rows[lots <= np.partition(lots, size - 1)[size - 1]]

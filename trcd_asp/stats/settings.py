@@ -83,8 +83,8 @@ MOST_CELLS = 4_000_000
 SMALLEST_SAMPLE = 10_000
 """No sample has fewer rows, so a partial correlation of 0.04 always shows."""
 
-NEW_TERMS = 8
-"""The most promising terms that join the Gram matrix for one effect in one round."""
+NONLINEAR_COLUMNS = 20
+"""A fit with so many gets no further nonlinear term. On ggplot2's diamonds it would take several hundred."""
 
 ROUNDS = 4
 """Of offering terms, and of fitting hidden factors."""

@@ -48,6 +48,10 @@ class Term(NamedTuple):
     variables: tuple[Variable, ...] = ()
     detail: Any = None
 
+    @property
+    def is_nonlinear(self) -> bool:
+        return self.kind in ("spline", "levels", "interaction", "index", "slope break")
+
 
 def line(variable: Variable) -> Term:
     return Term("line", (variable,))
