@@ -1,5 +1,5 @@
 % The DAGs whose d-separations agree with stated facts, one an answer set (the problem of IC and PC;
-% docs/patterns.md).
+% docs/queries.md).
 %
 % Reads    vertex(Node)
 %          d_connection.lp, with a query for each fact

@@ -1,4 +1,4 @@
-% Pearl's front door, given some covariates (docs/interventions.md).
+% Pearl's front door, given some covariates (docs/queries.md).
 %
 % Reads    treatments.lp
 % Adds to  holds_fixed/3, justified/1, origin/3, role/1, treats/3, watches/3

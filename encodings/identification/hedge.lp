@@ -1,4 +1,4 @@
-% Shpitser and Pearl's hedge, one an answer set (docs/interventions.md). In a plain DAG with hidden attributes, the
+% Shpitser and Pearl's hedge, one an answer set (docs/queries.md). In a plain DAG with hidden attributes, the
 % effect of X on Y is identified by some formula exactly if there is none.
 %
 % Reads    dependency/3 of model/prefixes.lp, hidden/2 of model/schema.lp, asked/3 of queries/query.lp

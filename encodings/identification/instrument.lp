@@ -1,4 +1,4 @@
-% Instruments, given some covariates (docs/interventions.md). The role instrument(Stage) serves that treatment.
+% Instruments, given some covariates (docs/queries.md). The role instrument(Stage) serves that treatment.
 %
 % Reads    treatments.lp
 % Derives  own_instrument(Path, Attribute)   a treatment that needs no other

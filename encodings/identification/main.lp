@@ -1,4 +1,4 @@
-% Entry: the variables that justify one method for an effect in an exported model (docs/interventions.md).
+% Entry: the variables that justify one method for an effect in an exported model (docs/queries.md).
 % Choose it as in `-c method=front_door`; the others are sequential and instrument. There is no answer set if it fails.
 %
 % Reads    model/bounds.lp, search.lp and the methods

@@ -1,4 +1,4 @@
-% The dependencies along which a change in X can reach Y in time (docs/interventions.md). Instances are not told apart,
+% The dependencies along which a change in X can reach Y in time (docs/queries.md). Instances are not told apart,
 % so where there is no route, no ground graph has one. An attribute is a pair (Item, Name).
 %
 % Reads    model/prefixes.lp, asked/3 of queries/query.lp

@@ -1,4 +1,4 @@
-% The fewest variables that justify a method, in an optimal answer set (docs/interventions.md). Run it with the file
+% The fewest variables that justify a method, in an optimal answer set (docs/queries.md). Run it with the file
 % of that method.
 %
 % Reads    treatments.lp, queries/eligible.lp, copy_of/3 of queries/copies.lp

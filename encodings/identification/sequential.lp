@@ -1,4 +1,4 @@
-% Pearl and Robins's sequential back door (docs/interventions.md). The role of a variable is the stage from which on it
+% Pearl and Robins's sequential back door (docs/queries.md). The role of a variable is the stage from which on it
 % is held fixed. With one stage, this is the back-door criterion.
 %
 % Reads    treatments.lp

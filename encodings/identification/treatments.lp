@@ -1,4 +1,4 @@
-% What the methods of identification share (docs/interventions.md). Each is a file that says whether the variables
+% What the methods of identification share (docs/queries.md). Each is a file that says whether the variables
 % picked for its roles justify its formula, in the ground graph of every skeleton.
 %
 % Reads    queries/back_doors.lp, queries/descendants.lp, asked/3 of queries/query.lp for Y

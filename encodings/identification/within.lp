@@ -1,4 +1,4 @@
-% Comparison within instances (docs/interventions.md): sequential.lp, where a hidden trait may be held fixed as well.
+% Comparison within instances (docs/queries.md): sequential.lp, where a hidden trait may be held fixed as well.
 % Its value is the same in every row of the base instance, so comparing those rows holds it without measuring it.
 %
 % Reads    sequential.lp

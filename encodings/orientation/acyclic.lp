@@ -1,4 +1,4 @@
-% Every way to direct the same-time adjacencies without a cycle, one an answer set (docs/orientation.md).
+% Every way to direct the same-time adjacencies without a cycle, one an answer set (docs/verification.md).
 % A user's constraints are read beside this file.
 %
 % Reads    knowledge.lp

@@ -1,5 +1,5 @@
 % A cheapest set of attributes to randomise, one at a time, that is sure to direct every open edge
-% (docs/interventions.md). Randomising an attribute directs its edges.
+% (docs/queries.md). Randomising an attribute directs its edges.
 %
 % Any two members are joined by a chain of members that each reverse one edge on which the two differ (Chickering's
 % transformation). So each open edge is all that tells some two members apart, and needs an experiment at one end.

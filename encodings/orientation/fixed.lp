@@ -1,4 +1,4 @@
-% The directions that attributes with one value for life impose (docs/orientation.md).
+% The directions that attributes with one value for life impose (docs/verification.md).
 %
 % Reads    model/candidates.lp, adjacent/4 of knowledge.lp, and arrow/2 of acyclic.lp if it is loaded
 % Adds to  imposed/4, named_path/1

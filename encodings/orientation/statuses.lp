@@ -1,4 +1,4 @@
-% Which arrows of a best orientation are drawn, and why each other one is not (docs/orientation.md).
+% Which arrows of a best orientation are drawn, and why each other one is not (docs/verification.md).
 % No single answer set of weighted.lp can tell, so this file reads what the searches among them found.
 %
 % Reads    graded(From, To, Grade)   a same-time arrow of the best orientation. Grade is "oriented" if no rival

@@ -1,4 +1,4 @@
-% The unshielded triples that some skeleton realises (docs/orientation.md), in the optimal answer set.
+% The unshielded triples that some skeleton realises (docs/verification.md), in the optimal answer set.
 %
 % Two adjacencies are first laid out in their free canonical skeleton, which depends on their paths alone. If an
 % adjacency joins their ends there, a skeleton that closes a loop may still escape it, by burning a bridge that

@@ -1,5 +1,5 @@
 % Conflicting evidence: an optimal answer set is an acyclic orientation that gives up the least weight
-% (docs/orientation.md).
+% (docs/verification.md).
 %
 % Reads    acyclic.lp
 %          finding(Id, Status, One, Middle, Other, Weight)   Status is collider or non_collider

@@ -1,4 +1,4 @@
-% The back-door criterion for one question (docs/adjustment.md). It takes the place of query.lp: x is the treatment,
+% The back-door criterion for one question (docs/queries.md). It takes the place of query.lp: x is the treatment,
 % and `independent` says that the given part is a valid set.
 %
 % Reads    back_doors.lp, descendants.lp, asked/3 of query.lp

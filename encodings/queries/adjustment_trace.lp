@@ -1,4 +1,4 @@
-% The moves along which a set fails the back-door criterion (docs/adjustment.md).
+% The moves along which a set fails the back-door criterion (docs/queries.md).
 %
 % Reads    adjustment.lp, trace.lp
 % Adds to  follows/2, traced/1

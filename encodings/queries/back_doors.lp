@@ -1,5 +1,5 @@
 % Whether some variables close every back door from a treatment to an outcome, for any number of checks
-% (docs/adjustment.md). A back door is a walk from the outcome that falls onto the treatment, which is given.
+% (docs/soundness.md). A back door is a walk from the outcome that falls onto the treatment, which is given.
 %
 % Reads    separation/sound.lp, both_ways/0 of query.lp
 %          treats(Check, Path, Attribute), watches(Check, Path, Attribute)   the treatment and the outcome

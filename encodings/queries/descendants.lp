@@ -1,4 +1,4 @@
-% Which variables may hold a node of some others, or a descendant of one (docs/adjustment.md). It falls along the
+% Which variables may hold a node of some others, or a descendant of one (docs/soundness.md). It falls along the
 % edges of the sound walk, which cover those of every ground graph.
 %
 % Reads    separation/sound.lp

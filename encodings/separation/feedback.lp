@@ -1,4 +1,4 @@
-% Same-time feedback, by the sigma-separation of Forré and Mooij (docs/soundness.md, step 9). A given node that is
+% Same-time feedback, by the sigma-separation of Forré and Mooij (docs/soundness.md, step 10). A given node that is
 % no collider stops a walk only at an edge from it that leaves its strongly connected component.
 %
 % Reads    bayes_ball.lp, edges.lp
