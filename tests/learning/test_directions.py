@@ -47,8 +47,9 @@ def test_a_near_tie_is_a_conflict_and_not_unidentifiable():
     }
 
 
-@pytest.mark.parametrize(("weight", "fate"), [(2, "collider"), (1.5, "weak"), (0.1, "weak")])
+@pytest.mark.parametrize(("weight", "fate"), [(2, "collider"), (1, "weak"), (0.1, "weak")])
 def test_an_arrow_needs_the_margin(weight, fate):
+    """Weights count in halves of it."""
     assert set(fates(oriented("a -> b -> c", {"abc": weight})).values()) == {fate}
 
 

@@ -108,19 +108,79 @@ def test_on_data_a_cause_is_told_from_a_hidden_common_cause():
     assert marks(series(hidden=True))["x(t-1) -> y"] in {*MARKS} - {"cause"}
 
 
+def readings(seed, acts):
+    """x reads a hidden series, with noise of half its shocks. y follows the series, or x if that `acts`."""
+    hidden, x, y = np.random.default_rng(seed).normal(size=(3, 2000))
+    for now in range(1, 2000):
+        hidden[now] += 0.9 * hidden[now - 1]
+    x = hidden + (1 if acts else 0.5) * x
+    y = np.roll(x, 1) + y / 2 if acts else np.roll(hidden, 1) + 2 * y
+    return trcd.load_data(pd.DataFrame({"t": range(2000), "x": x, "y": y})[1:], time="t")
+
+
+def test_a_close_reading_of_a_hidden_series_is_no_cause_of_another():
+    results = [trcd.learn(readings(seed, acts=False)) for seed in range(8)]
+    found = [each for result in results for each in result.drivers if each.cause != each.effect]
+    assert len(found) >= 8 and "cause" not in {each.mark for each in found}
+    assert any("noisy reading" in fact.statement for each in found for fact in each.edges[0].mark_facts)
+
+
+def test_a_noisy_reading_is_a_cause_where_its_noise_acts_too():
+    assert marks(readings(0, acts=True))["x(t-1) -> y"] == "cause"
+
+
+def clubs(seed, sorted_links):
+    """Each year a third of the players move: to clubs of their own rank, or to any if budget raises skill."""
+    random, (players, teams, years) = np.random.default_rng(seed), (400, 40, 15)
+    skill, budget = random.normal(size=(years, players)), random.normal(size=(years, teams))
+    club = np.tile(np.arange(players) % teams, (years, 1))
+    for now in range(1, years):
+        budget[now] = 0.8 * budget[now - 1] + 0.6 * budget[now]
+        skill[now] = 0.8 * skill[now - 1] + 0.6 * skill[now]
+        moving, club[now] = np.flatnonzero(random.random(players) < 1 / 3), club[now - 1]
+        rank = sorted_links * skill[now, moving] + random.normal(size=len(moving)) / 2
+        left = club[now, moving]
+        club[now, moving[np.argsort(rank)]] = left[np.argsort(budget[now - 1, left])]
+        skill[now] += (not sorted_links) * 0.3 * budget[now - 1, club[now]]
+
+    def table(key, **columns):
+        year, number = np.indices(next(iter(columns.values())).shape).reshape(2, -1)
+        return pd.DataFrame({"t": year, key: number} | {name: each.ravel() for name, each in columns.items()})
+
+    schema = {
+        "time": "t",
+        "entities": {"Player": {"attributes": ["skill"]}, "Club": {"attributes": ["budget"]}},
+        "relationships": {"Plays": {"participants": {"Player": "one", "Club": "many"}}},
+    }
+    frames = {"Player": table("Player", skill=skill), "Club": table("Club", budget=budget)}
+    return trcd.load_data(schema, frames | {"Plays": table("Player", Club=club)})
+
+
+@pytest.mark.parametrize("sorted_links", [True, False])
+def test_no_cause_runs_along_links_that_were_sorted_on_the_values(sorted_links):
+    results = [trcd.learn(clubs(seed, sorted_links)) for seed in range(4)]
+    found = [
+        d for each in results for d in each.drivers if d.cause != d.effect and d.effect.attribute == "skill"
+    ]
+    proved = sum(each.mark == "cause" for each in found)
+    told = sum("were sorted" in str([e.mark_facts for e in each.edges]) for each in found)
+    assert len(found) == 4
+    assert (proved, told) == (0, 4) if sorted_links else proved >= 3
+
+
 def test_a_proof_that_is_too_hard_is_made_with_coarser_weights(monkeypatch):
     data, programs, exact = series(hidden=0), [], learning.marks._rivals_deny
     expected = marks(data)
 
     def hard(program, deadline, effort):
         programs.append([fact.arguments[2] for fact in program.facts if fact.name in ("screens", "opens")])
-        if effort:
+        if len(programs) < 3:
             raise TooHard
         return exact(program, deadline, None)
 
     monkeypatch.setattr(learning.marks, "_rivals_deny", hard)
     assert marks(data) == expected
-    assert len(programs) == 3 and programs[2] == [weight // 10 * 10 for weight in programs[0] if weight >= 10]
+    assert programs[2] == [weight // 4 * 4 for weight in programs[0] if weight >= 4]
 
 
 def test_explain_gives_the_tests_own_p_values():

@@ -93,5 +93,5 @@ def test_a_driver_that_does_not_replicate_is_folded_into_a_line():
 def test_a_long_result_has_one_line_for_each_driver():
     result = chain(9)
     assert len(result.dependencies) > 16 and len(str(result).splitlines()) < 30
-    assert str(result).count("(and 1 other lag)") == 8
+    assert str(result).count("(and 1 like it)") == 8
     assert all(edge.notation in result.full_text() for edge in result.dependencies)

@@ -16,12 +16,11 @@ from trcd_asp.model.schema import Schema
 from trcd_asp.orientation.arrows import arrow_of, turned
 from trcd_asp.orientation.statuses import arrow_statuses
 from trcd_asp.orientation.triples import Triple, unshielded_triples
-from trcd_asp.orientation.weighted import LIGHTEST, ColliderStatus, settle
+from trcd_asp.orientation.weighted import ColliderStatus, settle
 from trcd_asp.results.records import Edge, Fact
+from trcd_asp.stats.settings import ARROW_MARGIN, CONFLICTS
 
 TIME_LIMIT = 60.0
-MARGIN = 1.0
-"""An arrow is drawn only if reversing it would give up at least this much more weight."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def orient(
     semantics: str = "sound",
     knowledge: Knowledge | None = None,
     time_limit: float = TIME_LIMIT,
-    margin: float = MARGIN,
+    margin: float = ARROW_MARGIN,
 ) -> Orientation:
     """Draw each arrow on which the best acyclic orientations agree by the margin.
 
@@ -60,16 +59,16 @@ def orient(
     assumed = _assumed(adjacencies, knowledge)
     pattern = Model(schema, tuple(sorted({*adjacencies.kept, *assumed})), knowledge)
     weighed = _weighed(_triples(schema, adjacencies, semantics, hops), weigh)
-    findings = _heaviest(weighed)
+    findings = _heaviest(weighed, margin / 2)
 
     verdicts = [
         ColliderStatus(bool(each.evidence.collider), each.attributes, each.evidence.weight)
         for each in findings
     ]
     deadline = time.monotonic() + time_limit
-    settlement = unaided = settle(pattern, verdicts, margin=margin, deadline=deadline)
+    settlement = unaided = settle(pattern, verdicts, margin, deadline, CONFLICTS)
     if knowledge:
-        unaided = settle(Model(schema, pattern.dependencies), verdicts, margin=margin, deadline=deadline)
+        unaided = settle(Model(schema, pattern.dependencies), verdicts, margin, deadline, CONFLICTS)
     overruled = [findings[index] for index in sorted(settlement.overruled)]
     judged = {each.adjacencies for each in findings}
     statuses = arrow_statuses(
@@ -139,10 +138,10 @@ def _weighed(triples: Sequence[Triple], weigh: Weigh) -> list[TripleFinding]:
     ]
 
 
-def _heaviest(weighed: Sequence[TripleFinding]) -> list[TripleFinding]:
+def _heaviest(weighed: Sequence[TripleFinding], lightest: float) -> list[TripleFinding]:
     """For each pair of adjacencies and each collider status, the heaviest evidence, heaviest first."""
     found = [
-        each for each in weighed if each.evidence.collider is not None and each.evidence.weight >= LIGHTEST
+        each for each in weighed if each.evidence.collider is not None and each.evidence.weight >= lightest
     ]
     heaviest: dict[object, TripleFinding] = {}
     for finding in sorted(found, key=lambda finding: -round(finding.evidence.weight, 3)):

@@ -1,4 +1,4 @@
-"""Which learned arrows hold whatever is hidden, by orientation/ancestry.lp."""
+"""Which learned arrows no hidden common cause explains, by orientation/ancestry.lp."""
 
 import time
 from collections import Counter, defaultdict
@@ -21,21 +21,10 @@ from trcd_asp.solver.grounding import Grounding, TooHard
 from trcd_asp.solver.program import FEW_FACTS, Program
 from trcd_asp.solver.rivals import OPTIONS, Rivals
 from trcd_asp.solver.terms import Term, term
-
-TOLERANCE = 10
-"""A mark must hold in every account of the facts that gives up less than this much more than the best."""
-
-COARSER_STEPS = (5, 10)
-"""Where many facts conflict, light ones make the proof very hard. Weights are then rounded down to these."""
-
-_EFFORT = 2_500
-"""The conflicts that the solver may spend on each search before that."""
+from trcd_asp.stats.settings import CONFLICTS, MARK_MARGIN
 
 MOST_FACTS = 6
-"""So many facts are kept behind each mark."""
-
-MOST_EXACT = 50
-"""With more same-time edges than this, ancestry is followed along short chains only."""
+"""So many facts are kept to explain each mark."""
 
 
 def marked(orientation: Orientation, model: Model, clues: Sequence[Clue], time_limit: float) -> Orientation:
@@ -70,9 +59,11 @@ def _program(
     lifelong = sorted(lifelong_attributes(model.schema))
     # Otherwise only time imposes a direction, and no reading goes against that.
     encodings, facts = pattern_input(model) if lifelong or model.knowledge else ([], [])
-    facts += [*model.knowledge.facts(), term("tolerance", TOLERANCE)]
+    facts += [*model.knowledge.facts(), term("tolerance", MARK_MARGIN)]
     facts += [term("drawn", number) for number in sorted(drawn)]
-    facts += [Term("short_chains")] * (sum(not each.lagged for each in model.dependencies) > MOST_EXACT)
+    # Any two same-time edges may form a chain, and the solver must be able to try each pair.
+    if sum(not each.lagged for each in model.dependencies) ** 2 > CONFLICTS:
+        facts.append(Term("short_chains"))
     for reading, number in numbers.items():
         cause, effect, lag, path = claim_terms(reading)
         facts.append(term("reading", number, cause, lag, effect, path))
@@ -91,7 +82,7 @@ def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int], dated: boo
     place = cache(lambda variable: (attribute_term(variable), variable.path.lag))
     linked = cache(lambda variable: variable.path.linked)
     weights = Counter[tuple[bool, int, frozenset[tuple[tuple[str, str], int]] | None]]()
-    for kind, reading, beside, weight, _ in clues:
+    for kind, reading, _, weight, beside in clues:
         if weight:
             opens, oldest = kind == "opens", reading.cause.path.lag if dated else inf
             plural = opens and any(map(linked, (reading.cause, *beside)))
@@ -107,11 +98,15 @@ def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int], dated: boo
 def _denied(
     program: Callable[[Sequence[Clue]], Program], clues: Sequence[Clue], deadline: float
 ) -> set[tuple[int, Term]]:
-    """Each reading and mark that some account within the tolerance of the best denies."""
-    for step in COARSER_STEPS:
+    """Each reading and mark that some account within the tolerance of the best denies.
+
+    Where many facts conflict, light ones make the proof very hard. Weights are then rounded down.
+    """
+    step = 2
+    while any(clue.weight for clue in clues):
         with suppress(TooHard):
-            return _rivals_deny(program(clues), deadline, _EFFORT)
-        clues = [clue._replace(weight=clue.weight // step * step) for clue in clues]
+            return _rivals_deny(program(clues), deadline, CONFLICTS)
+        clues, step = [clue._replace(weight=clue.weight // step * step) for clue in clues], 2 * step
     return _rivals_deny(program(clues), deadline, None)
 
 

@@ -1,7 +1,13 @@
-"""What tests say about ancestry. Under faithfulness, each fact holds whatever is hidden."""
+"""What tests say about ancestry. Under faithfulness, each fact holds whatever is hidden.
 
+A witness W of the edge from X to Y is tested against Y without X and with it. If only X makes them
+independent, X screens; if only X makes them dependent, it opens a path. These are the minimal independences
+and dependences of Claassen and Heskes (2011), weighed as in Magliacane, Claassen and Mooij (2016).
+"""
+
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -11,48 +17,45 @@ from trcd_asp.learning.asking import ask_all
 from trcd_asp.learning.colliders import surprise
 from trcd_asp.learning.marks_witnesses import EdgeWitness, witnesses
 from trcd_asp.model.model import Model
-from trcd_asp.model.paths import Dependency, Variable, short
+from trcd_asp.model.paths import Dependency, Variable, own_path, short
+from trcd_asp.stats.settings import MARK_MARGIN, SEPARATED
 from trcd_asp.support.parallel import Workers
 
 _Contrast = tuple[Question, Question]
 """Without and with the cause."""
 _Ask = Callable[[Iterable[Question]], Mapping[Question, Trial]]
+_Causes = Mapping[Variable, Collection[Variable]]
 
-LEVEL = 0.05
-"""A witness is independent above this p-value. Shared among an edge's witnesses, it finds those that leak."""
+HEAVIEST = 2 * MARK_MARGIN
+"""Such a fact proves a mark even at half weight. More would let one misfit on many rows outweigh all."""
 
-CONTRAST = 4
-"""A fact needs one statistic to be so many times the other. A witness whose statistic falls that far is no
-leak either, since no regression fits real tables exactly."""
-
-LIGHTEST, HEAVIEST = 2, 40
-
-STRONG = 15
-"""From this weight on, screening is tried again with fewer given variables."""
+_STATEMENTS = {
+    "screens": "{x} screens {witness} from {y}, so it affects one of {{{beside}}}",
+    "exogenous": "{x} is exogenous and predicts {y}, so it affects one of {{{beside}}}",
+    "opens": "{x} joins {witness} to {y} when given, so it affects none of {{{beside}}}",
+    "leaks": "{witness} still predicts {y} given {x}, so {x} counts as screening nothing from {y}",
+    "noisy": "{x} looks like a noisy reading of something slower, which may be what affects {y}",
+    "sorted": "the links to {x} were sorted on {y}, so the two go together without any effect",
+}
 
 
 class Clue(NamedTuple):
-    """A fact about the cause of one reading."""
+    """A fact about the cause of one reading. One of the last three kinds only says why facts were dropped."""
 
-    kind: Literal["screens", "exogenous", "opens", "leaks"]
+    kind: Literal["screens", "exogenous", "opens", "leaks", "noisy", "sorted"]
     reading: Dependency
-    beside: tuple[Variable, ...]
-    """The other variables of its tests."""
-    weight: int
-    trials: tuple[Trial, ...]
+    trials: tuple[Trial, ...] = ()
+    weight: int = 0
+    beside: tuple[Variable, ...] = ()
+    """The other variables of its tests, the witness first."""
 
     def __str__(self) -> str:
-        x, y, witness = map(short, (*self.reading, self.trials[0].x))
-        others = ", ".join(map(short, self.beside))
-        if self.kind == "leaks":
-            return f"{witness} still predicts {y} given {x}, so {x} counts as screening nothing from {y}"
-        said = {
-            "screens": f"{x} screens {witness} from {y}, so it affects one of",
-            "exogenous": f"{x} is exogenous and predicts {y}, so it affects one of",
-            "opens": f"{x} joins {witness} to {y} when given, so it affects none of",
-        }
-        weighed = "" if self.trials[0].outcome.certain else f" (weight {self.weight})"
-        return f"{said[self.kind]} {{{others}}}{weighed}"
+        x, y = map(short, self.reading)
+        beside = [*map(short, self.beside)]
+        said = _STATEMENTS[self.kind].format(x=x, y=y, witness="".join(beside[:1]), beside=", ".join(beside))
+        return (
+            f"{said} (weight {self.weight})" if self.weight and not self.trials[0].outcome.certain else said
+        )
 
 
 def gather(
@@ -60,7 +63,7 @@ def gather(
 ) -> list[Clue]:
     """Test each witness against the effect, given its other causes, without and with the edge's cause.
 
-    The questions go in two batches, without those that are `known`.
+    The questions go in a few batches, without those that are `known`.
     """
     answers: dict[Question, Trial] = {trial[:3]: trial for trial in known}
 
@@ -98,8 +101,8 @@ def gather(
         for reading, some in contrasts.items()
         for clue in _clues(reading, found[reading], [(answers[bare], answers[given]) for bare, given in some])
     ]
-    return _discounted(_narrowed(ask, clues), model) + [
-        Clue("exogenous", Dependency(trial.x, trial.y), (trial.y, *trial.given), HEAVIEST, (trial,))
+    return _discounted(_despite_noise(ask, _narrowed(ask, clues), causes), model) + [
+        Clue("exogenous", Dependency(trial.x, trial.y), (trial,), HEAVIEST, (trial.y, *trial.given))
         for trial in map(answers.__getitem__, questions)
         if trial.outcome.dependent(adjacencies.levels[trial.y.path.base])
     ]
@@ -127,57 +130,81 @@ def _clues(
         for witness, (bare, given) in zip(asked, trials, strict=True)
         if witness.upstream
         and not given.outcome.certain
-        and given.outcome.dependent(LEVEL / len(trials))
-        and CONTRAST * surprise(given.outcome.p_value or 0) > surprise(bare.outcome.p_value or 0)
+        and given.outcome.dependent(SEPARATED / len(trials))
+        and _fading(given, bare) < 0  # no regression fits real tables exactly, so a faint leak is none
     ]
     for bare, given in trials:
         if weight := _weight(bare, given):
-            yield Clue("opens", reading, _beside(bare), weight, (bare, given))
+            yield Clue("opens", reading, (bare, given), weight, _beside(bare))
         elif not leaks and (weight := _weight(given, bare)):
-            yield Clue("screens", reading, _beside(bare), weight, (given, bare))
+            yield Clue("screens", reading, (given, bare), weight, _beside(bare))
     for trial in leaks[:1]:
-        yield Clue("leaks", reading, (), 0, (trial,))
+        yield Clue("leaks", reading, (trial,), beside=(trial.x,))
 
 
 def _narrowed(ask: _Ask, clues: Sequence[Clue]) -> list[Clue]:
     """Screening says more if no other given variable could be an effect of the cause, so try it without."""
-    strong = [index for index, clue in enumerate(clues) if clue.kind == "screens" and clue.weight >= STRONG]
-    heaviest = {
-        clues[index].reading: index for index in sorted(strong, key=lambda index: clues[index].weight)
+    strong = (clue for clue in clues if clue.kind == "screens" and clue.weight >= MARK_MARGIN)
+    heaviest = {clue.reading: clue for clue in sorted(strong, key=lambda clue: _fading(*clue.trials))}
+    contrasts = {
+        clue: _contrasts([clue.beside[0]], reading, _earlier(clue.trials[1].given, reading))[0]
+        for reading, clue in heaviest.items()
     }
+    answers, narrowed = ask(chain(*contrasts.values())), {}
+    for clue, both in contrasts.items():
+        bare, given = map(answers.__getitem__, both)
+        if (weight := min(_weight(given, bare), clue.weight)) >= MARK_MARGIN:
+            narrowed[clue] = Clue("screens", clue.reading, (given, bare), weight, _beside(bare))
+    return [narrowed.get(clue, clue) for clue in clues]
+
+
+def _despite_noise(ask: _Ask, clues: Sequence[Clue], causes: _Causes) -> list[Clue]:
+    """A close reading of a hidden series screens nearly as well as the series would.
+
+    Its noise shows in its own past: X(t-2) keeps a share of its slope on X, given X(t-1). If only the hidden
+    series affected Y, a witness would keep that share too. So a screening counts only if it rules that out.
+    """
+    screenings = [
+        clue
+        for clue in clues
+        if clue.kind == "screens" and clue.reading.cause.owner != clue.reading.effect
+        if all(trial.outcome.slope for trial in clue.trials)
+    ]
     contrasts = {}
-    for reading, index in heaviest.items():
-        bare = clues[index].trials[1]
-        if len(earlier := _earlier(bare.given, reading)) < len(bare.given):
-            (contrasts[index],) = _contrasts([bare.x], reading, earlier)
-    answers, narrowed = ask(chain(*contrasts.values())), [*clues]
-    for index, both in contrasts.items():
-        clue, (bare, given) = clues[index], map(answers.__getitem__, both)
-        if (weight := _weight(given, bare)) >= STRONG:
-            narrowed[index] = Clue(
-                "screens", clue.reading, _beside(bare), min(weight, clue.weight), (given, bare)
-            )
-    return narrowed
+    for clue in screenings:
+        x, y = clue.reading.cause.owner, clue.reading.effect
+        if any(each.path.lag for each in causes[x]):
+            last, earlier = (Variable(own_path(x.path.base, lag), x.attribute) for lag in (1, 2))
+            # Y may be a second reading, which would hide the noise.
+            others = [z for z in causes[x] if z.owner != y and (z.owner != x or z.path.linked)]
+            (contrasts[clue],) = _contrasts([earlier], Dependency(last, x), others)
+    answers, noisy = ask(chain(*contrasts.values())), {}
+    for clue, both in contrasts.items():
+        bare, given = map(answers.__getitem__, both)
+        one_sided = given.outcome.dependent(2 * SEPARATED) and given.outcome.sign == bare.outcome.sign
+        if one_sided and given.outcome.slope and bare.outcome.slope:
+            least_noise, most_leak = _kept_shares(given, bare)[0], _kept_shares(*clue.trials)[1]
+            if most_leak > least_noise:
+                noisy[clue] = Clue("noisy", clue.reading, (given, bare))
+    return [*dict.fromkeys(noisy.get(clue, clue) for clue in clues)]
+
+
+def _kept_shares(given: Trial, bare: Trial) -> list[float]:
+    """The ends of the interval for the share of its slope that a witness keeps."""
+    assert given.outcome.slope and bare.outcome.slope
+    return sorted(end / (bare.outcome.slope.estimate or math.inf) for end in given.outcome.slope[1:])
 
 
 def _discounted(clues: Sequence[Clue], model: Model) -> list[Clue]:
-    """Screening counts half where it is most often an accident."""
-    # A leak, or one attribute that acts twice, is how a hidden cause shows in an effect.
+    """Screening counts half where a hidden cause shows: by a leak, or as an attribute that acts twice."""
     arrows, times = {*model.dependencies}, Counter((x.owner, y) for x, y in model.dependencies)
     doubted = {y for (_, y), count in times.items() if count > 1}
     doubted |= {clue.reading.effect for clue in clues if clue.kind == "leaks" and clue.reading in arrows}
-    # Two ways from a witness to the effect may cancel, and one such independence then gives several facts.
-    ends = {
-        index: frozenset(clue.trials[0][:2])
-        for index, clue in enumerate(clues)
-        if clue.kind == "screens" and clue.trials[0].x.path.lag == clue.reading.cause.path.lag
-    }
-    uses = Counter[object](ends.values())
     return [
-        clue._replace(weight=round(clue.weight / 2))
-        if clue.kind == "screens" and (clue.reading.effect in doubted or uses[ends.get(index)] > 1)
+        clue._replace(weight=math.ceil(clue.weight / 2))
+        if clue.kind == "screens" and clue.reading.effect in doubted
         else clue
-        for index, clue in enumerate(clues)
+        for clue in clues
     ]
 
 
@@ -187,9 +214,17 @@ def _beside(bare: Trial) -> tuple[Variable, ...]:
 
 def _weight(apart: Trial, joined: Trial) -> int:
     """How firmly the first test finds independence, and the second dependence; 0 if they do not."""
-    high, low = apart.outcome.p_value, joined.outcome.p_value
-    if high is None or low is None or high <= max(LEVEL, low) or apart.outcome.reason:
+    if not apart.outcome.independent(SEPARATED) or apart.outcome.reason:
         return 0
-    slight, marked = surprise(high), surprise(low)
-    firm = marked - slight >= LIGHTEST and CONTRAST * slight < marked
-    return round(min(marked - slight, HEAVIEST)) if firm else 0
+    return round(min(max(_fading(apart, joined), 0), HEAVIEST))
+
+
+def _fading(apart: Trial, joined: Trial) -> float:
+    """The log likelihood ratio for the first test's z-score having a mean of 0, and not the second's z-score.
+
+    It is positive once the z-score has halved, and 0 where either question is untestable.
+    """
+    if apart.outcome.p_value is None or joined.outcome.p_value is None:
+        return 0
+    slight, marked = surprise(apart.outcome.p_value), surprise(joined.outcome.p_value)
+    return marked - 2 * math.sqrt(marked * slight)

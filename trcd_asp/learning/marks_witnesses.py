@@ -12,9 +12,7 @@ from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import FEW_FACTS, Program
 from trcd_asp.solver.terms import Term, term
-
-MOST_WITNESSES = 4
-"""For each reading of an edge."""
+from trcd_asp.stats.settings import MOST_WITNESSES
 
 
 class EdgeWitness(NamedTuple):

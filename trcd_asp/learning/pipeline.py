@@ -99,6 +99,10 @@ class Pipeline:
         model = Model(self.schema, learned.orientation.member, self.knowledge)
         known = learned.orientation.trials
         clues = [] if selected else gather(test, model, learned.adjacencies, known, workers)
+        if self.settings.test in REGRESSIONS:
+            from trcd_asp.learning.marks_sorting import despite_sorting  # an oracle needs no scipy
+
+            clues = despite_sorting(test, clues)
         return learned._replace(orientation=marked(learned.orientation, model, clues, self.time_limit))
 
     def _mutual(self, test: Any, adjacencies: Adjacencies) -> dict[Dependency, Edge]:

@@ -22,11 +22,10 @@ from trcd_asp.learning.pipeline import Discovery, Pipeline
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.results.records import Stability
 from trcd_asp.stats.least_squares import Mask
+from trcd_asp.stats.settings import FEWEST_ROWS
 from trcd_asp.stats.source import Sample
 from trcd_asp.support.parallel import Workers, parallel_map
 from trcd_asp.tables.dataset import Data
-
-FEWEST_UNITS = 20
 
 
 def require_sampling(test: IndependenceTest) -> None:
@@ -73,9 +72,9 @@ def resample(data: Data, random: np.random.Generator) -> Sample:
         table = data.tables[item.name]
         # Links go with an entity: the one that ties most of them together, but has enough instances.
         ends = sorted((len(instances[entity]), role, entity) for role, entity, _ in item.participants)
-        if len(periods) >= FEWEST_UNITS and not item.timeless:
+        if len(periods) // length > min(FEWEST_ROWS, len(instances[item.name])) and not item.timeless:
             rows[item.name] = runs[(np.searchsorted(periods, table.time) + offset) // length]
-        elif ends := [end for end in ends if end[0] >= FEWEST_UNITS]:
+        elif ends := [end for end in ends if end[0] > FEWEST_ROWS]:
             links = table.links[ends[0][1]]
             rows[item.name] = np.where(links >= 0, rows[ends[0][2]][links], rows[item.name])
     return {name: np.flatnonzero(kept) for name, kept in rows.items()}

@@ -15,12 +15,8 @@ from trcd_asp.solver.terms import Term, term
 
 Status = Literal["oriented", "unidentifiable", "weak", "conflict", "undecided"]
 
-LIGHTEST = 0.5
-"""The solver counts weight in whole steps of this size. Finer ones slow it down a great deal."""
 _HEAVIEST = 1_000.0
 """For a certain status. No p-value gives this much, and a million of them still sum within 32 bits."""
-_ATTEMPTS = ((2, 20_000), (4, 2_500), (8, 2_500), (16, 2_500))
-"""Weights are rounded down to each step in turn, if a search with the finer ones needs more conflicts."""
 
 
 class ColliderStatus(NamedTuple):
@@ -44,22 +40,21 @@ class Settlement(NamedTuple):
 
 
 def settle(
-    pattern: Model, statuses: Sequence[ColliderStatus], *, margin: float, deadline: float
+    pattern: Model, statuses: Sequence[ColliderStatus], margin: float, deadline: float, effort: int
 ) -> Settlement:
     """Direct a model's adjacencies anew, under its knowledge, so as to give up the least weight.
 
-    What is still open at the deadline, a time on the monotonic clock, is undecided.
+    What is still open at the deadline, a time on the monotonic clock, is undecided. If a search needs more
+    conflicts than the `effort`, the margin is doubled and the weights are rounded down to it.
     """
     if not pattern.knowledge and all(dependency.lagged for dependency in pattern.dependencies):
         return Settlement({})
     vet_constraints(pattern)
-    for step, effort in _ATTEMPTS:
+    while any(status.weight for status in statuses):
         with suppress(TooHard):
             return _settled(pattern, statuses, margin, deadline, effort)
-        statuses = [
-            status._replace(weight=min(status.weight, _HEAVIEST) // step * step) for status in statuses
-        ]
-        margin = max(margin, step)
+        margin *= 2
+        statuses = [each._replace(weight=min(each.weight, _HEAVIEST) // margin * margin) for each in statuses]
     return _settled(pattern, statuses, margin, deadline, None)
 
 
@@ -75,8 +70,9 @@ def _settled(
     return search.settlement
 
 
-def _whole(weight: float) -> int:
-    return round(min(weight, _HEAVIEST) / LIGHTEST)
+def _whole(weight: float, margin: float) -> int:
+    """The solver counts in halves of the margin. Finer steps slow it down a great deal."""
+    return round(min(weight, _HEAVIEST) / margin * 2)
 
 
 class _OrientationSearch:
@@ -90,7 +86,10 @@ class _OrientationSearch:
         deadline: float,
         effort: int | None,
     ) -> None:
-        self._weights, self._margin = [_whole(status.weight) for status in statuses], max(_whole(margin), 1)
+        self._weights, self._margin = (
+            [_whole(each.weight, margin) for each in statuses],
+            _whole(margin, margin),
+        )
         knowledge = pattern.knowledge
         encodings, facts = pattern_input(pattern)
         findings = [

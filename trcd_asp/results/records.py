@@ -17,7 +17,7 @@ REGRESSIONS = ("adaptive", "linear", "nonlinear")
 
 CAUSE, POSSIBLY_CONFOUNDED, SUSPECT = "cause", "possibly confounded", "suspect"
 MARKS = {
-    CAUSE: "it holds even if common causes are hidden from the tables",
+    CAUSE: "it, or something that it measures closely, affects the effect, even if common causes are hidden",
     POSSIBLY_CONFOUNDED: "it holds only if no common cause is hidden from the tables",
     SUSPECT: "tests speak against it",
 }

@@ -77,7 +77,7 @@ def _routes(words: Glossary, driver: Driver) -> list[str]:
         ].append(edge)
     return [
         f"{first.standing}: {words.reading(first.dependency.cause)}, {_brief_size(words, first)}"
-        + (f" (and {counted(len(rest), 'other lag')})" if rest else "")
+        + (f" (and {len(rest)} like it)" if rest else "")
         for first, *rest in routes.values()
     ]
 

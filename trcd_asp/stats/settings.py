@@ -112,6 +112,19 @@ NEAR = 10
 SEPARATED = 0.05
 """A second look takes two variables for independent above this p-value."""
 
+ARROW_MARGIN = 1.0
+"""An arrow is drawn only if reversing it loses so much log likelihood: Akaike's price of a parameter."""
+
+MARK_MARGIN = 6
+"""A mark must hold in every account of the facts within this log likelihood of the best. With two hidden
+series (benchmarks.marks), 4 makes 0.92 of the marks right and 6 makes 0.97."""
+
+MOST_WITNESSES = 4
+"""The neighbours of a cause that are tested against its effect. Each costs two tests."""
+
+CONFLICTS = 2_500
+"""The solver's effort on one search, about a quarter of a second. Past it, weights are rounded down."""
+
 PAPER_LEAST_EFFECT = 0.01
 """Section 8.2 of the paper calls a smaller squared partial correlation independence."""
 
