@@ -81,4 +81,4 @@ def contents(data):
 
 
 def reported(data, kind):
-    return {place: message for found, place, message in data.findings if found == kind}
+    return {each.place: each.message for each in data.findings if each.kind == kind}

@@ -14,7 +14,6 @@ from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.schema import Item, Participant
 from trcd_asp.tables import terminal_sets
 from trcd_asp.tables.dataset import Column, Data, Table
-from trcd_asp.tables.packed import Packed
 from trcd_asp.tables.reach import Reach
 from trcd_asp.tables.terminal_sets import TerminalSets
 
@@ -65,9 +64,8 @@ def assert_agrees(sets, walked, expected):
 
 
 @pytest.mark.parametrize("seed", range(18))
-def test_sets_and_aggregates_equal_brute_force_on_any_schema(seed, monkeypatch):
-    most_pairs, words = [(None, 100), (100, 0), (1, np.inf)][seed % 3]  # factored, in blocks, packed
-    monkeypatch.setattr(terminal_sets, "WORDS_A_PAIR", words)
+def test_sets_and_aggregates_equal_brute_force_on_any_schema(seed):
+    most_pairs = [None, 100, 30][seed % 3]  # at once, or in blocks
     rng = random.Random(seed)
     schema = random_schema(rng)
     skeleton = random_skeleton(rng, schema, times=3, size=5)
@@ -116,7 +114,7 @@ def test_labels_give_a_share_each():
     assert_allclose(TerminalSets(data).summary(path("[A, R]")).values["x"], [[1 / 3, 2 / 3], [1, 0]])
 
 
-@pytest.mark.parametrize("most_pairs", [None, 1])
+@pytest.mark.parametrize("most_pairs", [None, 100])
 @pytest.mark.parametrize("aggregate", AGGREGATES)
 def test_each_label_is_aggregated_like_a_column_of_its_own(aggregate, most_pairs):
     generator = np.random.default_rng(0)
@@ -159,9 +157,7 @@ def test_a_hub_is_never_taken_pair_by_pair(text, aggregate, monkeypatch):
     assert len(starts) == 1
 
 
-@pytest.mark.parametrize("words", [0, np.inf])
-def test_without_a_shortcut_memory_stays_bounded(words, monkeypatch):
-    monkeypatch.setattr(terminal_sets, "WORDS_A_PAIR", words)
+def test_without_a_shortcut_memory_stays_bounded():
     generator = np.random.default_rng(0)
     links = [(a, b) for a in range(1500) for b in (0, *generator.choice(400, 2, replace=False) + 1)]
     sets = TerminalSets(static(links, range(len(links))), most_pairs=100_000)
@@ -180,16 +176,15 @@ def test_a_jump_in_time_needs_only_its_ends():
     assert_array_equal(summary.values["x"][:, 0], [NAN, NAN, NAN, 0, NAN])
 
 
-@pytest.mark.parametrize("most_pairs", [50, 1000])
+@pytest.mark.parametrize("most_pairs", [500, 1000])
 @pytest.mark.parametrize("text", ["[A, R, B, R, A]", "[R, B, B(t-1), R(t-1), A(t-1), R(t-1), R]"])
-def test_packed_sets_of_many_rows_a_period_equal_factored_ones(text, most_pairs, monkeypatch):
-    monkeypatch.setattr(terminal_sets, "WORDS_A_PAIR", np.inf)
+def test_sets_in_blocks_equal_those_taken_at_once(text, most_pairs):
     data = simulate(Model(SCHEMA, ()), periods=3, instances={"A": 200, "B": 30})
     data, walked = with_values(data, np.random.default_rng(0)), path(text)
     sets, expected = TerminalSets(data, most_pairs), TerminalSets(data).matrix(walked).toarray() > 0
     assert_agrees(sets, walked, expected)
     blocks = list(sets.blocks(walked))
-    assert {type(block.sets) for block in blocks} == {Packed}
+    assert len(blocks) > 1
     weights = np.random.default_rng(1).normal(size=(len(blocks[0].size), 2))
     assert_allclose(blocks[0].spread(weights), expected[: len(weights)].T @ weights, atol=1e-9)
     rows = np.arange(0, len(expected), 2)
@@ -205,7 +200,7 @@ def test_only_a_path_without_a_shortcut_needs_a_sample_or_is_refused(monkeypatch
     costly, sets = path("[A, R, B, R, A]"), TerminalSets(data)
     assert sets.affordable(path("[R, B, R, A]")) == sets.affordable(path("[A, R, B, R]")) == 1
     sets.summary(costly, (), np.arange(100))
-    assert 64 / 3000 <= sets.affordable(costly) == TerminalSets(data).affordable(costly) < 0.2
+    assert 0 < sets.affordable(costly) == TerminalSets(data).affordable(costly) < 0.2
     monkeypatch.setattr(terminal_sets, "MOST_OVERRUN", 2)
     with pytest.raises(
         LimitError, match=r"\[A, R, B, R, A\] reaches too many rows .* 3,000 rows of A; lower hops"

@@ -1,14 +1,12 @@
 """The rows that a path visits from any of some base rows, so that following it costs no more than they do."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trcd_asp.model.paths import Path, Step
-from trcd_asp.model.schema import Schema
 from trcd_asp.tables.dataset import Data, Integers, Table
 
 
@@ -44,30 +42,6 @@ def next_level(data: Data, path: Path, levels: Sequence[Level]) -> Level:
         level = _onto(start.links[step.role][rows], end)
     burned = [(at, _positions(levels[at].rows, end)[level.rows]) for at in _burned(path.steps, len(levels))]
     return level._replace(burned=burned)
-
-
-def is_to_one(schema: Schema, path: Path) -> bool:
-    """Whether each step goes in time or from a link to the one who fills a role."""
-    return all(
-        step.lag != left.lag or (schema[left.item].participants and not schema[left.item].symmetric)
-        for left, step in pairwise(path.steps)
-    )
-
-
-def only_rows(data: Data, path: Path, rows: Integers) -> Integers:
-    """The row that such a path reaches from each base row, or -1."""
-    reached = [rows]
-    for depth, (left, step) in enumerate(pairwise(path.steps), 1):
-        table, linked = data.tables[left.item], reached[-1] >= 0
-        rows = np.full(len(rows), -1)
-        if step.lag != left.lag:
-            rows[linked] = table.shifted(left.lag - step.lag, reached[-1][linked])
-        else:
-            rows[linked] = table.links[step.role][reached[-1][linked]]
-        for earlier in _burned(path.steps, depth):
-            rows[rows == reached[earlier]] = -1
-        reached.append(rows)
-    return rows
 
 
 def _burned(steps: Sequence[Step], depth: int) -> list[int]:

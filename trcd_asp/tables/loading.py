@@ -17,7 +17,6 @@ from trcd_asp.model.schema import MARKS, Item, Schema
 from trcd_asp.model.validity import validate
 from trcd_asp.support.files import FilePath
 from trcd_asp.tables.dataset import FLAT_FRAME, Data, Definition, Finding
-from trcd_asp.tables.draft.dialect import guess_dialect
 from trcd_asp.tables.draft.flat import flat_schema
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES
 from trcd_asp.tables.read.definitions import Formulas
@@ -26,10 +25,10 @@ from trcd_asp.tables.read.events import date_by_events
 from trcd_asp.tables.read.files import Folder, table_kind
 from trcd_asp.tables.read.instances import identify
 from trcd_asp.tables.read.linking import link_tables
-from trcd_asp.tables.read.merging import Rows, merge_rows
-from trcd_asp.tables.read.parts import open_parts
+from trcd_asp.tables.read.merging import merge_rows
+from trcd_asp.tables.read.parts import Part, open_parts
 from trcd_asp.tables.read.sheet import frame_sheet, is_frame
-from trcd_asp.tables.read.sources import Store, open_database
+from trcd_asp.tables.read.sources import Catalogue, open_database
 from trcd_asp.tables.read.tidying import tidied
 from trcd_asp.tables.writing import SCHEMA_FILE
 
@@ -85,14 +84,13 @@ def load_data(
 
 
 def _load_flat(source: Any, **options: Any) -> Data:
-    folder, findings = Folder(Path(), guess_dialect), list[Finding]()
-    sheet = (
-        frame_sheet(FLAT_FRAME, source, None)
-        if is_frame(source)
-        else folder.read(str(source), None, Dialect())
-    )
-    file, sheet = flat_schema(tidied(sheet), findings, **options)
-    return _load(file, file.to_schema(), folder, {PLAIN_ENTITY: sheet}, findings)
+    folder, findings = Folder(Path()), list[Finding]()
+    if is_frame(source):
+        sheet = frame_sheet(FLAT_FRAME, source, None)
+    else:
+        sheet = folder.read(str(source), None, Dialect())
+    file, sheet = flat_schema(tidied(sheet, Dialect()), findings, **options)
+    return _load(file, file.to_schema(), Catalogue(folder, {PLAIN_ENTITY: sheet}, file), findings)
 
 
 def _load_schema_file(source: Any, tables: Mapping[str, Any], missing: Any) -> Data:
@@ -107,8 +105,8 @@ def _load_schema_file(source: Any, tables: Mapping[str, Any], missing: Any) -> D
     schema, folder = file.to_schema(), Path(source).parent if is_path else Path()
     with located(source if is_path else ""):
         validate(schema)
-    store = Folder(folder, guess_dialect) if file.database is None else open_database(file.database, folder)
-    data = _load(file.observed(), schema.observed, store, tables, [])
+    store = Folder(folder) if file.database is None else open_database(file.database, folder)
+    data = _load(file.observed(), schema.observed, Catalogue(store, tables, file), [])
     with located(source if is_path else ""):
         whole = data.schema.changed(lambda item: item.with_unobserved(schema[item.name]))
         return replace(data, knowledge=_knowledge(file, whole, folder).among(whole.observes))
@@ -129,61 +127,43 @@ def _with_knowledge(data: Data, source: FilePath | Mapping[str, Any]) -> Data:
     with located(path):
         if path and len(statements) == 1 and match_name("knowledge", statements):
             (statements,) = statements.values()
-        return replace(
-            data,
-            knowledge=read_knowledge(data.schema, statements, Path(path).parent, adding_to=data.knowledge),
-        )
+        knowledge = read_knowledge(data.schema, statements, Path(path).parent, adding_to=data.knowledge)
+    return replace(data, knowledge=knowledge)
 
 
-def _load(
-    file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
-) -> Data:
+def _load(file: SchemaFile, schema: Schema, catalogue: Catalogue, findings: list[Finding]) -> Data:
     temporal = bool(file.time)
-    parts, period_names = open_parts(file, schema, store, frames, findings)
+    parts, period_names = open_parts(file, schema, catalogue, findings)
     keys = identify(file, schema, parts, findings)
     if temporal:
         date_by_events(parts, findings)
-    rows: dict[str, list[Rows]] = {name: [] for name in schema.items}
     for part in parts:
         if not len(part.sheet):
             if not part.item.participants:
                 causes = "".join(f"; {each.message}" for each in findings if each.place == part.item.name)
                 raise InputError(f"{part.sheet.name}: it has no rows for {part.item.name}{causes}")
             findings.append(Finding("empty", part.item.name, "its table has no rows"))
-        rows[part.item.name].append(merge_rows(part, temporal, findings))
-        part.columns.clear()  # a large table should not be held twice
+        merge_rows(part, temporal, findings)
     derived: dict[Variable, Definition] = {}
     for name, section in (file.entities | file.relationships).items():
-        own = zip((part for part in parts if part.item.name == name), rows[name], strict=True)
-        definitions = derive(Formulas(section.attributes), list(own), temporal, findings)
+        own = [part for part in parts if part.item.name == name]
+        definitions = derive(Formulas(section.attributes), own, temporal, findings)
         derived |= {canonical(name, attribute): each for attribute, each in definitions.items()}
-
-    schema = Schema(*(_as_read(items, rows, temporal) for items in (schema.entities, schema.relationships)))
-    tables = link_tables(schema, rows, keys, findings)
-    for part in parts:
-        table = tables[part.item.name]
-        if part.section.clusters and table.positions is not None:
-            clusters = {name: part.cluster(name, table.positions) for name in sorted(part.section.clusters)}
-            tables[part.item.name] = replace(table, clusters=clusters)
-    return Data(
-        schema,
-        tables,
-        temporal,
-        findings=tuple(sorted(set(findings))),
-        period_names=period_names,
-        derived=derived,
-    )
+    schema = Schema(*(_as_read(items, parts, temporal) for items in (schema.entities, schema.relationships)))
+    tables = link_tables(schema, parts, keys, findings)
+    return Data(schema, tables, temporal, Knowledge(), tuple(sorted(set(findings))), period_names, derived)
 
 
-def _as_read(items: Sequence[Item], rows: Mapping[str, list[Rows]], temporal: bool) -> tuple[Item, ...]:
+def _as_read(items: Sequence[Item], parts: Sequence[Part], temporal: bool) -> tuple[Item, ...]:
     """The items with what never changes in their tables. All is sorted, so no result depends on an order."""
     read = []
     for item in sorted(items, key=lambda item: item.name):
-        timeless = temporal and all(part.time is None for part in rows[item.name])
-        undated = {name for part in rows[item.name] if part.time is None for name in part.lifelong}
+        own = [part for part in parts if part.item.name == item.name]
+        timeless = temporal and all(part.time is None for part in own)
+        undated = {name for part in own if part.time is None for name in part.lifelong}
         fixed = {*(item.attributes if timeless else item.fixed), *undated} - {*item.final}
-        unchanging = {name for part in rows[item.name] for name in part.lifelong} - fixed - {*item.final}
-        categories = [name for part in rows[item.name] for name, own in part.columns.items() if own.declared]
+        unchanging = {name for part in own for name in part.lifelong} - fixed - {*item.final}
+        categories = [name for part in own for name, column in part.columns.items() if column.declared]
         item = replace(item, timeless=timeless, fixed=(*fixed,), unchanging=(*unchanging,))
         lists: Any = {
             name: (*sorted(getattr(item, name)),) for name in ("attributes", "participants", *MARKS)

@@ -15,15 +15,11 @@ from trcd_asp.model.paths import Path, Step
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.blocks import Block
 from trcd_asp.tables.dataset import Column, Data, Floats, Integers
-from trcd_asp.tables.levels import Level, is_to_one, next_level, only_rows
-from trcd_asp.tables.packed import Packed, words_for
+from trcd_asp.tables.levels import Level, next_level
 from trcd_asp.tables.reach import Crowded, Reach
 
 MOST_PAIRS = 2_000_000
-"""The pairs held at once, beyond a few for each row. Work that needs more is packed, or split into blocks."""
-
-WORDS_A_PAIR = 100
-"""So many operations on the words of `Packed` take as long as one pair of `Reach`."""
+"""The pairs held at once, beyond a few for each row. Work that needs more is split into blocks."""
 
 MOST_OVERRUN = 500
 """A path is refused for more than so many times the rows that it affords, which would take minutes."""
@@ -32,7 +28,7 @@ SHORT = 3
 """A path of so many hops needs only a few pairs for each row, unless it goes on to a symmetric tie."""
 
 MOST_PROBED = 250_000
-"""No other path affords more base rows than these, unless it can be packed."""
+"""No other path affords more base rows than these."""
 
 FEW_LABELS = 10
 """The shares of so many labels are worth working out before they are asked for."""
@@ -61,10 +57,6 @@ class TerminalSets:
         self.data = data
         self._most_pairs = most_pairs or MOST_PAIRS + 4 * max(map(len, data.tables.values()))
         self._trails: BoundedCache[bytes | None, _Trail] = BoundedCache(2)
-        self._only: BoundedCache[tuple[Path, bytes | None], Integers] = BoundedCache(2**21, len)
-        self._packed: BoundedCache[tuple[Path, bytes | None], Block] = BoundedCache(
-            2**24, lambda block: len(block.size) + len(block.rows) * getattr(block.sets, "words", 1)
-        )
         self._joined: BoundedCache[Hashable, _Joined] = BoundedCache(
             2**24, lambda joined: sum(each.size for each in (joined[0], *joined[1].values()))
         )
@@ -87,17 +79,11 @@ class TerminalSets:
         if not path.hops:
             values = {name: _numbers(column, column.values[chosen]) for name, column in columns.items()}
             return Summary(np.broadcast_to(np.int64(1), len(observed)), observed, values)
-        if is_to_one(self.data.schema, path):
-            only = self._only.get(
-                (path, _key(rows)), lambda: only_rows(self.data, path, self._bases(path, rows))
-            )
-            values = {name: _numbers(column, _at(column.values, only)) for name, column in columns.items()}
-            return Summary((only >= 0).astype(np.int64), observed, values)
         key = path, _key(rows), tuple(name for name in columns if len(columns[name].labels) > FEW_LABELS)
         blocks = self.blocks(path, rows)
         if key not in self._joined:
             if len((first := next(blocks)).size) == len(observed):
-                return Summary(first.size, observed, first.aggregates(columns))
+                return Summary(first.size, observed, _aggregates(first, columns))
             blocks = chain([first], blocks)
         # Several blocks are too large to keep, so one pass over them serves the other attributes as well.
         others = {name: column for name, column in table.columns.items() if len(column.labels) <= FEW_LABELS}
@@ -111,27 +97,20 @@ class TerminalSets:
 
     def blocks(self, path: Path, rows: Integers | None = None) -> Iterator[Block]:
         """The path's sets, for one run of base rows after another."""
-        if (key := (path, _key(rows))) not in self._packed:
-            try:
-                block = self._walk(path, rows)
-            except Crowded as crowded:
-                excess, bases = crowded.excess, self._bases(path, rows)
-            else:
-                yield block
-                return
-            if len(bases) > MOST_OVERRUN * self.affordable(path) * len(self.data.tables[path.base]):
-                raise LimitError(
-                    f"{path} reaches too many rows to follow it from all {len(bases):,} rows of {path.base}; "
-                    "lower hops, or choose rows with `where`"
-                )
-            if self._packed_work(path, bases) > WORDS_A_PAIR * excess * self._most_pairs:
-                for run in _split(bases, 1.5 * excess):
-                    yield from self.blocks(path, run)
-                return
-            if len(runs := self._packable(path, bases)) > 1:
-                yield from (self._pack(path, run) for run in runs)
-                return
-        yield self._packed.get(key, partial(self._pack, path, rows))
+        try:
+            block = self._walk(path, rows)
+        except Crowded as crowded:
+            excess, bases = crowded.excess, self._bases(path, rows)
+        else:
+            yield block
+            return
+        if len(bases) > MOST_OVERRUN * self.affordable(path) * len(self.data.tables[path.base]):
+            raise LimitError(
+                f"{path} reaches too many rows to follow it from all {len(bases):,} rows of {path.base}; "
+                "lower hops, or choose rows with `where`"
+            )
+        for run in np.array_split(bases, min(math.ceil(1.5 * excess), len(bases))):
+            yield from self.blocks(path, run)
 
     def affordable(self, path: Path) -> float:
         """The share of the base rows, drawn evenly, for which a path takes a bounded amount of work.
@@ -146,21 +125,17 @@ class TerminalSets:
         return self._shares[path]
 
     def _estimate_share(self, path: Path) -> float:
-        """The share that can be packed in time, or a larger one that does not crowd a `Reach`."""
-        if not len(bases := self._bases(path, None)):
-            return 1.0
-        one_word = 1 / words_for(self.data.tables[path.base].time)
-        packed = max(WORDS_A_PAIR * MOST_PAIRS / self._packed_work(path, bases), one_word)
-        share = min(MOST_PROBED / len(bases), 1.0)
-        while share > packed:
+        """The first of ever smaller shares that does not crowd a `Reach`."""
+        bases = self._bases(path, None)
+        share = MOST_PROBED / max(len(bases), MOST_PROBED)
+        while True:
             rows = np.sort(np.random.default_rng(0).choice(bases, math.ceil(share * len(bases)), False))
             try:
                 self._walk(path, None if share == 1 else rows)
             except Crowded as crowded:
                 share /= 1.5 * crowded.excess
             else:
-                return share
-        return min(packed, 1.0)
+                return len(rows) / len(bases) if len(bases) else 1.0
 
     def _bases(self, path: Path, rows: Integers | None) -> Integers:
         return np.arange(len(self.data.tables[path.base])) if rows is None else rows
@@ -182,35 +157,6 @@ class TerminalSets:
         _, level, reach = trail[path.hops]
         return Block(reach, level.rows, len(self.data.tables[path.item]))
 
-    def _pack(self, path: Path, rows: Integers | None) -> Block:
-        levels = [Level(self._bases(path, rows))]
-        for _ in range(path.hops):
-            levels.append(next_level(self.data, path, levels))
-        packed = Packed(self.data.tables[path.base].time[levels[0].rows], levels[1:])
-        return Block(packed, levels[-1].rows, len(self.data.tables[path.item]))
-
-    def _packable(self, path: Path, rows: Integers) -> list[Integers]:
-        """Runs of these rows whose bits take no more room than the most pairs would."""
-        time = self.data.tables[path.base].time[rows]
-        words = words_for(time)
-        if words == 1 or words * self._spanned(path.steps[-1], _distinct(time)) <= 4 * self._most_pairs:
-            return [rows]
-        return [run for half in _split(rows, 2) for run in self._packable(path, half)]
-
-    def _packed_work(self, path: Path, rows: Integers) -> int:
-        """About how many operations on words `Packed` takes, to follow a path and sum over it once."""
-        time, schema = self.data.tables[path.base].time[rows], self.data.schema
-        periods = _distinct(time)
-        spans = [
-            self._spanned(step, periods) * (4 if schema[step.item].symmetric else 1) for step in path.steps
-        ]
-        return words_for(time) * (sum(spans) + 8 * (spans[-1] + 256 * len(periods)))
-
-    def _spanned(self, step: Step, periods: Integers) -> int:
-        """How many rows a step could reach, from base rows of these periods."""
-        first, end = np.searchsorted(self.data.tables[step.item].time, periods - step.lag + [[0], [1]])
-        return int((end - first).sum())
-
     def _observed(self, time: Integers, path: Path) -> NDArray[np.bool_]:
         """Whether, from each time, the data cover every past period that the path visits."""
         observed = np.ones(len(time), bool)
@@ -230,9 +176,13 @@ class TerminalSets:
         return np.unique(np.concatenate([np.empty(0, np.int64), *(_distinct(each.time) for each in dated)]))
 
 
+def _aggregates(block: Block, columns: Mapping[str, Column]) -> dict[str, Floats]:
+    return {name: block.aggregate(column) for name, column in columns.items()}
+
+
 def _join(blocks: Iterable[Block], columns: Mapping[str, Column]) -> _Joined:
     """The sizes and the aggregates of all the blocks."""
-    sizes, parts = zip(*((block.size, block.aggregates(columns)) for block in blocks), strict=True)
+    sizes, parts = zip(*((block.size, _aggregates(block, columns)) for block in blocks), strict=True)
     return np.concatenate(sizes), {name: np.concatenate([part[name] for part in parts]) for name in columns}
 
 
@@ -240,18 +190,9 @@ def _key(rows: Integers | None) -> bytes | None:
     return None if rows is None else rows.tobytes()
 
 
-def _split(rows: Integers, parts: float) -> list[Integers]:
-    return np.array_split(rows, min(math.ceil(parts), len(rows)))
-
-
 def _distinct(time: Integers) -> Integers:
     """Of times in order."""
     return np.append(time[:1], time[1:][time[1:] != time[:-1]])
-
-
-def _at(values: Floats, rows: Integers) -> Floats:
-    """NaN at -1."""
-    return np.where(rows < 0, np.nan, values.take(rows) if len(values) else np.nan)
 
 
 def _numbers(column: Column, values: Floats) -> Floats:

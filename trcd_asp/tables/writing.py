@@ -83,16 +83,12 @@ def write_new_files(folder: FilePath, files: Mapping[str, bytes]) -> Path:
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """A name for a column or file that fits on a line, and that no other can be mistaken for."""
-    base = candidate = _one_line(name)
+    base = candidate = " ".join(name.split()) or "column"
     folded, number = set(map(fold, taken)), 1
     while fold(candidate) in folded:
         number += 1
         candidate = f"{base}_{number}"
     return candidate
-
-
-def _one_line(name: str) -> str:
-    return " ".join(name.split()) or "column"
 
 
 def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[str, pa.Array]]:
@@ -106,28 +102,21 @@ def _lay_out(data: Data, item: Item, time: str) -> tuple[dict[str, Any], dict[st
         columns[name] = array
         return name
 
-    members = {
-        role: np.append(data.tables[entity].instance, -1)[table.links[role]]
-        for role, entity, _ in item.participants
-    }
     if data.temporal and not item.timeless:
         columns[time] = pa.array(table.time)
     if item.keyed or not item.participants:
         section["key"] = add(unused_name(item.name, item.attributes), _keys(table.instance))
     for role, entity, _ in item.participants:
-        column = add(unused_name(role, item.attributes), _keys(members[role]))
+        members = np.append(data.tables[entity].instance, -1)[table.links[role]]
+        column = add(unused_name(role, item.attributes), _keys(members))
         form = section["participants"][role]
-        section["participants"][role] = (
-            form["cardinality"] if role == entity == column else form | {"column": column}
-        )
+        short = role == entity == column
+        section["participants"][role] = form["cardinality"] if short else form | {"column": column}
     attributes: dict[str, dict[str, Any]] = {name: {} for name in item.attributes}
     for name in item.observed:
         values = table.columns[name]
-        if (
-            values.aggregate == "sum"
-            and (values.values == 1).all()
-            and canonical(item.name, name) in data.knowledge.no_causes
-        ):
+        uncaused = canonical(item.name, name) in data.knowledge.no_causes
+        if uncaused and values.aggregate == "sum" and (values.values == 1).all():
             attributes[name] = {"type": "size"}
         else:
             written = add(name, _cells(values))

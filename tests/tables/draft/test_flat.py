@@ -138,3 +138,19 @@ def test_a_panel_is_not_taken_as_static_unasked():
         trcd.load_data(frame)
     assert not trcd.load_data(frame, time=False).findings
     assert not trcd.load_data(frame.drop(columns="shop")).temporal
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [
+        ([f"02:{n}:38" for n in range(10, 58)], False),
+        ([f"{n}{suit}" for n in range(12) for suit in "CDHS"], False),
+        ([f"{n}{suit}" for n in range(4) for suit in "CDHS"] * 3, True),
+        (["0.0cwt", "0.2cwt", "0.4cwt"] * 16, True),
+        (["08:00", "12:30"] * 24, True),
+    ],
+)
+def test_clock_times_and_codes_are_labels_if_they_recur_and_else_left_out(cells, kept):
+    data = trcd.load_data(pd.DataFrame({"odd": cells, "x": np.arange(48) / 7}))
+    assert ("odd" in data.schema["Unit"].attributes) == kept
+    assert kept or "'odd' was left out" in reported(data, "dropped")["Unit"]

@@ -286,3 +286,11 @@ def test_where_chooses_rows(where, expected):
     data = load({"entities": {"A": {"attributes": "x", "where": where}}}, A=table)
     assert sorted(values(data, "A", "x")) == expected
     assert f"{4 - len(expected)} of 4 rows" in reported(data, "dropped")["A"]
+
+
+def test_links_without_a_time_are_repeated_only_while_their_participants_live():
+    students = {"term": range(20_000), "student": range(20_000), "gpa": 1.5}
+    course = {"course": [7], "difficulty": [1]}
+    links = {"student": range(20_000), "course": 7}
+    data = load_school({"Student": students, "Course": course, "Takes": links}, Takes={"time": False})
+    assert len(data.tables["Takes"]) == 20_000

@@ -75,10 +75,7 @@ def draft_schema(
         *address,
         *_time_lines(surveys, times, guessed=time is None),
         *([] if missing is None else [toml_line("missing", missing)]),
-        *(
-            toml_line(key, value, "" if value == period else GUESS + _MEANINGS[key])
-            for key, value in clock.items()
-        ),
+        *(toml_line(key, clock[key], (GUESS + _MEANINGS[key]) * (clock[key] != period)) for key in clock),
         *([toml_line("dialect", dialect)] if (dialect := common_dialect(outlines)) else []),
         *(toml_comment(GUESS + note) for note in notes),
     ]
@@ -106,9 +103,7 @@ def _survey(source: FilePath, folder: FilePath, skipped: Skipped) -> tuple[list[
         address = f"sqlite:///{databases[0]}"
     if "://" not in address:
         shown = "the source" if set(address) & set("@=") else repr(address)  # it may hold a password
-        raise InputError(
-            f"{shown} is neither a folder nor a database URL such as postgresql://user@host/name"
-        )
+        raise InputError(f"{shown} is neither a folder nor a database URL such as postgresql://user@host/db")
     database = open_database(address, Path())
     url = database.public_url
     if database.file:
@@ -138,7 +133,6 @@ def _time_lines(surveys: Sequence[Survey], times: Sequence[str], *, guessed: boo
     if not times:
         dated = sorted({name for survey in surveys for name in survey.discrete if survey.dates(name)})
         hint = f" (these hold dates: {', '.join(dated)})" if dated else ""
-        return [
-            toml_comment(f"{GUESS}no time column; if there is one, draft again with --time{hint}")
-        ] * guessed
+        advice = f"{GUESS}no time column; if there is one, draft again with --time{hint}"
+        return [toml_comment(advice)] if guessed else []
     return [toml_line("time", one_or_list(times), GUESS + _MEANINGS["time"] if guessed else "")]

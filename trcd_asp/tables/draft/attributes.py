@@ -8,14 +8,14 @@ import pyarrow as pa
 
 from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import AttributeSection, SchemaFile
-from trcd_asp.tables.draft.names import key_like, names_an_id
+from trcd_asp.tables.draft.names import names_an_id
 from trcd_asp.tables.draft.structure import Outline
-from trcd_asp.tables.draft.survey import FEW_LABELS, Survey
+from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.read.keys import read_texts
-from trcd_asp.tables.read.numbers import matching, scan_numbers, without_flags
+from trcd_asp.tables.read.numbers import scan_numbers, without_flags
 from trcd_asp.tables.read.sheet import UNNAMED, Cells, fold
 from trcd_asp.tables.read.tidying import LEAST_ROWS
-from trcd_asp.tables.read.values import MOST_LABELS, WITH_UNIT, read_attribute
+from trcd_asp.tables.read.values import FEW_LABELS, MOST_LABELS, read_attribute
 
 Form = dict[str, Any]
 """An attribute's options, as in a schema file."""
@@ -29,7 +29,8 @@ def no_measurement(survey: Survey, column: str) -> str:
     """Why a column is plainly no attribute, if it is not."""
     if column.startswith(UNNAMED):
         return "it has no name"
-    if (len(survey.first_numbers(column)) and not names_an_id(column)) or not survey.coded(column):
+    is_id = names_an_id(column) or (fold(column) == "index" and survey.looks_like_key(column))
+    if (len(survey.first_numbers(column)) and not is_id) or not survey.coded(column):
         return ""
     rows, distinct = len(survey.sheet), survey.distinct(column)
     varied = rows >= LEAST_ROWS and 2 * distinct > rows
@@ -37,13 +38,10 @@ def no_measurement(survey: Survey, column: str) -> str:
         return "it holds names" if varied and survey.wordy(column) else ""
     if survey.dates(column):
         return "it holds dates"
-    if column.lower() == "index" and not survey.wordy(column) and not survey.numbers_the_rows(column):
-        return ""  # it may be one of prices
-    if names_an_id(column) and rows >= LEAST_ROWS and distinct > FEW_LABELS:
+    if is_id and rows >= LEAST_ROWS and distinct > FEW_LABELS:
         return "it holds ids"
     if (varied or distinct > MOST_LABELS) and survey.wordy(column):
-        amounts = not key_like(column) and matching(survey.texts(column), WITH_UNIT).mean() > 0.5
-        return "" if amounts else "it holds names or free text"
+        return "it holds names, codes or other text"
     return ""
 
 
@@ -57,26 +55,24 @@ def indicator_forms(survey: Survey) -> dict[str, Form]:
 def drafted_form(outline: Outline, column: str, form: Form, missing: Any) -> Form | str:
     """The form with the marks that the column seems to have, or else why it would not do."""
     survey = outline.survey
-    if (column in survey.discrete and key_like(column)) or survey.numbers_the_rows(column):
+    if survey.looks_like_key(column):
         return "it looks like a key"
-    if column in (*survey.primary, *(name for key in survey.foreign for name in key.columns)):
+    if column in (*survey.primary, *(name for columns, _, _ in survey.foreign for name in columns)):
         return "it is a key"
     if survey.years(column) and fold(column) == "year" and outline.time_columns:
         return "it repeats the time"
     if survey.matrix and survey.distinct(column) == 1:
         return "it is the same for all links"
+    if reason := no_measurement(survey, column):
+        return reason
     try:
-        return no_measurement(survey, column) or _readable_form(survey, column, form, missing)
+        form = form | _marks(survey.sheet.cells(column))
+        file = SchemaFile(entities={}, missing=())  # whether 999 is real is for `check` to ask
+        stated = form | {"missing": [*form.get("missing", ()), *(missing or ())]}
+        read = read_attribute(survey.sheet, column, AttributeSection.model_validate(stated), file, [])
     except InputError as error:
         problem = str(error).removeprefix(f"{survey.sheet.name}, ").removeprefix(f"column {column!r}: ")
         return problem.partition("; ")[0]
-
-
-def _readable_form(survey: Survey, column: str, form: Form, missing: Any) -> Form | str:
-    form = form | _marks(survey.sheet.cells(column))
-    file = SchemaFile(entities={}, missing=())  # whether 999 is real is for `check` to ask
-    stated = AttributeSection.model_validate(form | {"missing": [*form.get("missing", ()), *(missing or ())]})
-    read = read_attribute(survey.sheet, column, stated, file, [])
     known = np.count_nonzero(~np.isnan(read.values))
     if len(read.labels) > min(FEW_LABELS, max(2, known / 2)):
         return f"it has {len(read.labels)} different labels"

@@ -20,9 +20,8 @@ from trcd_asp.tables.writing import unused_name
 def flat_schema(sheet: Sheet, findings: list[Finding], **options: Any) -> tuple[SchemaFile, Sheet]:
     """One entity and its groups, by the options of `load_data`, and the part of the sheet that they use."""
     survey, period = Survey("", "", sheet), options["period"]
-    keys, groups = (
-        [sheet.cells(name).name for name in column_names(options[of])] for of in ("key", "groups")
-    )
+    keys = [sheet.cells(name).name for name in column_names(options["key"])]
+    groups = [sheet.cells(name).name for name in column_names(options["groups"])]
     times = column_names(options["time"])
     if options["time"] is None:
         times = time_in_index(survey, keys, period, findings)
@@ -38,12 +37,7 @@ def flat_schema(sheet: Sheet, findings: list[Finding], **options: Any) -> tuple[
         question_static(survey, chosen, options["columns"] is None, findings)
     period = period or (wave_period(survey.waves) if survey.waves else None)
     clusters = [name for name in spare if name not in (*chosen, "index") and survey.recurs(name)]
-    entity: dict[str, Any] = {
-        "attributes": chosen,
-        "key": keys or None,
-        "waves": survey.waves,
-        "clusters": clusters,
-    }
+    entity: Any = {"attributes": chosen, "key": keys or None, "waves": survey.waves, "clusters": clusters}
     if times and survey.indicator in chosen and survey.value in chosen:
         entity |= {"attributes": indicator_forms(survey), "merge": "same"}
         message = f"each label of the column {survey.indicator!r} is an attribute, and no other column is"

@@ -7,9 +7,10 @@ from dataclasses import replace
 from trcd_asp.tables.dataset import Integers
 from trcd_asp.tables.draft.names import names_an_id, without_id
 from trcd_asp.tables.draft.structure import Outline, Reference
-from trcd_asp.tables.draft.survey import FEW_LABELS, Survey
+from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.draft.waves import wave_names
 from trcd_asp.tables.read.sheet import fold
+from trcd_asp.tables.read.values import FEW_LABELS
 from trcd_asp.tables.writing import unused_name
 
 _GROUP = re.compile(
@@ -34,10 +35,9 @@ def group_attributes(
 
 def likely_groups(outline: Outline) -> list[str]:
     """Recurring values, too many for labels, whose column is called a group or fixes another column."""
-    survey, when = outline.survey, [] if outline.time is None else [outline.time]
-    found: list[str] = []
-    for column in outline.spare:
-        if not survey.recurs(column) or survey.distinct(column) <= FEW_LABELS or survey.indicator:
+    survey, found = outline.survey, list[str]()
+    for column in filter(survey.recurs, [] if survey.indicator else outline.spare):
+        if survey.distinct(column) <= FEW_LABELS:
             continue
         own = group_attributes(survey, [column], outline.spare, outline.time)[column]
         called = bool(_GROUP.fullmatch(fold(without_id(column))))
@@ -46,12 +46,8 @@ def likely_groups(outline: Outline) -> list[str]:
         else:  # a few numbers may as well be years of school, or the size of a family
             likely = called and (bool(own) or survey.distinct(column) > 2 * FEW_LABELS)
         again = any(survey.distinct(other) == survey.distinct(column) for other in found if other in own)
-        if (
-            (likely or names_an_id(column))
-            and not again
-            and survey.follows(column, [*survey.codes([column]), *when])
-        ):
-            found.append(column)
+        sampled = outline.time is None or not survey.unique([column], outline.time)
+        found += [column] if (likely or names_an_id(column)) and sampled and not again else []
     return found
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from trcd_asp.errors import InputError, suggest
 from trcd_asp.tables.draft.structure import Outline, find_structure
 from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.draft.timing import Clock, choose_clock, guess_time, own_date, periods
 from trcd_asp.tables.draft.waves import WAVE, are_plain, find_waves
+from trcd_asp.tables.read.parts import refuse_untimed
 
 
 def column_names(given: Any) -> list[str]:
@@ -28,12 +28,8 @@ def lay_out(
         times = (WAVE,)
     surveys = [survey.stacked(times) for survey in surveys]
     timed = [survey for survey in surveys if survey.sheet.has(times)]
-    if not times and period is not None:
-        raise InputError("`period` needs `time`, the name of the time column")
-    if times and not timed:
-        names = list(dict.fromkeys(name for survey in surveys for name in survey.sheet.header))
-        wanted = " and ".join(map(repr, times))
-        raise InputError(f"no table has the time column {wanted}{suggest(times[0], names)}")
+    if not timed:
+        refuse_untimed(times, period, [survey.sheet for survey in surveys])
     clock = choose_clock(timed, times, period) if times else {}
     outlines = [_outline(survey, times, clock) for survey in surveys]
     find_structure(outlines)

@@ -5,7 +5,7 @@ import re
 from trcd_asp.tables.read.sheet import fold
 
 _ID = re.compile(
-    r"(?:^|[\W_])(?i:id|key|uuid)$|[a-z](?:ID|Id|Key)$|^(?i:unnamed: \d+|row_?(?:names?|num\w*)?|index)$"
+    r"(?:^|[\W_])(?i:id|key|uuid)$|[a-z](?:ID|Id|Key)$|^(?i:unnamed: \d+|row_?(?:names?|num\w*)?)$"
 )
 _CODE = re.compile(
     r"(?:^|[\W_])(?i:code|no|nr|number|zip|fips|by|via|reports_to)$|[a-z](?:Code|No|Number|To|By|Via)$"

@@ -12,7 +12,7 @@ from trcd_asp.tables.dataset import Finding
 from trcd_asp.tables.draft.layout import lay_out
 from trcd_asp.tables.draft.names import is_called_time
 from trcd_asp.tables.draft.sections import one_or_list
-from trcd_asp.tables.draft.survey import FIRST_ROWS, Survey
+from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.draft.timing import guess_time, periods
 from trcd_asp.tables.draft.waves import are_plain, find_waves
 from trcd_asp.tables.read.numbers import matching
@@ -55,8 +55,8 @@ def question_static(survey: Survey, chosen: list[str], all_columns: bool, findin
 
 def time_in_index(survey: Survey, keys: list[str], period: Any, findings: list[Finding]) -> list[str]:
     """An index of evenly spaced times is the time of a series. Any other that may hold one is questioned."""
-    levels, head = survey.sheet.index, survey.narrowed(survey.sheet.index, FIRST_ROWS)
-    plain = [name for name in head.discrete if _is_time(head, name)]
+    levels = survey.sheet.index
+    plain = [name for name in levels if _is_time(survey, name)]
     if plain and len(levels) == 1:
         with suppress(TrcdError):
             time = periods(survey, plain, {"period": period})
@@ -65,9 +65,7 @@ def time_in_index(survey: Survey, keys: list[str], period: Any, findings: list[F
                 findings.append(Finding("time", PLAIN_ENTITY, message))
                 return plain
     counts = [
-        name
-        for name, coded in head.discrete.items()
-        if name != levels[0] and not head.all_differ(name) and matching(coded.names, r"\D*\d+").all()
+        name for name in levels[1:] if survey.recurs(name) and matching(survey.texts(name), r"\D*\d+").all()
     ]
     if times := plain or counts:
         others = [name for name in levels if name != times[-1]]

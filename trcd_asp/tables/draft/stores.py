@@ -6,15 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trcd_asp.errors import InputError, TrcdError, match_name
+from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import Dialect
-from trcd_asp.tables.draft.dialect import guess_dialect
-from trcd_asp.tables.draft.survey import ForeignKey, Survey
+from trcd_asp.tables.draft.survey import Survey
 from trcd_asp.tables.read.files import Folder, reading, table_kind, table_stem
 from trcd_asp.tables.read.matrix import as_pairs, is_matrix
-from trcd_asp.tables.read.numbers import decimal_marks, is_numeric
+from trcd_asp.tables.read.numbers import decimal_marks
 from trcd_asp.tables.read.sheet import Sheet
-from trcd_asp.tables.read.sources import Store
 from trcd_asp.tables.read.tidying import tidied
 from trcd_asp.tables.read.workbooks import WORKBOOKS, sheets
 from trcd_asp.tables.writing import unused_name
@@ -36,24 +34,20 @@ def _skipping(table: str, skipped: Skipped) -> Iterator[None]:
         skipped[table] = str(error)
 
 
-def _read(store: Store, table: str) -> Sheet:
-    sheet = tidied(store.read(table, None, Dialect()))
+def _read(store: "Folder | Database", table: str) -> Sheet:
+    sheet = tidied(store.read(table, None, Dialect()), Dialect())
     if not len(sheet):
         raise InputError("it has no rows")
     for name in sheet.columns:
         sheet.find(name)  # two columns of one name cannot be told apart
-    if sheet.index == ("index",) and is_numeric(sheet.columns["index"]):  # pandas numbers the rows
-        columns = {name: array for name, array in sheet.columns.items() if name != "index"}
-        return replace(sheet, columns=columns, index=())
-    return sheet
+    columns = {name: array for name, array in sheet.columns.items() if name != "index"}
+    return replace(sheet, columns=columns, index=()) if sheet.numbered else sheet
 
 
 def survey_files(folder: Path, entries: list[Path], skipped: Skipped) -> list[Survey]:
     """Each sheet of a workbook is a table. A CSV file goes before a copy in another format."""
-    store, tables, surveys = Folder(folder, guess_dialect), list[str](), list[Survey]()
-    for entry in sorted(
-        entries, key=lambda entry: (table_stem(entry.name), table_kind(entry) != ".csv", entry.name)
-    ):
+    store, tables, surveys = Folder(folder), list[str](), list[Survey]()
+    for entry in sorted(entries, key=lambda each: (table_stem(each.name), table_kind(each) != ".csv", each)):
         with _skipping(entry.name, skipped):
             if entry.suffix.lower() in SQLITE_SUFFIXES:
                 raise InputError("it is a database; give it to `init` by itself")
@@ -67,11 +61,8 @@ def survey_files(folder: Path, entries: list[Path], skipped: Skipped) -> list[Su
             sheet, stem = _read(store, table), table_stem(table)
             if table_kind(folder / table) in (".txt", *WORKBOOKS) and len(sheet.header) < 2:
                 raise InputError("with one column, it looks like notes")
-            for other in surveys:
-                if other.name == stem and (set(other.sheet.columns), len(other.sheet)) == (
-                    set(sheet.columns),
-                    len(sheet),
-                ):
+            for other in (other for other in surveys if other.name == stem):
+                if len(other.sheet) == len(sheet) and {*other.sheet.columns} == {*sheet.columns}:
                     raise InputError(f"it looks like a copy of {other.table}")
             sheet, name = _with_decimal(sheet), unused_name(stem, [other.name for other in surveys])
             matrix = is_matrix(sheet)
@@ -81,9 +72,8 @@ def survey_files(folder: Path, entries: list[Path], skipped: Skipped) -> list[Su
 
 def _with_decimal(sheet: Sheet) -> Sheet:
     """Semicolons go with decimal commas, unless the numbers show otherwise."""
-    if sheet.dialect.separator and (
-        decimal_marks(sheet) or {"," if sheet.dialect.separator == ";" else "."}
-    ) == {","}:
+    separator = sheet.dialect.separator
+    if separator and (decimal_marks(sheet) or {"," if separator == ";" else "."}) == {","}:
         return replace(sheet, dialect=Dialect(decimal=",").over(sheet.dialect))
     return sheet
 
@@ -95,16 +85,8 @@ def survey_database(database: "Database", skipped: Skipped) -> list[Survey]:
     for table in tables:  # which grow
         with _skipping(table, skipped):
             sheet = _read(database, table)
-            primary, declared = database.keys(table)
-            foreign = [
-                ForeignKey(
-                    tuple(match_name(name, sheet.header) or name for name in columns),
-                    database.find(target) or target,
-                    referred,
-                )
-                for columns, target, referred in declared
-            ]
-            tables += sorted({key.table for key in foreign} - {*tables, *pieces})
+            primary, foreign = database.keys(table)
+            tables += sorted({target for _, target, _ in foreign} - {*tables, *pieces})
             name = unused_name(database.locate(table)[1], [survey.name for survey in surveys])
             surveys.append(Survey(name, table, sheet, primary, tuple(foreign)))
     return surveys

@@ -11,7 +11,7 @@ import numpy as np
 from trcd_asp.tables.dataset import Integers
 from trcd_asp.tables.draft.names import key_like, names_an_id, without_id
 from trcd_asp.tables.draft.survey import MOSTLY, Survey
-from trcd_asp.tables.read.numbers import scan_numbers
+from trcd_asp.tables.read.numbers import matching
 from trcd_asp.tables.read.sheet import fold
 
 _ANY_KEY = ("id", "key", "code", "no", "nr", "number", "index", "row", "obs", "rownames", "unnamed:0")
@@ -37,7 +37,6 @@ class Outline:
     time_columns: tuple[str, ...]
     time: Integers | None
     key: tuple[str, ...] = ()
-    key_declared: bool = False
     references: list[Reference] = field(default_factory=list)
     is_group: bool = False
     """Whether it is an entity that one column of another's table names."""
@@ -46,7 +45,9 @@ class Outline:
         return self.survey.unique(columns, self.time)
 
     def timeless(self, columns: Sequence[str]) -> tuple[str, ...]:
-        return tuple(name for name in columns if fold(name) not in map(fold, self.time_columns))
+        """These columns as the table spells them, but for those of the time."""
+        names = (name for name in columns if fold(name) not in map(fold, self.time_columns))
+        return tuple(self.survey.sheet.find(name) or name for name in names)
 
     @property
     def linking(self) -> list[str]:
@@ -55,11 +56,8 @@ class Outline:
     @property
     def spare(self) -> list[str]:
         """The columns that have no part in the structure."""
-        return [
-            name
-            for name in self.timeless(list(self.survey.sheet.columns))
-            if name not in (*self.key, *self.linking)
-        ]
+        taken = (*self.key, *self.linking)
+        return [name for name in self.timeless(list(self.survey.sheet.columns)) if name not in taken]
 
 
 def find_structure(outlines: Sequence[Outline]) -> None:
@@ -67,40 +65,39 @@ def find_structure(outlines: Sequence[Outline]) -> None:
     by_table = {outline.survey.table: outline for outline in outlines}
     for outline in outlines:
         for columns, table, referred in outline.survey.foreign:
-            if table in by_table and (own := outline.timeless(columns)):
-                target = by_table[table]
-                theirs = [
-                    target.survey.sheet.find(name) or name for name in referred or target.survey.primary
-                ]
-                outline.references.append(Reference(own, target.survey.name, target.timeless(theirs)))
+            if (target := by_table.get(table)) and (own := outline.timeless(columns)):
+                theirs = target.timeless(referred or target.survey.primary)
+                outline.references.append(Reference(own, target.survey.name, theirs))
     referenced = {reference.entity for outline in outlines for reference in outline.references}
     for outline in outlines:
-        primary = outline.timeless(outline.survey.primary)
-        needed = outline.survey.name in referenced or any(
-            outline.survey.named_by(column)
-            for other in outlines
-            if other is not outline
-            for column in other.spare
-        )
-        panel = () if needed and outline.survey.has_own_key else _panel_key(outline, alone=len(outlines) == 1)
-        if panel and (len(outline.survey.primary) < 2 and outline.survey.name not in referenced):
-            outline.key = panel
-        elif primary and (outline.survey.name in referenced or not set(primary) <= set(outline.linking)):
-            outline.key, outline.key_declared = primary, True
-        elif not outline.survey.primary:
-            outline.key = _guess_key(outline, alone=len(outlines) == 1)
+        outline.key = _key(outline, outlines, referenced=outline.survey.name in referenced)
     for outline in [outline for outline in outlines if _borrows_key(outline, outlines)]:
         if outline.survey.name not in referenced:
             outline.key = ()
     for outline in outlines:
-        for column in outline.spare:
-            if column in outline.survey.discrete and (
-                reference := _guess_reference(outline, column, outlines)
-            ):
-                outline.references.append(reference)
+        columns = [column for column in outline.spare if column in outline.survey.discrete]
+        outline.references += filter(None, [_guess_reference(outline, name, outlines) for name in columns])
         outline.references += _edge_references(outline, outlines)
         if len(outline.references) == 1 and not outline.key and not outline.unique(outline.linking):
             outline.references += _unlisted_entity(outline)
+
+
+def _key(outline: Outline, outlines: Sequence[Outline], *, referenced: bool) -> tuple[str, ...]:
+    """One column or two that recur from period to period go before a key of each row that no table needs."""
+    survey, alone, columns = outline.survey, len(outlines) == 1, _key_columns(outline)
+    needed = referenced or (survey.has_own_key and any(each.survey.refers_to(survey) for each in outlines))
+    if outline.time is not None and not (needed or survey.ends or len(survey.primary) > 1):
+        recurring = [name for name in columns if 1.5 * survey.distinct(name) <= len(survey.sheet)]
+        # Beside other tables, two such columns are more likely the participants of a relationship.
+        pairs = combinations(recurring[:4], 2) if alone and not outline.unique([]) else []
+        if key := survey.panel_key(outline.time, [*zip(recurring), *pairs]):
+            return key
+    if survey.primary:
+        primary = outline.timeless(survey.primary)
+        return primary if referenced or not set(primary) <= set(outline.linking) else ()
+    if alone and outline.time is None and not survey.indicator:  # it needs none, so amounts make none
+        columns = [name for name in columns if survey.wordy(name) or survey.looks_like_key(name)]
+    return next(((name,) for name in columns if survey.filled(name) == 1 and outline.unique([name])), ())
 
 
 def _key_columns(outline: Outline) -> list[str]:
@@ -108,52 +105,21 @@ def _key_columns(outline: Outline) -> list[str]:
     survey = outline.survey
     spare = [name for name in outline.spare if name not in (*survey.ends, survey.indicator)]
     periods = 1 if outline.time is None else len(np.unique(outline.time))
-    series = outline.time is not None and outline.unique([])
     # A panel may have a number for each row in front of its key.
     first = next((name for name in spare if periods == 1 or not survey.all_differ(name)), None)
 
     def merit(column: str) -> tuple[bool, ...]:
         grid = periods > 1 and survey.distinct(column) * periods <= 1.2 * len(survey.sheet)
-        plausible = column == first or grid or not survey.whole_numbers(column)
-        numbering = survey.numbers_the_rows(column) and not survey.calendar(column)
-        return (
-            survey.named_by(column),
-            fold(column) == "id",
-            key_like(column),
-            plausible and not series and not survey.dates(column),
-            numbering and not series,
-        )
+        plausible = (column == first or grid or not survey.whole_numbers(column)) and not survey.dates(column)
+        return survey.named_by(column), fold(column) == "id", key_like(column), plausible
 
     columns = [name for name in spare if name in survey.discrete and any(merit(name))]
-    if series and not survey.foreign:  # its rows are the periods of one instance, whatever numbers them
-        columns = [name for name in columns if survey.named_by(name) or not survey.all_differ(name)]
+    if outline.time is not None and outline.unique([]) and not survey.foreign:
+        # Its rows are the periods of one instance, whatever numbers them.
+        columns = [
+            name for name in columns if survey.named_by(name) or (key_like(name) and survey.recurs(name))
+        ]
     return sorted(columns, key=merit, reverse=True)
-
-
-def _guess_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
-    """A static table that stands alone needs none, so there whole numbers are no key unless they look it."""
-    survey = outline.survey
-    for name in _key_columns(outline):
-        amounts = survey.whole_numbers(name) and not (
-            key_like(name) or survey.named_by(name) or survey.numbers_the_rows(name)
-        )
-        needless = alone and amounts and outline.time is None and not survey.indicator
-        if not needless and survey.filled(name) == 1 and outline.unique([name]):
-            return (name,)
-    return ()
-
-
-def _panel_key(outline: Outline, *, alone: bool) -> tuple[str, ...]:
-    """One column or two that recur from period to period, and tell the rows of each apart.
-
-    Beside other tables, two such columns are more likely the participants of a relationship.
-    """
-    if outline.time is None or outline.survey.ends:
-        return ()
-    survey = outline.survey
-    recurring = [name for name in _key_columns(outline) if 1.5 * survey.distinct(name) <= len(survey.sheet)]
-    pairs = combinations(recurring[:4], 2) if alone and not outline.unique([]) else []
-    return survey.panel_key(outline.time, [*((name,) for name in recurring), *pairs])
 
 
 def _borrows_key(outline: Outline, outlines: Sequence[Outline]) -> bool:
@@ -167,11 +133,9 @@ def _borrows_key(outline: Outline, outlines: Sequence[Outline]) -> bool:
         return survey.named_by(column), survey.distinct(rival.key[0]), rival.time is None, survey.name
 
     return any(
-        claim(other) > claim(outline)
-        and _share(outline, column, other) > 0.5
-        and _grounds(outline, column, other)
-        for other in outlines
-        if _has_simple_key(other) and (other.survey.named_by(column) or not outline.key_declared)
+        _share(outline, column, other) > 0.5 and _grounds(outline, column, other)
+        for other in filter(_has_simple_key, outlines)
+        if claim(other) > claim(outline) and (other.survey.named_by(column) or not outline.survey.primary)
     )
 
 
@@ -192,30 +156,17 @@ def _grounds(outline: Outline, column: str, target: Outline) -> int:
     numbers = survey.whole_numbers(column) or target.survey.whole_numbers(key)
     if fold(column) in _ANY_KEY and (numbers or fold(column) == "id"):
         # Every table may number its own rows. A panel about just the instances of another is about them.
-        about = (
-            outline.time is not None
-            and outline.unique([column])
-            and not survey.all_differ(column)
-            and target.time is None
-            and key == column
-        )
-        return 2 * (
-            about
-            and survey.distinct(column) >= 10
-            and set(survey.discrete[column].names) == set(target.survey.discrete[key].names)
-        )
+        panel = target.time is None and outline.time is not None and survey.recurs(column)
+        return 2 * (panel and set(survey.texts(column)) == set(target.survey.texts(key)))
     # home_team_id ends in the name of teams, while `orders` counts them.
     endings = [column[word.start() :] for word in re.finditer(r"(?<=[\W_])\w|(?<=[a-z])[A-Z]", column)]
     counts = numbers and re.search(r"(?i)[^us]s$", column)
-    if fold(column) == fold(key) or (
-        not counts and any(map(target.survey.named_by, [column, *endings * key_like(column)]))
-    ):
+    named = not counts and any(map(target.survey.named_by, [column, *endings * key_like(column)]))
+    if named or fold(column) == fold(key):
         return 2
-    if not numbers or (target is outline and _names_superiors(survey, column, key)):
-        return 1
-    # Counts and codes are among any run of small numbers. Only large or scattered keys are evidence.
-    keys = np.unique(scan_numbers(target.survey.sheet.cells(key)).values)
-    return int(names_an_id(column) and (keys[0] >= 1000 or keys[-1] - keys[0] > 10 * len(keys)))
+    # Counts and codes are among any run of small numbers, so only large keys are evidence.
+    large = names_an_id(column) and matching(survey.texts(column), r"\d{4,}").all()
+    return int(not numbers or large or (target is outline and _names_superiors(survey, column, key)))
 
 
 def _names_superiors(survey: Survey, column: str, key: str) -> bool:
@@ -239,12 +190,9 @@ def _guess_reference(outline: Outline, column: str, outlines: Sequence[Outline])
         if np.mean(values.among(own.names) == own.codes) > 0.5:  # another spelling of its own key
             return None
     for target in filter(_has_simple_key, outlines):
-        if grounds := _grounds(outline, column, target):
-            share = _share(outline, column, target)
-            if share > (0.3 if grounds == 2 else 0.8):
-                matches.append(
-                    (grounds, share, -target.survey.distinct(target.key[0]), target.survey.name, target.key)
-                )
+        grounds, theirs = _grounds(outline, column, target), target.survey
+        if grounds and (share := _share(outline, column, target)) > (0.3 if grounds == 2 else 0.8):
+            matches.append((grounds, share, -theirs.distinct(target.key[0]), theirs.name, target.key))
     if not matches:
         return None
     _, share, _, name, key = max(matches)
@@ -254,37 +202,24 @@ def _guess_reference(outline: Outline, column: str, outlines: Sequence[Outline])
 def _edge_references(outline: Outline, outlines: Sequence[Outline]) -> list[Reference]:
     """The ends of an edge list name one entity: the table whose keys fit best, or one without a table."""
     ends = outline.survey.ends
-    known = [reference for reference in outline.references if set(reference.columns) & set(ends)]
-    if not (free := [column for column in ends if column in outline.spare]):
-        return []
+    known = {each.entity for each in outline.references if set(each.columns) & set(ends)}
+    free = [column for column in ends if column in outline.spare]
     targets = [
-        target
+        (target.survey.distinct(target.key[0]), target.survey.name, target.key)
         for target in filter(_has_simple_key, outlines)
-        if target is not outline and all(_share(outline, column, target) > 0.8 for column in ends)
-        if not known or target.survey.name == known[0].entity
+        if target is not outline and known <= {target.survey.name}
+        if all(_share(outline, column, target) > 0.8 for column in ends)
     ]
+    _, name, key = min(targets, default=(0, f"{outline.survey.name}_node", ()))
     grounds = f"{' and '.join(map(repr, ends))} are the ends of an edge list"
-    if target := min(targets, key=lambda target: target.survey.distinct(target.key[0]), default=None):
-        return [Reference((column,), target.survey.name, target.key, grounds) for column in free]
-    return [
-        Reference((column,), f"{outline.survey.name}_node", guess=grounds)
-        for column in free
-        if len(free) == 2
-    ]
+    return [Reference((column,), name, key, grounds) for column in free if key or len(free) == 2]
 
 
 def _unlisted_entity(outline: Outline) -> list[Reference]:
     """An entity without a table, if a column of keys tells apart the rows about one instance."""
     survey = outline.survey
-
-    def fits(column: str) -> bool:
-        names = not (survey.whole_numbers(column) or survey.dates(column))
-        return names_an_id(column) or (
-            (names or key_like(column)) and outline.unique([*outline.linking, column])
-        )
-
-    columns = [column for column in outline.spare if column in survey.discrete and fits(column)]
-    return [
-        Reference((column,), column, guess=f"{column!r} holds keys, but has no table")
-        for column in sorted(columns, key=survey.distinct)[-1:]
-    ]
+    keys = [name for name in outline.spare if survey.coded(name) and not survey.dates(name)]
+    keys = [name for name in keys if key_like(name) or survey.wordy(name)]
+    keys = [name for name in keys if names_an_id(name) or outline.unique([*outline.linking, name])]
+    likeliest = sorted(keys, key=survey.distinct)[-1:]
+    return [Reference((name,), name, guess=f"{name!r} holds keys, but has no table") for name in likeliest]

@@ -1,32 +1,28 @@
 """What can be measured of a table before there is a schema."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from trcd_asp.errors import InputError
 from trcd_asp.tables.dataset import Floats, Integers
-from trcd_asp.tables.draft.names import is_part_of_time, names_an_id, without_id
+from trcd_asp.tables.draft.names import is_part_of_time, key_like, names_an_id, without_id
 from trcd_asp.tables.draft.waves import Waves, find_waves, wave_names
 from trcd_asp.tables.read.dates import looks_like_date
 from trcd_asp.tables.read.keys import Coded, ranks, read_texts
 from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, scan_numbers
-from trcd_asp.tables.read.sheet import Cells, Sheet, fold
-from trcd_asp.tables.read.values import MOST_LABELS
+from trcd_asp.tables.read.sheet import Cells, ForeignKey, Sheet, fold
+from trcd_asp.tables.read.values import FEW_LABELS, MOST_LABELS
 
 FIRST_ROWS = 2000
 MOSTLY = 0.9
 """A time or a panel's key may be blank in a few rows, such as the notes under a table."""
-FEW_LABELS = 12
-"""A column with more different ones is not drafted as a category."""
 
 _ENDS = re.compile(
     r"ego alter|source target|src dst|from to|sender (receiver|recipient)|follower followe[de]|i j|u v"
@@ -34,12 +30,6 @@ _ENDS = re.compile(
 )
 _INDICATOR = re.compile(r"(indicator|series|variable|measure|metric|statistic|parameter|naitem)(name|code)?")
 _VALUE = re.compile(r"(obs|data)?val(ue)?|amount|estimate|result")
-
-
-class ForeignKey(NamedTuple):
-    columns: tuple[str, ...]
-    table: str
-    referred: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,19 +49,15 @@ class Survey:
     """Whether the sheet lists the filled cells of a matrix."""
     _coded: dict[str, Coded | None] = field(default_factory=dict, init=False)
 
-    def narrowed(self, columns: Iterable[str], rows: int | None = None) -> "Survey":
-        arrays = {name: self.sheet.columns[name][:rows] for name in columns}
-        return replace(self, sheet=replace(self.sheet, columns=arrays, positions=self.sheet.positions[:rows]))
+    def narrowed(self, columns: Iterable[str]) -> "Survey":
+        arrays = {name: self.sheet.columns[name] for name in columns}
+        return replace(self, sheet=replace(self.sheet, columns=arrays))
 
     def stacked(self, times: Sequence[str]) -> "Survey":
         """A wide table that lacks the time column, with a row for each of its waves."""
-        if (
-            len(times) != 1
-            or self.sheet.has(times)
-            or not (waves := find_waves(self.sheet.columns, times[0]))
-        ):
-            return self
-        return replace(self, sheet=self.sheet.stack(waves, times[0]), waves=waves)
+        wide = len(times) == 1 and not self.sheet.has(times)
+        waves = find_waves(self.sheet.columns, times[0]) if wide else {}
+        return replace(self, sheet=self.sheet.stack(waves, times[0]), waves=waves) if waves else self
 
     def head(self, column: str) -> Cells:
         """Its first rows, which settle most questions at little cost."""
@@ -123,15 +109,12 @@ class Survey:
 
     def recurs(self, column: str) -> bool:
         """Whether its values could stand for groups of rows."""
-        return 1 < self.distinct(column) <= self.filled(column) * len(self.sheet) / 2 and not self.calendar(
-            column
-        )
+        most = len(self.sheet) / 2
+        return 1 < self.distinct(column) <= self.filled(column) * most and not self.calendar(column)
 
     def years(self, column: str) -> bool:
         first = self.first_numbers(column)
-        if not len(first) or first.min() < 1800 or not self.distinct(column):
-            return False
-        return bool(matching(self.texts(column), r"(18|19|20)\d\d|na|null").all())
+        return len(first) > 0 and bool(np.isin(first, range(1800, 2100)).all())
 
     def calendar(self, column: str) -> bool:
         return self.years(column) or self.dates(column)
@@ -173,9 +156,8 @@ class Survey:
                 own = self.codes([column])
                 rows = len(self.sheet) / max(len(self.waves), 1)
                 others = [name for name in self.discrete if name != self.value and self.distinct(name) < rows]
-                rest = self.codes(
-                    [name for name in others if self.filled(name) > MOSTLY and not self.follows(name, own)]
-                )
+                filled = [name for name in others if self.filled(name) > MOSTLY]
+                rest = self.codes([name for name in filled if not self.follows(name, own)])
                 if rest and not _all_differ(rest) and _all_differ(rest + own):
                     return column
         return ""
@@ -183,28 +165,27 @@ class Survey:
     def all_differ(self, column: str) -> bool:
         return self.distinct(column) == len(self.sheet)
 
-    def numbers_the_rows(self, column: str) -> bool:
+    def looks_like_key(self, column: str) -> bool:
+        """Whether it is called as one, or numbers the rows."""
         if not (self.all_differ(column) and len(self.sheet) >= 10 and self.whole_numbers(column)):
-            return False
-        return bool((np.diff(scan_numbers(self.sheet.cells(column)).values) == 1).all())
+            return key_like(column) and bool(self.coded(column))
+        return key_like(column) or bool((np.diff(scan_numbers(self.sheet.cells(column)).values) == 1).all())
 
     def panel_key(self, time: Integers, keys: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
         """The first key whose values recur, and tell apart the rows of each period as chance would not."""
         rows, periods = np.count_nonzero(time >= 0), ranks(time[time >= 0]).max(initial=0) + 1
         # Where each row is a thing of its own, only a well filled grid is a panel.
-        most = 4 * rows if self.has_own_key else rows**2 / 4
+        most = min(rows / 1.5, (4 * rows if self.has_own_key else rows**2 / 4) / periods)
         for key in keys if 1.5 * periods <= rows else ():
-            room = math.prod(map(self.distinct, [*key, self.indicator] if self.indicator else key)) * periods
-            if room < MOSTLY * rows or any(map(is_part_of_time, key)) or not self.unique(key, time):
-                continue
-            instances = ranks(*self.codes(key)).max() + 1
-            if (
-                min(map(self.filled, key)) > MOSTLY
-                and 1.5 * instances <= rows
-                and instances * periods <= most
-            ):
+            filled = min(map(self.filled, key)) > MOSTLY and not any(map(is_part_of_time, key))
+            if filled and self.unique(key, time) and ranks(*self.codes(key)).max() + 1 <= most:
                 return key
         return ()
+
+    def refers_to(self, other: "Survey") -> bool:
+        """Whether a foreign key or the name of a column points to another table."""
+        declared = any(table == other.table for _, table, _ in self.foreign)
+        return other is not self and (declared or any(map(other.named_by, self.discrete)))
 
     def named_by(self, column: str) -> bool:
         """Whether a column is named after this table, as student_id is after students."""
@@ -228,16 +209,10 @@ class Survey:
         shared = right.among(left.names)
         if _ENDS.fullmatch(" ".join(fold(without_id(name) or name) for name in (first, second))):
             return bool((shared >= 0).any())
-        if (
-            np.mean(shared >= 0) < 0.5
-            or (shared == left.codes)[shared >= 0].any()
-            or len(left.names) <= FEW_LABELS
-        ):
+        if not all(names_an_id(name) or self.wordy(name) for name in (first, second)):
             return False
-        by_chance = np.bincount(left.codes[left.codes >= 0])[shared[shared >= 0]].sum() / len(shared)
-        return by_chance >= 5 and all(
-            names_an_id(name) or not self.whole_numbers(name) for name in (first, second)
-        )
+        apart = not (shared == left.codes)[shared >= 0].any()
+        return bool(apart and np.mean(shared >= 0) >= 0.5 and FEW_LABELS < len(left.names) < len(shared) / 2)
 
 
 def _is_discrete(cells: Cells) -> bool:

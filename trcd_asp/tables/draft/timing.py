@@ -25,7 +25,7 @@ Clock = dict[str, Any]
 
 _ENOUGH_PERIODS = 20
 _PARTS_OF_A_DATE = ("year", "month", "day", "hour")
-_OWN_DATE = re.compile(r"(?P<of>.*?)(date|datetime|timestamp|at|on)")
+_OWN_DATE = re.compile(r"(created|(?P<of>.*?))(ed)?(date|datetime|timestamp|at|on)")
 
 
 def periods(survey: Survey, time: Sequence[str], clock: Clock) -> Integers:
@@ -47,7 +47,7 @@ def guess_time(surveys: Sequence[Survey], *, any_name: bool = True) -> tuple[str
             with suppress(TrcdError):
                 time = periods(survey, names, choose_clock(dated, names))
                 key = () if survey.unique([], time) else _key(survey, names, time)
-                if survey.unique(key, time) and _runs_on(survey, key, time):
+                if _runs_on(survey, key, time):
                     return names
     return (column,) if column else ()
 
@@ -57,19 +57,20 @@ def _key(survey: Survey, times: Sequence[str], time: Integers) -> tuple[str, ...
 
 
 def _runs_on(survey: Survey, key: Sequence[str], time: Integers) -> bool:
-    """Whether the rows of an instance mostly follow each other one step apart."""
-    instance, time = np.unique([ranks(0 * time, *survey.codes(key)), time], axis=1)
-    steps = np.diff(time)[np.diff(instance) == 0]
-    return bool(len(steps) and np.mean(steps == np.gcd.reduce(steps)) > 0.6)
+    """Whether each instance has one row a period, and its rows mostly follow each other one step apart."""
+    instance, ordered = np.unique([ranks(0 * time, *survey.codes(key)), time], axis=1)
+    steps = np.diff(ordered)[np.diff(instance) == 0]
+    return survey.unique(key, time) and bool(len(steps) and np.mean(steps == np.gcd.reduce(steps)) > 0.6)
 
 
 def _guess_column(surveys: Sequence[Survey], any_name: bool) -> str | None:
     """The column that best tells apart the rows of one instance, else the date of the commonest event."""
-    events = [survey for survey in surveys if _is_linked(survey, surveys) and own_date(survey)]
+    linked = [one for one in surveys if any(one.refers_to(each) or each.refers_to(one) for each in surveys)]
+    events = [survey for survey in linked if own_date(survey)]
     scores: dict[str, tuple[int, bool, int, bool, int]] = {}
     for survey in surveys:
         # Within a dated event, a count such as a lap or a place is not the time.
-        dated = any(_refers(survey, event) for event in events if event.has_own_key)
+        dated = any(survey.refers_to(event) for event in events if event.has_own_key)
         for column in survey.sheet.columns:
             calendar, named = survey.calendar(column), any_name or is_called_time(column)
             likely = calendar or (named and not dated and _may_count_time(survey, column, surveys))
@@ -78,41 +79,25 @@ def _guess_column(surveys: Sequence[Survey], any_name: bool) -> str | None:
                 tables = sum(other.sheet.has([column]) for other in surveys)
                 scores[column] = votes, calendar, tables, is_called_time(column), -survey.distinct(column)
     best = max(sorted(scores), key=scores.__getitem__, default=None)
-    if best and (scores[best][1] or scores[best][2] > 1):
+    if not events or (best and (scores[best][1] or scores[best][2] > 1)):
         return best
-    return own_date(max(events, key=lambda survey: len(survey.sheet))) if events else best
+    return own_date(max(events, key=lambda survey: len(survey.sheet)))
 
 
 def own_date(survey: Survey) -> str | None:
     """The column that says when each row happened: `date`, `created_at`, or in Orders `OrderDate`."""
-    for column in survey.discrete:
+    for column in filter(survey.dates, survey.discrete):
         match = _OWN_DATE.fullmatch(fold(column))
-        if match and survey.dates(column) and survey.distinct(column) > 1:
-            subject = match["of"]
-            if subject in ("", "created") or survey.named_by(subject) or survey.named_by(subject[:-2]):
-                return column
+        if match and survey.distinct(column) > 1 and (not match["of"] or survey.named_by(match["of"])):
+            return column
     return None
-
-
-def _refers(survey: Survey, other: Survey) -> bool:
-    declared = any(key.table == other.table for key in survey.foreign)
-    return other is not survey and (declared or any(map(other.named_by, survey.discrete)))
-
-
-def _is_linked(survey: Survey, surveys: Sequence[Survey]) -> bool:
-    return any(_refers(survey, other) or _refers(other, survey) for other in surveys)
 
 
 def _may_count_time(survey: Survey, column: str, surveys: Sequence[Survey]) -> bool:
     """Whole numbers that are not some table's key."""
-    return (
-        survey.whole_numbers(column)
-        and not key_like(column)
-        and column not in survey.ends
-        and not any((column,) == key.columns for key in survey.foreign)
-        and not any(other.named_by(column) for other in surveys)
-        and (is_called_time(column) or survey.distinct(column) > 2)
-    )
+    keys = [*survey.ends, *(columns[0] for columns, _, _ in survey.foreign if len(columns) == 1)]
+    is_key = key_like(column) or column in keys or any(other.named_by(column) for other in surveys)
+    return not is_key and survey.whole_numbers(column)
 
 
 def _orders_instances(survey: Survey, column: str) -> bool:
@@ -121,10 +106,8 @@ def _orders_instances(survey: Survey, column: str) -> bool:
         return False
     if survey.unique([column]):
         with suppress(TrcdError):
-            if survey.calendar(column):
-                time = periods(survey, [column], choose_clock([survey], [column], events=False))
-                steps = np.diff(np.unique(time[time >= 0]))
-                return survey.unique([], time) and bool(np.mean(steps == 1) > 0.5)
+            clock = choose_clock([Survey("", "", survey.narrowed([column]).sheet)], [column])
+            return survey.calendar(column) and _runs_on(survey, (), periods(survey, [column], clock))
         return False
     if column in survey.primary and len(survey.primary) > 1:
         return True
@@ -135,49 +118,51 @@ def _orders_instances(survey: Survey, column: str) -> bool:
         return bool(key)
     # A count with any other name must run on evenly within many instances, as a measurement would not.
     time = np.nan_to_num(scan_numbers(survey.sheet.cells(column)).values).clip(-1e15, 1e15).astype(np.int64)
-    return survey.distinct(key[0]) >= 10 and _runs_on(survey, key, time)
+    return survey.distinct(column) > 2 and survey.distinct(key[0]) >= 10 and _runs_on(survey, key, time)
 
 
-def choose_clock(
-    timed: Sequence[Survey], times: Sequence[str], period: object = None, *, events: bool = True
-) -> Clock:
-    """The first likely settings under which the time can be read. Events get longer periods."""
-    survey, column = timed[0], times[-1]
-    sample = survey.sheet.cells(column).name
-    formats: list[str | None] = [None]
-    lengths: list[object] = [None]
-    texts = (each.discrete.get(each.sheet.cells(column).name) for each in timed)
-    labels = (name for coded in texts if coded for name in coded.names.to_pylist())
-    if len(times) > 1:
-        order = list(dict.fromkeys(labels))
-        lengths.append(sorted(order, key=int) if all(map(str.isdecimal, order)) else order)
-    elif survey.waves:
-        lengths = [wave_period(survey.waves)]
-    elif sample in survey.discrete and survey.whole_numbers(sample):
-        digits = len(survey.discrete[sample].names[0].as_py())
-        lengths += {5: ["quarter"], 6: ["month", "week"]}.get(digits, ["day"])
-    elif sample in survey.discrete and survey.dates(sample):
-        formats += usual_formats(survey.discrete[sample].names[0].as_py())
-        sparse = events and survey.has_own_key and not _orders_instances(survey, sample)
-        lengths = ["year", "quarter", "month", "week", "day"] if sparse else [None, "day"]
-    else:
-        lengths.append(list(dict.fromkeys(labels)))
-    lengths = lengths if period is None else [period]
-    readable = []
+def choose_clock(timed: Sequence[Survey], times: Sequence[str], period: object = None) -> Clock:
+    """The first likely settings under which the time can be read."""
+    lengths, formats = _likely_lengths(timed, times) if period is None else [period], list[str]()
+    if len(times) == 1 and timed[0].dates(column := timed[0].sheet.cells(times[0]).name):
+        formats += (form for text in timed[0].texts(column)[:1].to_pylist() for form in usual_formats(text))
     for length in lengths:
-        for form in formats:
-            clock = {
-                key: value for key, value in (("period", length), ("time_format", form)) if value is not None
-            }
-            with suppress(InputError):
-                counts = np.unique(np.concatenate([periods(each, times, clock) for each in timed]))
-                # Of day first and month first, the reading that leaves fewer gaps is the likelier.
-                readable.append((len(counts) / (np.ptp(counts) + 1), len(counts), clock))
-                if form is None:
-                    break
-        if readable:
-            _, count, clock = max(readable, key=lambda reading: reading[0])
-            if lengths[0] != "year" or count >= _ENOUGH_PERIODS or length == lengths[-1]:
-                return clock
-            readable.clear()
-    return {} if lengths[-1] in (None, []) else {"period": lengths[-1]}
+        clock: Clock = {} if length is None else {"period": length}
+        if _coverage(timed, times, clock):
+            return clock
+        # Of day first and month first, the reading that leaves fewer gaps is the likelier.
+        spelt = [clock | {"time_format": form} for form in formats]
+        best = max(spelt, key=lambda each: _coverage(timed, times, each), default=clock)
+        if _coverage(timed, times, best):
+            return best
+    return clock
+
+
+def _likely_lengths(timed: Sequence[Survey], times: Sequence[str]) -> list[object]:
+    """What one step may be, where None is what the times keep to."""
+    survey, column = timed[0], timed[0].sheet.cells(times[-1]).name
+    texts = (each.texts(each.sheet.cells(column).name).to_pylist() for each in timed)
+    labels = list(dict.fromkeys(label for own in texts for label in own))
+    if survey.waves or not labels:
+        return [wave_period(survey.waves) if survey.waves else None]
+    if len(times) > 1:
+        return [None, sorted(labels, key=int) if survey.whole_numbers(column) else labels]
+    if survey.whole_numbers(column):
+        return [None, *{5: ["quarter"], 6: ["month", "week"]}.get(len(labels[0]), ["day"])]
+    if not survey.dates(column):
+        return [None, labels]
+    if not survey.has_own_key or _orders_instances(survey, column):
+        return [None, "day"]
+    # Events get the longest period that gives enough of them.
+    clocks = (choose_clock(timed, times, length) for length in ("year", "quarter", "month", "week"))
+    enough = (each for each in clocks if len(np.unique(periods(survey, times, each))) >= _ENOUGH_PERIODS)
+    return [next(enough, {"period": "day"})["period"]]
+
+
+def _coverage(timed: Sequence[Survey], times: Sequence[str], clock: Clock) -> float:
+    """The share of the periods that have rows, or 0 if the times cannot be read so."""
+    try:
+        counts = np.unique(np.concatenate([periods(each, times, clock) for each in timed]))
+    except InputError:
+        return 0.0
+    return float(len(counts) / (np.ptp(counts) + 1))

@@ -18,17 +18,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from trcd_asp.errors import InputError, match_name
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.passwords import PASSWORD_VARIABLE, without_passwords
-from trcd_asp.tables.read.sheet import Sheet, select, to_array
+from trcd_asp.tables.read.sheet import ForeignKey, Sheet, select, to_array
 
-_Columns = tuple[str, ...]
-_SECRET_OPTION = re.compile(
-    "pass|pwd|secret|token|credential|private|odbc_connect|conninfo|dsn", re.IGNORECASE
-)
-_IN_A_FILE = ("sqlite", "duckdb")
-_PIECES = {
-    "postgresql": "SELECT parse_ident(inhrelid::regclass::text) FROM pg_inherits",
-    "sqlite": "PRAGMA table_list",
-}
+_SECRET_OPTION = re.compile("(?i)pass|pwd|secret|token|credential|private|odbc_connect|conninfo|dsn")
 
 
 class Database:
@@ -39,9 +31,8 @@ class Database:
         hidden = list(filter(_SECRET_OPTION.search, url.query))
         self.public_url = url.difference_update_query(hidden)._replace(password=None)
         """The URL without anything secret."""
-        self.file = (
-            (folder / (url.database or "")).resolve() if url.get_backend_name() in _IN_A_FILE else None
-        )
+        in_a_file = url.get_backend_name() in ("sqlite", "duckdb")
+        self.file = (folder / (url.database or "")).resolve() if in_a_file else None
         if self.file and not os.path.isfile(self.file):
             raise InputError(f"{self.public_url}: there is no file {self.file}")
         if url.password is None and not self.file and PASSWORD_VARIABLE in os.environ:
@@ -106,10 +97,8 @@ class Database:
             source = sql.table(sql.quoted_name(name, True), schema=schema and sql.quoted_name(schema, True))
             with self._engine.connect() as connection:
                 rows = connection.execute(query.select_from(source)).all() if chosen else []
-        columns = {
-            column: _typed(to_array([row[place] for row in rows]), kinds[column])
-            for place, column in enumerate(chosen)
-        }
+        arrays = (to_array([row[place] for row in rows]) for place in range(len(chosen)))
+        columns = {name: _typed(array, kinds[name]) for name, array in zip(chosen, arrays, strict=True)}
         return Sheet(f"the table {table!r}", header, columns, np.arange(len(rows)))
 
     def _column(self, name: str, kind: object) -> Any:
@@ -121,34 +110,27 @@ class Database:
         cases = ((column == sql.text(end), sql.text(day)) for end, day in ends.items())
         return sql.case(*cases, else_=column)
 
-    def keys(self, table: str) -> tuple[_Columns, list[tuple[_Columns, str, _Columns]]]:
-        """The primary key, and each foreign key with the table and the columns that it refers to."""
+    def keys(self, table: str) -> tuple[tuple[str, ...], list[ForeignKey]]:
+        """The primary key and the foreign keys."""
         schema, name = self.locate(table)
         with self._worded_errors():
             primary = self._inspector.get_pk_constraint(name, schema)["constrained_columns"]
-            foreign = self._inspector.get_foreign_keys(name, schema)
-        return tuple(primary), sorted(
-            (
-                tuple(key["constrained_columns"]),
-                ".".join(filter(None, [key["referred_schema"], key["referred_table"]])),
-                tuple(key["referred_columns"]),
-            )
-            for key in foreign
-        )
+            declared = self._inspector.get_foreign_keys(name, schema)
+        foreign = []
+        for key in declared:
+            target = ".".join(filter(None, [key["referred_schema"], key["referred_table"]]))
+            foreign.append((key["constrained_columns"], self.find(target) or target, key["referred_columns"]))
+        return tuple(primary), sorted(foreign)
 
     def pieces(self) -> set[str]:
         """PostgreSQL's partitions, which are read with their parent, and SQLite's indexes of full text."""
-        if self._engine.name not in _PIECES:
-            return set()
-        with self._worded_errors(), self._engine.connect() as connection:
-            rows = connection.execute(sql.text(_PIECES[self._engine.name]))
+        with self._worded_errors(), self._engine.connect() as link:
             if self._engine.name == "postgresql":
-                return set(map(".".join, rows.scalars()))
-            return (
-                {row.name for row in rows if row.type in ("shadow", "virtual")}
-                if rows.returns_rows
-                else set()
-            )
+                query = "SELECT parse_ident(inhrelid::regclass::text) FROM pg_inherits"
+                return set(map(".".join, link.scalars(sql.text(query))))
+            kinds = link.execute(sql.text("PRAGMA table_list")) if self._engine.name == "sqlite" else None
+            rows = kinds.all() if kinds and kinds.returns_rows else []  # before 3.37, SQLite has no such list
+        return {row.name for row in rows if row.type in ("shadow", "virtual")}
 
 
 def _parse(address: str) -> sql.URL:

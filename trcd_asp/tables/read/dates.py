@@ -1,7 +1,7 @@
 """Dates and timestamps, however they are spelt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from itertools import product
@@ -28,6 +28,9 @@ _QUARTER = re.compile(
 )
 _WEEK = re.compile(r"(\d{4})\W?W(\d\d?)", re.IGNORECASE)
 
+Fault = Callable[[int, str], InputError]
+"""Words the error about the text at a position."""
+
 
 class Stamps(NamedTuple):
     """Moments, in seconds since 1970."""
@@ -36,13 +39,6 @@ class Stamps(NamedTuple):
     """As the local clock shows them."""
     offset: Integers
     """How far that clock is ahead of UTC."""
-
-
-class UnreadableDate(Exception):
-    """The text at `position` is no date, or may be two."""
-
-    def __init__(self, position: int, problem: str) -> None:
-        self.position, self.problem = position, problem
 
 
 def read_zone(name: str | None) -> ZoneInfo | None:
@@ -72,21 +68,20 @@ def _seconds(index: Any) -> Integers:
     return np.asarray(index.to_numpy().astype("datetime64[s]").astype(np.int64))
 
 
-def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -> Stamps:
+def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None, fault: Fault) -> Stamps:
     """Read texts by the declared format or as ISO 8601, else by the only usual format that fits them all."""
     series = pd.Series([_as_iso(text) for text in texts], dtype=object)
     zoned = series.str.contains(_OFFSET).to_numpy(bool)
     if zoned.any() and not zoned.all():
-        raise UnreadableDate(int(zoned.argmin()), "has no offset from UTC, while other rows have one")
+        raise fault(int(zoned.argmin()), "has no offset from UTC, while other rows have one")
     forms = [spelling, "ISO8601"] if spelling else ["ISO8601", *usual_formats(series[0])]
     if not spelling and "%b-%y" in forms and series.str.endswith(("-30", "-31")).any():
         forms.append("%b-%d")  # Jan-31 is more likely a day than a month of 2031
     series, readings = series.where(series.str.contains(r"\d")), {}  # pandas reads "today" in any format
     for form in forms:
+        utc = zoned.any() or "%z" in form
         try:
-            readings[form] = pd.to_datetime(
-                series, format=form, errors="coerce", utc=zoned.any() or "%z" in form
-            )
+            readings[form] = pd.to_datetime(series, format=form, errors="coerce", utc=utc)
         except (ValueError, re.error) as error:
             raise InputError(f"time_format: {error}") from None
         if "%y" in form and readings[form].notna().all():
@@ -97,11 +92,11 @@ def parse_dates(texts: list[str], spelling: str | None, zone: ZoneInfo | None) -
     if not whole:
         best = max(readings.values(), key=lambda moments: moments.count())
         problem = f"does not fit time_format = {spelling!r}" if spelling else "is not a date like the others"
-        raise UnreadableDate(int(best.isna().argmax()), problem)
+        raise fault(int(best.isna().argmax()), problem)
     first, *others = whole.values()
     if others and (differ := first != others[0]).any():
         choices = " or ".join(f'time_format = "{form}"' for form in whole)
-        raise UnreadableDate(int(differ.argmax()), f"may have the day or the month first; set {choices}")
+        raise fault(int(differ.argmax()), f"may have the day or the month first; set {choices}")
     return to_stamps(first, zone)
 
 

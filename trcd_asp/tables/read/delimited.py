@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from array import array
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -16,40 +16,13 @@ from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.support.wording import counted, listed
 from trcd_asp.tables.dataset import Integers
+from trcd_asp.tables.read.dialect import guess_dialect, is_comment, records
 from trcd_asp.tables.read.sheet import GUARDED_TEXT, UNNAMED, Sheet, select
 
-Settle = Callable[[bytes, Dialect, Collection[str] | None], tuple[Dialect, list[str]]]
-"""Completes a stated dialect, given the text and the names that are sought in it, and says what it doubts."""
 
-
-def records(text: bytes, dialect: Dialect, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """Each row's first line and its cells, from the header on."""
-    line = start = dialect.header or 1
-    reader = csv.reader(
-        islice(map(bytes.decode, io.BytesIO(text)), start - 1, None),
-        delimiter=dialect.separator or ",",
-        quoting=csv.QUOTE_NONE if dialect.quoted is False else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=strict,
-    )
-    try:
-        for cells in reader:
-            yield line, cells
-            line = start + reader.line_num
-    except csv.Error as error:
-        raise InputError(f"row {line}: a quote is left open or out of place ({error})") from None
-
-
-def is_comment(cells: list[str]) -> bool:
-    """`# a remark` is one, while `#1` and `#N/A` are cells."""
-    return bool(re.match(r"#+\s" if len(cells) > 1 else r"#+$|#\D\S*\s|#+\s", cells[0]))
-
-
-def read_delimited(
-    name: str, text: bytes, stated: Dialect, settle: Settle, wanted: Collection[str] | None
-) -> Sheet:
+def read_delimited(name: str, text: bytes, stated: Dialect, wanted: Collection[str] | None) -> Sheet:
     """The wanted columns as text."""
-    dialect, notes = settle(text, stated, wanted)
+    dialect, notes = guess_dialect(text, stated, wanted)
     cells = next(records(text, dialect), (0, []))[1]
     if not "".join(cells).strip():
         raise InputError(f"row {dialect.header} should hold the names of the columns, but it is empty")
@@ -80,9 +53,8 @@ def read_delimited(
     if skipped := [f"row {line}" for line in lines[1:start]]:
         notes.append(f"what describes the columns further was left out: {listed(skipped)}; `skip` sets this")
     header = tuple(name for name, cell in zip(names, header, strict=True) if cell or name in columns)
-    return Sheet(
-        name, header, columns, np.arange(len(lines[start:])), lines[start:], dialect, notes=(*notes,)
-    )
+    lines = lines[start:]
+    return Sheet(name, header, columns, np.arange(len(lines)), lines, dialect, notes=(*notes,))
 
 
 def _filled_lines(text: bytes, first: int) -> range | Integers:

@@ -9,8 +9,8 @@ from trcd_asp.errors import InputError
 from trcd_asp.model.formats.formula import OVER_TIME, Formula, Operation, names_in, pieces
 from trcd_asp.tables.dataset import Column, Definition, Finding, Floats
 from trcd_asp.tables.read.definitions import Formulas, input_name
-from trcd_asp.tables.read.linking import for_life, rows_at
-from trcd_asp.tables.read.merging import Groups, Rows, settle
+from trcd_asp.tables.read.linking import rows_at
+from trcd_asp.tables.read.merging import for_life, settle
 from trcd_asp.tables.read.parts import Part, share_of_rows
 from trcd_asp.tables.read.sheet import Mask
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
@@ -31,27 +31,26 @@ class _Input(NamedTuple):
     """The values that a name stands for, on the rows of one table."""
 
     part: Part
-    rows: Rows
     values: Floats
     summed: bool = False
 
 
 def derive(
-    formulas: Formulas, tables: Sequence[tuple[Part, Rows]], temporal: bool, findings: list[Finding]
+    formulas: Formulas, parts: Sequence[Part], temporal: bool, findings: list[Finding]
 ) -> dict[str, Definition]:
     """Put each derived attribute among the rows of one of its inputs, and take the inputs out."""
     done: dict[str | None, _Input] = {}
     definitions = formulas.definitions()
     for derived in formulas.order:
         inputs = {
-            name: done.get(attribute) or _take(input_name(name, derived), tables, findings)
+            name: done.get(attribute) or _take(input_name(name, derived), parts, findings)
             for name, attribute in formulas.meant[derived].items()
         }
         # Its rows are those of the most detailed table.
-        part, rows, *_ = max(inputs.values(), key=lambda each: (each.rows.time is not None, len(each.values)))
+        part = max(inputs.values(), key=lambda each: (each.part.time is not None, len(each.values))).part
         place, formula = f"{part.item.name}.{derived}", formulas.parsed[derived]
-        _check(place, formula, inputs, rows)
-        computation = _Computation(inputs, rows)
+        _check(place, formula, inputs, part)
+        computation = _Computation(inputs, part)
         values = computation.values(formula) + 0.0
         for reason, missing in computation.reasons.items():
             if (missing := missing & np.isnan(values)).any():
@@ -63,29 +62,29 @@ def derive(
                 "theirs; to seek its own, leave a part out of `attributes`"
             )
             findings.append(Finding("function", place, message))
-        done[derived] = _Input(part, rows, values)
+        done[derived] = _Input(part, values)
         form = part.attributes[derived] = formulas.attributes[derived]
-        settle(Groups(part), rows, derived, Column(values, aggregate=form.aggregate), temporal, findings)
+        settle(part, derived, Column(values, aggregate=form.aggregate), temporal, findings)
     return definitions
 
 
-def _take(name: str, tables: Sequence[tuple[Part, Rows]], findings: list[Finding]) -> _Input:
-    part, rows = next((part, rows) for part, rows in tables if name in rows.columns)
-    form, column = part.attributes[name], rows.columns.pop(name)
+def _take(name: str, parts: Sequence[Part], findings: list[Finding]) -> _Input:
+    part = next(part for part in parts if name in part.columns)
+    form, column = part.attributes[name], part.columns.pop(name)
     if column.labels not in ((), BOOLEAN_LABELS):
         raise part.sheet.cells(form.column or name).error("it holds labels, and a formula needs numbers")
-    values = for_life(rows, column.values, rows.instance) if name in rows.lifelong else column.values
-    rows.lifelong.discard(name)
+    values = for_life(part.instance, column.values, part.instance) if name in part.lifelong else column.values
+    part.lifelong.discard(name)
     findings[:] = [each for each in findings if each.place != f"{part.item.name}.{name}"]
-    summed = (form.merge or part.section.merge) == "sum" and len(rows.instance) < len(part.sheet)
-    return _Input(part, rows, values, summed)
+    summed = (form.merge or part.section.merge) == "sum" and len(part.instance) < len(part.sheet)
+    return _Input(part, values, summed)
 
 
-def _check(place: str, formula: Formula, inputs: Mapping[str, _Input], rows: Rows) -> None:
+def _check(place: str, formula: Formula, inputs: Mapping[str, _Input], part: Part) -> None:
     for piece in pieces(formula):
         if not isinstance(piece, Operation):
             continue
-        if piece.name in OVER_TIME and rows.time is None:
+        if piece.name in OVER_TIME and part.time is None:
             raise InputError(f"{place}: {piece.name}() needs a table over time; name its column with `time`")
         if piece.name == "*" and all(any(inputs[n].summed for n in names_in(o)) for o in piece.operands):
             raise InputError(
@@ -97,19 +96,19 @@ def _check(place: str, formula: Formula, inputs: Mapping[str, _Input], rows: Row
 class _Computation:
     """Arithmetic on some rows. Whatever has no finite value is missing."""
 
-    def __init__(self, inputs: Mapping[str, _Input], rows: Rows) -> None:
-        self._inputs, self._rows = inputs, rows
+    def __init__(self, inputs: Mapping[str, _Input], part: Part) -> None:
+        self._inputs, self._part = inputs, part
         self.reasons: dict[str, Mask] = {}
         """The rows that lost their value for each reason."""
 
     def values(self, formula: Formula) -> Floats:
         if isinstance(formula, float):
-            return np.full(len(self._rows.instance), formula)
+            return np.full(len(self._part.instance), formula)
         if isinstance(formula, str):
-            return self._at(self._inputs[formula].rows, self._inputs[formula].values, 0)
+            return self._at(self._inputs[formula].part, self._inputs[formula].values, 0)
         operands = [self.values(operand) for operand in formula.operands]
         if formula.name in OVER_TIME:
-            operands.append(self._at(self._rows, operands[0], formula.periods))
+            operands.append(self._at(self._part, operands[0], formula.periods))
             self._note("the earlier period has none", np.isnan(operands[1]) & ~np.isnan(operands[0]))
         with np.errstate(all="ignore"):
             result = _OPERATIONS[formula.name](*operands)
@@ -118,9 +117,9 @@ class _Computation:
         self._note(f"the formula {reason}", undefined)
         return np.where(undefined, np.nan, result)
 
-    def _at(self, rows: Rows, values: Floats, lag: int) -> Floats:
-        time = None if self._rows.time is None else self._rows.time - lag
-        return np.append(values, np.nan)[rows_at(rows, self._rows.instance, time)]
+    def _at(self, part: Part, values: Floats, lag: int) -> Floats:
+        time = None if self._part.time is None else self._part.time - lag
+        return np.append(values, np.nan)[rows_at(part, self._part.instance, time)]
 
     def _note(self, reason: str, rows: Mask) -> None:
         self.reasons[reason] = self.reasons.get(reason, False) | rows

@@ -28,15 +28,17 @@ def date_by_events(parts: Sequence[Part], findings: list[Finding]) -> None:
 
 def _inherited(part: Part, parts: Sequence[Part]) -> Integers | None:
     """Each row's period, or -1. There is none if its events disagree."""
-    assert part.instance is not None
-    offers = []
-    for role, entity, _ in part.item.participants:  # a link takes that of its participants
-        if (periods := _event_periods(entity, parts)) is not None:
-            offers.append(_at(periods, part.members[role]))
-    if not part.item.participants and (periods := _event_periods(part.item.name, parts)) is not None:
-        offers.append(_at(periods, part.instance))  # a further table of the event itself
-    elif not part.item.participants and (periods := _child_periods(part.item.name, parts)) is not None:
-        offers.append(_at(periods, part.instance))
+    name = part.item.name
+    # A link takes the period of its participants, and a further table of an event takes the event's.
+    sources = [
+        (_event_periods(entity, parts), part.members[role]) for role, entity, _ in part.item.participants
+    ]
+    if not sources:
+        own = _event_periods(name, parts)
+        sources = [(_child_periods(name, parts) if own is None else own, part.instance)]
+    offers = [
+        periods[np.minimum(codes, len(periods) - 1)] for periods, codes in sources if periods is not None
+    ]
     if not offers:
         return None
     time: Integers = np.max(offers, axis=0)
@@ -57,25 +59,16 @@ def _child_periods(entity: str, parts: Sequence[Part]) -> Integers | None:
         for other in link.item.participants
     )
     dated = any(part.time is not None for part in parts if part.item.name == entity)
-    return (
-        _periods([(link.members[own.role], link.time) for link, own in roles])
-        if belongs and not dated
-        else None
-    )
+    rows = [(link.members[own.role], link.time) for link, own in roles]
+    return _periods(rows) if belongs and not dated else None
 
 
-def _periods(rows: Sequence[tuple[Integers | None, Integers | None]]) -> Integers | None:
-    """The period of each instance, unless one has several or all have the same."""
-    pairs = [
-        np.stack([instance, time]) for instance, time in rows if instance is not None and time is not None
-    ]
+def _periods(rows: Sequence[tuple[Integers, Integers | None]]) -> Integers | None:
+    """The period of each instance and a last -1 for others, unless one has several or all have the same."""
+    pairs = [np.stack([instance, time])[:, instance >= 0] for instance, time in rows if time is not None]
     if not pairs:
         return None
-    instance, time = np.concatenate([pair[:, pair[0] >= 0] for pair in pairs], axis=1)
-    periods = np.full(instance.max(initial=0) + 1, -1)
+    instance, time = np.concatenate(pairs, axis=1)
+    periods = np.full(instance.max(initial=0) + 2, -1)
     periods[instance] = time
     return periods if (periods[instance] == time).all() and (time != time[:1]).any() else None
-
-
-def _at(periods: Integers, instance: Integers) -> Integers:
-    return np.asarray(np.append(periods, -1)[np.minimum(instance, len(periods))])

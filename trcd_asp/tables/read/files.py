@@ -11,12 +11,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZipFile
 
+import pandas as pd
 import pyarrow as pa
 
 from trcd_asp.errors import InputError, TrcdError
 from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.support.files import decode
-from trcd_asp.tables.read.delimited import Settle, read_delimited
+from trcd_asp.tables.read.delimited import read_delimited
 from trcd_asp.tables.read.sheet import Sheet, frame_sheet, select
 from trcd_asp.tables.read.workbooks import WORKBOOKS, sheet_text
 
@@ -69,7 +70,6 @@ class Folder:
     """Files, by their paths from a folder. A suffix may be left out, and a sheet is `book.xlsx/Sheet`."""
 
     path: Path
-    settle: Settle
 
     def names(self) -> list[str]:
         return sorted(entry.name for entry in self.path.glob("[!.~]*") if table_kind(entry))
@@ -97,8 +97,8 @@ class Folder:
                 return _stata(path, wanted)
             if kind in WORKBOOKS:
                 dialect = Dialect(separator=",", header=dialect.header, skip=dialect.skip)
-                return read_delimited(str(path), sheet_text(path), dialect, self.settle, wanted)
-            return read_delimited(str(path), _text(path, dialect.encoding), dialect, self.settle, wanted)
+                return read_delimited(str(path), sheet_text(path), dialect, wanted)
+            return read_delimited(str(path), _text(path, dialect.encoding), dialect, wanted)
 
 
 @contextmanager
@@ -112,9 +112,8 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except Exception as error:
         form = " as Parquet" * (table_kind(path) in _PARQUET)
-        raise InputError(
-            f"{path}: cannot read it{form}: {getattr(error, 'strerror', None) or error}"
-        ) from None
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: cannot read it{form}: {cause}") from None
 
 
 def _text(path: Path, encoding: str | None) -> bytes:
@@ -136,27 +135,20 @@ def _text(path: Path, encoding: str | None) -> bytes:
 
 
 def _parquet(path: Path, wanted: Collection[str] | None) -> Sheet:
-    import pandas as pd
-    from pyarrow import dataset
+    from pyarrow import dataset, parquet
 
-    partitioning = dataset.partitioning(flavor="hive")
-    files = dataset.dataset(path, partitioning=partitioning)
+    files = dataset.dataset(path, partitioning=(partitioning := dataset.partitioning(flavor="hive")))
     own = [part.physical_schema for part in files.get_fragments()]  # a part may have further columns
     schema = pa.unify_schemas([files.schema, *own], promote_options="permissive")
     names = schema.names
     columns = [names[place] for place in select(names, wanted)]
-    if schema.pandas_metadata:  # only pandas restores its index and its periods
-        frame = pd.read_parquet(path, columns=columns, partitioning=partitioning, schema=schema)
-    else:
-        frame = dataset.dataset(path, schema, partitioning=partitioning).to_table(columns)
-    sheet = frame_sheet(str(path), frame, wanted)
+    table = parquet.read_pandas(path, columns, partitioning=partitioning, schema=schema)
+    sheet = frame_sheet(str(path), table, wanted)
     return replace(sheet, header=(*sheet.header, *(name for name in names if name not in sheet.header)))
 
 
 def _stata(path: Path, wanted: Collection[str] | None) -> Sheet:
     """The codes, and beside them their labels."""
-    import pandas as pd
-
     frame = pd.read_stata(path, convert_categoricals=False)
     # Only by applying labels does pandas tell which column they belong to, and it needs them to differ.
     with pd.io.stata.StataReader(path, columns=[*frame.select_dtypes("number")]) as reader:

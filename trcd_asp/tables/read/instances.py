@@ -55,7 +55,7 @@ def identify(
             place = f"{part.item.name}.{name if name in part.item.names else form.column}"
             findings += (Finding("codes", place, note) for note in notes)
     for entity in keyless:
-        if owners[entity.name][0].instance is None:
+        if (owners[entity.name][0].instance < 0).all():
             _number_rows(owners[entity.name][0], mentions[entity.name])
     for part in links:
         part.instance = _link_instances(part)
@@ -76,11 +76,8 @@ def _mentions(part: Part, file: SchemaFile, owners: Mapping[str, list[Part]]) ->
         ]
         found.append((entity, _Mention(part, role, form, form.column or next(iter(usable), ()))))
     for _, mention in found:
-        if (
-            mention.columns
-            and not mention.form.column
-            and [m.columns for _, m in found].count(mention.columns) > 1
-        ):
+        sharing = [other for _, other in found if other.columns == mention.columns]
+        if mention.columns and not mention.form.column and len(sharing) > 1:
             raise InputError(
                 f"{part.sheet.name}: two participants of {part.item.name} would share the column "
                 f"{mention.columns[0]!r}; give each its own, as in {_long_form(mention)}"
@@ -192,25 +189,16 @@ def _order_ends(part: Part, findings: list[Finding]) -> None:
 
 def _content(part: Part, without: str | None = None) -> Integers:
     """A fingerprint of all that was read from each row, whatever the columns are called."""
-    arrays = _by_values([column.values for column in part.columns.values()])
+    arrays: list[Any] = [column.values for column in part.columns.values()]
+    arrays.sort(key=lambda values: values.view(np.int64).sum())
     arrays += [] if part.time is None else [part.time]
     arrays += [codes for role, codes in sorted(part.members.items()) if role != without]
     return fingerprint(arrays, len(part.sheet))
 
 
-def _by_values(arrays: Sequence[Any]) -> list[Any]:
-    """In an order that their values decide. Plain totals are quicker, and tell most columns apart."""
-    totals = [int(each.view(np.int64).sum()) for each in arrays]
-    if len({*totals}) < len(totals):
-        totals = [int(fingerprint([each], len(each)).sum()) for each in arrays]
-    return [arrays[at] for at in np.argsort(totals, kind="stable")]
-
-
 def _in_order(content: Integers) -> Integers:
     """A code of its own for each row, which does not depend on the order of the rows."""
-    codes = np.empty_like(content)
-    codes[np.argsort(content)] = np.arange(len(content))
-    return codes
+    return np.argsort(np.argsort(content))
 
 
 def _number_rows(part: Part, mentions: list[_Mention]) -> None:

@@ -15,8 +15,6 @@ from trcd_asp.tables.read.sheet import GUARDED_TEXT, Cells, Mask, Sheet
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u2019": "'", "\u2013": "-"})
 """What word processors and web pages make of plain characters."""
 
-_CACHED_ROWS = 16_000
-"""So many stay in the processor's cache."""
 _MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 
@@ -127,12 +125,10 @@ def sorted_names(columns: Iterable[Coded]) -> pa.Array:
 def fingerprint(columns: Sequence[Any], length: int) -> Integers:
     """A number for each row that depends on its 64-bit values alone: an order for rows without keys."""
     state = np.ones(length, np.uint64)
-    for start in range(0, length, _CACHED_ROWS):
-        run = state[start : start + _CACHED_ROWS]
-        for column in columns:
-            run += column[start : start + _CACHED_ROWS].view(np.uint64)
-            run *= _MIXER
-            run ^= run >> _HALF
+    for column in columns:
+        state += column.view(np.uint64)
+        state *= _MIXER
+        state ^= state >> _HALF
     return state.view(np.int64)
 
 

@@ -7,15 +7,13 @@ import pyarrow as pa
 
 from trcd_asp.errors import InputError
 from trcd_asp.tables.read.keys import read_texts
-from trcd_asp.tables.read.numbers import Missing, is_numeric, read_numbers
+from trcd_asp.tables.read.numbers import Missing, read_numbers
 from trcd_asp.tables.read.sheet import Sheet
 
 
 def _axes(sheet: Sheet) -> tuple[str, list[str]]:
     """The column of keys, and the others. A frame's keys are its index, unless that only counts its rows."""
-    counts = (
-        sheet.index == ("index",) and is_numeric(sheet.columns["index"]) and not sheet.header[0].isdecimal()
-    )
+    counts = sheet.numbered and not sheet.header[0].isdecimal()
     keys = sheet.index[0] if sheet.index and not counts else sheet.header[0]
     return keys, [name for name in sheet.columns if name not in (keys, *sheet.index)]
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from trcd_asp.errors import InputError
 from trcd_asp.support.wording import counted
-from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Floats, Integers, Origin
+from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Floats, Integers
 from trcd_asp.tables.read.keys import ranks
 from trcd_asp.tables.read.parts import Part
+from trcd_asp.tables.read.sheet import Mask
 from trcd_asp.tables.read.values import BOOLEAN_LABELS
 
 LEAST_REPEATS = 10
@@ -20,88 +21,46 @@ LEAST_REPEATS = 10
 _FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {"log": np.log, "log1p": np.log1p, "sqrt": np.sqrt}
 
 
-class Rows(NamedTuple):
-    """A part's rows, sorted by time and then instance."""
-
-    instance: Integers
-    time: Integers | None
-    members: dict[str, Integers]
-    columns: dict[str, Column]
-    lifelong: set[str]
-    origin: Origin
-    positions: NDArray[np.int32]
-    """Each row's place in the origin; -1 where several were merged."""
-
-
-class Groups:
-    """The rows of a part that are about the same instance in the same period."""
-
-    def __init__(self, part: Part) -> None:
-        assert part.instance is not None
-        self.part = part
-        slot = part.instance + (0 if part.time is None else part.time * (part.instance.max(initial=0) + 1))
-        self.starts = self.group = np.arange(len(slot))
-        self.order = np.full(len(slot), -1)
-        if slot.max(initial=0) < len(slot):  # if the slots number the rows, they need no sorting
-            self.order[slot] = self.starts
-        if (self.order < 0).any():
-            self.order = np.argsort(slot)
-            opens = np.diff(slot[self.order], prepend=-1) != 0
-            self.starts, self.group = np.flatnonzero(opens), np.cumsum(opens) - 1
-        self.merged = len(self.starts) < len(slot)
-        self.first = self.order[self.starts] if self.merged else self.order
-        self.instance = part.instance[self.first]
-        self.time = None if part.time is None else part.time[self.first]
-
-    def refuse(self, group: int, problem: str, advice: str) -> NoReturn:
-        when = "" if self.time is None else " in one period"
-        rows = self.part.sheet.show(self.order[self.group == group])
-        raise InputError(
-            f"{self.part.sheet.name}: one {self.part.item.name}{when} {problem}:{rows}\n{advice}"
-        )
-
-    def reduce(self, operation: np.ufunc, values: Floats | Integers) -> Floats:
-        return np.asarray(operation.reduceat(values[self.order], self.starts))
-
-
-def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> Rows:
-    groups = Groups(part)
-    if groups.merged:
-        _allow_merge(groups, temporal, findings)
-    members = {role: codes[groups.first] for role, codes in part.members.items()}
+def merge_rows(part: Part, temporal: bool, findings: list[Finding]) -> None:
+    """Leave the part one row for each instance and period, sorted by time and then instance."""
+    group = ranks(*([] if part.time is None else [part.time]), part.instance)
+    sizes = np.bincount(group)
+    part.first = np.empty_like(sizes)
+    part.first[group] = np.arange(len(group))
+    columns = {}
+    if len(sizes) < len(group):
+        _allow_merge(part, group, temporal, findings)
+        columns = {name: _merge(part, group, name) for name in part.columns}
+    part.keep(part.first)
+    part.positions = np.where(sizes > 1, -1, part.sheet.positions[part.first]).astype(np.int32)
     for role, entity, many in part.item.roles:
         if not many:
-            _check_one(groups, [*members.values()] if part.item.symmetric else [members[role]], role, entity)
-    positions = part.sheet.positions[groups.first].astype(np.int32)
-    if groups.merged:
-        positions[np.bincount(groups.group) > 1] = -1
-    rows = Rows(groups.instance, groups.time, members, {}, set(), part.sheet.origin, positions)
-    ordered = np.empty((len(part.columns), len(groups.first)))  # one large array is quicker to get than many
-    cached = np.empty(len(groups.order))
-    for (name, column), values in zip(part.columns.items(), ordered, strict=True):
-        if groups.merged:
-            merged = _merge(groups, name, column)
-        else:
-            cached[:] = column.values  # reading in order first makes reading at random three times as quick
-            merged = replace(column, values=cached.take(groups.first, out=values, mode="clip"))
-        settle(groups, rows, name, merged, temporal, findings)
-    return rows
+            _check_one(part, role, entity)
+    for name, column in (part.columns | columns).items():
+        settle(part, name, column, temporal, findings)
 
 
-def settle(
-    groups: Groups, rows: Rows, name: str, column: Column, temporal: bool, findings: list[Finding]
-) -> None:
-    """Add a merged column to the rows, transformed as declared."""
-    if temporal and _is_lifelong(groups, name, column.values, findings):
-        rows.lifelong.add(name)
-    for transform in groups.part.attributes[name].transform:
-        period = np.zeros_like(rows.instance) if rows.time is None or name in rows.lifelong else rows.time
-        column = replace(column, values=_transform(groups, name, transform, column.values, period))
-    rows.columns[name] = column
+def settle(part: Part, name: str, column: Column, temporal: bool, findings: list[Finding]) -> None:
+    """Give the part a merged column, transformed as declared."""
+    if temporal and _is_lifelong(part, name, column.values, findings):
+        part.lifelong.add(name)
+    for transform in part.attributes[name].transform:
+        column = replace(column, values=_transform(part, name, transform, column.values))
+    part.columns[name] = column
 
 
-def _allow_merge(groups: Groups, temporal: bool, findings: list[Finding]) -> None:
-    part = groups.part
+def _refuse(part: Part, rows: Mask, problem: str, advice: str) -> NoReturn:
+    when, shown = "" if part.time is None else " in one period", part.sheet.show(np.flatnonzero(rows))
+    raise InputError(f"{part.sheet.name}: one {part.item.name}{when} {problem}:{shown}\n{advice}")
+
+
+def _bounds(values: Floats | Integers, group: Integers) -> tuple[Floats, Floats]:
+    """Each group's least and greatest value."""
+    by_group = pd.Series(values).groupby(group)
+    return by_group.min().to_numpy(), by_group.max().to_numpy()
+
+
+def _allow_merge(part: Part, group: Integers, temporal: bool, findings: list[Finding]) -> None:
     undeclared = not all(form.merge for form in part.attributes.values())
     declared = part.section.merge or part.item.symmetric  # a tie may be listed from both its ends
     if not declared and (undeclared or (part.members and not part.attributes)):
@@ -111,56 +70,43 @@ def _allow_merge(groups: Groups, temporal: bool, findings: list[Finding]) -> Non
         )
         if temporal and part.time is None:
             advice += " If they are different periods, name this table's time column with `time`."
-        groups.refuse(int(np.bincount(groups.group).argmax()), "has several rows", advice)
+        _refuse(part, group == np.bincount(group).argmax(), "has several rows", advice)
     for role, codes in part.members.items():
-        if (differ := groups.reduce(np.minimum, codes) != groups.reduce(np.maximum, codes)).any():
-            groups.refuse(int(differ.argmax()), f"has more than one {role}", "Add that column to its `key`.")
-    message = f"{len(groups.order):,} rows were merged into {len(groups.starts):,}, one for each instance"
+        if (differ := np.not_equal(*_bounds(codes, group))).any():
+            _refuse(part, group == differ.argmax(), f"has more than one {role}", "Add that column to `key`.")
+    message = f"{len(group):,} rows were merged into {len(part.first):,}, one for each instance"
     message += " and period" * (part.time is not None)
     findings.append(Finding("merged", part.item.name, message, topic=ASKED_FOR))
 
 
-def _merge(groups: Groups, name: str, column: Column) -> Column:
-    form, values = groups.part.attributes[name], column.values
-    rule = form.merge or groups.part.section.merge or "same"
-    low, high = groups.reduce(np.fmin, values), groups.reduce(np.fmax, values)
+def _merge(part: Part, group: Integers, name: str) -> Column:
+    column, values = part.columns[name], part.columns[name].values
+    rule = part.attributes[name].merge or part.section.merge or "same"
+    low, high = _bounds(values, group)
     if rule == "same" and (low < high).any():
         advice = f"Correct the rows, or give {name!r} another `merge`."
-        groups.refuse(int((low < high).argmax()), f"has different values of {name!r}", advice)
+        _refuse(part, group == (low < high).argmax(), f"has different values of {name!r}", advice)
     if column.labels not in ((), BOOLEAN_LABELS):
-        return replace(column, values=_commonest(groups, values, len(column.labels)))
+        # Of several labels that are as common, the first.
+        counts = pd.Series(values).groupby([group, values]).transform("size").fillna(0).to_numpy()
+        commonest = counts == _bounds(counts, group)[1][group]
+        return replace(column, values=_bounds(np.where(commonest, values, np.nan), group)[0])
     if rule in ("same", "min", "max"):
         return replace(column, values=high if rule == "max" else low)
-    # Adding in the order of the values makes the sum the same for any order of the rows.
-    ordered = values[groups.order]
-    ordered = ordered[np.lexsort((ordered, groups.group))]
-    total = np.add.reduceat(np.nan_to_num(ordered), groups.starts)
-    count = np.add.reduceat(~np.isnan(ordered), groups.starts, dtype=np.int64)
-    merged = total if rule == "sum" else np.clip(total / np.maximum(count, 1), low, high)
-    return Column(np.where(count > 0, merged, np.nan), aggregate=column.aggregate)
+    order = np.argsort(values)  # so that the sum is the same for any order of the rows
+    by_group = pd.Series(values[order]).groupby(group[order])
+    merged = by_group.sum(min_count=1) if rule == "sum" else by_group.mean().clip(low, high)
+    return Column(merged.to_numpy(), aggregate=column.aggregate)
 
 
-def _commonest(groups: Groups, values: Floats, labels: int) -> Floats:
-    """Each group's most common label, and of several the first."""
-    ordered = values[groups.order]
-    known = ~np.isnan(ordered)
-    pairs, counts = np.unique(
-        groups.group[known] * labels + ordered[known].astype(np.int64), return_counts=True
-    )
-    best = np.zeros(len(groups.starts), np.int64)
-    np.maximum.at(best, pairs // labels, counts * labels + labels - 1 - pairs % labels)
-    return np.where(best > 0, labels - 1 - best % labels, np.nan)
-
-
-def _check_one(groups: Groups, ends: list[Integers], role: str, entity: str) -> None:
-    codes = np.concatenate(ends)
-    linked = np.flatnonzero(codes >= 0) % max(len(groups.first), 1)
-    slots = ranks(codes[codes >= 0], *([] if groups.time is None else [groups.time[linked]]))
+def _check_one(part: Part, role: str, entity: str) -> None:
+    codes = np.concatenate([*part.members.values()]) if part.item.symmetric else part.members[role]
+    linked = np.flatnonzero(codes >= 0) % max(len(part.first), 1)
+    slots = ranks(codes[codes >= 0], *([] if part.time is None else [part.time[linked]]))
     counts = np.bincount(slots)
     if len(counts) < len(slots):
-        part = groups.part
-        when = "" if groups.time is None else " of a period"
-        rows = part.sheet.show(groups.first[linked[slots == counts.argmax()]])
+        when = "" if part.time is None else " of a period"
+        rows = part.sheet.show(part.first[linked[slots == counts.argmax()]])
         role = "each end" if part.item.symmetric else role
         raise InputError(
             f'{part.sheet.name}: {role} is declared "one" in {part.item.name}, but one {entity} is in '
@@ -169,26 +115,30 @@ def _check_one(groups: Groups, ends: list[Integers], role: str, entity: str) -> 
         )
 
 
-def _is_lifelong(groups: Groups, name: str, values: Floats, findings: list[Finding]) -> bool:
+def for_life(owners: Integers, values: Floats, instances: Integers) -> Floats:
+    """The one value of each of these instances, from whichever of its rows has it."""
+    lifelong = np.full(instances.max(initial=0) + 1, np.nan)
+    np.fmax.at(lifelong, owners, values)
+    return lifelong[instances]
+
+
+def _is_lifelong(part: Part, name: str, values: Floats, findings: list[Finding]) -> bool:
     """Whether an attribute keeps one value for life, as declared or as the rows plainly show."""
-    part = groups.part
-    if groups.time is None:
+    if part.time is None:
         return True
     known = np.flatnonzero(~np.isnan(values))
-    instance, values = groups.instance[known], values[known]
-    lifelong = np.full(instance.max(initial=0) + 1, np.nan)
-    lifelong[instance] = values
-    changed = lifelong[instance] != values
+    instance, values = part.instance[known], values[known]
+    changed = for_life(instance, values, instance) != values
     if name in part.item.fixed + part.item.final:
         if changed.any():
             own = np.flatnonzero(instance == instance[changed][0])
-            rows = part.sheet.show(groups.first[known[own[np.unique(values[own], return_index=True)[1]]]])
+            rows = part.sheet.show(part.first[known[own[np.unique(values[own], return_index=True)[1]]]])
             mark = "fixed" if name in part.item.fixed else "final"
             raise InputError(f"{part.sheet.name}: {name!r} is declared {mark}, but it changes:{rows}")
         return True
     if changed.any() or not len(values) or values.min() == values.max():
         return False
-    instances = np.count_nonzero(~np.isnan(lifelong))
+    instances = np.count_nonzero(np.bincount(instance))
     if len(values) - instances < max(LEAST_REPEATS, instances / 2):
         return False
     message = (
@@ -199,23 +149,20 @@ def _is_lifelong(groups: Groups, name: str, values: Floats, findings: list[Findi
     return True
 
 
-def _transform(groups: Groups, name: str, transform: str, values: Floats, period: Integers) -> Floats:
+def _transform(part: Part, name: str, transform: str, values: Floats) -> Floats:
     if transform in _FUNCTIONS:
         with np.errstate(divide="ignore", invalid="ignore"):
             result = _FUNCTIONS[transform](values)
         if (undefined := ~np.isfinite(result) & ~np.isnan(values)).any():
-            part = groups.part
-            if part.attributes[name].formula:
+            sheet, form, rows = part.sheet, part.attributes[name], part.first[undefined]
+            if form.formula:
                 problem = f"{name!r} comes to {values[undefined][0]:g}, which has no {transform}"
-                raise InputError(f"{part.sheet.name}: {problem}:{part.sheet.show(groups.first[undefined])}")
-            raise part.sheet.cells(part.attributes[name].column or name).error(
-                f"has no {transform}; choose another transform, or list the value under `missing`",
-                np.isin(np.arange(len(part.sheet)), groups.first[undefined]),
-            )
+                raise InputError(f"{sheet.name}: {problem}:{sheet.show(rows)}")
+            problem = f"has no {transform}; choose another transform, or list the value under `missing`"
+            raise sheet.cells(form.column or name).error(problem, np.bincount(rows) > 0)
         return result
-    import pandas as pd
-
-    by_period = pd.Series(values).groupby(period)
+    lifelong = part.time is None or name in part.lifelong
+    by_period = pd.Series(values).groupby(0 * part.instance if lifelong else part.time)
     if transform == "rank":
         return np.asarray((by_period.rank() - 0.5) / by_period.transform("count"))
     spread = by_period.transform("std", ddof=0)

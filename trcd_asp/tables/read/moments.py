@@ -11,16 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from trcd_asp.errors import InputError
 from trcd_asp.model.formats.schema_file import SchemaFile
 from trcd_asp.tables.dataset import JOINT, Floats, Integers
-from trcd_asp.tables.read.dates import (
-    Stamps,
-    UnreadableDate,
-    looks_like_date,
-    parse_dates,
-    read_zone,
-    to_stamps,
-)
+from trcd_asp.tables.read.dates import Stamps, looks_like_date, parse_dates, read_zone, to_stamps
 from trcd_asp.tables.read.keys import Coded, decoded, read_keys, read_texts
 from trcd_asp.tables.read.numbers import MISSING_WORDS, matching, read_numbers, scan_numbers
 from trcd_asp.tables.read.sheet import Cells, Sheet, fold
@@ -42,25 +36,18 @@ class Times(NamedTuple):
     labels: NDArray[Any] | None = None
     """The times as they are written, where the values would not tell the user which is meant."""
 
-    def labelled(self, sheet: Sheet, columns: Sequence[str]) -> "Times":
-        codes, rows = np.unique(self.codes, return_index=True)
-        texts = read_keys(sheet, columns)
-        names = texts.names.take(texts.codes[rows[codes >= 0]]).to_pylist()
-        return self._replace(labels=np.array([name.replace(JOINT, " ") for name in names], object))
-
 
 def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Times:
     cells = sheet.cells(columns[-1])
     if isinstance(file.period, list | tuple):
-        return _numbered(cells, _listed(sheet, columns, file.period)).labelled(sheet, columns)
+        return _labelled(_numbered(cells, _listed(sheet, columns, file.period)), columns)
     if len(columns) > 1:
         return _spread_over_columns(sheet, columns, file)
     if _are_moments(array := decoded(cells.array)):
         endless = np.isin(pc.year(array).fill_null(0), (1, 9999))  # what databases have for "never"
         return read_dates(cells.only(~endless) if endless.any() else cells, file)
-    if pa.types.is_duration(cells.array.type):
-        coded = Coded.of(cells.array)
-        return _durations(cells, coded.codes, coded.names.to_pandas())
+    if pa.types.is_duration(array.type):
+        return _durations(cells, (coded := Coded.of(array)).codes, coded.names.to_pandas())
     numbers, words = scan_numbers(cells)
     if words is not None and words.sum() <= np.count_nonzero(~np.isnan(numbers)):
         raise cells.error("is not a number like the other times", words)
@@ -70,25 +57,30 @@ def read_moments(sheet: Sheet, columns: Sequence[str], file: SchemaFile) -> Time
     names = texts.names.to_pylist()
     if not file.time_format and _are_seasons(names):
         years = pa.array([name[:4] for name in names]).take(pa.array(texts.codes, mask=texts.codes < 0))
-        return read_dates(replace(cells, array=years), file).labelled(sheet, columns)
+        return _labelled(read_dates(replace(cells, array=years), file), columns)
     if not file.time_format and matching(texts.names, _DURATION).all():
-        return _durations(cells, texts.codes, names)
+        spans = [re.sub(r"^(\d+:\d\d)$", r"\1:00", name.removesuffix(" UTC")) for name in names]
+        return _durations(cells, texts.codes, spans)
     if words is None or file.time_format or any(map(looks_like_date, names[:20])):
         return read_dates(cells, file)
     if pa.types.is_dictionary(cells.array.type) and cells.array.type.ordered:
-        return _numbered(cells, _listed(sheet, columns, cells.array.dictionary.to_pylist())).labelled(
-            sheet, columns
-        )
+        order = cells.array.dictionary.to_pylist()
+        return _labelled(_numbered(cells, _listed(sheet, columns, order)), columns)
     parts = [part for name in names if (part := _NUMBERED.fullmatch(name))]
     if len(parts) == len(names) and len({part[1].casefold() for part in parts}) == 1:
-        return _numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan)).labelled(
-            sheet, columns
-        )
+        return _labelled(_numbered(cells, texts.spread([float(part[2]) for part in parts], np.nan)), columns)
     raise cells.error(
         "is neither a number nor a date; give its time_format, or list every period in order, "
         'as in period = ["spring", "summer", "fall"]',
         words,
     )
+
+
+def _labelled(times: Times, columns: Sequence[str]) -> Times:
+    codes, rows = np.unique(times.codes, return_index=True)
+    texts = read_keys(times.cells.sheet, columns)
+    names = texts.names.take(texts.codes[rows[codes >= 0]]).to_pylist()
+    return times._replace(labels=np.array([name.replace(JOINT, " ") for name in names], object))
 
 
 def _are_moments(array: pa.Array) -> bool:
@@ -97,8 +89,6 @@ def _are_moments(array: pa.Array) -> bool:
 
 def _durations(cells: Cells, codes: Integers, spans: Any) -> Times:
     """Times since a start, or times of one day. With parts of a second, they are numbers of seconds."""
-    if isinstance(spans, list):
-        spans = [re.sub(r"^(\d+:\d\d)$", r"\1:00", span.removesuffix(" UTC")) for span in spans]
     lengths = pd.to_timedelta(spans, errors="coerce")
     seconds = np.asarray(lengths / pd.Timedelta(seconds=1))
     if np.isnan(seconds).any():
@@ -138,11 +128,12 @@ def _texts(texts: Coded) -> Coded:
 
 def _parsed(cells: Cells, texts: Coded, spelling: str | None, file: SchemaFile) -> Times:
     names = [name.replace(JOINT, " ") for name in texts.names.to_pylist()]
-    try:
-        stamps = parse_dates(names, spelling, read_zone(file.timezone)) if names else to_stamps([], None)
-    except UnreadableDate as error:
-        whole = f"(in {names[error.position]!r}) " if JOINT in texts.names[error.position].as_py() else ""
-        raise cells.error(whole + error.problem, texts.codes == error.position) from None
+
+    def fault(at: int, problem: str) -> InputError:
+        whole = f"(in {names[at]!r}) " if JOINT in texts.names[at].as_py() else ""
+        return cells.error(whole + problem, texts.codes == at)
+
+    stamps = parse_dates(names, spelling, read_zone(file.timezone), fault) if names else to_stamps([], None)
     return Times(cells, texts.codes, stamps)
 
 

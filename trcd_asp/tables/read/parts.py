@@ -1,7 +1,7 @@
 """The share of an item that one table holds: which columns it needs, and which rows it keeps."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from trcd_asp.model.formats.schema_file import (
     SchemaFile,
 )
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Integers, PeriodNames
+from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Integers, PeriodNames, Table
 from trcd_asp.tables.read.definitions import Formulas
 from trcd_asp.tables.read.filters import meets
 from trcd_asp.tables.read.keys import read_texts, sorted_names
@@ -25,8 +25,7 @@ from trcd_asp.tables.read.matrix import as_pairs
 from trcd_asp.tables.read.moments import read_moments
 from trcd_asp.tables.read.periods import count_periods
 from trcd_asp.tables.read.sheet import Mask, Sheet
-from trcd_asp.tables.read.sources import Catalogue, Source, Store
-from trcd_asp.tables.read.tidying import tidied
+from trcd_asp.tables.read.sources import Catalogue, Source
 
 
 @dataclass(eq=False)
@@ -41,10 +40,16 @@ class Part:
     """The columns of the item's own table that this table's key matches, if not its key."""
     sheet: Sheet = field(init=False)
     time: Integers | None = None
-    instance: Integers | None = None
+    instance: Integers = field(init=False)
+    """-1 until it is known."""
     members: dict[str, Integers] = field(default_factory=dict)
     """For each role, the participant's instance; -1 where the key is blank."""
     columns: dict[str, Column] = field(default_factory=dict)
+    lifelong: set[str] = field(default_factory=set)
+    first: Integers = field(init=False)
+    """Once rows are merged, a row of the sheet for each."""
+    positions: NDArray[np.int32] = field(init=False)
+    """Then also each row's place in the source; -1 where several were merged."""
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -55,12 +60,15 @@ class Part:
         taken = {self.sheet.find(form.column or name) for name, form in self.attributes.items()}
         return () if column is None or column in taken else (self.item.name,)
 
-    def cluster(self, column: str, positions: NDArray[np.int32]) -> Integers:
-        """A code for the column's value at each of these positions in the source, or -1."""
-        texts = read_texts(self.sheet.cells(column))
-        codes = np.full(self.sheet.positions.max(initial=0) + 2, -1)
-        codes[self.sheet.positions] = texts.among(sorted_names([texts]))
-        return codes[positions]
+    def sourced(self, table: Table, rows: Integers) -> Table:
+        """A table that was made of these rows, with their places and their clusters. -1 is no row."""
+        positions, clusters = np.append(self.positions, np.int32(-1))[rows], {}
+        for column in sorted(self.section.clusters):
+            texts = read_texts(self.sheet.cells(column))
+            codes = np.full(self.sheet.positions.max(initial=0) + 2, -1)
+            codes[self.sheet.positions] = texts.among(sorted_names([texts]))
+            clusters[column] = codes[positions]
+        return replace(table, origin=self.sheet.origin, positions=positions, clusters=clusters)
 
     def drop(self, rows: Mask, reason: str, findings: list[Finding], topic: str = "") -> None:
         """Leave out some rows, and report it."""
@@ -69,10 +77,14 @@ class Part:
         message = f"{share_of_rows(rows.sum(), len(rows))} were left out: {reason}"
         findings.append(Finding("dropped", self.item.name, message, topic=topic))
         self.sheet = self.sheet.keep(~rows)
-        self.time = None if self.time is None else self.time[~rows]
-        self.instance = None if self.instance is None else self.instance[~rows]
-        self.members = {role: codes[~rows] for role, codes in self.members.items()}
-        self.columns = {name: replace(own, values=own.values[~rows]) for name, own in self.columns.items()}
+        self.keep(~rows)
+
+    def keep(self, rows: Mask | Integers) -> None:
+        """Keep what was read from these rows, in this order."""
+        self.time, self.instance = None if self.time is None else self.time[rows], self.instance[rows]
+        self.members = {role: codes[rows] for role, codes in self.members.items()}
+        for name, column in self.columns.items():
+            self.columns[name] = replace(column, values=column.values[rows])
 
 
 def share_of_rows(count: int | np.integer, total: int) -> str:
@@ -81,37 +93,28 @@ def share_of_rows(count: int | np.integer, total: int) -> str:
 
 
 def open_parts(
-    file: SchemaFile, schema: Schema, store: Store, frames: Mapping[str, Any], findings: list[Finding]
+    file: SchemaFile, schema: Schema, catalogue: Catalogue, findings: list[Finding]
 ) -> tuple[list[Part], PeriodNames | None]:
     """Read each table once, keep the rows that count, and give each its period."""
-    sections = file.entities | file.relationships
-    others = {
-        form.table for section in sections.values() for form in section.attributes.values() if form.table
-    }
-    catalogue = Catalogue(
-        store, frames, {name: section.table or name for name, section in sections.items()}, others
-    )
     parts = []
-    for name, section in sections.items():
+    for name, section in (file.entities | file.relationships).items():
         with located(name):
             parts += _find_parts(schema[name], section, catalogue)
     for source in dict.fromkeys(part.source for part in parts):
-        _read([part for part in parts if part.source == source], file)
+        _read([part for part in parts if part.source == source], file, catalogue)
     for part in parts:
         _filter(part, file, findings)
     return parts, _set_times(parts, file, findings)
 
 
-def _read(parts: list[Part], file: SchemaFile) -> None:
+def _read(parts: list[Part], file: SchemaFile, catalogue: Catalogue) -> None:
     """Give their sheet to the parts that share a table."""
     dialect = Dialect(decimal=file.decimal)
     for stated in filter(None, [file.dialect, *(part.section.dialect for part in parts)]):
         dialect = stated.over(dialect)
-    store, table = parts[0].source
     matrix = any(isinstance(part.section, RelationshipSection) and part.section.matrix for part in parts)
     wanted = None if matrix else {name for part in parts for name in _named_columns(part, file)}
-    sheet = store.read(table, wanted, dialect)
-    sheet = tidied(replace(sheet, dialect=dialect.over(sheet.dialect)))
+    sheet = catalogue.read(parts[0].source, wanted, dialect)
     if matrix:
         sheet = as_pairs(sheet, file.missing or ())
     for part in parts:
@@ -168,7 +171,7 @@ def _filter(part: Part, file: SchemaFile, findings: list[Finding]) -> None:
     for name, form in part.attributes.items():
         part.sheet.cells(form.column or name)
     findings += (Finding("dropped", part.item.name, note) for note in part.sheet.notes)
-    kept = np.ones(len(part.sheet), bool)
+    part.instance, kept = np.full(len(part.sheet), -1), np.ones(len(part.sheet), bool)
     for column, condition in part.section.where.items():
         kept &= meets(part.sheet.cells(column), condition, file)
     part.drop(~kept, "they do not meet `where`", findings, ASKED_FOR)
@@ -190,14 +193,19 @@ def _time_columns(part: Part, file: SchemaFile) -> tuple[str, ...]:
     return tuple(found)
 
 
+def refuse_untimed(time: Sequence[str], period: object, sheets: Sequence[Sheet]) -> None:
+    """Where no table has a time, nothing may ask for one."""
+    if time:
+        hint = suggest(time[0], list(dict.fromkeys(name for sheet in sheets for name in sheet.header)))
+        raise InputError(f"no table has the time column {' and '.join(map(repr, time))}{hint}")
+    if period is not None:
+        raise InputError("`period` needs `time`, the name of the time column")
+
+
 def _set_times(parts: list[Part], file: SchemaFile, findings: list[Finding]) -> PeriodNames | None:
     timed = {part: columns for part in parts if (columns := _time_columns(part, file))}
     if not timed:
-        if file.time:
-            names = list(dict.fromkeys(name for part in parts for name in part.sheet.header))
-            raise InputError(f"no table has the time column {file.time[0]!r}{suggest(file.time[0], names)}")
-        if file.period is not None:
-            raise InputError("`period` needs `time`, the name of the time column")
+        refuse_untimed(file.time, file.period, [part.sheet for part in parts])
         return None
     moments = [read_moments(part.sheet, columns, file) for part, columns in timed.items()]
     times, period_names = count_periods(moments, file.period, findings)

@@ -59,12 +59,11 @@ def count_periods(
     if len(labels := [sheet.labels for sheet in sheets if sheet.labels is not None]) == len(sheets):
         names = np.concatenate(labels)
     years = names.dtype == float and ((names >= 1500) & (names < 2200)).all()
-    named = PeriodNames(
-        counts[earliest].astype(np.int32), names[earliest], "" if years else sheets[0].cells.name
-    )
+    unit = "" if years else sheets[0].cells.name
     sizes = [len(sheet.values.wall if isinstance(sheet.values, Stamps) else sheet.values) for sheet in sheets]
     pieces = np.split(counts, np.cumsum(sizes)[:-1])
-    return [np.append(piece, -1)[sheet.codes] for sheet, piece in zip(sheets, pieces, strict=True)], named
+    periods = [np.append(piece, -1)[sheet.codes] for sheet, piece in zip(sheets, pieces, strict=True)]
+    return periods, PeriodNames(counts[earliest].astype(np.int32), names[earliest], unit)
 
 
 def _date_names(stamps: Stamps, period: Period) -> NDArray[Any]:
@@ -154,14 +153,14 @@ def _count_dates(sheet: Times, stamps: Stamps, period: Period) -> Integers:
 def _report_gaps(periods: Integers, findings: list[Finding]) -> None:
     steps = np.diff(periods)
     if len(periods) == 1:
-        findings.append(Finding("time", "time", "all rows are in one period, so no lag can be tested"))
+        message = "all rows are in one period, so no lag can be tested"
     elif len(steps) and steps.min() > 1:
         advice = "the times are irregular, so list them in order as `period`, or set a longer one"
         if (step := np.gcd.reduce(steps)) > 1:
             advice = f"if {step:,} of them make one step, set `period` accordingly"
-        findings.append(
-            Finding("time", "time", f"no two periods are adjacent, so no lag can be tested; {advice}")
-        )
+        message = f"no two periods are adjacent, so no lag can be tested; {advice}"
     elif skipped := int((steps - 1).sum()):
         message = f"{skipped:,} of {periods[-1] + 1:,} periods have no rows; no lag reaches across such a gap"
-        findings.append(Finding("time", "time", message))
+    else:
+        return
+    findings.append(Finding("time", "time", message))

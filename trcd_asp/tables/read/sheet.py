@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.tables.dataset import Integers, Origin
 
 Mask = NDArray[np.bool_]
+ForeignKey = tuple[list[str], str, list[str]]
+"""Some columns, and the table and the columns that they refer to."""
 
 SHOWN_ROWS = 4
 UNNAMED = "Unnamed: "
@@ -35,9 +38,7 @@ def select(header: Iterable[str], wanted: Collection[str] | None) -> list[int]:
     """The places in a header of the columns that a wanted name may mean. None wants every named one."""
     folded = None if wanted is None else set(map(fold, wanted))
     return [
-        place
-        for place, name in enumerate(header)
-        if (name.strip() if folded is None else fold(name) in folded)
+        at for at, name in enumerate(header) if (name.strip() if folded is None else fold(name) in folded)
     ]
 
 
@@ -58,10 +59,13 @@ class Sheet:
     """The columns that were a DataFrame's index."""
     value_labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
     """For a column of codes, the labels that some of them have."""
-    tidy: bool = False
-    """Whether the rows without data have been left out."""
     notes: tuple[str, ...] = ()
     """What the user should know of how it was read."""
+
+    @property
+    def numbered(self) -> bool:
+        """Whether its index only numbers the rows."""
+        return self.index == ("index",) and pa.types.is_integer(self.columns.get("index", pa.nulls(0)).type)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -104,17 +108,13 @@ class Sheet:
         kept = {name: array for name, array in self.columns.items() if name not in wide or name in needed}
         columns = {name: pa.concat_arrays([array] * len(waves)) for name, array in kept.items()}
         columns[time] = pa.concat_arrays([pa.repeat(label, len(self)) for label in waves])
-        value_labels = dict(self.value_labels)
+        labels = dict(self.value_labels)
         for name in dict.fromkeys(name for wave in waves.values() for name in wave):
             own = [self.codes(wave[name]) if name in wave else None for wave in waves.values()]
             columns[name] = joined([cells.array if cells else pa.nulls(len(self)) for cells in own])
-            value_labels[name] = {
-                code: label for cells in own if cells for code, label in cells.labels.items()
-            }
+            labels[name] = {code: label for cells in own if cells for code, label in cells.labels.items()}
         positions = np.tile(self.positions, len(waves))
-        return replace(
-            self, header=(*columns,), columns=columns, positions=positions, value_labels=value_labels
-        )
+        return replace(self, header=(*columns,), columns=columns, positions=positions, value_labels=labels)
 
     @property
     def origin(self) -> Origin:
@@ -178,21 +178,17 @@ def _plain(cell: pa.Scalar) -> str:
 def joined(arrays: Sequence[pa.Array]) -> pa.Array:
     """Columns one below the other. Values of mixed kinds become text."""
     try:
-        table = pa.concat_tables(
-            [pa.table([array], ["all"]) for array in arrays], promote_options="permissive"
-        )
+        table = pa.concat_tables([pa.table({"all": each}) for each in arrays], promote_options="permissive")
     except pa.ArrowException:
         return to_array([value for array in arrays for value in array.to_pylist()])
     return table["all"].combine_chunks()
 
 
-def to_array(values: Any, blanks: bool = True) -> pa.Array:
+def to_array(values: Any) -> pa.Array:
     """A Series or list as one Arrow array. Values of mixed kinds become text."""
     try:
-        array = pa.array(values, from_pandas=blanks)
+        array = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):
-        import pandas as pd
-
         array = pa.array(pd.Series(values, dtype=object).map(str, na_action="ignore"), from_pandas=True)
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
@@ -204,25 +200,15 @@ def is_frame(source: object) -> bool:
 
 def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
     """A frame's columns, and its index, which is called `index` unless it has a name."""
-    import pandas as pd
-
     try:
-        if isinstance(frame, np.ndarray | pd.Series):
-            frame = pd.DataFrame(frame)
-        if not isinstance(frame, pd.DataFrame):
-            if hasattr(frame, "collect_schema") and not hasattr(frame, "to_arrow"):  # a lazy frame
-                frame = frame.collect()
-            table = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
-            if not table.schema.pandas_metadata:
-                header = tuple(table.column_names)
-                columns = {header[at]: table[at].combine_chunks() for at in select(header, wanted)}
-                return Sheet(name, header, columns, np.arange(len(table)))
-            frame = table.to_pandas(integer_object_nulls=True)
+        if hasattr(type(frame), "collect_schema"):  # polars
+            frame = frame.lazy().collect().to_arrow()
+        if not isinstance(frame, np.ndarray | pd.Series | pd.DataFrame):
+            frame = pa.table(frame).to_pandas(types_mapper=_kept_in_arrow)
+        frame = pd.DataFrame(frame)
     except (ValueError, TypeError, AttributeError):
-        kind = type(frame).__name__
-        raise InputError(
-            f"{name} must be a pandas DataFrame, a polars or Arrow table, or a 2-D array, not a {kind}"
-        ) from None
+        kinds = "a pandas DataFrame, a polars or Arrow table, or a 2-D array"
+        raise InputError(f"{name} must be {kinds}, not a {type(frame).__name__}") from None
     named = [(str(label), series) for label, series in frame.items()]
     unnamed = ["index"] if frame.index.nlevels == 1 else [f"level_{n}" for n in range(frame.index.nlevels)]
     index = frame.index.set_names([own or name for own, name in zip(frame.index.names, unnamed, strict=True)])
@@ -230,21 +216,21 @@ def frame_sheet(name: str, frame: Any, wanted: Collection[str] | None) -> Sheet:
     named += [(str(label), index.get_level_values(label)) for label in levels]
     header = tuple(label.encode(errors="replace").decode() for label, _ in named)
     columns = {}
-    for place in select(header, wanted):
-        label = header[place]
+    for at in select(header, wanted):
         try:
-            columns[label] = _series_array(named[place][1])
+            columns[header[at]] = _series_array(named[at][1])
         except UnicodeEncodeError as error:
-            raise InputError(
-                f"{name}, column {label!r}: {error.object!r} is not valid Unicode text"
-            ) from None
+            problem = f"{error.object!r} is not valid Unicode text"
+            raise InputError(f"{name}, column {header[at]!r}: {problem}") from None
     return Sheet(name, header, columns, np.arange(len(frame)), index=tuple(map(str, levels)))
 
 
+def _kept_in_arrow(kind: pa.DataType) -> Any:
+    """Only pandas knows its own types, such as periods."""
+    return None if isinstance(kind, pa.ExtensionType) else pd.ArrowDtype(kind)
+
+
 def _series_array(series: Any) -> pa.Array:
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiub":
-        values = series.to_numpy()
-        return to_array(values, blanks=bool(np.isnan(values).any()))  # far quicker than Arrow seeks them
     if str(series.dtype) == "category" and series.dtype.categories.dtype.kind == "O":  # such as intervals
         return to_array(series.array.map(str, na_action="ignore"))
     return to_array(series.array.to_timestamp() if str(series.dtype).startswith("period") else series)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trcd_asp.errors import InputError
+from trcd_asp.model.formats.schema_file import Dialect
 from trcd_asp.support.wording import listed
 from trcd_asp.tables.dataset import Floats
 from trcd_asp.tables.read.keys import decoded
@@ -26,11 +27,9 @@ _SUMMARIES = pa.array(
 )
 
 
-def tidied(sheet: Sheet) -> Sheet:
+def tidied(sheet: Sheet, stated: Dialect) -> Sheet:
     """The sheet without such rows, and with a note on the summaries."""
-    if sheet.tidy:
-        return sheet
-    sheet = replace(sheet.keep(_filled(sheet)), tidy=True)
+    sheet = replace(sheet.keep(_filled(sheet)), dialect=stated.over(sheet.dialect))
     try:
         summaries = _labelled_summaries(sheet)
         summaries[-1:] |= not summaries.any() and _ends_in_sums(sheet)

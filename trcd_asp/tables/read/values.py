@@ -1,7 +1,8 @@
 """An attribute's column as what it is: numbers, booleans or labels."""
 
+import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 import pyarrow as pa
@@ -17,13 +18,14 @@ from trcd_asp.tables.read.numbers import MISSING_WORDS, UNIT, Missing, matching,
 from trcd_asp.tables.read.sheet import Cells, Mask, Sheet
 
 BOOLEAN_LABELS = ("false", "true")
+FEW_LABELS = 12
+"""A column with more different ones is not drafted as a category."""
 MOST_LABELS = 100
 """A column with more is taken for names or free text, unless it is declared a category."""
 
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y"), 1.0) | dict.fromkeys(("false", "f", "no", "n"), 0.0)
-WITH_UNIT = rf"[-+(<>~≈]? ?(?:{UNIT})? ?[-(]?\d[\d.,:' ]*\D{{0,8}}"
+_WITH_UNIT = rf"[-+(<>~≈]? ?(?:{UNIT})? ?[-(]?\d[\d.,:' ]*\D{{0,8}}"
 _MEASURED = r"(?:\D{1,8}[^\w-])?\d[\d.,:'/ ]*(?:\D{1,8}\d*){0,3}"
-_AMOUNT = r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[$€£¥%]|\([\d.,]+\)|-?\d+[.,]\d+ ?[^\d+-]{1,8}"
 _CLOCK = r"\d+:\d\d[\d:.]*"
 _AS_LABELS = 'if the column holds labels, give the attribute type = "category", or pass a Categorical'
 
@@ -81,9 +83,7 @@ def _read(
     values, words = scan_numbers(cells, missing, compared=bool(missing))
     if words is None:
         if (infinite := np.isinf(values)).any():
-            raise cells.error(
-                'is infinite; to read it as a missing value, set missing = ["inf", "-inf"]', infinite
-            )
+            raise cells.error('is infinite; if it means no value, set missing = ["inf", "-inf"]', infinite)
         return values + 0.0 if (values == 0).any() else values, ()  # adding makes -0.0 a plain 0.0
     if kind == "number" or words.sum() <= np.count_nonzero(~np.isnan(values)):
         raise cells.error(f"is not a number; correct it, or list it under `missing`; {_AS_LABELS}", words)
@@ -92,16 +92,10 @@ def _read(
 
 def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[str, ...]]:
     """A column that is mostly words, if it is safe to take them for booleans or labels."""
-    if pa.types.is_temporal(decoded(cells.array).type) or (
-        len(texts.names) > 12 and all(map(looks_like_date, texts.names[:5].to_pylist()))
-    ):
-        raise cells.error(
-            "it holds dates or times, which cannot be an attribute; name it as `time`, or leave it out"
-        )
-    # The more different texts there are, the less it takes to suspect that they are numbers.
-    few, varied = len(texts.names) <= 10, 2 * len(texts.names) > len(words)
-    pattern = (_AMOUNT if few else WITH_UNIT) + ("|" + (_CLOCK if few else _MEASURED)) * varied
-    if matching(texts.names, pattern).mean() > 0.5:
+    dated = len(texts.names) > FEW_LABELS and all(map(looks_like_date, texts.names[:5].to_pylist()))
+    if dated or pa.types.is_temporal(decoded(cells.array).type):
+        raise cells.error("it holds dates or times, not an attribute; name it as `time`, or leave it out")
+    if _are_amounts(texts.names, len(words)):
         raise cells.error(
             f"is not a plain number; remove units and signs around the digits, or leave it out; {_AS_LABELS}",
             words,
@@ -122,6 +116,16 @@ def _undeclared(cells: Cells, texts: Coded, words: Mask) -> tuple[Floats, tuple[
                 texts.spread([name == names[1] for name in texts.names.to_pylist()], False),
             )
     return _labels(texts.rename(pa.array([spellings[_word(name)][0] for name in texts.names.to_pylist()])))
+
+
+def _are_amounts(names: pa.Array, rows: int) -> bool:
+    """Whether different texts are numbers in one unit. A few that recur lose nothing as labels."""
+    varied = 2 * len(names) > rows
+    if len(names) <= FEW_LABELS:
+        return varied and bool(matching(names, _CLOCK).all())
+    units = Counter(re.sub(r"[-\d.,]", "", name) for name in names.to_pylist())
+    alike = 2 * max(units.values()) > len(names)
+    return alike and bool(matching(names, _WITH_UNIT + f"|{_MEASURED}" * varied).mean() > 0.5)
 
 
 def _word(label: str) -> str:

@@ -51,17 +51,11 @@ def _written(column: tuple[Any, ...]) -> list[Any]:
     """Whole numbers without a point, errors as they are shown, and times without their drift."""
     from python_calamine import CellError
 
-    cells = list(column)
-    times = {at: cell for at, cell in enumerate(cells) if isinstance(cell, datetime | time | timedelta)}
-    rounded = {at: _to_the_second(cell) for at, cell in times.items()}
-    for at, cell in enumerate(cells):
-        if isinstance(cell, float) and cell.is_integer():
-            cells[at] = int(cell)
-        elif isinstance(cell, CellError):
-            cells[at] = cell.value
-    if None in rounded.values():  # parts of a second are meant
-        return cells
-    return [rounded.get(at, cell) for at, cell in enumerate(cells)]
+    times = [cell for cell in column if isinstance(cell, datetime | time | timedelta)]
+    rounded = {cell: _to_the_second(cell) for cell in times}
+    rounded = {} if None in rounded.values() else rounded  # parts of a second are meant
+    cells = (cell.value if isinstance(cell, CellError) else rounded.get(cell, cell) for cell in column)
+    return [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells]
 
 
 def _to_the_second(cell: Any) -> Any:
