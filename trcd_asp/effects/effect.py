@@ -84,7 +84,7 @@ def effect(
         reason = "it runs along a mutual edge, whose two directions no regression tells apart"
         first = replace(first, estimates=Estimates((Figures(),) * len(first.steps), reason=reason), rivals=())
     notes = [*_notes(plans[0][1], compared[0], first, mutual)]
-    if isinstance(source, Result):
+    if isinstance(source, Result) and not first.rivals:
         notes += _doubts(plans[0][1], source)
     if len(plans) > 1 and first.identified and first.estimates.informative:
         notes.append("Open directions change it little. The intervals span the answers under all of them.")

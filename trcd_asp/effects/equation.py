@@ -69,6 +69,7 @@ class Equation:
         self.space = self._space(self.frame, groupings)
         self._basis = orthonormal(self.space.matrix(self.held))
         self.fit = fitted(self.space, self.recipe, self.terms, self._basis, self._specified.link)
+        self._noises = [*self.fit.noise], [*self.fit.reduced]
 
     def refitted(self, outputs: Floats) -> Fit:
         """Its terms on other outputs."""
@@ -118,9 +119,7 @@ class Equation:
             names = ", ".join(map(short, self.recipe.causes))
             raise Unidentified(f"the data hold no variation of {names} apart from what must be held fixed")
         weights = self.fit.weights(gradient)
-        influences, exposed = (
-            map(self.influence, weights, each) for each in (self.fit.noise, self.fit.reduced)
-        )
+        influences, exposed = (map(self.influence, weights, each) for each in self._noises)
         return Quantity(value, tuple(influences), tuple(exposed))
 
     def influence(self, weights: Floats, noise: Floats) -> Influence:

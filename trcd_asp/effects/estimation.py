@@ -1,8 +1,8 @@
 """The effect under one model: a design for each delay, its figures, and the checks on it."""
 
+from collections import defaultdict
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
 
 import numpy as np
 
@@ -37,6 +37,7 @@ class Estimator:
         self._assigned: Group = (plan.x,)
         self._method = ""
         self._used: dict[Equation, str] = {}
+        self._propagations: dict[Scheme, Propagation] = {}
         self._checks: list[Check] = []
         self._imputation: Imputation | None = None
         self._since_start: dict[int, Figure] = {}
@@ -154,7 +155,7 @@ class Estimator:
             found = self._imputation.mean(self._imputation.since >= delay)
             return found, found, Quantity()
         if plan.reaches(delay) and plan.scheme:
-            return self._impulse.kinds([delay])
+            return self._propagation(plan.scheme).kinds([delay])
         if plan.reaches(delay):
             recipe = plan.single(delay)
         elif self._learned and delay:
@@ -167,36 +168,35 @@ class Estimator:
 
     def _lasting(self, first: Quantity | None) -> Kinds:
         """A push adds up its delays. A treatment that is set stays there, and stops following its causes."""
-        plan, delays = self._plan, range(self._plan.after + 1)
-        held, linked = self._contrast.start is not None, plan.crosses_links(plan.after)
-        cut = held and any(effect == plan.x.owner for _, effect in plan.routes.dependencies)
-        if not plan.scheme and (cut or (held and sum(map(plan.reaches, delays)) > 1)):
-            equations = [self._study.equation(each, UNLINKED) for each in plan.sequence()]
-            found = iterated([*map(self._use, equations)], self._contrast, self._rows)
+        plan, scheme, x = self._plan, self._plan.scheme, self._plan.x
+        delays, held = range(plan.after + 1), self._contrast.start is not None
+        routed, linked = [*filter(plan.reaches, delays)], plan.crosses_links(plan.after)
+        cut = held and any(effect == x.owner for _, effect in plan.routes.dependencies)
+        if not scheme and held and (cut or len(routed) > 1):
+            equations = [self._use(self._study.equation(each, UNLINKED)) for each in plan.sequence()]
+            found = iterated(equations, self._contrast, self._rows)
             return (found,) if linked else (found, found, Quantity())
-        passed = [delay for delay in delays if plan.scheme and plan.reaches(delay)]
-        parts: list[Kinds] = []
-        if plan.scheme and any(passed):
-            scheme = plan.scheme.without(plan.x.owner) if cut else plan.scheme
-            if not linked and not plan.lifelong and self._impulse.curved:
-                parts.append(self._propagation(scheme.repeated(), repeated=True).kinds([plan.after]))
-            else:
-                passed = passed[1:] if first else passed
-                parts.append((self._propagation(scheme) if cut else self._impulse).kinds(passed))
-        else:
-            passed = []
+        passed = [delay for delay in routed if delay or not first] if scheme else []
+        sums = defaultdict[Scheme, list[int]](list)
+        if scheme and passed and self._propagation(scheme).curved and not (linked or plan.lifelong):
+            passed = routed  # through curves, the changes do not add up
+            sums[scheme.repeated().holding(x.owner, plan.after if held else 0)] = [plan.after]
+        elif scheme:
+            for delay in passed:  # a treatment in the past is free between its last setting and the outcome
+                last = delay if x.path.lag else plan.after
+                sums[scheme.holding(x.owner, last) if cut else scheme].append(delay)
+        parts = [self._propagation(each).kinds(some) for each, some in sums.items()]
         parts += [self._step(delay, first) for delay in delays if delay not in passed]
         return tuple(sum(each, Quantity()) for each in zip(*parts, strict=False))
 
-    @cached_property
-    def _impulse(self) -> Propagation:
-        assert self._plan.scheme
-        return self._propagation(self._plan.scheme)
-
-    def _propagation(self, scheme: Scheme, repeated: bool = False) -> Propagation:
-        stages = [(self._use(self._study.equation(recipe, self._form)), age) for recipe, age in scheme.stages]
-        self._method = scheme.method
-        return Propagation(self._study.test.frames, self._plan, stages, self._contrast, self._rows, repeated)
+    def _propagation(self, scheme: Scheme) -> Propagation:
+        if scheme not in self._propagations:
+            stages = [(self._use(self._study.equation(each, self._form)), age) for each, age in scheme.stages]
+            frames, self._method = self._study.test.frames, scheme.method
+            self._propagations[scheme] = Propagation(
+                frames, self._plan, stages, self._contrast, self._rows, scheme.repeats
+            )
+        return self._propagations[scheme]
 
     def _standardised(self, equation: Equation) -> Quantity:
         return standardised(self._use(equation), self._contrast, self._rows)

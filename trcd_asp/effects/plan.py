@@ -50,10 +50,12 @@ class Recipe(NamedTuple):
     """Whether its noise may reach later values of its regressors, so that instances bring Nickell's bias."""
     lingering: bool = False
     """Whether that noise also spans several periods, so that the bias cannot be corrected."""
+    sharing: Group = ()
+    """Further variables that its rows must hold, so that several regressions have the same rows."""
 
     @property
     def variables(self) -> Group:
-        return self.effect, *self.causes, *self.given, *self.instruments
+        return self.effect, *self.causes, *self.given, *self.instruments, *self.sharing
 
     def __str__(self) -> str:
         parts = {"on": self.causes, "given": self.given, "with the instruments": self.instruments}
@@ -69,16 +71,18 @@ class Scheme(NamedTuple):
     """Causes first."""
     stages: tuple[tuple[Recipe, int], ...]
     """Each with the periods since the change, causes first."""
+    repeats: bool = False
 
-    def without(self, attribute: Variable) -> "Scheme":
-        """For an attribute that is held, and so stops following its causes."""
-        return self._replace(stages=tuple(each for each in self.stages if each[0].effect != attribute))
+    def holding(self, attribute: Variable, last: int) -> "Scheme":
+        """For an attribute that is held up to the `last` age, and until then does not follow its causes."""
+        stages = ((recipe, age) for recipe, age in self.stages if recipe.effect != attribute or age > last)
+        return self._replace(stages=tuple(stages))
 
     def repeated(self) -> "Scheme":
         """For a change that is made in every period, and so may be anywhere at any age."""
         recipes = sorted({recipe for recipe, _ in self.stages}, key=self.order.index)
         ages = range(max(age for _, age in self.stages) + 1)
-        return self._replace(stages=tuple((recipe, age) for age in ages for recipe in recipes))
+        return self._replace(stages=tuple((recipe, age) for age in ages for recipe in recipes), repeats=True)
 
 
 class Plan:
@@ -163,7 +167,7 @@ class Plan:
         recipes, past = [], Group()
         for x, joining in zip(found.x, found.stages, strict=True):
             recipe = Recipe(self.y, (x,), (*past, *joining), found.method or "", traits=found.traits)
-            recipes.append(recipe._replace(dynamic=True, lingering=True))
+            recipes.append(recipe._replace(dynamic=True, lingering=True, sharing=(*found.x, *found.given)))
             past = (*recipe.given, x)
         return recipes
 

@@ -30,8 +30,11 @@ class Quantity:
     """The error of random signs."""
 
     def __add__(self, other: "Quantity") -> "Quantity":
-        parts = zip(vars(self).values(), vars(other).values(), strict=True)
-        return Quantity(*(own + others for own, others in parts))
+        influences, exposed = (
+            _merged(self.influences + other.influences),
+            _merged(self.exposed + other.exposed),
+        )
+        return Quantity(self.value + other.value, influences, exposed, self.simulation + other.simulation)
 
     def __sub__(self, other: "Quantity") -> "Quantity":
         negated = tuple(each._replace(weights=-each.weights) for each in other.influences)
@@ -57,3 +60,12 @@ class Quantity:
             weights[number, part.space.frame.rows] = part.weights
             noise[number, part.space.frame.rows] = part.noise
         return float(np.abs(np.linalg.eigvals(weights @ weights.T @ (noise @ noise.T))).max() ** 0.5)
+
+
+def _merged(parts: tuple[Influence, ...]) -> tuple[Influence, ...]:
+    """Those on the same noise of one regression become one."""
+    merged: dict[int, Influence] = {}
+    for part in parts:
+        same = merged.get(id(part.noise))
+        merged[id(part.noise)] = part._replace(weights=same.weights + part.weights) if same else part
+    return tuple(merged.values())

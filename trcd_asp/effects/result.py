@@ -119,7 +119,7 @@ class Estimates(NamedTuple):
             f"Where {', '.join(self.directions)}:" if self.directions else "",
             f"  not identified: {self.reason}" if self.reason and self.directions else "",
             _table([("after", *kinds), *steps]),
-            _table([("since start", "effect"), *since]) if since else "",
+            "\n" + _table([("since start", "effect"), *since]) if since else "",
         )
 
 

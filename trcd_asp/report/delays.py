@@ -1,4 +1,4 @@
-"""An effect over the delay, with its interval."""
+"""An effect over the delay, or over the time since the treatment started, with its interval."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from trcd_asp.effects.result import Effect, Figures
+from trcd_asp.effects.result import IMPUTATION, Effect, Figures
 from trcd_asp.report.styles import BLUE, GREEN, GREY, ORANGE, SLATE
 
 if TYPE_CHECKING:
@@ -37,11 +37,14 @@ def plot_effect(effect: Effect, form: str) -> bytes:
     import matplotlib as mpl
     from matplotlib.figure import Figure
 
-    effects = [effect, *effect.other_labels]
+    plots = [(_plot, each) for each in (effect, *effect.other_labels) if each.method != IMPUTATION]
+    plots += [(_plot_since_start, effect)] if effect.since_start else []
     with mpl.rc_context(_SETTINGS):
-        canvas = Figure(figsize=(7.2, 0.5 + 3.6 * len(effects)), layout="constrained")
-        for panel, each in zip(canvas.subfigures(len(effects), squeeze=False)[:, 0], effects, strict=True):
-            _plot(panel, each)
+        canvas = Figure(figsize=(7.2, 0.5 + 3.6 * len(plots)), layout="constrained")
+        for panel, (plot, each) in zip(
+            canvas.subfigures(len(plots), squeeze=False)[:, 0], plots, strict=True
+        ):
+            plot(panel, each)
         handles, labels = canvas.axes[0].get_legend_handles_labels()
         if handles:
             canvas.legend(handles, labels, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
@@ -62,17 +65,37 @@ def _plot(panel: "SubFigure", effect: Effect) -> None:
             shift = (index - 1) * apart * (len(steps) <= MOST_BARS)
             label = f"{kind}: {_KINDS[kind][0]}" if linked else None
             _series(axes, [delay + shift * linked for delay in range(len(steps))], steps, kind, label)
-        axes.axhline(0, color=GREY, linewidth=1, zorder=1)
         axes.set(xlim=(-0.5, len(steps) - 0.5), visible=known)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.tick_params(colors=SLATE)
+        _frame(axes)
     row[0].set_xticks(range(0, last + 1, next(each for each in (1, 2, 5, 10, 20) if last <= 12 * each)))
     row[0].set_xlabel(f"{period}s after a change that lasts one {period}" if last else "with no delay")
-    unit = effect.glossary.unit(effect.y).replace(" SD", " in SD")
-    row[0].set_ylabel(fill(f"mean change{unit}", 36) + "\nwith its 95% interval")
+    row[0].set_ylabel(_measure(effect))
     if last:
         row[1].set_xticks([0], ["lasting"])
         row[1].set(xlabel=f"made in\nevery {period}", facecolor="#f1f3f4")
+
+
+def _plot_since_start(panel: "SubFigure", effect: Effect) -> None:
+    """The leads stand on a grey ground, before the start."""
+    panel.suptitle(fill(f"{effect.reading}, among the treated", 88), x=0.01, ha="left", fontsize=10.5)
+    axes, times = panel.subplots(), [*effect.since_start]
+    _series(axes, times, [*map(Figures, effect.since_start.values())], "targeted", None)
+    axes.axvspan(times[0] - 0.5, -0.5, color="#f1f3f4", zorder=0)
+    axes.set(xlabel=f"{effect.glossary.period}s since the start", ylabel=_measure(effect))
+    axes.set_xlim(times[0] - 0.5, times[-1] + 0.5)
+    axes.locator_params("x", integer=True, min_n_ticks=1)
+    _frame(axes)
+
+
+def _frame(axes: "Axes") -> None:
+    axes.axhline(0, color=GREY, linewidth=1, zorder=1)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(colors=SLATE)
+
+
+def _measure(effect: Effect) -> str:
+    unit = effect.glossary.unit(effect.y).replace(" SD", " in SD")
+    return fill(f"mean change{unit}", 36) + "\nwith its 95% interval"
 
 
 def _title(effect: Effect, known: bool) -> str:
