@@ -10,7 +10,7 @@ from trcd_asp.errors import InputError, resolve_name
 from trcd_asp.tables.dataset import Data
 
 TEST_NAMES = ("adaptive", "linear", "nonlinear", "paper")
-KINDS = ("instance", "own trend", "period", "neighbour", "trend", "cycle", "break", "factor")
+KINDS = ("instance", "own trend", "period", "neighbour", "trend", "cycle", "break", "level", "factor")
 """Of context."""
 
 

@@ -49,6 +49,8 @@ def _contexts(
     search, chosen = equations.selection(effect), score.chosen[effect]
     for place in sorted(chosen):
         term = equations.gram.terms[place]
+        if term.kind in ("level", "reading"):
+            yield "level", term.kind, 0, ""
         if term.kind in DETERMINISTIC:
             gain = max(search[chosen - {place}].deviance - search[chosen].deviance, 0)
             p_value = float(chdtrc(equations.gram.ranks[place], gain))

@@ -15,6 +15,7 @@ from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.stats.criterion import Chosen, Selection
 from trcd_asp.stats.equations import Equations
+from trcd_asp.stats.levels import LevelRivals, may_be_noisy
 from trcd_asp.stats.order_search import Node, OrderSearch
 from trcd_asp.stats.settings import KNOTS, RIVAL_MARGIN
 from trcd_asp.stats.terms import distinct_values
@@ -61,6 +62,10 @@ class ScoreSearch:
         """Each effect's best terms, given the order."""
         for equations, some in starts.items():
             self.chosen |= equations.grown(some, self._earlier, nonlinear=test.form != "linear")
+        noisy = {y for y, family in self.families.items() if may_be_noisy(family.equations, y)}
+        for y, (_, equations, *_) in self.families.items():
+            single = equations.without_twins(y, self.chosen[y], self._earlier[y])
+            self.chosen[y] = LevelRivals(equations, y, self._earlier[y]).best(single, noisy)
 
         self.pairs: dict[Dependency, Dependency] = {}
         """Each candidate adjacency, read towards its later end."""

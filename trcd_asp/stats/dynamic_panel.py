@@ -19,8 +19,9 @@ import numpy as np
 from trcd_asp.model.paths import Path, Step, Variable, own_path
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, group_basis
 from trcd_asp.stats.criterion import Criterion
+from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.lag_sums import LagSums
-from trcd_asp.stats.least_squares import slices, whitening
+from trcd_asp.stats.least_squares import coefficients, whitening
 from trcd_asp.stats.settings import HORIZON, RANK_TOLERANCE, ROUNDS, ROWS_PER_COLUMN
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import line
@@ -32,21 +33,14 @@ def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
     variables, frame = sorted({*variables}), space.frame
     if INSTANCE not in space.groupings or not any(each.path.lag for each in variables):
         return space
-    series = [each for each in dict.fromkeys(map(_undated, variables)) if len(frame[each].values)]
+    undated = dict.fromkeys(each for x in variables for each in (_undated(x), x.owner) if each.path.base == frame.item)
+    series = [each for each in undated if len(frame[each].values)]
     own_pasts = (each._replace(path=own_path(frame.item, 1)) for each in series if each.canonical)
-    lagged = [
-        each
-        for each in dict.fromkeys([*variables, *own_pasts])
-        if each.path.lag and _undated(each) in series and len(frame[each].values)
-    ]
-    if not lagged:
+    lagged = [each for each in dict.fromkeys([*variables, *own_pasts]) if each.path.lag and len(frame[each].values)]
+    if not (series and lagged):
         return space
     now, past = (space.blocks(map(line, some)) for some in (series, lagged))
-    places = dict(zip(series, slices(now), strict=True))
-    readings = np.zeros((sum(map(len, past)), sum(map(len, now))))
-    for each, at in zip(lagged, slices(past), strict=True):
-        original = _undated(each)
-        readings[at, places[original]] = frame[each].scaling @ np.linalg.pinv(frame[original].scaling)
+    readings = np.concatenate([_reading(frame, each, series) for each in lagged])
     lags = np.repeat([each.path.lag for each in lagged], [*map(len, past)])
 
     model = _Autoregression(readings, lags, _hat_weights(space, int(lags.max())))
@@ -56,6 +50,22 @@ def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
     scaling = whitening(lines @ lines.T, len(frame))
     responses = (scaling @ loadings).T @ scaling @ lines
     return space.corrected(lambda columns: columns @ responses.T @ shocks)
+
+
+def _reading(frame: Frame, lagged: Variable, series: Sequence[Variable]) -> Floats:
+    """A lagged variable as a weighted sum of what the series were, on the same instance's earlier row.
+
+    Its path does not say: one that leaves the instance and goes back in time may return to it, or not.
+    """
+    before = frame.before(lagged.path.lag)
+    rows = np.flatnonzero(before >= 0)
+    own = np.concatenate([np.full(len(frame[each].values), each.owner == lagged.owner) for each in series])
+    weights = np.zeros((len(frame[lagged].values), len(own)))
+    if own.any() and len(rows):
+        inputs = np.concatenate([frame[each].values for each in series if each.owner == lagged.owner])
+        inputs = inputs[:, before[rows]]
+        weights[:, own] = coefficients(frame[lagged].values[:, rows], inputs - inputs.mean(axis=1, keepdims=True))
+    return weights
 
 
 class _Moments(NamedTuple):
@@ -99,7 +109,7 @@ class _Autoregression:
         that is not needed would only carry its noise into every response.
         """
         moments = _Moments(past @ past.T, now @ past.T, now @ now.T)
-        inputs = [np.flatnonzero((self._lags == 1) & (each != 0)) for each in self._readings.T]
+        inputs = [np.flatnonzero(each)[:0] if not each.any() else each.argmax()[None] for each in np.abs(self._readings.T) * (self._lags == 1)]
         price = Criterion.bic(free, 1).price(len(past))
         for _ in range(2 * ROUNDS):
             slopes, loadings, cross = self._solve(moments, inputs)

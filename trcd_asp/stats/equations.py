@@ -17,7 +17,7 @@ from trcd_asp.stats.nuisance import CONTEXTS
 from trcd_asp.stats.offers import Offers, Residuals
 from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, RANK_TOLERANCE, ROUNDS
 from trcd_asp.stats.space import Space
-from trcd_asp.stats.terms import Term, flags, line
+from trcd_asp.stats.terms import GUESSES, Term, flags, line
 from trcd_asp.tables.dataset import Floats
 
 MOST_COLUMNS = 10_000
@@ -80,8 +80,25 @@ class Equations:
         self._selections = {key: each for key, each in self._selections.items() if key[0] != effect}
 
     def reading(self, variables: Callable[[Variable], object]) -> Allowed:
-        """Allows the terms whose variables are all allowed."""
-        return lambda place: all(map(variables, self.gram.terms[place].variables))
+        """Allows the terms whose variables are all allowed. A guess serves only the fit that made it."""
+        terms = self.gram.terms
+        return lambda at: terms[at].kind not in GUESSES and all(map(variables, terms[at].variables))
+
+    def without_twins(self, effect: Variable, chosen: Chosen, allowed: set[Variable]) -> Chosen:
+        """Paths that all but agree wherever both lead somewhere are one cause. Its other paths are taken out
+        of `allowed`. The simplest stays, unless another is better by the price of a line."""
+        search = self.selection(effect)
+        for cause in self.variables_in(chosen):
+            twins = [z for z in self._near_twins(cause) if z in allowed] if cause in allowed else []
+            if len(twins) > 1:
+                allowed.difference_update(twins)
+                rest = Chosen(filter(self.reading(allowed.__contains__), chosen))
+                fits = {z: search.polished(self.reading({*allowed, z}.__contains__), rest) for z in twins}
+                enough = min(map(search.cost, fits.values())) + self.criterion.base
+                kept = next(z for z in twins if search.cost(fits[z]) < enough)
+                chosen = fits[kept]
+                allowed.add(kept)
+        return chosen
 
     def variables_in(self, chosen: Chosen) -> list[Variable]:
         return [*dict.fromkeys(each for place in sorted(chosen) for each in self.gram.terms[place].variables)]
@@ -161,6 +178,18 @@ class Equations:
         enough = [np.count_nonzero(self.frame[each].present) >= FEWEST_ROWS for each in self.variables]
         first: list[int] = ((same & enough) | np.eye(len(same), dtype=bool)).argmax(axis=1).tolist()
         return first
+
+    def _near_twins(self, cause: Variable) -> list[Variable]:
+        """With the cause itself, from the shortest path, and then from the one that is most often filled."""
+        own, twins = self.frame[cause], []
+        for z in self.variables:
+            if (z.owner, z.path.lag) == (cause.owner, cause.path.lag) and own.is_number:
+                both = own.present & self.frame[z].present
+                pair = np.concatenate([own.values, self.frame[z].values])[:, both]
+                if len(pair) == 2 and both.sum() >= FEWEST_ROWS:
+                    first, second = (orthonormal(each[None] - each.mean()) for each in pair)
+                    twins += [z] if np.square(first @ second.T).sum() > 1 - HARDLY else []
+        return sorted(twins, key=lambda z: (z.path.hops, self._absent[z]))
 
     def _aliases(self, causes: Collection[Variable]) -> dict[Variable, Variable]:
         first: dict[int, int] = {}

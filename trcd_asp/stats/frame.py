@@ -134,17 +134,21 @@ class Frame:
         """The frame of those rows on which none of these variables is missing."""
         return self.where(np.logical_and.reduce([self[each].usable for each in variables]))
 
-    def earlier(self, columns: Floats) -> Floats:
-        """Each instance's values one period before, and 0 where that row is not in the frame."""
+    def before(self, lag: int) -> Integers:
+        """For each row, the place of its instance's row so many periods earlier, or -1 if it has none here."""
 
         def positions() -> Integers:
-            slots = self.time * (int(self.instance.max(initial=0)) + 1) + self.instance
-            wanted = slots - (int(self.instance.max(initial=0)) + 1)
+            instances = int(self.instance.max(initial=0)) + 1
+            slots = self.time * instances + self.instance
+            wanted = slots - lag * instances
             found = np.searchsorted(slots, wanted)
             return np.where(slots[found] == wanted, found, -1)
 
-        before = self.keep("earlier", positions)
-        return np.where(before >= 0, columns.take(before, axis=1), 0)
+        return self.keep(("before", lag), positions)
+
+    def earlier(self, columns: Floats) -> Floats:
+        """Each instance's values one period before, and 0 where that row is not in the frame."""
+        return np.where(self.before(1) >= 0, columns.take(self.before(1), axis=1), 0)
 
     def _standardise(self, aggregate: Aggregate) -> Regressor:
         present = ~np.isnan(aggregate.values[0])

@@ -6,7 +6,6 @@ whether their mean predicts the residuals.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, group_c
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.least_squares import leverage, orthonormal, residuals, whitening
+from trcd_asp.stats.pasts import smoothed_pasts
 from trcd_asp.stats.settings import FEWEST_ROWS, RANK_TOLERANCE
 from trcd_asp.stats.source import neighbour_paths
 from trcd_asp.stats.space import Space
@@ -64,14 +64,14 @@ def choose_groupings(
     if kinds is not None:
         return dict.fromkeys(ordered(each for each in options if each.kind in kinds))
     found: dict[Grouping, float | None] = {}
-    while options := [each for each in options if each not in found]:
+    while options := [each for each in options if each not in (*found, *ordered(found))]:
         space = Space(frame, ordered(found))
         before = _fits(space, equations)
         evidence, best = min((_evidence(space, equations, before, each), each) for each in options)
         if evidence.p_value >= level:
             break
         found[best] = evidence.p_value
-    return {each: found[each] for each in ordered(found)}
+    return {each: found.get(each) for each in ordered(found)}
 
 
 def _evidence(
@@ -85,8 +85,6 @@ def _evidence(
         return min((_lasting(space, y, equations[y], fit) for y, fit in before.items()), default=_Evidence())
     if option != OWN_TREND:
         return _f_test(before, _fits(wider, equations))
-    if INSTANCE not in space.groupings:
-        return _Evidence()
     # Without its own last value, any persistent series would seem to have a trend.
     pasts = {y: y._replace(path=own_path(y.path.base, 1)) for y in equations}
     equations = {y: [*dict.fromkeys([*terms, line(pasts[y])])] for y, terms in equations.items()}
@@ -97,7 +95,7 @@ def _evidence(
         or Space(frame, wider.groupings).free < len(frame) / 2 - frame.time[-1]
     ):
         return _Evidence()
-    rivals = [Space(frame, each.groupings) for each in (space, wider)]
+    rivals = [Space(frame, ordered([*space.groupings, each])) for each in (INSTANCE, OWN_TREND)]
     # The correction adds noise, so the trends must also win by Akaike's criterion, without it and with it.
     plain, trending = (_fits(each, equations) for each in rivals)
     if _f_test(plain, trending, least=2) == _Evidence():
@@ -132,24 +130,10 @@ def _lasting(space: Space, target: Variable, terms: Sequence[Term], fit: _Fit) -
     """The score test, under White's variance, of the earlier means of the target and of its lagged causes."""
     frame = space.frame
     lagged = (z.owner for term in terms for z in term.variables if z.path.lag and not z.path.linked)
-    means = [frame.keep((_lasting, z), partial(_earlier_means, frame, z)) for z in sorted({target, *lagged})]
+    means = [smoothed_pasts(frame, z, 1)[0] for z in sorted({target, *lagged})]
     causes = orthonormal(residuals(space.absorb(np.concatenate(means)), fit.basis))
     noise = orthonormal(fit.left)
     weights = leverage(noise) / max(len(noise), 1)
     scores = whitening((causes * weights) @ causes.T, 1 / len(frame)) @ causes @ noise.T
     statistic = float(np.vdot(scores, scores))
     return _Evidence(float(chdtrc(scores.size, statistic)), -statistic) if scores.size else _Evidence()
-
-
-def _earlier_means(frame: Frame, target: Variable) -> Floats:
-    """Of each row's instance, less the periods' means. One more value of 0 shrinks a mean of few."""
-    table = frame.table
-    whole = frame.frames.on(frame.item, np.flatnonzero(np.isin(table.instance, table.instance[frame.rows])))
-    values = np.nan_to_num(frame[target].standardised(whole.aggregate(target).values))
-    values = Space(whole, (PERIOD,)).absorb(values) * whole[target].present
-    order = np.argsort(whole.instance, kind="stable")
-    first = np.searchsorted(whole.instance[order], whole.instance[order])
-    before = values[:, order].cumsum(axis=1) - values[:, order]
-    means = np.empty_like(values)
-    means[:, order] = (before - before[:, first]) / (np.arange(len(order)) - first + 1)
-    return means[:, np.searchsorted(whole.rows, frame.rows)]

@@ -52,6 +52,10 @@ KEPT_ROWS = 2 / 3
 HARDLY = 0.05
 """A cause with a smaller share of its variance within groups is also judged between them."""
 
+SLOW = 0.75
+"""A slow level's evidence loses so much weight with each period. That is the Kalman filter's for a random walk
+whose steps have a twelfth of the noise's variance. Anything quicker passes for the effect's own past."""
+
 RIVAL_MARGIN = 3.0
 """A graph whose criterion is within this of the best is a rival."""
 

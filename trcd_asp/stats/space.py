@@ -24,7 +24,12 @@ class Space:
         """The linear map that gives what is added to columns against Nickell's bias."""
 
     def __getitem__(self, term: Term) -> Floats:
-        within = self.frame.keep((self.groupings, term), lambda: self.absorb(self._raw(term)))
+        within = self.frame.keep((self.groupings, term), lambda: self.absorb(self.raw(term)))
+        return within if self.correction is None else within + self.correction(within)
+
+    def within(self, columns: Floats) -> Floats:
+        """Any columns on the frame's rows, as they stand in this space."""
+        within = self.absorb(columns)
         return within if self.correction is None else within + self.correction(within)
 
     def blocks(self, terms: Iterable[Term]) -> list[Floats]:
@@ -33,7 +38,7 @@ class Space:
         if self.groupings:
             new = [term for term in terms if not self.frame.holds((self.groupings, term))]
             if len(new) > 1:
-                raw = [*map(self._raw, new)]
+                raw = [*map(self.raw, new)]
                 within = self.absorb(np.concatenate(raw))
                 for term, at in zip(new, slices(raw), strict=True):
                     self.frame.keep((self.groupings, term), within[at].copy)
@@ -49,7 +54,7 @@ class Space:
         other.correction = correction
         return other
 
-    def _raw(self, term: Term) -> Floats:
+    def raw(self, term: Term) -> Floats:
         """A row with no value gets its group's mean. The overall mean would show the group's effect."""
         values, present = columns(self.frame, term), is_present(self.frame, term)
         for grouping in self.groupings if present is not None else ():

@@ -5,6 +5,7 @@ cubic one of Hastie, Tibshirani and Friedman, The Elements of Statistical Learni
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -31,16 +32,27 @@ Kind = Literal[
     "shift",  # of the level; detail: the first period after it
     "mean",  # of a variable in each row's group; detail: the grouping
     "factor",  # a hidden one, now and a period before; detail: its `Scores`
+    "level",  # a slow hidden one of the effect; detail: its `Guess`
+    "reading",  # what other variables say of the level behind a noisy cause; detail: its `Guess`
 ]
 
 DETERMINISTIC = {"trend": "trend", "wave": "cycle", "season": "cycle", "shift": "break"}
 """The kinds that are functions of time alone, each with the name of its context."""
+
+GUESSES = ("level", "reading")
 
 CALENDAR = {"hour": ("h", 24), "weekday": ("D", 7), "month": ("M", 12)}
 """Each cycle of the calendar: numpy's unit, and how many of those it has."""
 
 Curve = Callable[[Floats], Floats]
 """From the values of one column to several columns."""
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """A column for something hidden, on the rows of one frame."""
+
+    values: Floats
 
 
 class Term(NamedTuple):
@@ -98,6 +110,8 @@ def columns(frame: Frame, term: Term, at: Mapping[Variable, Floats] | None = Non
             return np.asarray(inputs[0] * (frame.time >= term.detail))
         case "memory":
             return frame.earlier(inputs[0])
+        case "level" | "reading":
+            return np.asarray(term.detail.values)
         case "mean":
             codes = group_codes(frame, term.detail)
             assert codes is not None
