@@ -85,6 +85,8 @@ def _evidence(
         return min((_lasting(space, y, equations[y], fit) for y, fit in before.items()), default=_Evidence())
     if option != OWN_TREND:
         return _f_test(before, _fits(wider, equations))
+    if wider.free < len(space.frame) / 2 - space.frame.time[-1]:
+        return _Evidence()
     # Without its own last value, any persistent series would seem to have a trend.
     pasts = {y: y._replace(path=own_path(y.path.base, 1)) for y in equations}
     equations = {y: [*dict.fromkeys([*terms, line(pasts[y])])] for y, terms in equations.items()}

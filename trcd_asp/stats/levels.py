@@ -85,9 +85,11 @@ class LevelRivals:
     def _levels(self, terms: Sequence[Term]) -> list[Term]:
         """The slopes b are fitted in turn with the levels that they give: extended least squares."""
         space, lines = self._gram.space, [term for term in terms if term.kind == "line"]
-        own = smoothed_pasts(self._frame, self._effect, SLOW)[:, 0]
-        causes = [smoothed_pasts(self._frame, term.variables[0], SLOW) for term in lines]
-        pasts = np.concatenate([own[:, None][:, :0], *causes], axis=1)
+        variables = [self._effect, *(term.variables[0] for term in lines)]
+        smoothed = np.concatenate(
+            [np.hstack([smoothed_pasts(self._frame, z, decay) for z in variables]) for decay in (SLOW, 1)]
+        )
+        own, pasts = smoothed[:, 0], smoothed[:, 1:]
         inputs = np.concatenate([space.matrix(dict.fromkeys([*lines, *terms])), self._gram.held])
         levels = np.zeros_like(own)
         for _ in range(ROUNDS):
