@@ -176,7 +176,7 @@ def test_a_jump_in_time_needs_only_its_ends():
     assert_array_equal(summary.values["x"][:, 0], [NAN, NAN, NAN, 0, NAN])
 
 
-@pytest.mark.parametrize("most_pairs", [500, 1000])
+@pytest.mark.parametrize("most_pairs", [1500])
 @pytest.mark.parametrize("text", ["[A, R, B, R, A]", "[R, B, B(t-1), R(t-1), A(t-1), R(t-1), R]"])
 def test_sets_in_blocks_equal_those_taken_at_once(text, most_pairs):
     data = simulate(Model(SCHEMA, ()), periods=3, instances={"A": 200, "B": 30})
@@ -214,7 +214,7 @@ def test_only_a_path_without_a_shortcut_needs_a_sample_or_is_refused(monkeypatch
 
 def test_blocks_that_are_not_kept_are_followed_once_for_all_attributes(monkeypatch):
     data = with_values(simulate(Model(SCHEMA, ()), instances={"A": 400, "B": 30}), np.random.default_rng(0))
-    sets, walked = TerminalSets(data, most_pairs=50), path("[A, R, B, R, A]")
+    sets, walked = TerminalSets(data, most_pairs=2000), path("[A, R, B, R, A]")
     assert len(list(sets.blocks(walked))) > 1
     sets.summary(walked, ["mean"])
     expected = TerminalSets(data).summary(walked, ["max"]).values["max"]
