@@ -1,185 +1,251 @@
-"""The report in headless Chromium. No test may cause a console message or a request."""
+"""The report in Chromium and Firefox, on a desktop and on a phone. None may cause a message or a request."""
 
 import json
 import os
+import re
 import shutil
-from pathlib import Path
+import time
+import unicodedata
+from functools import cache
+from io import BytesIO
 
-import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 
 import trcd_asp as trcd
+from tests.report.browsers import BROWSERS
+from tests.report.shops import shops
 from tests.samples import noise
-from trcd_asp.model.notation import parse_dependency
 
-NAMES = ["</script><b>x", '<img src="y" onerror="alert(1)">', "a &amp; $content", "<!-- größe", "w" * 90]
+DESKTOP, PHONE = (1280, 800), (390, 720)
+on_both_screens = pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+NAMES = ["</script><b>x", '<img src="y" onerror="alert(1)">', "a &amp; {{ 7*7 }}", "<!-- größe"]
+NAMES += ["w" * 90 + "1", "w" * 90 + "2"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+class Reader:
+    """What a reader does and sees."""
+
+    def __init__(self, browser):
+        self.browser = browser
+
+    def each(self, selector, expression):
+        return self.browser.value(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map((e) => {expression})"
+        )
+
+    def texts(self, selector):
+        return self.each(selector, "e.textContent.replace(/\\s+/g, ' ').trim()")
+
+    def boxes(self, selector):
+        return self.each(selector, "e.getBoundingClientRect().toJSON()")
+
+    def sees(self, selector):
+        """Whether the first of these lies on the screen, whole and under nothing else."""
+        found = self.each(
+            selector,
+            """(({ left, top, right, bottom }) => right <= innerWidth && bottom <= innerHeight
+                && e.contains(document.elementFromPoint(left + 3, top + 3)))(e.getBoundingClientRect())""",
+        )
+        return found[:1] == [True]
+
+    def has_focus(self, selector):
+        return any(self.each(selector, "e === document.activeElement"))
+
+    def click(self, selector):
+        self.browser.value(
+            f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'center'}})"
+        )
+        box = self.each(selector, "e.getClientRects()[0]?.toJSON()")[0]
+        self.browser.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def tabs_to(self, selector):
+        for presses in range(1, 40):
+            self.browser.press("Tab")
+            if self.has_focus(selector):
+                return presses
+        pytest.fail(f"Tab never reaches {selector}")
+
+    def comes_to_see(self, selector):
+        """A browser scrolls a moment after it navigates."""
+        return soon(lambda: self.sees(selector))
+
+    def comes_to(self, selector):
+        """Whether it fills the middle of the screen. Back may lead to its top, or to where it was left."""
+        middle = "e.contains(document.elementFromPoint(innerWidth / 2, innerHeight / 2))"
+        return soon(lambda: any(self.each(selector, middle)))
+
+    def fits(self):
+        return self.browser.value("document.documentElement.scrollWidth <= innerWidth")
+
+
+def soon(condition):
+    return any(condition() or time.sleep(0.05) for _ in range(200))
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request, tmp_path_factory):
+    if not (program := shutil.which(request.param)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{request.param} is not installed")
+    with BROWSERS[request.param](program, tmp_path_factory.mktemp("profile")) as driven:
+        yield driven
 
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Open the report on a result, or else a page of this text."""
-    page, file, noticed = browser.new_page(offline=True), tmp_path / "report.html", []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda what: noticed.append(str(what)))
-    page.on("request", lambda request: request.url == file.as_uri() or noticed.append(request.url))
+    def open_page(text, screen=DESKTOP, name="report.html"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        browser.open((tmp_path / name).as_uri(), *screen)
+        return Reader(browser)
 
-    def open_report(source, width=1300):
-        file.write_text(source, encoding="utf-8") if isinstance(source, str) else trcd.save(source, file)
-        assert file.stat().st_size < 5_000_000
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto(file.as_uri())
-        return page
-
-    yield open_report
-    page.close()
+    yield open_page
+    noticed, browser.noticed[:] = [*browser.noticed], []
     assert noticed == []
 
 
-def lahman(folder):
-    return trcd.learn(trcd.write_example("lahman", folder), hops=2, lag=1, test="linear")
+@cache
+def report():
+    return trcd.to_html(shops()[1], focus="sales")
 
 
-def panel(_=None):
-    price, sales, stock = noise(0, 3, 30, 20)
-    for time in range(1, 30):
-        price[time] += 0.7 * price[time - 1]
-        sales[time] += 0.3 * sales[time - 1] - price[time - 1]
-    frame = pd.DataFrame({"price": price.ravel(), "sales": sales.ravel(), "stock": (stock + sales).ravel()})
-    frame = frame.assign(year=1990 + frame.index // 20, shop=frame.index % 20)
-    return trcd.learn(trcd.load_data(frame, time="year", key="shop"))
-
-
-def hundred(_):
-    values = noise(0, 300, 100)
-    for time in range(1, 300):
-        values[time] += 0.5 * values[time - 1] + np.linspace(-0.45, 0.45, 100) * np.roll(values[time - 1], 1)
-    values[:, 50:] += 0.5 * values[:, :50]
-    frame = pd.DataFrame(values).add_prefix("x").assign(t=range(300))
-    return trcd.learn(trcd.load_data(frame, time="t"), lag=1, test="linear", context=[])
-
-
-def drawn(page):
-    """How many edges the graph holds."""
-    return page.evaluate(
-        "[...document.querySelectorAll('.edge')].flatMap(e => e.dataset.edges.split(' ')).length"
+@on_both_screens
+def test_the_first_screen_answers(visit, screen):
+    reader = visit(report(), screen)
+    assert all(map(reader.sees, ["h1", ".scope", ".claim", ".range", ".trust", ".badge"])) and reader.fits()
+    assert re.fullmatch(
+        r"1 more visit .* sales by about [\d,]+ euros in the same year\.", reader.texts(".claim")[0]
     )
 
 
-@pytest.mark.parametrize("learn", [lahman, panel, hundred])
-def test_a_reader_chooses_an_edge_and_an_outcome_and_filters(learn, visit, tmp_path):
-    result = learn(tmp_path / "tables")
-    page, edges = visit(result), result.dependencies
-    detail = page.locator("#detail")
-    assert drawn(page) == page.locator("#list .entry").count() == len(edges)
-
-    page.locator(".edge").last.dispatch_event("click")
-    edge = next(each for each in edges if each.notation == detail.locator("code").inner_text())
-    assert result.glossary.reading(edge.dependency.cause) in detail.locator("h2").inner_text()
-    assert f"{edge.slope.estimate:+.3g}" in detail.locator(".size").inner_text()
-    assert detail.locator(".plot circle").count() == len(result.relations[edge.dependency].bins)
-    detail.get_by_text("Every test and rule").click()
-    assert str(edge.trial) in detail.inner_text()
-
-    outcome = next(each.dependency.effect for each in edges if each.oriented)
-    page.get_by_label("Outcome").first.select_option(str(outcome))
-    causes = [each for each in edges if each.oriented and each.dependency.effect == outcome]
-    assert detail.locator(".interval").count() == len(causes)
-
-    detail.get_by_text("Overview").click()
-    page.get_by_label("Strength").fill("0.5")
-    strong = [each for each in edges if each.strength >= 0.5]
-    assert 0 < drawn(page) == len(strong) < len(edges)
-    page.get_by_role("checkbox", name=strong[0].kind, exact=True).uncheck()
-    left = [each for each in strong if each.kind != strong[0].kind]
-    assert drawn(page) == page.locator("#list .entry").count() == len(left)
+@on_both_screens
+def test_a_cause_leads_to_its_own_causes_and_back_and_forward_follow(visit, screen):
+    reader = visit(report(), screen)
+    reader.click("#answer .onward")
+    assert reader.comes_to_see(":target .claim") and reader.sees(":target .trail")
+    assert reader.texts(":target .trail") == ["sales ← visits"]
+    reader.click(":target .aside a")
+    assert reader.comes_to_see("#answer .card:target .claim")
+    reader.browser.travel(-1)
+    assert reader.comes_to("#others :target")
+    reader.browser.travel(-1)
+    assert reader.comes_to("#answer") and not reader.texts(":target")
+    reader.browser.travel(+1)
+    assert reader.comes_to("#others :target")
+    reader.click(":target .trail a")
+    assert reader.comes_to_see("#answer .claim")
 
 
-def test_the_keyboard_alone_chooses_and_filters(visit):
-    page = visit(panel())
-
-    def tab_to(selector):
-        for _ in range(40):
-            page.keyboard.press("Tab")
-            if page.locator(f"{selector}:focus").count():
-                return
-        pytest.fail(f"Tab never reaches {selector}")
-
-    before = drawn(page)
-    tab_to("#past")
-    page.keyboard.press("Space")
-    assert drawn(page) == before - 2
-    tab_to(".edge")
-    page.keyboard.press("Enter")
-    assert page.locator("#detail .plot").is_visible() and page.locator(".edge.chosen:focus").count() == 1
-    tab_to(".node")
-    page.keyboard.press("Space")
-    assert page.locator("#detail h2").inner_text().startswith("What affects")
-    page.keyboard.press("Escape")
-    assert page.locator("#detail h2").inner_text() == "The main findings"
+@on_both_screens
+def test_the_keyboard_reaches_the_evidence_and_escape_keeps_the_focus(visit, screen):
+    reader, press = visit(report(), screen), lambda key: reader.browser.press(key)
+    assert reader.tabs_to(".evidence > summary") <= 8
+    press("Enter")
+    assert reader.tabs_to(".rules > summary") == 1
+    press("Space")
+    for closed in (".rules", ".evidence"):
+        assert reader.texts(f"{closed}[open]")
+        press("Escape")
+        assert not reader.texts(f"{closed}[open]") and reader.has_focus(f"{closed} > summary")
+    reader.tabs_to("a.box:not(.focus)")
+    press("Enter")
+    assert reader.comes_to_see(":target .claim") and reader.has_focus(":target")
 
 
-def test_names_stay_text_and_fit_a_narrow_screen(visit):
+def test_the_map_shows_what_its_filters_say_also_after_back(visit):
+    reader = visit(report())
+    kinds = reader.each(".arrow .line", "e.dataset.kind")
+    assert len(kinds) == len({each.attributes for each in shops()[1].dependencies if not each.own_past})
+    reader.click(f"input[value='{kinds[0]}']")
+    left = len(kinds) - kinds.count(kinds[0])
+    assert len(reader.texts(".arrow")) == left
+    assert reader.texts("#shown") == [f"{left} of {len(kinds)} links: without “{kinds[0]}”."]
+    visit("<!DOCTYPE html><meta charset=utf-8><link rel=icon href=data:,>elsewhere", name="other.html")
+    reader.browser.travel(-1)
+    assert soon(lambda: reader.texts(".arrow"))
+    ticked = reader.each("#filters input:checked", "e.value")
+    assert reader.each(".arrow .line", "e.dataset.kind") == [each for each in kinds if each in ticked]
+    for kind in {*kinds} - {*ticked}:
+        reader.click(f"input[value='{kind}']")
+    assert len(reader.texts(".arrow")) == len(kinds) and reader.texts("#shown") == [""]
+    reader.click(".box:not(.focus)[href]")
+    assert reader.comes_to_see(":target .claim")
+
+
+def test_paper_shows_every_outcome_and_any_filter_and_leaves_the_page_as_it_was(visit):
+    reader = visit(report())
+    reader.click("input[value='Direction unknown']")
+    before = reader.each("details", "e.open")
+    paper = "".join(each.extract_text() for each in PdfReader(BytesIO(reader.browser.pdf())).pages)
+    printed = "".join(unicodedata.normalize("NFKC", paper).split())
+    for text in reader.texts(".claim, #shown"):
+        assert text and text.replace(" ", "") in printed
+    assert "Everytestandrule" not in printed
+    assert soon(lambda: reader.each("details", "e.open") == before)
+
+
+@on_both_screens
+def test_no_label_of_a_chart_is_cut_or_covers_another(visit, screen):
+    reader = visit(report(), screen)
+    reader.click(".evidence > summary")
+    plot = "#answer .card:first-of-type .link:first-of-type .plot"
+    assert all(re.fullmatch(r"\d\d,\d00,000", each) for each in reader.texts(f"{plot} .y-ticks span"))
+    (card,), labels = reader.boxes("#answer .card:first-of-type"), reader.boxes(f"{plot} span, {plot} svg")
+    assert len(labels) > 6 and reader.fits() and apart(labels)
+    assert all(card["left"] < each["left"] and each["right"] < card["right"] for each in labels)
+
+
+def apart(boxes):
+    return all(
+        one["right"] <= other["left"] + 4 or other["right"] <= one["left"] + 4
+        or one["bottom"] <= other["top"] + 4 or other["bottom"] <= one["top"] + 4
+        for place, one in enumerate(boxes)
+        for other in boxes[:place]
+    )  # fmt: skip
+
+
+@cache
+def odd_names():
     values = noise(0, 400, len(NAMES))
     values[:, -1] += values[:, :-1].sum(axis=1)
-    page = visit(trcd.learn(pd.DataFrame(values, columns=NAMES)), width=340)
-    assert all(name in page.locator("#list").inner_text() for name in NAMES)
-    for choice in ("#list .entry", "#list .link"):
-        page.locator(choice).last.click()
-        assert 0 <= page.locator("#detail h2").bounding_box()["y"] < 800
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    assert page.locator("img").count() == 0
+    return trcd.to_html(trcd.learn(pd.DataFrame(values, columns=NAMES), test="linear"))
 
 
-def test_no_two_nodes_overlap(visit):
-    page = visit(trcd.learn(trcd.random_model(3, 14, seed=2)))
-    boxes = [each.bounding_box() for each in page.locator(".node").all()]
-    assert len(boxes) > 5
-    for place, one in enumerate(boxes):
-        for other in boxes[:place]:
-            spans = (("x", "width"), ("y", "height"))
-            assert any(one[a] + one[n] <= other[a] or other[a] + other[n] <= one[a] for a, n in spans)
+def test_names_stay_whole_text_and_fit_a_narrow_screen(visit):
+    reader = visit(odd_names(), (340, 720))
+    reader.each("details", "(e.open = true)")
+    assert sorted(reader.each(".box", "e.textContent")) == sorted(NAMES)
+    assert all(name in reader.texts("#answer")[0] for name in NAMES)
+    assert reader.fits() and not reader.texts("img")
 
 
-def test_the_graph_narrows_to_any_node_of_a_feedback_with_peers(visit, university):
-    peers = "[Student, Takes, Course, Takes, Student, Student(t-1)].gpa -> [Student].gpa"
-    dependencies = (*university.dependencies, parse_dependency(university.schema, peers))
-    page = visit(trcd.learn(trcd.Model(university.schema, dependencies)))
-    page.get_by_label("only the chosen outcome").check()
-    page.locator(".node", has_text="difficulty").click()
-    assert drawn(page) == 2
-    page.keyboard.press("Escape")
-    page.locator(".node.peers").click()
-    assert drawn(page) == 3
-    page.get_by_role("checkbox", name="possibly confounded").click(click_count=2)
-    assert drawn(page) == 3
+@cache
+def sixty_columns():
+    arrows = (f"x{cause} -> x{effect}" for effect in range(2, 60) for cause in {effect // 2, effect // 3})
+    return trcd.to_html(trcd.learn("; ".join(arrows)))
 
 
-def test_a_result_of_format_1_has_a_report_without_plots(visit):
-    saved = json.loads(Path(__file__).with_name("format_1.json").read_text(encoding="utf-8"))
-    page = visit(trcd.load_result(saved))
-    assert drawn(page) == len(saved["dependencies"])
-    page.locator("#list .entry").first.click()
-    assert "not marked" in page.locator("#detail").inner_text()
-    assert page.locator(".plot").count() == 0
-    page.locator("#detail .link").click()
-    assert "partial correlation" in page.locator("#detail").inner_text()
+def test_a_crowded_map_starts_around_the_outcome_and_no_two_boxes_overlap(visit):
+    reader = visit(sixty_columns())
+    assert "only around" in reader.texts("#shown")[0] and len(reader.boxes(".box")) < 10
+    reader.each("#around", "(e.value = '') || e.dispatchEvent(new Event('change', { bubbles: true }))")
+    assert len(boxes := reader.boxes(".box rect")) == 60 and apart(boxes) and reader.fits()
 
 
-def test_a_result_without_edges_says_so(visit):
-    assert "There is no edge" in visit(trcd.learn("A; B")).locator("main").inner_text()
+def test_without_scripts_only_the_map_is_missing(visit):
+    reader = visit(re.sub(r"<script>.*</script>", "", report(), flags=re.DOTALL), PHONE)
+    assert reader.sees(".claim") and reader.each("#map, [href='#map']", "e.checkVisibility()") == [False] * 2
+    reader.click("#answer .onward")
+    assert reader.comes_to_see(":target .claim")
+    reader.click(":target .evidence > summary")
+    assert reader.each(":target .plot", "e.checkVisibility()")[0]
 
 
-def test_it_works_inside_a_notebooks_frame(visit):
-    frame = visit(trcd.learn("A -> B <- C")._repr_html_()).frame_locator("iframe")
-    frame.locator("#detail .entry").first.click()
-    assert frame.locator("#detail code").inner_text() == "A -> B"
+def test_links_stay_inside_a_notebooks_frame(visit):
+    # The frame is opened up, so that the test can look inside.
+    frame = shops()[1]._repr_html_().replace('sandbox="allow-scripts"', "", 1)
+    reader = visit(f"<!DOCTYPE html><meta charset=utf-8><link rel=icon href=data:,>{frame}")
+    reader.browser.value("frames[0].document.querySelector('.onward').click()")
+    assert soon(
+        lambda: reader.browser.value("frames[0].document.querySelector('.outcome[open] :target') !== null")
+    )

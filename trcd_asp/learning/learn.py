@@ -20,8 +20,10 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.validity import validate
 from trcd_asp.queries.lifting import SEMANTICS
+from trcd_asp.results.coverage import coverage_of
 from trcd_asp.results.records import ORACLE, Settings, Stability, undirected
 from trcd_asp.results.result import Result
+from trcd_asp.results.totals import Totals
 from trcd_asp.stats.settings import ALPHA
 from trcd_asp.support.parallel import Workers, require_workers
 from trcd_asp.tables.dataset import Finding
@@ -124,11 +126,12 @@ def learn(
     shares = stability(pipeline, data, chosen, learned, workers) if bootstrap else {}
     result = _result(pipeline, learned, data.findings, shares)
     words = glossary_of(data)
-    result = replace(result, period=words.period, measures=words.measures)
+    result = replace(result, period=words.period, measures=words.measures, coverage=coverage_of(data))
     if callable(test):
         return result
     options = options_of(chosen, factors=any(held.kind == "factor" for held in result.context))
-    return with_sizes(replace(result, test_options=options), data, chosen, workers)
+    result = with_sizes(replace(result, test_options=options), data, chosen, workers)
+    return replace(result, totals=Totals(result, data))
 
 
 def _refuse_early(source: Any, hops: int, lag: int | None) -> None:

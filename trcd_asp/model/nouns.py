@@ -25,6 +25,11 @@ def noun(item: Item, many: bool = False) -> str:
     return " ".join([*others, _plural(_singular(last)) if many else _singular(last)])
 
 
+def one(unit: str) -> str:
+    """`dollars` is `dollar`. An abbreviation such as `mbps`, or a phrase, stays."""
+    return _singular(unit) if re.fullmatch("[a-z]*[aeiouy][a-z]{2,}|[a-z]{2,}[aeiouy]s", unit) else unit
+
+
 def printable(name: str) -> str:
     """The name, with escapes if it holds a control character."""
     return name if name.isprintable() else quote(name)

@@ -11,8 +11,8 @@ from trcd_asp.report.nodes import GraphNode, ends, node_of, time_label, upward
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import SLATE, attribute_remark, attribute_style, edge_style, key, sample
 from trcd_asp.results.records import CAUSE, Edge
-from trcd_asp.results.text import figure, slope_text
-from trcd_asp.support.wording import listed
+from trcd_asp.results.text import slope_text
+from trcd_asp.support.wording import figure, listed
 
 SMALL = 9
 LETTERS = 50

@@ -1,121 +1,112 @@
-"""All that the report says, as plain values. Its scripts only arrange them."""
+"""What the report shows of a result, and in which order. Its sentences are those of `results.story`."""
 
+from collections import Counter, defaultdict
+from functools import cached_property
 from itertools import accumulate
-from typing import Any
 
-from trcd_asp.model.paths import short
-from trcd_asp.report.nodes import GraphNode, ends, time_label, upward
-from trcd_asp.results import text
-from trcd_asp.results.disclosure import how_to_show_labels
-from trcd_asp.results.explanation import RULES, explain_edge
-from trcd_asp.results.findings import said_once, shortened
-from trcd_asp.results.records import CAUSE, KINDS, ORACLE, REGRESSIONS, WHY_UNORIENTED, Edge, plain
+from trcd_asp.errors import TrcdError
+from trcd_asp.model.nouns import attribute_words, noun
+from trcd_asp.model.paths import Variable
+from trcd_asp.orientation.experiments import ExperimentPlan, plan_experiments
+from trcd_asp.results import story
+from trcd_asp.results.drivers import Driver
+from trcd_asp.results.explanation import explain_edge
+from trcd_asp.results.findings import shortened
+from trcd_asp.results.records import Edge
 from trcd_asp.results.result import Result
-from trcd_asp.support.wording import counted
+from trcd_asp.results.text import without_direction
+from trcd_asp.tables.preparation import TRANSFORMED
 
 EVIDENCE_LETTERS = 2_000_000
 """The edges share so much room for their tests and rules."""
 
-
-def content(result: Result) -> dict[str, Any]:
-    arrows = [edge for edges in text.by_effect(result).values() for edge in edges]
-    edges = [*arrows, *text.without_direction(result)]
-    nodes = [*dict.fromkeys(node for edge in edges for node in ends(edge))]
-    places, back = {node: place for place, node in enumerate(nodes)}, upward(edges)
-    kinds = {edge.kind for edge in edges}
-    alone = [each for each in result.schema.attributes if GraphNode(each) not in places]
-    return {
-        "headline": text.headline(result),
-        "period": result.period,
-        "warning": text.TIMED_OUT * result.timed_out,
-        "kinds": [{"name": kind, "meaning": meaning} for kind, meaning in KINDS.items() if kind in kinds],
-        "nodes": [_node(result, node) for node in nodes],
-        "edges": [
-            {"from": places[ends(edge)[0]], "to": places[ends(edge)[1]], "up": ends(edge) in back}
-            | _edge(result, edge)
-            for edge in edges
-        ],
-        "alone": [result.glossary.subject(each) for each in alone if GraphNode(each, True) not in places],
-        "context": [held._asdict() for held in result.context],
-        "findings": [*said_once(result.findings), *filter(None, [how_to_show_labels(result)])],
-        "assumptions": _assumptions(result),
-        "knowledge": [*result.stated, *text.clashes(result)],
-        "search": [_search(result), *text.tally(result).splitlines()],
-        "nearMisses": [*text.near_misses(result)],
-    }
+PLANNING_SECONDS = 10
 
 
-def _node(result: Result, node: GraphNode) -> dict[str, Any]:
-    return {
-        "name": node.name,
-        "caption": node.caption(result.schema),
-        "peers": node.peers,
-        "attribute": str(node.attribute),
-        "subject": result.glossary.subject(node.attribute),
-        "held": [held.name for held in result.context if short(node.attribute) in held.attributes],
-    }
+class Content:
+    """A result, arranged by outcome. The templates read it."""
 
+    def __init__(self, result: Result, focus: Variable | None) -> None:
+        self._result = result
+        self.drivers = defaultdict[Variable, list[Driver]](list)
+        """By their effect, the strongest first."""
+        self.driven = defaultdict[Variable, list[Driver]](list)
+        """By their cause, but for those that lead back to it."""
+        self.companions = defaultdict[Variable, list[Edge]](list)
+        """The edges without a direction, by each of their ends."""
+        for driver in result.drivers:
+            self.drivers[driver.effect].append(driver)
+            self.driven[driver.cause] += [driver] * (driver.cause != driver.effect)
+        for edge in without_direction(result):
+            for end in dict.fromkeys(edge.attributes[::-1]):
+                self.companions[end].append(edge)
+        found = [*self.drivers, *self.companions]
+        self.focus = focus or next(iter(found), None)
+        self.outcomes = dict.fromkeys(filter(None, [self.focus, *found]))
+        """Those that get a section, the focus first."""
+        self._places = {each: place for place, each in enumerate(sorted(result.schema.attributes))}
+        self._namesakes = Counter(each.attribute for each in self._places)
 
-def _edge(result: Result, edge: Edge) -> dict[str, Any]:
-    words, relation = result.glossary, result.relations.get(edge.dependency)
-    return {
-        "reading": words.reading(edge.dependency.cause),
-        "sentence": text.sentence(words, edge),
-        "notation": edge.notation,
-        "time": time_label(edge),
-        "ownPast": edge.own_past,
-        "oriented": edge.oriented,
-        "kind": edge.kind,
-        "standing": edge.standing,
-        "sign": edge.sign,
-        "strength": edge.strength,
-        "share": edge.share,
-        "slope": edge.slope,
-        "size": text.size(words, edge),
-        "facts": _facts(result, edge),
-        "reasons": _reasons(result, edge),
-        "relation": plain(relation),
-    }
+    def anchor(self, outcome: Variable, cause: Variable | None = None) -> str:
+        """Of an outcome's section or of one driver in it. No user's text is part of it."""
+        return f"outcome-{self._places[outcome]}" + (f"-{self._places[cause]}" if cause else "")
 
+    def name(self, attribute: Variable) -> str:
+        """With its item, where several have an attribute of that name."""
+        item = noun(self._result.schema[attribute.path.item])
+        return attribute_words(attribute.attribute) + f" ({item})" * (
+            self._namesakes[attribute.attribute] > 1
+        )
 
-def _reasons(result: Result, edge: Edge) -> list[str]:
-    lines, room = (
-        [*map(shortened, explain_edge(result, edge, edge.dependency).reasons)],
-        EVIDENCE_LETTERS / len(result.dependencies),
-    )
-    kept = sum(used <= room for used in accumulate(map(len, lines)))
-    return [*lines[:kept], *["... and more, which `explain` gives"] * (kept < len(lines))]
+    @cached_property
+    def trails(self) -> dict[Variable, list[Variable]]:
+        """For each attribute that reaches the focus, the shortest way from the focus back to it."""
+        import networkx as nx
 
+        causes: nx.DiGraph[Variable] = nx.DiGraph(
+            (driver.effect, driver.cause) for driver in self._result.drivers
+        )
+        if self.focus is None or self.focus not in causes:
+            return {}
+        return nx.single_source_shortest_path(causes, self.focus)
 
-def _facts(result: Result, edge: Edge) -> list[tuple[str, str]]:
-    """The evidence in brief, under headings."""
-    facts = {
-        "Mark": edge.oriented and f"{edge.standing}: {KINDS[edge.kind]}",
-        "Direction": RULES.get(edge.rule or "", edge.rule) if edge.oriented else WHY_UNORIENTED[edge.status],
-        "Test": edge.trial and result.settings.test != ORACLE and edge.trial.outcome,
-        "Stability": edge.stability,
-    }
-    return [(heading, shortened(str(fact))) for heading, fact in facts.items() if fact]
+    @cached_property
+    def plan(self) -> ExperimentPlan | str:
+        """The experiments that direct the open edges, or why there is no plan."""
+        try:
+            return plan_experiments(self._result, time_limit=PLANNING_SECONDS)
+        except TrcdError as error:
+            return str(error)
 
+    @property
+    def unproved(self) -> Driver | None:
+        """The strongest driver of the leading outcomes that only an experiment could confirm."""
+        drivers = (each for outcome in self.outcomes for each in self.drivers[outcome])
+        return next(
+            (d for d in drivers if d.cause != d.effect and story.trust(d).verdict != story.STRONG), None
+        )
 
-def _assumptions(result: Result) -> list[str]:
-    settings, proved = result.settings, any(edge.mark == CAUSE for edge in result.dependencies)
-    reach = f"No direct cause lies more than {counted(settings.hops, 'step')} away along links and time."
-    back = f"more than {counted(settings.lag, result.period)} back" if settings.lag else "in the past"
-    return [
-        "Every common cause is in the tables, or was held fixed."
-        + " An arrow that is marked as a cause does without this." * proved,
-        f"Causes that act within one {result.period} form no cycle.",
-        f"No direct cause lies {back}.",
-        "The same dependencies hold for all instances and at all times, and their effects do not cancel.",
-        *[reach, "The links between instances are taken as given."] * bool(result.schema.relationships),
-    ]
+    @property
+    def least_known(self) -> Variable | None:
+        """The attribute of which the largest driver could have been missed."""
+        shares = {each: story.detectable(self._result, each) for each in sorted(self._places)}
+        return max(filter(shares.get, shares), key=lambda each: shares[each] or 0, default=None)
 
+    def prepared(self, item: str, attribute: str = "") -> list[str]:
+        """What the schema file did to an attribute, or else to an item's rows."""
+        steps = self._result.coverage.preparation if self._result.coverage else ()
+        return [each.done for each in steps if each[:2] == (item, attribute)]
 
-def _search(result: Result) -> str:
-    settings = result.settings
-    if settings.test == ORACLE:
-        return "A model answered every test, so no data were read."
-    rate = "a false discovery rate" if settings.test in REGRESSIONS and result.levels else "a level"
-    replicates = f" Stability is from {counted(settings.bootstrap, 'replicate')}." * bool(settings.bootstrap)
-    return f"Test: {settings.test}, at {rate} of {settings.alpha:g}.{replicates}"
+    def rescaled(self, outcome: Variable) -> dict[str, list[str]]:
+        """The names in an outcome's section whose values are not on their first scale, by what was done."""
+        names = defaultdict[str, list[str]](list)
+        for each in dict.fromkeys([outcome, *(driver.cause for driver in self.drivers[outcome])]):
+            for done in self.prepared(each.path.item, each.attribute):
+                names[done] += [self.name(each)] * (TRANSFORMED in done)
+        return {done: some for done, some in names.items() if some}
+
+    def reasons(self, edge: Edge) -> list[str]:
+        lines = [*map(shortened, explain_edge(self._result, edge, edge.dependency).reasons)]
+        room = EVIDENCE_LETTERS / len(self._result.dependencies)
+        kept = sum(used <= room for used in accumulate(map(len, lines)))
+        return [*lines[:kept], *["... and more, which `explain` gives"] * (kept < len(lines))]

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from trcd_asp.model.formats.dagitty import write_dagitty
 from trcd_asp.model.formats.graphs import UNTAKEN, edge_attributes, graph_attributes, node_attributes
 from trcd_asp.model.formats.schema_text import declaration, schema_text
 from trcd_asp.model.loading import load_model
+from trcd_asp.model.paths import Variable
 from trcd_asp.report.diagrams import attribute_diagram
 from trcd_asp.report.ownership import require_replaceable, write_export
 from trcd_asp.report.page import to_html
@@ -112,46 +113,63 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
     ".dot": to_dot,
     ".lp": to_asp,
     ".dagitty": to_dagitty,
-    ".html": to_html,
 }
+
+
+_OPTIONS = {"focus": (".html", *PICTURE_FORMATS), "data": (".html",), "slices": PICTURE_FORMATS}
+"""The forms that each option goes with."""
 
 
 def require_writable(path: FilePath) -> str:
     """The form that a file's ending asks for. Long work calls this first, to fail early."""
-    ending = ending_of(path, [*_WRITERS, *PICTURE_FORMATS])
+    ending = ending_of(path, [*_WRITERS, ".html", *PICTURE_FORMATS])
     require_replaceable(path, ending)
     if ending in PICTURE_FORMATS:
         require_extra("pygraphviz", "plot")
     return ending
 
 
-def save(source: Any, path: FilePath) -> None:
+def save(source: Any, path: FilePath, *, focus: str | Variable | None = None, data: Any = None) -> None:
     """Write a result or model, whole or not at all, and over nothing but an unedited earlier export.
 
     The ending picks the form: .json, .toml, .csv, .dot, .lp, .dagitty, a report as .html, or a picture as
     .svg, .png or .pdf. Whatever `draw` takes or returns can be saved as a picture.
+
+    `focus` is the outcome of a report or a picture, and `data` goes with a report, as in `to_html`.
     """
     ending = require_writable(path)
+    require_options([ending], focus=focus, data=data)
+    _save(source, path, ending, focus=focus, data=data)
+
+
+def require_options(endings: Collection[str], **options: Any) -> None:
+    """Refuse an option that none of the files would use."""
+    for name, value in options.items():
+        if value is not None and value is not False and not {*endings} & {*_OPTIONS[name]}:
+            raise InputError(f"{name} goes with {', '.join(_OPTIONS[name])}")
+
+
+def _save(
+    source: Any, path: FilePath, ending: str, *, focus: Any, data: Any = None, slices: bool = False
+) -> None:
     if ending in PICTURE_FORMATS:
-        draw(source).save(path)
-    elif isinstance(source, Effect | Picture):
+        draw(source, focus=focus, slices=slices).save(path)
+        return
+    if isinstance(source, Effect | Picture):
         raise InputError(f"{path}: this can only be saved as a picture: {', '.join(PICTURE_FORMATS)}")
-    else:
-        source = load_either(source)
-        write_export(path, _WRITERS[ending](source), ending)
-        if ending in (".json", ".html") and (advice := how_to_show_labels(source)):
-            warnings.warn(f"{path}: {advice}", stacklevel=2)
+    source = load_either(source)
+    content = to_html(source, focus=focus, data=data) if ending == ".html" else _WRITERS[ending](source)
+    write_export(path, content, ending)
+    if ending in (".json", ".html") and (advice := how_to_show_labels(source)):
+        warnings.warn(f"{path}: {advice}", stacklevel=3)
 
 
-def save_all(source: Any, paths: Sequence[str], **look: Any) -> None:
-    """Write every file that can be written, and the slow pictures last, before any failure is raised.
-
-    `look` holds the options of `draw`.
-    """
+def save_all(source: Any, paths: Sequence[str], *, focus: str | None = None, **options: Any) -> None:
+    """Write every file that can be written, and the slow pictures last, before any failure is raised."""
     failures = []
-    for is_picture, path in sorted((Path(path).suffix.lower() in PICTURE_FORMATS, path) for path in paths):
+    for path in sorted(paths, key=lambda path: Path(path).suffix.lower() in PICTURE_FORMATS):
         try:
-            save(draw(source, **look) if is_picture else source, path)
+            _save(source, path, require_writable(path), focus=focus, **options)
         except TrcdError as error:
             failures.append(error)
     if failures:

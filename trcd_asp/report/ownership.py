@@ -12,7 +12,7 @@ from pathlib import Path
 
 from trcd_asp.errors import InputError
 from trcd_asp.results.records import MARKS
-from trcd_asp.support.files import FilePath, read_bytes, replacing, require_folder
+from trcd_asp.support.files import FilePath, parse_json, read_bytes, replacing, require_folder
 
 _LARGEST_EXPORT = 2**28
 _SEAL = b"trcd-asp export %08x"
@@ -94,10 +94,10 @@ def _is_result(text: str) -> bool:
     from trcd_asp.results.saved import load_result
 
     try:
-        saved = json.loads(text)
+        saved = parse_json(text)
         laid_out = any(text == json.dumps(saved, indent=each, ensure_ascii=False) + "\n" for each in (1, 2))
         return laid_out and isinstance(saved, dict) and _within(saved, load_result(saved).to_dict())
-    except (ValueError, RecursionError):
+    except InputError:
         return False
 
 

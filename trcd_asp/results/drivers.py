@@ -30,6 +30,10 @@ class Driver(NamedTuple):
     """Whether it shows, with one sign, in both halves of the data. Both are None if not measured."""
 
     @property
+    def attributes(self) -> Dependency:
+        return Dependency(self.cause, self.effect)
+
+    @property
     def mark(self) -> str | None:
         """The surest of its edges' marks, since one proved edge proves that the cause affects the effect."""
         return next((mark for mark in MARKS if any(edge.mark == mark for edge in self.edges)), None)
@@ -40,7 +44,7 @@ class Driver(NamedTuple):
         return all(edge.own_past for edge in self.edges)
 
     def __str__(self) -> str:
-        lead = written(Dependency(self.cause, self.effect))
+        lead = written(self.attributes)
         if self.gain is not None:
             verdict = "replicates" if self.replicates else "does not replicate"
             lead += f": adds {percent(self.gain)}, and {verdict}"

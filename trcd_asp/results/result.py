@@ -13,9 +13,11 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.coverage import Coverage
 from trcd_asp.results.drivers import Driver, HeldOut, ranked_drivers
 from trcd_asp.results.records import Edge, Fact, Held, Relation, Settings, plain
 from trcd_asp.results.text import result_text
+from trcd_asp.results.totals import Total
 from trcd_asp.stats.settings import NEAR
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import listed
@@ -63,6 +65,10 @@ class Result:
     """By each driver's cause and effect. Results of formats 1 and 2 do not say."""
     test_options: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     """With these keywords `ci_test` repeats each of its tests. Empty where it cannot."""
+    coverage: Coverage | None = None
+    """Which data it describes. An oracle has none, and results of formats 1 and 2 do not say."""
+    totals: Mapping[Dependency, Total] = field(default_factory=dict)
+    """The total effects of the leading outcomes' drivers, by cause and effect."""
 
     @cached_property
     def drivers(self) -> tuple[Driver, ...]:
@@ -109,7 +115,7 @@ class Result:
             "assumptions": self.assumptions,
             **{each.name: getattr(self, each.name) for each in fields(self)},
             "schema": self.schema.to_dict(),
-            "drivers": [*map(_driver_entry, self.drivers)],
+            "drivers": [*map(self._driver_entry, self.drivers)],
             "dependencies": [*map(self._edge_entry, self.dependencies)],
             "near_misses": [{"cause": each.x, "effect": each.y, **plain(each)} for each in self.near_misses],
             "rejected": [
@@ -122,8 +128,16 @@ class Result:
             "unproposed": sorted(self.unproposed),
             "measures": dict(sorted(self.measures.items())),
         }
-        del entries["relations"], entries["held_out"]  # they stand with their edges and drivers
+        del (
+            entries["relations"],
+            entries["held_out"],
+            entries["totals"],
+        )  # they stand with their edges and drivers
         return {name: plain(value) for name, value in entries.items()}
+
+    def _driver_entry(self, driver: Driver) -> dict[str, Any]:
+        edges, total = [edge.dependency for edge in driver.edges], self.totals.get(driver.attributes)
+        return driver._asdict() | {"edges": edges, "mark": driver.mark, "total": total}
 
     def _edge_entry(self, edge: Edge) -> dict[str, Any]:
         reading = self.glossary.reading(edge.dependency.cause)
@@ -139,7 +153,3 @@ class Result:
 
     def __str__(self) -> str:
         return result_text(self)
-
-
-def _driver_entry(driver: Driver) -> dict[str, Any]:
-    return driver._asdict() | {"edges": [edge.dependency for edge in driver.edges], "mark": driver.mark}

@@ -18,11 +18,13 @@ from trcd_asp.model.model import Model
 from trcd_asp.model.notation import parse_dependency, parse_variables
 from trcd_asp.model.paths import Dependency
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.coverage import Coverage, Values
 from trcd_asp.results.disclosure import with_numbered_labels
 from trcd_asp.results.drivers import HeldOut
 from trcd_asp.results.findings import with_old_example
 from trcd_asp.results.records import MARKS, WHY_UNORIENTED, Edge, Fact, Relation, Settings, undirected
 from trcd_asp.results.result import FORMAT, Result
+from trcd_asp.results.totals import Total
 from trcd_asp.support.files import FilePath, parse_json, read_text
 from trcd_asp.tables.dataset import Finding
 
@@ -96,6 +98,12 @@ def _read(saved: Any) -> Result:
             for entry in saved.get("drivers", ())
             if entry["gain"] is not None
         },
+        coverage=read.coverage(saved["coverage"]) if saved.get("coverage") else None,
+        totals={
+            read.dependency(entry): _record(Total, entry["total"], x=read.variable(entry["total"]["x"]))
+            for entry in saved.get("drivers", ())
+            if entry.get("total")
+        },
     )
 
 
@@ -146,6 +154,7 @@ class _Reader:
 
     def __init__(self, schema: Schema) -> None:
         self.variable = cache(lambda text: parse_variables(schema, [text])[0])
+        self._attributes = schema.observed.attributes
 
     def dependency(self, entry: Any) -> Dependency:
         return Dependency(self.variable(entry["cause"]), self.variable(entry["effect"]))
@@ -157,6 +166,10 @@ class _Reader:
         return Trial(
             self.variable(entry[x]), self.variable(entry[y]), (*map(self.variable, entry[given]),), outcome
         )
+
+    def coverage(self, entry: Any) -> Coverage:
+        values = {each: _record(Values, entry["values"][str(each)]) for each in self._attributes}
+        return _record(Coverage, entry, values=values)
 
     def fact(self, entry: Any) -> Fact:
         return _record(Fact, entry, trials=tuple(map(self.trial, entry["tests"])))

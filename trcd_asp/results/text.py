@@ -15,7 +15,7 @@ from trcd_asp.model.paths import Dependency, Variable, short
 from trcd_asp.results.drivers import Driver, percent
 from trcd_asp.results.findings import said_once
 from trcd_asp.results.records import CAUSE, KINDS, WHY_UNORIENTED, Edge, surest_first, written
-from trcd_asp.support.wording import MOST_LINES, counted, listed, section, stacked
+from trcd_asp.support.wording import MOST_LINES, counted, figure, listed, section, stacked
 from trcd_asp.tables.dataset import ASKED_FOR
 
 if TYPE_CHECKING:
@@ -198,12 +198,6 @@ def _shape(words: Glossary, shape: str) -> str:
         with suppress(InputError):  # a test of the user's own may word it otherwise
             return f"{PRODUCT} {words.reading(parse_variables(words.schema, [partner])[0])}"
     return shape
-
-
-def figure(number: float, sign: str = "", digits: int = 3) -> str:
-    """To so many significant digits, in full unless that is very long."""
-    rounded = float(f"{number:.{digits}g}")
-    return f"{rounded:{sign},.0f}" if 100 <= abs(rounded) < 1e12 else f"{number:{sign}.{digits}g}"
 
 
 def clashes(result: "Result") -> Iterator[str]:

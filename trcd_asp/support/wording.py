@@ -10,6 +10,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def figure(number: float, sign: str = "", digits: int = 3) -> str:
+    """To so many significant digits, in full unless that is very long."""
+    rounded = float(f"{number:.{digits}g}")
+    return f"{rounded:{sign},.0f}" if 100 <= abs(rounded) < 1e12 else f"{number:{sign}.{digits}g}"
+
+
 def listed(names: Sequence[str], most: int = 6, comma: str = ", ") -> str:
     """`a, b, c`, or `a, b and 7 more`."""
     if len(names) <= most + 1:

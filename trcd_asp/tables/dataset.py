@@ -107,6 +107,18 @@ class Definition(NamedTuple):
     """Whether it is made from nothing else."""
 
 
+@readable
+class Preparation(NamedTuple):
+    """Something that the schema file had done to an attribute or, where that is empty, to an item's rows."""
+
+    item: str
+    attribute: str
+    done: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(filter(None, self[:2]))}: {self.done}"
+
+
 ASKED_FOR = "asked for"
 """The topic of a finding that only says what the schema file told the reader to do."""
 
@@ -138,6 +150,7 @@ class Data:
     findings: tuple[Finding, ...] = ()
     period_names: PeriodNames | None = None
     derived: Mapping[Variable, Definition] = field(default_factory=dict)
+    preparation: tuple[Preparation, ...] = ()
 
     def __post_init__(self) -> None:
         # A finding may quote a cell, and a cell may hold an address.

@@ -19,6 +19,7 @@ from trcd_asp.support.files import FilePath
 from trcd_asp.tables.dataset import FLAT_FRAME, Data, Definition, Finding
 from trcd_asp.tables.draft.flat import flat_schema
 from trcd_asp.tables.draft.stores import SQLITE_SUFFIXES
+from trcd_asp.tables.preparation import preparation
 from trcd_asp.tables.read.definitions import Formulas
 from trcd_asp.tables.read.deriving import derive
 from trcd_asp.tables.read.events import date_by_events
@@ -151,7 +152,8 @@ def _load(file: SchemaFile, schema: Schema, catalogue: Catalogue, findings: list
         derived |= {canonical(name, attribute): each for attribute, each in definitions.items()}
     schema = Schema(*(_as_read(items, parts, temporal) for items in (schema.entities, schema.relationships)))
     tables = link_tables(schema, parts, keys, findings)
-    return Data(schema, tables, temporal, Knowledge(), tuple(sorted(set(findings))), period_names, derived)
+    found, prepared = tuple(sorted(set(findings))), tuple(sorted(preparation(file)))
+    return Data(schema, tables, temporal, Knowledge(), found, period_names, derived, prepared)
 
 
 def _as_read(items: Sequence[Item], parts: Sequence[Part], temporal: bool) -> tuple[Item, ...]:

@@ -40,6 +40,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--save", action="append", default=[], metavar="FILE", help="also write the result, as `export` does"
     )
+    parser.add_argument(
+        "--focus", metavar="ATTRIBUTE", help="the outcome that a saved report or picture is about"
+    )
     parser.add_argument("--all", action="store_true", help="print every edge and every note")
     add_workers(parser)
     add_json(parser)
@@ -47,11 +50,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from trcd_asp.model.loading import is_plain_model
-    from trcd_asp.report.exports import require_writable, save_all
+    from trcd_asp.report.exports import require_options, require_writable, save_all
 
     if arguments.oracle and arguments.knowledge:
         raise InputError("--knowledge goes with data; a model file states its own under [knowledge]")
     forms = [*map(require_writable, arguments.save)]
+    require_options(forms, focus=arguments.focus)
     source = trcd.load_model(arguments.source) if arguments.oracle else read_data(arguments)
     if ".dagitty" in forms:  # not every schema has that form
         source = (
@@ -60,7 +64,7 @@ def run(arguments: Namespace) -> None:
         trcd.to_dagitty(trcd.Model(source.schema))
     result = trcd.learn(source, workers=arguments.workers, **options(arguments))
     try:
-        save_all(result, arguments.save)
+        save_all(result, arguments.save, focus=arguments.focus)
     except TrcdError:
         with suppress(OSError):  # the result is not lost with its file, and the failure not with the pipe
             _print(result, arguments)

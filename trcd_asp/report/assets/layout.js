@@ -1,31 +1,37 @@
-// A layered layout, from top to bottom. Nodes stand in the even rows, and each line has a bend in every row
-// that it passes, so that lines between the same two nodes run apart and have room for a label.
+// A layered layout, from top to bottom. Boxes stand in the even rows, and each line has a bend in every row
+// that it passes, so that lines between the same two boxes run apart.
 
-const NODE_HEIGHT = 42;
-const ROW_HEIGHT = 52;
+const ROOM_BETWEEN_ROWS = 56;
 const GAP = 18;
 const SWEEPS = 12;
 
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+function grouped(values, keyOf) {
+  const groups = new Map();
+  for (const value of values) {
+    if (!groups.has(keyOf(value))) groups.set(keyOf(value), []);
+    groups.get(keyOf(value)).push(value);
+  }
+  return groups;
+}
+
 /**
- * Gives each box an `x` and `y`, and each line its `bends`. Returns the size of the whole.
- * A box has a `width`, and `extra` room on its right. A line has `top` and `bottom` boxes, and a label's `room`.
+ * Gives each box an `x`, a `y` and this `height`, and each line its `bends`. Returns the size of the whole.
+ * A box has a `width`, and a line has `top` and `bottom` boxes.
  */
-function layOut(boxes, lines, wishedWidth) {
-  const joined = new Set(lines.flatMap((line) => [line.top, line.bottom]));
-  const rows = rowsOf([...joined], lines);
+function layOut(boxes, lines, height) {
+  const rows = rowsOf(boxes, lines);
   untangle(rows);
   straighten(rows);
   const placed = rows.flat();
   const left = placed.reduce((least, box) => Math.min(least, box.x - box.width / 2), Infinity);
   for (const box of placed) {
-    box.x += GAP - left;
-    box.y = GAP + NODE_HEIGHT / 2 + box.row * ROW_HEIGHT;
+    const y = GAP + height / 2 + (box.row * (height + ROOM_BETWEEN_ROWS)) / 2;
+    Object.assign(box, { x: box.x + GAP - left, y, height });
   }
-  const rightOf = (all) => all.reduce((most, box) => Math.max(most, box.x + box.width / 2 + box.extra), 0);
-  const alone = boxes.filter((box) => !joined.has(box));
-  shelve(alone, Math.max(rightOf(placed), wishedWidth), rows.length ? (rows.length + 0.6) * ROW_HEIGHT : 0);
-  const bottom = boxes.reduce((most, box) => Math.max(most, box.y), 0);
-  return { width: rightOf([...placed, ...alone]) + GAP, height: bottom + NODE_HEIGHT / 2 + GAP };
+  const most = (edgeOf) => placed.reduce((far, box) => Math.max(far, edgeOf(box)), 0) + GAP;
+  return { width: most((box) => box.x + box.width / 2), height: most((box) => box.y + height / 2) };
 }
 
 /** Each box goes below all that lead to it, and then as near as it can to those that it leads to. */
@@ -54,7 +60,6 @@ function rowsOf(boxes, lines) {
     line.bends = Array.from({ length: line.bottom.row - line.top.row - 1 }, (_, step) => ({
       row: line.top.row + 1 + step,
       width: 2,
-      extra: step ? 0 : line.room,
     }));
     line.bends.forEach(place);
     [line.top, ...line.bends, line.bottom].reduce((upper, lower) => {
@@ -89,7 +94,7 @@ function straighten(rows) {
       let taken = 0;
       for (const box of row) {
         box.offset = taken + box.width / 2;
-        taken += box.width + box.extra + GAP;
+        taken += box.width + GAP;
         let block = { boxes: [box], total: meanPlace(box, [...box.above, ...box.below]) - box.offset };
         while (blocks.length && start(blocks.at(-1)) > start(block)) {
           const before = blocks.pop();
@@ -103,15 +108,5 @@ function straighten(rows) {
 
   function start(block) {
     return block.total / block.boxes.length;
-  }
-}
-
-/** The boxes that no line joins, side by side and then below each other. */
-function shelve(boxes, width, top) {
-  let [x, y] = [GAP, top + GAP + NODE_HEIGHT / 2];
-  for (const box of boxes) {
-    if (x > GAP && x + box.width + box.extra > width) [x, y] = [GAP, y + NODE_HEIGHT + GAP];
-    Object.assign(box, { x: x + box.width / 2, y });
-    x += box.width + box.extra + GAP;
   }
 }
