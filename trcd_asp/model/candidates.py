@@ -8,16 +8,9 @@ from math import inf
 from typing import NamedTuple
 
 from trcd_asp.errors import InputError, LimitError, require_count
-from trcd_asp.model.facts import (
-    idle_encodings,
-    path_term,
-    read_dependency,
-    read_path,
-    read_variable,
-    schema_facts,
-)
+from trcd_asp.model.facts import idle_encodings, read_dependency, read_path, read_variable, schema_facts
 from trcd_asp.model.notation import DEEPEST_LAG, LONGEST_PATH
-from trcd_asp.model.paths import Dependency, Path, Variable
+from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Participant, Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
@@ -34,16 +27,10 @@ _Links = tuple[tuple[str, tuple[Participant, ...], bool], ...]
 """Each relationship, its roles and whether it is symmetric."""
 
 
-def candidates(schema: Schema, hops: int, lag: int, named: Iterable[Dependency] = ()) -> Candidates:
-    """The dependencies within these bounds whose paths visit one past time, or are those of `named` ones."""
+def candidates(schema: Schema, hops: int, lag: int) -> Candidates:
+    """The dependencies within these bounds whose paths visit one past time."""
     count = require_size(schema, schema.items, hops, lag)
-    paths = {cause.path for dependency in named for cause, _ in dependency.readings}
     facts = schema_facts(schema) + [term("explore", item, hops, lag) for item in schema.items]
-    facts += [
-        term("named_path", path_term(path))
-        for path in sorted(paths)
-        if path.hops <= hops and path.depth <= lag and len(path.past) > 1
-    ]
     program = Program(
         ["model/candidates"],
         facts,
@@ -71,10 +58,9 @@ def peer_paths(schema: Schema, hops: int) -> list[Path]:
     if not schema.relationships:
         return []
     facts = schema_facts(schema) + [term("explore", item, hops, 0) for item in schema.items]
-    atoms = Grounding(Program(["model/candidates"], facts, idle=idle_encodings(schema, 0))).facts(
-        "ruled_out", 4
-    )
-    paths = {read_path(path) for path, _, _, reason in atoms if reason.name == "own_cause"}
+    grounding = Grounding(Program(["model/candidates"], facts, idle=idle_encodings(schema, 0)))
+    ruled_out = grounding.facts("ruled_out", 4)
+    paths = {read_path(path) for path, _, _, reason in ruled_out if reason.name == "own_cause"}
     return sorted((path for path in paths if path.hops), key=lambda path: (path.hops, path))
 
 

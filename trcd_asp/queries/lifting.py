@@ -15,7 +15,6 @@ from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.terms import Term, term
-from trcd_asp.support.files import FilePath
 
 SEMANTICS = ("sound", "paper")
 MOST_RULES = 10_000_000
@@ -51,12 +50,7 @@ class Lifting:
     """Further members of the same result. A query is then proved only if it is in each."""
 
     def program(
-        self,
-        facts: Sequence[Term] = (),
-        *,
-        encodings: Sequence[str] = (),
-        show: Sequence[str] = (),
-        user_files: Sequence[FilePath] = (),
+        self, facts: Sequence[Term] = (), *, encodings: Sequence[str] = (), show: Sequence[str] = ()
     ) -> Program:
         """The program that derives `connected/3` from `source/3` and `given/3`."""
         if self.semantics == "paper":
@@ -73,7 +67,7 @@ class Lifting:
             self.model.schema, max(self.lag, self.model.lag, *(path.depth for path in self.named))
         )
         idle += ["model/turnover"] * (not self.turnover)
-        return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, user_files, idle)
+        return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, idle=idle)
 
     def facts(self) -> list[Term]:
         """The model, and the paths in play."""

@@ -174,11 +174,9 @@ class Grounding:
                 pass
         return found
 
-    def each_truths(
-        self, literals: Sequence[int], assumptions: Sequence[int] = (), limit: int = 0
-    ) -> Generator[list[bool], None, None]:
-        """The same as a stream."""
-        return self._search(partial(_truths, literals), assumptions, limit, "auto", inf)
+    def each_truths(self, literals: Sequence[int]) -> Generator[list[bool], None, None]:
+        """The same for all, as a stream."""
+        return self._search(partial(_truths, literals), (), 0, "auto", inf)
 
     def answers(
         self, assumptions: Sequence[int] = (), *, limit: int = 0, mode: str = "auto", time_limit: float = inf
