@@ -111,7 +111,7 @@ def test_a_stray_argument(line, cli, capsys):
 
 
 def test_an_unforeseen_error_of_the_command(cli, monkeypatch):
-    monkeypatch.setattr(trcd, "check", wraps(trcd.check)(lambda source: int(source)))
+    monkeypatch.setattr(trcd, "check", wraps(trcd.check)(lambda data: int(data)))
     code, _, message = cli("check", ADDRESSES[0])
     assert (code, "ValueError" in message, leaks(message)) == (1, True, False)
 

@@ -1,21 +1,21 @@
 """The `trcd-asp` command: it picks a subcommand, and turns errors into messages and exit codes."""
 
-import argparse
 import errno
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from argparse import SUPPRESS
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
+from threading import Timer
 from types import ModuleType
-from typing import NoReturn
 
-from trcd_asp.cli import commands
-from trcd_asp.cli.leaving import leave_solver_behind
+from trcd_asp.cli.command import Command
 from trcd_asp.errors import InputError, LimitError, TrcdError
 from trcd_asp.passwords import without_passwords
+from trcd_asp.solver.background import still_running
 from trcd_asp.support.progress import show_progress
 from trcd_asp.support.wording import section, stacked
 
@@ -36,6 +36,9 @@ JOBS = {
 }
 """The modules of `commands`, by the job that they do."""
 
+_GRACE_SECONDS = 0.2
+"""For Python to stop any worker processes, which it does before it waits for threads."""
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return its exit code."""
@@ -50,8 +53,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         message, code = _explain(error)
         with suppress(OSError):
             print(without_passwords(f"trcd-asp: {message}", " ".join(argv)), file=sys.stderr)
-        if isinstance(error, KeyboardInterrupt):
-            leave_solver_behind(code)
+        if isinstance(error, KeyboardInterrupt) and still_running():
+            # Nothing stops a grounding, and Python would wait for its end. The command does not.
+            timer = Timer(_GRACE_SECONDS, os._exit, [code])
+            timer.daemon = True
+            timer.start()
         return code
     finally:
         _drop_unwritable_output()
@@ -59,10 +65,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> None:
-    arguments = _parser(argv).parse_args(argv)
+    module = _module(name := _chosen(argv))
+    command = Command(argv[1:], prog=f"trcd-asp {name}", description=module.__doc__, epilog=EXIT_CODES)
     with show_progress(bool(sys.stderr and sys.stderr.isatty())), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"trcd-asp: {message}", file=sys.stderr)
-        arguments.run(arguments)
+        command.execute(module.declare(command))
     print(end="", flush=True)
 
 
@@ -95,48 +102,30 @@ def _drop_unwritable_output() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
-    class Parser(argparse.ArgumentParser):
-        def error(self, message: str) -> NoReturn:
-            super().error(without_passwords(message, " ".join(argv)))
+def _module(name: str) -> ModuleType:
+    return import_module(f"trcd_asp.cli.commands.{name}")
 
-    layout = argparse.RawDescriptionHelpFormatter
+
+def _chosen(words: Sequence[str]) -> str:
+    """The subcommand that the first word names. Any other word ends in the help, the version or an error."""
     names = [name for group in JOBS.values() for name in group]
-    modules = {
-        name: import_module(f"{commands.__name__}.{name}")
-        for name in [name for name in names if name in argv[:1]] or names
-    }
-    parser = Parser(
-        prog="trcd-asp",
-        usage="trcd-asp COMMAND ...",
-        description=_overview(modules),
-        epilog=EXIT_CODES,
-        formatter_class=layout,
-    )
-    if "--version" in argv or {"-h", "--help"} & set(argv[:1]):
-        from importlib.metadata import version
+    if words and words[0] in names:
+        return words[0]
+    from importlib.metadata import version
 
-        parser.add_argument("--version", action="version", version=f"trcd-asp {version('trcd-asp')}")
-    subparsers = parser.add_subparsers(
-        required=True, prog="trcd-asp", metavar="COMMAND", help=argparse.SUPPRESS
-    )
-    for name, command in modules.items():
-        subparser = subparsers.add_parser(
-            name, description=command.__doc__, epilog=EXIT_CODES, formatter_class=layout
-        )
-        if name in argv:  # its options import its part of the library
-            command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
-    return parser
+    usage = "trcd-asp COMMAND ..."
+    parser = Command(words, prog="trcd-asp", usage=usage, description=_overview(), epilog=EXIT_CODES)
+    parser.add_argument("--version", action="version", version=f"trcd-asp {version('trcd-asp')}")
+    parser.add_argument("name", metavar="COMMAND", choices=names, help=SUPPRESS)
+    return str(parser.parse_args(words[:1]).name)
 
 
-def _overview(modules: Mapping[str, ModuleType]) -> str:
+def _overview() -> str:
     """Each command with the first line of its help."""
-    summaries = {name: (module.__doc__ or "").partition("\n")[0] for name, module in modules.items()}
     return stacked(
         "Causal reasoning and discovery for linked tables that change over time.",
         *(
-            section(job, (f"{name:16}{summaries[name]}" for name in names if name in summaries))
+            section(job, (f"{name:16}{str(_module(name).__doc__).splitlines()[0]}" for name in names))
             for job, names in JOBS.items()
         ),
         "`trcd-asp COMMAND --help` gives a command's options and an example. To begin:\n"

@@ -1,54 +1,41 @@
-"""Options and output that the subcommands on independence share."""
+"""Arguments that the subcommands on a model's logic share."""
 
-from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, add_options, add_side, print_result
-
-if TYPE_CHECKING:
-    from trcd_asp.queries.adjustment import AdjustmentSets
-    from trcd_asp.queries.separators import Independencies
+from trcd_asp.cli.command import Command, Given, Run
 
 
-def add_queried_model(parser: ArgumentParser) -> None:
-    add_model(parser)
-    parser.add_argument("--feedback", action="store_true", help="allow for same-time cycles in the model")
+def add_query(command: Command, *sides: str) -> None:
+    """A model, and the sides `x` or `y` of a question about it."""
+    command.add_model()
+    command.add_argument("--feedback", action="store_true", help="allow for same-time cycles in the model")
+    for name in sides:
+        command.add_side(name, f"a variable of {name.upper()}")
+        command.add_list(f"--also-{name}", f"more variables of {name.upper()}")
+    command.steps.append(_read_query)
 
 
-def queried_model(arguments: Namespace) -> object:
+def _read_query(given: Given) -> None:
     """A result is left for the query to read, which then answers for all the models that it allows."""
-    if arguments.feedback and not arguments.model.lower().endswith(".json"):
-        return trcd.load_model(arguments.model, feedback=True)
-    return arguments.model
+    if given.pop("feedback", False) and not given["model"].lower().endswith(".json"):
+        given["model"] = trcd.load_model(given["model"], feedback=True)
+    for side in "xy":
+        if more := given.pop(f"also_{side}", None):
+            given[side] = [given[side], *more] if side in given else more
 
 
-def add_variables(parser: ArgumentParser, flag: str, meaning: str) -> None:
-    parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="VARIABLE", help=meaning)
-
-
-def add_sides(parser: ArgumentParser, *names: str) -> None:
-    for name in names:
-        add_side(parser, name, f"a variable of {name.upper()}")
-        add_variables(parser, f"--also-{name}", f"more variables of {name.upper()}")
-
-
-def side(arguments: Namespace, name: str) -> list[str] | None:
-    named = [getattr(arguments, name), *getattr(arguments, f"also_{name}")]
-    return [each for each in named if each is not None] or None
-
-
-def add_search(parser: ArgumentParser, search: Callable[..., object]) -> None:
+def add_search(command: Command, search: Run) -> None:
     """The options of a search for sets."""
-    add_variables(parser, "--require", "variables that every set must hold")
-    add_variables(parser, "--exclude", "variables that no set may hold")
-    add_options(parser, search, smallest="give one set of the least size", limit="stop after this many sets")
+    command.add_list("--require", "variables that every set must hold", dest="required")
+    command.add_list("--exclude", "variables that no set may hold", dest="excluded")
+    command.add_options(search, smallest="give one set of the least size", limit="stop after this many sets")
 
 
-def add_query_options(parser: ArgumentParser, query: Callable[..., object], **meanings: str) -> None:
-    add_options(
-        parser,
+def exportable(command: Command, query: Run, **meanings: str) -> Run:
+    """Add the options of a query on independence, which then writes its program if it is asked to."""
+    command.add_options(
         query,
         **meanings,
         semantics="sound, or paper: the published graph",
@@ -56,32 +43,34 @@ def add_query_options(parser: ArgumentParser, query: Callable[..., object], **me
         lag="the deepest lag (default: from the model and the query)",
         time_limit="in seconds",
     )
-    parser.add_argument("--export", metavar="FILE", help="write a program for plain clingo instead")
-    add_json(parser)
+    command.add_argument("--export", metavar="FILE", help="write a program for plain clingo instead")
+
+    def run(export: str = "", **given: Any) -> Any:
+        return write_program(export, lambda: query(**given).program()) if export else query(**given)
+
+    return run
 
 
-def exporter(arguments: Namespace) -> Callable[[str], None] | None:
-    """What writes the program, if `--export` asks for one. A bad target is refused here, before any work."""
-    if not arguments.export:
-        return None
+def write_program(path: str, program: Callable[[], str]) -> Any:
+    """A bad target is refused before any work."""
     from trcd_asp.report.ownership import require_replaceable, write_export
 
-    require_replaceable(arguments.export, ".lp")
-    return lambda program: write_export(arguments.export, program.rstrip("\n") + "\n", ".lp")
+    require_replaceable(path, ".lp")
+    write_export(path, program().rstrip("\n") + "\n", ".lp")
 
 
-def report(search: Callable[[], "Independencies"], arguments: Namespace) -> None:
-    export, found = exporter(arguments), search()
-    if export:
-        export(found.program())
-    else:
-        print_lines(found, arguments)
+def add_rules(command: Command, function: Run) -> None:
+    """The options that choose a set of orientation rules."""
+    names = "'temporal precedence', collider, RBO, KNC, CA, MR3, MR4"
+    meaning = f"paper (the default), all, or a list with commas of {names}"
+    command.add_argument("--rules", type=_names, help=meaning)
+    meaning = "leave a rule out; repeatable"
+    command.add_argument("--drop", type=_names, action="extend", metavar="RULE", help=meaning)
+    meaning = "your own rules, in ASP; repeatable"
+    command.add_argument("--rule-file", dest="rule_files", action="append", metavar="FILE", help=meaning)
+    meaning = "paper gives the rules the paper's triples, and sound all those that a skeleton realises"
+    command.add_options(function, semantics=meaning)
 
 
-def print_lines(found: "Independencies | AdjustmentSets", arguments: Namespace) -> None:
-    """Print each result of a search as it is found, or all as JSON."""
-    if arguments.json:
-        print_result(found, arguments)
-    else:
-        for line in found.lines():
-            print(line, flush=True)
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

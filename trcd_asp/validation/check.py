@@ -11,6 +11,7 @@ from trcd_asp.learning.families import families
 from trcd_asp.model.candidates import candidates, require_bounds
 from trcd_asp.model.schema import Item
 from trcd_asp.results.findings import said_once
+from trcd_asp.results.records import plain
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import counted
 from trcd_asp.tables.dataset import Column, Data, Finding
@@ -92,7 +93,7 @@ class DataReport:
     def to_dict(self) -> dict[str, Any]:
         return {
             "periods": self.periods,
-            "items": [_as_lists(asdict(item)) for item in self.items],
+            "items": plain([*map(asdict, self.items)]),
             "findings": [finding._asdict() for finding in self.findings],
         }
 
@@ -156,9 +157,3 @@ def _describe(name: str, column: Column, values: Any, item: Item) -> AttributeSu
         column.aggregate,
         name in item.final,
     )
-
-
-def _as_lists(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _as_lists(entry) for key, entry in value.items()}
-    return list(map(_as_lists, value)) if isinstance(value, tuple) else value

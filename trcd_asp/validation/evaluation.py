@@ -1,27 +1,12 @@
 """Precision and recall of a learned model against the true one."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from trcd_asp.model.loading import load_model
-from trcd_asp.model.paths import Dependency
+from trcd_asp.results.result import Result
 from trcd_asp.support.printing import readable
-
-
-class LearnedDependency(Protocol):
-    @property
-    def dependency(self) -> Dependency: ...
-
-    @property
-    def oriented(self) -> bool: ...
-
-
-class Learned(Protocol):
-    """What `evaluate` reads of a result."""
-
-    @property
-    def dependencies(self) -> Iterable[LearnedDependency]: ...
 
 
 @readable
@@ -53,7 +38,7 @@ class Evaluation:
         return f"skeleton: {self.skeleton}\noriented: {self.oriented}"
 
 
-def evaluate(result: Learned, model: Any) -> Evaluation:
+def evaluate(result: Result, model: Any) -> Evaluation:
     """Score the result of `learn` against the model that is known to be true, on its observed attributes."""
     true = set(load_model(model).observed.dependencies)
     adjacencies = {edge.dependency.adjacency for edge in result.dependencies}

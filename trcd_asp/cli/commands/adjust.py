@@ -5,39 +5,32 @@ Example:
   trcd-asp adjust 'X <-> M <-> Y; X -> Y' X Y --given M
 """
 
-from argparse import ArgumentParser, Namespace
+from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_options, options, print_result
-from trcd_asp.cli.queries import add_queried_model, add_search, add_sides, print_lines, queried_model, side
+from trcd_asp.cli.command import Command, Run
+from trcd_asp.cli.queries import add_query, add_search
 from trcd_asp.errors import InputError
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_queried_model(parser)
-    add_sides(parser, "x", "y")
-    parser.add_argument(
-        "--given", nargs="*", action="extend", metavar="VARIABLE", help="check this set, which may be empty"
-    )
-    add_search(parser, trcd.adjustment_sets)
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    add_query(command, "x", "y")
+    command.add_list("--given", "check this set, which may be empty", nargs="*")
+    add_search(command, trcd.adjustment_sets)
+    command.add_options(
         trcd.adjustment_sets,
         hops="the longest path (default: enough for the causes of X)",
         lag="the deepest lag (default: enough for the causes of X)",
         time_limit="in seconds",
     )
-    add_json(parser)
+    return _run
 
 
-def run(arguments: Namespace) -> None:
-    query, chosen = (queried_model(arguments), side(arguments, "x"), side(arguments, "y")), options(arguments)
-    if arguments.given is None:
-        chosen |= {"required": arguments.require, "excluded": arguments.exclude}
-        print_lines(trcd.adjustment_sets(*query, **chosen), arguments)
-    elif arguments.require or arguments.exclude or chosen.keys() & {"smallest", "limit"}:
+def _run(**given: Any) -> object:
+    if "given" not in given:
+        return trcd.adjustment_sets(**given)
+    if given.keys() & {"required", "excluded", "smallest", "limit"}:
         raise InputError(
             "--given checks one set; --require, --exclude, --smallest and --limit are for a search"
         )
-    else:
-        print_result(trcd.adjusts(*query, arguments.given, **chosen), arguments)
+    return trcd.adjusts(**given)

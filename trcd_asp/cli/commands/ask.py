@@ -5,36 +5,31 @@ Example:
   trcd-asp ask examples/university.toml examples/last_term.lp --export whole.lp
 """
 
-from argparse import ArgumentParser, Namespace
+from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import MODEL_BOUNDS, add_json, add_options, options, print_result
-from trcd_asp.cli.queries import add_queried_model, exporter, queried_model
+from trcd_asp.cli.command import MODEL_BOUNDS, Command, Run
+from trcd_asp.cli.queries import add_query, write_program
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_queried_model(parser)
-    parser.add_argument("question", nargs="+", help="a .lp file over the vocabulary, or its text")
-    modes = "all, some, optimal, cautious or brave answers"
-    base = "the item that paths start from (default: as in the question)"
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    add_query(command)
+    command.add_argument("question", nargs="+", help="a .lp file over the vocabulary, or its text")
+    command.add_options(
         trcd.ask,
-        mode=modes,
-        base=base,
+        mode="all, some, optimal, cautious or brave answers",
+        base="the item that paths start from (default: as in the question)",
         **MODEL_BOUNDS,
         limit="the most answers",
         time_limit="in seconds",
     )
-    parser.add_argument(
-        "--export", metavar="FILE", help="solve nothing, but write a program for plain clingo"
-    )
-    add_json(parser)
+    meaning = "solve nothing, but write a program for plain clingo"
+    command.add_argument("--export", metavar="FILE", help=meaning)
+    return _run
 
 
-def run(arguments: Namespace) -> None:
-    if export := exporter(arguments):
-        arguments.limit = arguments.time_limit = None
-        export(trcd.export_question(queried_model(arguments), arguments.question, **options(arguments)))
-    else:
-        print_result(trcd.ask(queried_model(arguments), arguments.question, **options(arguments)), arguments)
+def _run(export: str = "", **given: Any) -> object:
+    if not export:
+        return trcd.ask(**given)
+    question = {name: value for name, value in given.items() if name not in ("limit", "time_limit")}
+    return write_program(export, lambda: trcd.export_question(**question))

@@ -5,35 +5,18 @@ Example:
   trcd-asp assess 'rain -> wet <- sprinkler' garden.csv
 """
 
-from argparse import ArgumentParser, Namespace
-
 import trcd_asp as trcd
-from trcd_asp.cli.options import (
-    MODEL_BOUNDS,
-    TEST_OPTIONS,
-    add_data,
-    add_json,
-    add_model,
-    add_options,
-    options,
-    print_result,
-    read_data,
-)
+from trcd_asp.cli.command import MODEL_BOUNDS, TEST_OPTIONS, Command, Run
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
-    add_data(parser)
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    command.add_model()
+    command.add_data()
+    command.add_options(
         trcd.assess,
         hops=MODEL_BOUNDS["hops"],
         lag="the deepest lag (default: the model's; at least 1 over time)",
         alpha="the chance of rejecting a true model",
         **TEST_OPTIONS,
     )
-    add_json(parser)
-
-
-def run(arguments: Namespace) -> None:
-    print_result(trcd.assess(arguments.model, read_data(arguments), **options(arguments)), arguments)
+    return trcd.assess

@@ -5,17 +5,14 @@ Example:
   trcd-asp counterexample 'A; B; C; D' --dependencies 5 --known 1
 """
 
-from argparse import ArgumentParser, Namespace
-
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_options, print_result
-from trcd_asp.cli.rule_options import add_rule_options, rule_options
+from trcd_asp.cli.command import Command, Run
+from trcd_asp.cli.queries import add_rules
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("schema", help="a schema or model file, or plain variables such as 'A; B; C'")
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    command.add_argument("schema", help="a schema or model file, or plain variables such as 'A; B; C'")
+    command.add_options(
         trcd.find_counterexample,
         dependencies="the most dependencies in a model",
         hops="the longest path of a dependency",
@@ -24,9 +21,5 @@ def add_arguments(parser: ArgumentParser) -> None:
         fault="what to look for: incomplete, unsound or either",
         time_limit="in seconds",
     )
-    add_rule_options(parser, trcd.find_counterexample)
-    add_json(parser)
-
-
-def run(arguments: Namespace) -> None:
-    print_result(trcd.find_counterexample(arguments.schema, **rule_options(arguments)), arguments)
+    add_rules(command, trcd.find_counterexample)
+    return trcd.find_counterexample

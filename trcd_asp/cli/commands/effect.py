@@ -5,56 +5,42 @@ Example:
   trcd-asp effect result.json tables '[Student, Takes, Course].difficulty' '[Student].gpa' --after 2
 """
 
-from argparse import ArgumentParser, Namespace
+from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import (
-    TEST_OPTIONS,
-    add_data,
-    add_json,
-    add_model,
-    add_options,
-    add_side,
-    add_workers,
-    options,
-    print_result,
-    read_data,
-)
+from trcd_asp.cli.command import TEST_OPTIONS, Command, Given, Run
 from trcd_asp.support.extras import require_extra
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
-    add_data(parser)
-    add_side(parser, "x", "the treatment")
-    add_side(parser, "y", "the outcome")
-    parser.add_argument(
-        "--change",
-        nargs="+",
-        metavar="VALUE",
-        help="a number to add (default: 1), or two values or labels to compare",
-    )
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    command.steps.append(_check)
+    command.add_model()
+    command.add_data()
+    command.add_side("x", "the treatment")
+    command.add_side("y", "the outcome")
+    meaning = "a number to add (default: 1), or two values or labels to compare"
+    command.add_argument("--change", nargs="+", metavar="VALUE", help=meaning)
+    command.add_options(
         trcd.effect,
         after="the longest delay, in periods",
         on="'all' rows, or only the 'treated' (default: the overlap decides)",
         context=TEST_OPTIONS["context"],
     )
-    parser.add_argument("--save", metavar="FILE", help="also plot it over the delay, as .svg, .png or .pdf")
-    add_workers(parser)
-    add_json(parser)
+    command.add_argument("--save", metavar="FILE", help="also plot it over the delay, as .svg, .png or .pdf")
+    command.add_workers()
+    return _run
 
 
-def run(arguments: Namespace) -> None:
-    if arguments.save:
+def _check(given: Given) -> None:
+    if given.get("save"):
         from trcd_asp.report.pictures import require_drawable
 
-        require_drawable(arguments.save)
+        require_drawable(given["save"])
         require_extra("matplotlib", "plot")
-    change = arguments.change[0] if len(arguments.change or ()) == 1 else arguments.change
-    question = arguments.model, read_data(arguments), arguments.x, arguments.y
-    found = trcd.effect(*question, change=change, workers=arguments.workers, **options(arguments))
-    if arguments.save:
-        trcd.save(found, arguments.save)
-    print_result(found, arguments)
+
+
+def _run(change: Any = None, save: str = "", **given: Any) -> object:
+    found = trcd.effect(change=change[0] if len(change or ()) == 1 else change, **given)
+    if save:
+        trcd.save(found, save)
+    return found

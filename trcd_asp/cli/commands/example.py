@@ -10,16 +10,17 @@ Example:
 
 import shlex
 import sys
-from argparse import ArgumentParser, Namespace
 
 import trcd_asp as trcd
+from trcd_asp.cli.command import Command, Run
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", help="university, teams, lahman or flights")
-    parser.add_argument("folder", help="where to write it")
+def declare(command: Command) -> Run:
+    command.add_argument("name", help="university, teams, lahman or flights")
+    command.add_argument("folder", help="where to write it")
+    return _run
 
 
-def run(arguments: Namespace) -> None:
-    schema = trcd.write_example(arguments.name, arguments.folder)
+def _run(name: str, folder: str) -> None:
+    schema = trcd.write_example(name, folder)
     print(f"Wrote {schema} and its tables. Next: trcd-asp learn {shlex.quote(str(schema))}", file=sys.stderr)

@@ -10,20 +10,13 @@ Example:
   trcd-asp experiment trial --only oracle synthetic --share 0.05
 """
 
-from argparse import ArgumentParser, Namespace
-
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_options, add_workers, options, print_result
+from trcd_asp.cli.command import Command, Run
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", help="where to write; new or empty")
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="the experiments to run (default: all)")
-    add_options(parser, trcd.reproduce, share="the part of each to run", seed="of the random models")
-    add_workers(parser)
-    add_json(parser)
-
-
-def run(arguments: Namespace) -> None:
-    chosen = options(arguments) | ({"only": arguments.only} if arguments.only else {})
-    print_result(trcd.reproduce(arguments.folder, workers=arguments.workers, **chosen), arguments)
+def declare(command: Command) -> Run:
+    command.add_argument("folder", help="where to write; new or empty")
+    command.add_list("--only", "the experiments to run (default: all)", "NAME")
+    command.add_options(trcd.reproduce, share="the part of each to run", seed="of the random models")
+    command.add_workers()
+    return trcd.reproduce

@@ -14,22 +14,24 @@ Example:
   trcd-asp export result.json gpa.html gpa.png --focus gpa
 """
 
-from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from trcd_asp.cli.command import Command, Run
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", help="a result saved as JSON, a model file, or a plain DAG")
-    parser.add_argument("files", nargs="+", metavar="file", help="a file to write")
-    look = parser.add_mutually_exclusive_group()
+def declare(command: Command) -> Run:
+    command.add_argument("source", help="a result saved as JSON, a model file, or a plain DAG")
+    command.add_argument("files", nargs="+", metavar="file", help="a file to write")
+    look = command.add_mutually_exclusive_group()
     look.add_argument("--focus", metavar="ATTRIBUTE", help="the outcome that a report or a picture is about")
     look.add_argument("--slices", action="store_true", help="draw over the schema, in two time slices")
-    parser.add_argument("--data", help="the result's tables, for total effects that it does not hold")
+    command.add_argument("--data", help="the result's tables, for total effects that it does not hold")
+    return _run
 
 
-def run(arguments: Namespace) -> None:
+def _run(source: str, files: list[str], **options: Any) -> None:
     from trcd_asp.report.exports import require_options, require_writable, save_all
     from trcd_asp.results.saved import load_either
 
-    options = {name: getattr(arguments, name) for name in ("focus", "slices", "data")}
-    require_options([*map(require_writable, arguments.files)], **options)
-    save_all(load_either(arguments.source), arguments.files, **options)
+    require_options([*map(require_writable, files)], **options)
+    save_all(load_either(source), files, **options)

@@ -4,27 +4,23 @@ Example:
   trcd-asp implications 'A -> B -> C <- D'
 """
 
-import json
-from argparse import ArgumentParser, Namespace
+from functools import partial
+from itertools import chain
+from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import MODEL_BOUNDS, add_json, add_options, options
-from trcd_asp.cli.queries import add_queried_model, queried_model
+from trcd_asp.cli.command import MODEL_BOUNDS, Command, Output, Run
+from trcd_asp.cli.queries import add_query
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_queried_model(parser)
-    add_options(parser, trcd.implications, **MODEL_BOUNDS, limit="stop after this many statements")
-    add_json(parser)
+def declare(command: Command) -> Run:
+    add_query(command)
+    command.add_options(trcd.implications, **MODEL_BOUNDS, limit="stop after this many statements")
+    return partial(_run, command)
 
 
-def run(arguments: Namespace) -> None:
-    found = trcd.implications(queried_model(arguments), **options(arguments))
-    if arguments.json:
-        print(json.dumps({"implications": [each.to_dict() for each in found]}, indent=2, ensure_ascii=False))
-        return
-    implication = None
-    for implication in found:
-        print(implication, flush=True)
-    if implication is None:
-        print("The model implies no independence within these bounds.")
+def _run(command: Command, **given: Any) -> Output:
+    found = trcd.implications(**given)
+    if command.as_json:
+        return Output((), {"implications": [each.to_dict() for each in found]})
+    return Output(chain([next(found, "The model implies no independence within these bounds.")], found), {})

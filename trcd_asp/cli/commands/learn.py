@@ -5,28 +5,21 @@ Example:
   trcd-asp learn tables/schema.toml --save result.json --save report.html
 """
 
-from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import (
-    TEST_OPTIONS,
-    add_data,
-    add_json,
-    add_options,
-    add_workers,
-    options,
-    print_result,
-    read_data,
-)
+from trcd_asp.cli.command import TEST_OPTIONS, Command, Given, Run
 from trcd_asp.errors import InputError, TrcdError
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_data(parser)
-    parser.add_argument("--oracle", action="store_true", help="the source is a model, and answers the tests")
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    command.steps.append(_check)
+    command.add_data()
+    command.add_argument("--oracle", action="store_true", help="the source is a model, and answers the tests")
+    command.add_options(
         trcd.learn,
         hops="the longest path to a cause (default: 3)",
         lag="the deepest lag (default: as deep as the data call for)",
@@ -37,43 +30,47 @@ def add_arguments(parser: ArgumentParser) -> None:
         seed="the seed of the bootstrap",
         time_limit="seconds for settling conflicts",
     )
-    parser.add_argument(
-        "--save", action="append", default=[], metavar="FILE", help="also write the result, as `export` does"
-    )
-    parser.add_argument(
-        "--focus", metavar="ATTRIBUTE", help="the outcome that a saved report or picture is about"
-    )
-    parser.add_argument("--all", action="store_true", help="print every edge and every note")
-    add_workers(parser)
-    add_json(parser)
+    meaning = "also write the result, as `export` does"
+    command.add_argument("--save", action="append", metavar="FILE", help=meaning)
+    meaning = "the outcome that a saved report or picture is about"
+    command.add_argument("--focus", metavar="ATTRIBUTE", help=meaning)
+    command.add_argument("--all", dest="whole", action="store_true", help="print every edge and every note")
+    command.add_workers()
+    return partial(_run, command)
 
 
-def run(arguments: Namespace) -> None:
-    from trcd_asp.model.loading import is_plain_model
-    from trcd_asp.report.exports import require_options, require_writable, save_all
+def _check(given: Given) -> None:
+    from trcd_asp.report.exports import require_options, require_writable
 
-    if arguments.oracle and arguments.knowledge:
+    if "oracle" in given and "knowledge" in given:
         raise InputError("--knowledge goes with data; a model file states its own under [knowledge]")
-    forms = [*map(require_writable, arguments.save)]
-    require_options(forms, focus=arguments.focus)
-    source = trcd.load_model(arguments.source) if arguments.oracle else read_data(arguments)
+    given["forms"] = [*map(require_writable, given.get("save", ()))]
+    require_options(given["forms"], focus=given.get("focus"))
+
+
+def _run(
+    command: Command,
+    data: Any,
+    forms: list[str],
+    save: Sequence[str] = (),
+    focus: str | None = None,
+    oracle: bool = False,
+    whole: bool = False,
+    **given: Any,
+) -> object:
+    from trcd_asp.model.loading import is_plain_model
+    from trcd_asp.report.exports import save_all
+
+    source = trcd.load_model(data) if oracle else data
     if ".dagitty" in forms:  # not every schema has that form
-        source = (
-            trcd.load_model(source) if is_plain_model(source) or arguments.oracle else trcd.load_data(source)
-        )
+        source = trcd.load_model(source) if oracle or is_plain_model(source) else trcd.load_data(source)
         trcd.to_dagitty(trcd.Model(source.schema))
-    result = trcd.learn(source, workers=arguments.workers, **options(arguments))
+    result = trcd.learn(source, **given)
+    shown = result.full_text() if whole and not command.as_json else result
     try:
-        save_all(result, arguments.save, focus=arguments.focus)
+        save_all(result, save, focus=focus)
     except TrcdError:
         with suppress(OSError):  # the result is not lost with its file, and the failure not with the pipe
-            _print(result, arguments)
+            command.show(shown)
         raise
-    _print(result, arguments)
-
-
-def _print(result: "trcd.Result", arguments: Namespace) -> None:
-    if arguments.all and not arguments.json:
-        print(result.full_text())
-    else:
-        print_result(result, arguments)
+    return shown

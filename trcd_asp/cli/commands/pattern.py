@@ -5,29 +5,19 @@ Example:
   trcd-asp pattern 'A _||_ B' 'A not _||_ B | C' --unstated unknown --question 'A _||_ C'
 """
 
-from argparse import ArgumentParser, Namespace
-
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_options, options, print_result
+from trcd_asp.cli.command import Command, Run
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "facts", nargs="+", help="'A _||_ C | B', 'A not _||_ C', or a file with one such fact a line"
-    )
-    unstated = "what to assume of variables that no fact separates: dependent or unknown"
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    meaning = "'A _||_ C | B', 'A not _||_ C', or a file with one such fact a line"
+    command.add_argument("facts", nargs="+", help=meaning)
+    command.add_options(
         trcd.find_pattern,
-        unstated=unstated,
+        unstated="what to assume of variables that no fact separates: dependent or unknown",
         hidden="allow for hidden common causes, as IC* does",
         time_limit="in seconds",
     )
-    parser.add_argument("--variables", nargs="+", default=[], metavar="NAME", help="more variables")
-    parser.add_argument("--question", action="append", default=[], help="a statement to decide; repeatable")
-    add_json(parser)
-
-
-def run(arguments: Namespace) -> None:
-    chosen = options(arguments) | {"variables": arguments.variables, "questions": arguments.question}
-    print_result(trcd.find_pattern(arguments.facts, **chosen), arguments)
+    command.add_list("--variables", "more variables", "NAME")
+    command.add_list("--question", "a statement to decide; repeatable", "QUESTION", dest="questions", nargs=1)
+    return trcd.find_pattern

@@ -4,30 +4,17 @@ Example:
   trcd-asp plan 'A -> B -> C -> D -> E' --cost C=5
 """
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentTypeError
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, add_options, options, print_result
+from trcd_asp.cli.command import Command, Run
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
-    parser.add_argument(
-        "--cost",
-        nargs="+",
-        action="extend",
-        default=[],
-        type=_cost,
-        metavar="ATTRIBUTE=COST",
-        help="of randomising it (default: 1)",
-    )
-    add_options(parser, trcd.plan_experiments, time_limit="in seconds")
-    add_json(parser)
-
-
-def run(arguments: Namespace) -> None:
-    plan = trcd.plan_experiments(arguments.model, costs=dict(arguments.cost), **options(arguments))
-    print_result(plan, arguments)
+def declare(command: Command) -> Run:
+    command.add_model("result")
+    command.add_list("--cost", "of randomising it (default: 1)", "ATTRIBUTE=COST", type=_cost)
+    command.add_options(trcd.plan_experiments, time_limit="in seconds")
+    return lambda cost=(), **given: trcd.plan_experiments(costs=dict(cost), **given)
 
 
 def _cost(text: str) -> tuple[str, float]:

@@ -8,36 +8,13 @@ Example:
   trcd-asp separated examples/university.toml '[Student].gpa' '[Student, Student(t-1)].gpa'
 """
 
-from argparse import ArgumentParser, Namespace
-
 import trcd_asp as trcd
-from trcd_asp.cli.options import options, print_result
-from trcd_asp.cli.queries import (
-    add_queried_model,
-    add_query_options,
-    add_sides,
-    add_variables,
-    exporter,
-    queried_model,
-    side,
-)
+from trcd_asp.cli.command import Command, Run
+from trcd_asp.cli.queries import add_query, exportable
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_queried_model(parser)
-    add_sides(parser, "x", "y")
-    add_variables(parser, "--given", "the variables of Z")
-    add_variables(parser, "--do", "variables that are set, and so given too")
-    add_query_options(parser, trcd.separated)
-
-
-def run(arguments: Namespace) -> None:
-    export = exporter(arguments)
-    x, y = side(arguments, "x"), side(arguments, "y")
-    answer = trcd.separated(
-        queried_model(arguments), x, y, arguments.given, do=arguments.do, **options(arguments)
-    )
-    if export:
-        export(answer.program())
-    else:
-        print_result(answer, arguments)
+def declare(command: Command) -> Run:
+    add_query(command, "x", "y")
+    command.add_list("--given", "the variables of Z", default=[])
+    command.add_list("--do", "variables that are set, and so given too")
+    return exportable(command, trcd.separated)

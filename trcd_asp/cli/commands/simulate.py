@@ -7,39 +7,21 @@ Example:
   trcd-asp simulate tables --entities 3 --dependencies 8 --generator paper
 """
 
-from argparse import ArgumentParser, Namespace
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_options, options, print_result
+from trcd_asp.cli.command import Command, Output, Run
 from trcd_asp.errors import InputError
 from trcd_asp.support.toml import toml_value
+from trcd_asp.support.wording import section
 
 
-@dataclass(frozen=True)
-class _Written:
-    schema: str
-    rows: dict[str, int]
-    dependencies: list[str]
-    notes: list[str]
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self)
-
-    def __str__(self) -> str:
-        sizes = ", ".join(f"{count:,} of {name}" for name, count in self.rows.items())
-        lines = [f"Wrote {self.schema} and its rows: {sizes}.", "True dependencies:"]
-        return "\n".join([*lines, *(f"  {text}" for text in self.dependencies or ["none"]), *self.notes])
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", nargs="?", help="a model file or a plain DAG; a random model if left out")
-    parser.add_argument("folder", help="where to write")
-    add_options(parser, trcd.random_case, entities="of a random model", dependencies="of a random model")
-    add_options(
-        parser,
+def declare(command: Command) -> Run:
+    command.add_argument("model", nargs="?", help="a model file or a plain DAG; a random model if left out")
+    command.add_argument("folder", help="where to write")
+    command.add_options(trcd.random_case, entities="of a random model", dependencies="of a random model")
+    command.add_options(
         trcd.simulate,
         seed="of all that is random",
         generator="stable or paper",
@@ -50,29 +32,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         noise="normal or heavy",
         link="linear, tanh or square",
     )
-    add_json(parser)
+    return _run
 
 
-def run(arguments: Namespace) -> None:
+def _run(folder: str, model: Any = None, **given: Any) -> Output:
     from trcd_asp.tables.writing import SCHEMA_FILE, require_room, write_tables
 
-    chosen = options(arguments)
-    target = Path(arguments.folder, SCHEMA_FILE)
-    if arguments.model is None:
-        if arguments.folder.lower().endswith(".toml") or "->" in arguments.folder or "<-" in arguments.folder:
-            raise InputError(f"name a folder for the tables after the model {arguments.folder!r}")
+    target = Path(folder, SCHEMA_FILE)
+    if model is None:
+        if folder.lower().endswith(".toml") or "->" in folder or "<-" in folder:
+            raise InputError(f"name a folder for the tables after the model {folder!r}")
         require_room(target, holding=["[entities."])
-        model, data = trcd.random_case(**chosen)
-    elif chosen.keys() & {"entities", "dependencies"}:
+        model, data = trcd.random_case(**given)
+    elif given.keys() & {"entities", "dependencies"}:
         raise InputError("--entities and --dependencies describe a random model; leave them or the model out")
     else:
-        model = trcd.load_model(arguments.model)
+        model = trcd.load_model(model)
         require_room(target, holding=[toml_value(str(each)) for each in model.dependencies])
-        data = trcd.simulate(model, **chosen)
-    written = _Written(
-        str(write_tables(data, arguments.folder, model)),
-        {name: len(table) for name, table in data.tables.items()},
-        [str(dependency) for dependency in model.dependencies],
-        [f"Note: {finding.message}." for finding in data.findings],
-    )
-    print_result(written, arguments)
+        data = trcd.simulate(model, **given)
+    schema, true = str(write_tables(data, folder, model)), [*map(str, model.dependencies)]
+    rows = {name: len(table) for name, table in data.tables.items()}
+    notes = [f"Note: {finding.message}." for finding in data.findings]
+    sizes = ", ".join(f"{count:,} of {name}" for name, count in rows.items())
+    lines = [f"Wrote {schema} and its rows: {sizes}.", section("True dependencies", true or ["none"]), *notes]
+    return Output(lines, {"schema": schema, "rows": rows, "dependencies": true, "notes": notes})

@@ -6,27 +6,15 @@ Example:
   trcd-asp verify 'A -> C <- B; C -> D; D <-> E' --marks
 """
 
-from argparse import ArgumentParser, Namespace
-
 import trcd_asp as trcd
-from trcd_asp.cli.options import add_json, add_model, add_options, print_result
-from trcd_asp.cli.rule_options import add_rule_options, rule_options
+from trcd_asp.cli.command import Command, Run
+from trcd_asp.cli.queries import add_rules
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
-    add_options(parser, trcd.verify, hops="the learner's hop threshold (default: the longest dependency)")
-    add_rule_options(parser, trcd.verify)
-    parser.add_argument(
-        "--marks",
-        action="store_true",
-        help="check only the marks of learn; the DAG may have hidden variables",
-    )
-    add_json(parser)
-
-
-def run(arguments: Namespace) -> None:
-    if arguments.marks:
-        print_result(trcd.verify_marks(arguments.model), arguments)
-    else:
-        print_result(trcd.verify(arguments.model, **rule_options(arguments)), arguments)
+def declare(command: Command) -> Run:
+    command.add_model()
+    command.add_options(trcd.verify, hops="the learner's hop threshold (default: the longest dependency)")
+    add_rules(command, trcd.verify)
+    meaning = "check only the marks of learn; the DAG may have hidden variables"
+    command.add_argument("--marks", action="store_true", help=meaning)
+    return lambda marks=False, **given: trcd.verify_marks(given["model"]) if marks else trcd.verify(**given)
