@@ -1,6 +1,7 @@
 """Loading and drafting from SQLite, and from a PostgreSQL server that the tests start on loopback."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -112,7 +113,8 @@ def test_init_then_learn_gives_the_result_of_the_csv_files(url, declared, tmp_pa
     assert contents(trcd.load_data(drafted)) == contents(trcd.load_data(files))
     learning = cli("learn", drafted, "--json")
     assert (drafting[0], learning[0]) == (0, 0)
-    assert learning[1] == cli("learn", files, "--json")[1]
+    from_files = re.sub(r'"(\w+)\.csv"', r'''"the table '\1'"''', cli("learn", files, "--json")[1])
+    assert learning[1] == from_files
     assert PASSWORD not in str([drafting, learning, drafted.read_text()])
 
 
