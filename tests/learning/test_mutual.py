@@ -53,7 +53,7 @@ def result():
 
 
 def test_it_has_no_direction_and_the_stand_in_is_explained(result):
-    assert f"{MUTUAL}\n" in str(result)
+    assert f"{MUTUAL} (mutual" in str(result)
     assert "influence or a shared cause" in str(trcd.explain(result, MUTUAL))
     assert "may only reflect" in str(trcd.explain(result, "[Person, Friend, Person].x -> [Person].y"))
 

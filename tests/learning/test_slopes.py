@@ -31,7 +31,7 @@ def test_an_edge_has_the_slope_of_its_own_direction(arrow):
     result = trcd.learn(frame, knowledge={"required": [" -> ".join(arrow)]})
     (edge,) = result.to_dict()["dependencies"]
     assert edge["slope"] == pytest.approx(stats.linregress(*(frame[each] for each in arrow)).slope, rel=1e-4)
-    assert f"slope {edge['slope']:+.3g} [" in str(result)
+    assert f"slope {edge['slope']:+.3g} for each unit" in result.full_text()
     assert trcd.load_result(result.to_dict()) == result
 
 

@@ -131,6 +131,17 @@ def test_a_change_is_a_round_amount_on_the_causes_own_scale():
         assert change in text
 
 
+def test_a_slope_that_breaks_is_given_before_and_after():
+    x, y = noise(0, 2, 400)
+    year = np.arange(1600, 2000)
+    frame = pd.DataFrame({"year": year, "x": 10 * x, "y": y + np.where(year < 1800, 1, 4) * np.roll(x, 1)})
+    result = trcd.learn(trcd.load_data(frame, time="year"), context=[])
+    start, before, after = numbers(parsed(result).select_one(".shape"))
+    halves = [trcd.load_data(frame[part], time="year") for part in (year < start, year >= start - 1)]
+    slopes = [trcd.ci_test(each, "x(t-1)", "y", test="linear", context=[]).slope.estimate for each in halves]
+    assert abs(start - 1800) < 20 and [before, after] == pytest.approx(slopes, rel=0.02)
+
+
 def test_stability_is_said_alike_wherever_it_stands():
     result = clinic()[1]
     for driver, card in cards(result, parsed(result)):

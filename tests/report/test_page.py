@@ -60,6 +60,14 @@ def test_a_driver_is_told_by_its_total_effect_and_not_by_a_direct_slope_of_the_o
     assert lagged.notation in said(card.select_one("details.evidence:not([open])"))
 
 
+def test_the_printed_result_has_the_sentences_of_the_page():
+    result = shops()[1]
+    page, printed = parsed(result), str(result)
+    sentences = [*map(said, page.select(".card:not(.open) :is(.claim, .range)"))]
+    assert len(sentences) > 6 and all(each in " ".join(printed.split()) for each in sentences)
+    assert said(page.select_one(".scope")).startswith(printed.splitlines()[1])
+
+
 def test_it_opens_with_the_best_explained_outcome_unless_another_is_named(cli, tmp_path):
     result = shops()[1]
     assert said(parsed(result).h1) == f"What drives each shop's {result.drivers[0].effect.attribute}?"
@@ -117,6 +125,7 @@ def test_totals_beyond_the_limit_need_the_focus_and_the_data(monkeypatch):
     monkeypatch.setattr(totals, "MOST_TOTALS", 1)
     data, result = shops()
     result = replace(result, totals=totals.Totals(result, data))
+    monkeypatch.setattr(totals, "REPORT_EFFORT", 1)
     first, last = result.drivers[0].effect, result.drivers[-1].effect
     saved = pickle.loads(pickle.dumps(result))
     assert {effect for _, effect in saved.totals} == {first} != {last}

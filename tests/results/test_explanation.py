@@ -54,7 +54,7 @@ def overruling():
 
 def test_a_required_edge_that_was_never_tested_says_so(overruling):
     assert str(overruling).startswith("1 dependency: 1 assumed\n")
-    assert " assumed cause (untested): c\n" in str(overruling)
+    assert " assumed cause (untested): c -> d\n" in str(overruling)
     assert "it is untested" in str(trcd.explain(overruling, "c -> d"))
 
 

@@ -16,7 +16,10 @@ from trcd_asp.tables.dataset import Finding
 def test_edges_are_grouped_by_effect_and_no_rule_is_named():
     text = str(trcd.learn("A -> C <- B; C -> D; A(t-2) -> D"))
     assert text.count("What affects") == 2
-    assert "What affects D:\n  cause: C\n      C -> D\n  possibly confounded: A 2 periods ago\n" in text
+    assert "What affects D:\n  A change in C affects D.\n      cause: C -> D\n" in text
+    assert (
+        "  A change in A 2 periods ago appears to affect D.\n      possibly confounded: A(t-2) -> D\n" in text
+    )
     assert not any(word in text for word in ("KNC", "collider", "p ="))
 
 
@@ -25,9 +28,9 @@ def test_a_slope_names_its_units_also_once_saved():
     dose, smoker = (dose - dose.mean()) / dose.std(), chance > 0
     frame = pd.DataFrame({"dose": dose, "smoker": smoker, "pulse": 2000 * dose - 900 * smoker + rest})
     result = trcd.learn(frame.assign(pulse=frame.pulse + 500 * rest), knowledge={"exogenous": ["dose"]})
-    assert "] per SD; dose -> pulse" in str(result)
-    assert "] if the cause is yes; smoker -> pulse" in str(result)
-    assert "A change in smoker to yes " in str(trcd.explain(result, "smoker -> pulse"))
+    assert "A rise of 1 SD in dose raises pulse by about " in str(result) and "slope" not in str(result)
+    assert " for each SD, likely " in result.full_text() and " if the cause is yes, " in result.full_text()
+    assert "Changing smoker to yes appears to directly lower" in str(trcd.explain(result, "smoker -> pulse"))
     assert "e+0" not in str(result)
     assert str(trcd.load_result(result.to_dict())) == str(result)
 
@@ -87,11 +90,11 @@ def test_a_driver_that_does_not_replicate_is_folded_into_a_line():
     result = chain(2)
     assert "Found, but not in both halves of the data: late -> v1." in str(result)
     assert "late(t-1) -> v1" not in str(result) and "late(t-1) -> v1" in result.full_text()
-    assert f"{result.drivers[0].gain:.0%}  possibly confounded: last period's v0\n" in str(result)
+    assert f"  fair    {result.drivers[0].gain:.0%}  A rise of 1 in v0 appears to raise v1 " in str(result)
 
 
-def test_a_long_result_has_one_line_for_each_driver():
+def test_a_long_result_fits_a_screen():
     result = chain(9)
     assert len(result.dependencies) > 16 and len(str(result).splitlines()) < 30
-    assert str(result).count("(and 1 like it)") == 8
+    assert str(result).count("What affects") == 5 and "Other outcomes: " in str(result)
     assert all(edge.notation in result.full_text() for edge in result.dependencies)

@@ -32,6 +32,9 @@ Question = tuple[Variable, Variable, tuple[Variable, ...]]
 PRODUCT = "product with"
 """How the `shape` of an outcome starts if it names the other factor of a product."""
 
+BREAK = "slope changes at"
+"""How it starts if it names the first period of a new slope."""
+
 
 @readable
 class Outcome(NamedTuple):

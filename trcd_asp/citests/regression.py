@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from trcd_asp.citests.protocol import PRODUCT, Outcome
+from trcd_asp.citests.protocol import BREAK, PRODUCT, Outcome
 from trcd_asp.citests.statistic import Regression, partial_test, rounded
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, Groupings, ordered
@@ -185,7 +185,7 @@ class RegressionTest:
 
     def _describe(self, shape: Term, cause: Variable) -> str:
         if shape.kind == "slope break":
-            return f"slope changes at {self.data.period_name(shape.detail)}"
+            return f"{BREAK} {self.data.period_name(shape.detail)}"
         return next((f"{PRODUCT} {z}" for z in shape.variables if z != cause), "curve")
 
 

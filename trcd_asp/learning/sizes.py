@@ -75,7 +75,7 @@ def _sizes(test: IndependenceTest, fitting: RegressionTest, group: _Group) -> _S
         others = tuple(cause for cause in group.causes if cause != x)
         outcome, regression = examine(x, y, others)
         slopes.append((outcome if test is fitting else test(x, y, others)).slope)
-        relations.append(partial_residuals(regression, x, y, slopes[-1]) if regression else None)
+        relations.append(partial_residuals(regression, edge, slopes[-1]) if regression else None)
     if group.other_drivers is None:
         return _Sizes(slopes, relations, None)
     outcome, regression = examine(*group.edges[0].dependency, group.other_drivers)

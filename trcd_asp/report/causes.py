@@ -11,7 +11,7 @@ from trcd_asp.report.nodes import GraphNode, ends, node_of, time_label, upward
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import SLATE, attribute_remark, attribute_style, edge_style, key, sample
 from trcd_asp.results.records import CAUSE, Edge
-from trcd_asp.results.text import slope_text
+from trcd_asp.results.story import slope_words
 from trcd_asp.support.wording import figure, listed
 
 SMALL = 9
@@ -98,8 +98,8 @@ def _label(edge: Edge, lead: str, number: int | None = None) -> Markup:
 
 def _details(structure: Structure, edge: Edge) -> Iterator[str]:
     if edge.slope:
-        whose = f"{node_of(edge.dependency.effect).name} moves " * (not edge.oriented)
-        yield whose + slope_text(structure.glossary, edge.dependency, edge.slope)
+        whose = "directly " if edge.oriented else f"{node_of(edge.dependency.effect).name} moves "
+        yield whose + slope_words(structure.glossary, edge)
     doubted = edge.standing != CAUSE or edge.strength is not None
     yield "; ".join(map(str, filter(None, [edge.standing * doubted, edge.stability])))
 

@@ -1,11 +1,10 @@
 """What the report shows of a result, and in which order. Its sentences are those of `results.story`."""
 
-from collections import Counter, defaultdict
-from functools import cached_property
+from collections import defaultdict
+from functools import cached_property, partial
 from itertools import accumulate
 
 from trcd_asp.errors import TrcdError
-from trcd_asp.model.nouns import attribute_words, noun
 from trcd_asp.model.paths import Variable
 from trcd_asp.orientation.experiments import ExperimentPlan, plan_experiments
 from trcd_asp.results import story
@@ -28,14 +27,13 @@ class Content:
 
     def __init__(self, result: Result, focus: Variable | None) -> None:
         self._result = result
-        self.drivers = defaultdict[Variable, list[Driver]](list)
-        """By their effect, the strongest first."""
+        self.drivers = defaultdict(tuple, result.outcomes)
+        self.name = partial(story.name, result)
         self.driven = defaultdict[Variable, list[Driver]](list)
         """By their cause, but for those that lead back to it."""
         self.companions = defaultdict[Variable, list[Edge]](list)
         """The edges without a direction, by each of their ends."""
         for driver in result.drivers:
-            self.drivers[driver.effect].append(driver)
             self.driven[driver.cause] += [driver] * (driver.cause != driver.effect)
         for edge in without_direction(result):
             for end in dict.fromkeys(edge.attributes[::-1]):
@@ -45,18 +43,10 @@ class Content:
         self.outcomes = dict.fromkeys(filter(None, [self.focus, *found]))
         """Those that get a section, the focus first."""
         self._places = {each: place for place, each in enumerate(sorted(result.schema.attributes))}
-        self._namesakes = Counter(each.attribute for each in self._places)
 
     def anchor(self, outcome: Variable, cause: Variable | None = None) -> str:
         """Of an outcome's section or of one driver in it. No user's text is part of it."""
         return f"outcome-{self._places[outcome]}" + (f"-{self._places[cause]}" if cause else "")
-
-    def name(self, attribute: Variable) -> str:
-        """With its item, where several have an attribute of that name."""
-        item = noun(self._result.schema[attribute.path.item])
-        return attribute_words(attribute.attribute) + f" ({item})" * (
-            self._namesakes[attribute.attribute] > 1
-        )
 
     @cached_property
     def trails(self) -> dict[Variable, list[Variable]]:
@@ -85,12 +75,6 @@ class Content:
         return next(
             (d for d in drivers if d.cause != d.effect and story.trust(d).verdict != story.STRONG), None
         )
-
-    @property
-    def least_known(self) -> Variable | None:
-        """The attribute of which the largest driver could have been missed."""
-        shares = {each: story.detectable(self._result, each) for each in sorted(self._places)}
-        return max(filter(shares.get, shares), key=lambda each: shares[each] or 0, default=None)
 
     def prepared(self, item: str, attribute: str = "") -> list[str]:
         """What the schema file did to an attribute, or else to an item's rows."""

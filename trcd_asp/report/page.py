@@ -76,6 +76,7 @@ def _templates() -> "Environment":
     modules = (disclosure, explanation, findings, nouns, records, story, text, wording)
     templates.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     templates.globals.update(Axis=Axis, best_line=best_line)
+    templates.tests["doubtful"] = story.doubtful
     return templates
 
 

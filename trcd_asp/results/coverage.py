@@ -54,8 +54,8 @@ def coverage_of(data: Data) -> Coverage:
     tables = [(item, data.tables[item]) for item in data.schema.items]
     last = max(int(table.time.max(initial=0)) for _, table in tables)
     return Coverage(
-        tuple(Extent(item, _source(table), len(table), _distinct(table.instance)) for item, table in tables),
-        (data.period_name(0), data.period_name(last)) if data.temporal else (),
+        tuple(_extent(item, table) for item, table in tables),
+        (*dict.fromkeys(map(data.period_name, (0, last))),) if data.temporal else (),
         data.preparation,
         {
             canonical(item, name): _values(table, name, name in data.schema[item].lifelong)
@@ -65,9 +65,13 @@ def coverage_of(data: Data) -> Coverage:
     )
 
 
-def _source(table: Table) -> str:
+def _extent(item: str, table: Table) -> Extent:
     name = table.origin.name if table.origin else ""
-    return "" if name.startswith(FLAT_FRAME) else PurePath(name).name
+    source = "" if name.startswith(FLAT_FRAME) else PurePath(name).name
+    # An instance also gets a blank row in a period in which only a link names it.
+    known = [~np.isnan(column.values) for column in table.columns.values()]
+    instances = table.instance[np.any(known, axis=0)] if known and not table.links else table.instance
+    return Extent(item, source, len(instances), _distinct(instances))
 
 
 def _distinct(instances: Integers) -> int:

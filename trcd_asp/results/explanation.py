@@ -26,7 +26,7 @@ from trcd_asp.results.records import (
     written,
 )
 from trcd_asp.results.result import Result
-from trcd_asp.results.text import sentence, size
+from trcd_asp.results.story import sentence
 from trcd_asp.support.printing import readable
 
 RULES = {
@@ -158,12 +158,7 @@ def explain_edge(result: Result, edge: Edge, asked: Dependency) -> Explanation:
     ]
     turned = edge.oriented and asked != edge.dependency and not isinstance(asked, Undirected)
     fate = "assumed" if edge.assumed else "kept"
-    return Explanation(asked, fate, tuple(reasons), tuple(trials), _reading(result, edge), turned)
-
-
-def _reading(result: Result, edge: Edge) -> str:
-    notes = "; ".join(filter(None, [edge.standing, size(result.glossary, edge)]))
-    return f"{sentence(result.glossary, edge)}: {notes}"
+    return Explanation(asked, fate, tuple(reasons), tuple(trials), sentence(result, edge), turned)
 
 
 def _describe_rows(result: Result, edge: Edge) -> list[str]:

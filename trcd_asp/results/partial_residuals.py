@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from trcd_asp.citests.protocol import Estimate
-from trcd_asp.citests.statistic import Regression
+from trcd_asp.citests.protocol import BREAK, Estimate
+from trcd_asp.citests.statistic import Regression, rounded
 from trcd_asp.model.paths import Variable
-from trcd_asp.results.records import Bin, Relation
+from trcd_asp.results.records import Bin, Edge, Relation
 from trcd_asp.stats.least_squares import coefficients, orthonormal, residuals
-from trcd_asp.stats.terms import line
+from trcd_asp.stats.terms import Term, line
 from trcd_asp.tables.dataset import Floats, Integers
 
 # These decide what a plot discloses, and change no finding.
@@ -25,9 +25,9 @@ FEWEST_INSTANCES = 3
 """A label that fewer instances have may be their name."""
 
 
-def partial_residuals(held: Regression, x: Variable, y: Variable, slope: Estimate | None) -> Relation | None:
+def partial_residuals(held: Regression, edge: Edge, slope: Estimate | None) -> Relation | None:
     """None where the effect is no single number, or too few rows have the cause."""
-    frame = held.space.frame
+    frame, (x, y) = held.space.frame, edge.dependency
     shown = frame[x].present
     if not frame[y].is_number or shown.sum() < 2 * FEWEST_ROWS or (frame[x].is_number and slope is None):
         return None
@@ -50,7 +50,20 @@ def partial_residuals(held: Regression, x: Variable, y: Variable, slope: Estimat
         if rows[code] >= FEWEST_ROWS
     ]
     spread = np.ptp(places) * (places / (np.ptp(places) or 1)).std()  # squares of the values may overflow
-    return Relation(tuple(bins), float(f"{spread:.4g}"), len(places)) if len(bins) > 1 else None
+    found = Relation(tuple(bins), float(f"{spread:.4g}"), len(places), _broken(held, edge) if slope else None)
+    return found if len(bins) > 1 else None
+
+
+def _broken(held: Regression, edge: Edge) -> tuple[float, float] | None:
+    """The slopes before and after the period that the edge's shape names, if it names one."""
+    frame, (x, y), shape = held.space.frame, edge.dependency, edge.trial.outcome.shape if edge.trial else ""
+    for start in np.unique(frame.time).tolist() if shape.startswith(BREAK) else ():
+        if shape == f"{BREAK} {frame.source.data.period_name(start)}":
+            inputs = held.left(line(x), Term("slope break", (x,), start))
+            slopes = coefficients(held.left(line(y)), inputs) * frame[x].scaling / frame[y].scaling
+            before, after = map(rounded, slopes.cumsum())
+            return before, after
+    return None
 
 
 def _heights(held: Regression, x: Variable, y: Variable, slope: Estimate | None) -> Floats:

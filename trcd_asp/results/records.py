@@ -139,6 +139,8 @@ class Relation(NamedTuple):
     """The standard deviation of the cause."""
     rows: int | None = None
     """Those behind the plot and the slope. A test also counts the rows whose set is empty."""
+    broken: tuple[float, float] | None = None
+    """The slopes before and after a break in time, where the test found one."""
 
     def __str__(self) -> str:
         return "; ".join(map(str, self.bins))

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import trcd_asp
@@ -16,6 +17,7 @@ from trcd_asp.model.schema import Schema
 from trcd_asp.results.coverage import Coverage
 from trcd_asp.results.drivers import Driver, HeldOut, ranked_drivers
 from trcd_asp.results.records import Edge, Fact, Held, Relation, Settings, plain
+from trcd_asp.results.story import doubtful
 from trcd_asp.results.text import result_text
 from trcd_asp.results.totals import Total
 from trcd_asp.stats.settings import NEAR
@@ -68,12 +70,25 @@ class Result:
     coverage: Coverage | None = None
     """Which data it describes. An oracle has none, and results of formats 1 and 2 do not say."""
     totals: Mapping[Dependency, Total] = field(default_factory=dict)
-    """The total effects of the leading outcomes' drivers, by cause and effect."""
+    """The total effects of the leading drivers, by cause and effect."""
 
     @cached_property
     def drivers(self) -> tuple[Driver, ...]:
         """One for each two attributes that arrows join, effect by effect, each one's strongest first."""
         return ranked_drivers(self.dependencies, self.held_out)
+
+    @cached_property
+    def outcomes(self) -> Mapping[Variable, tuple[Driver, ...]]:
+        """The drivers of each effect, as they are told: its own past and the doubtful ones come last.
+
+        An outcome that the schema names leads.
+        """
+        named = self.schema.marked("outcome")
+        drivers = sorted(self.drivers, key=lambda driver: driver.effect not in named)
+        return {
+            effect: tuple(sorted(some, key=lambda driver: (doubtful(driver), driver.cause == effect)))
+            for effect, some in groupby(drivers, lambda driver: driver.effect)
+        }
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -128,11 +143,8 @@ class Result:
             "unproposed": sorted(self.unproposed),
             "measures": dict(sorted(self.measures.items())),
         }
-        del (
-            entries["relations"],
-            entries["held_out"],
-            entries["totals"],
-        )  # they stand with their edges and drivers
+        for name in ("relations", "held_out", "totals"):  # they stand with their edges and drivers
+            del entries[name]
         return {name: plain(value) for name, value in entries.items()}
 
     def _driver_entry(self, driver: Driver) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.results.drivers import Driver
 from trcd_asp.results.records import CAUSE, ORACLE, POSSIBLY_CONFOUNDED, SUSPECT, Edge
 from trcd_asp.results.totals import Size, Total, first_edge, round_change
-from trcd_asp.support.wording import counted, figure
+from trcd_asp.support.wording import counted, figure, listed
 
 if TYPE_CHECKING:
     from trcd_asp.results.result import Result
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 STRONG, FAIR, WEAK = "Strong evidence", "Fair evidence", "Weak evidence"
 ASSUMED, OPEN = "Assumed", "Direction unknown"
 VERDICTS = (STRONG, FAIR, WEAK, ASSUMED, OPEN)
+GRADES = {
+    STRONG: "tests point to a real effect, and it shows in both halves of the data",
+    FAIR: "a third factor outside the tables could explain it, or it does not show in both halves",
+    WEAK: "it has both of those doubts, or tests speak against it, or most resamples of the data lose it",
+}
+DOUBTFUL = "Found, but not in both halves of the data"
 
 _MARKS = {
     CAUSE: "Tests point to a real effect, which no third factor outside the tables would explain.",
@@ -44,6 +50,7 @@ _UNDIRECTED = {
     "undecided": "Either could drive the other: the search ran out of time.",
     "mutual": "They may influence one another, or share a cause.",
 }
+_ONLY_DIRECT = "This is only the direct part of the effect, with the other drivers held fixed."
 _AMONG = {
     "treated": "This is the mean among those treated.",
     "compliers": "This is the mean among those whom the instrument moves.",
@@ -81,6 +88,11 @@ def trust(driver: Driver) -> Trust:
     return Trust(verdict, (*filter(None, reasons),))
 
 
+def doubtful(driver: Driver) -> bool:
+    """Whether it is only named in passing. What the user's knowledge put there never is."""
+    return driver.replicates is False and not any(edge.assumed for edge in driver.edges)
+
+
 def resampled(edge: Edge) -> str:
     if edge.stability is None:
         return ""
@@ -96,14 +108,17 @@ def answer(result: "Result", driver: Driver) -> Answer:
     if total and total.steps:
         found = _sized(result.glossary, driver, total)
         cautions += filter(None, [_AMONG.get(total.population)])
-    elif edge.slope:
-        found = _sized(result.glossary, driver, _direct(result, edge), "directly ")
-        cautions.insert(0, "This is only the direct part of the effect, with the other drivers held fixed.")
     else:
-        cause, effect = (plain(result.glossary, each) for each in edge.dependency)
-        claim = f"A {'rise' if edge.sign else 'change'} in {cause} {_verb(driver, edge.sign)} {effect}."
-        found = Answer(claim, sign=edge.sign)
+        found = _direct(result, driver, edge)
+        cautions += [_ONLY_DIRECT] * bool(edge.slope and edge.sign)
     return found._replace(details=(*found.details, *cautions))
+
+
+def sentence(result: "Result", edge: Edge) -> str:
+    """What one edge says by itself, which is no more than its mark allows."""
+    if not edge.oriented:
+        return together(result.glossary, edge).claim
+    return _direct(result, Driver(*edge.attributes, (edge,)), edge).claim
 
 
 def together(words: Glossary, edge: Edge) -> Answer:
@@ -119,34 +134,40 @@ def together(words: Glossary, edge: Edge) -> Answer:
 
 
 def slope_words(words: Glossary, edge: Edge) -> str:
-    """A direct slope, for the same change in which a total would be given."""
+    """A direct slope, with its units and its interval."""
     assert edge.slope
     x, y = edge.dependency
     estimate, low, high = (signed(words, y, each) for each in edge.slope)
     step = f"for each {one(unit_of(words, x)) or 'unit'}"
     if words.measures.get(x.owner, Measure()).label is not None:
         step = words.slope_unit(x, y).removeprefix(words.unit(y)).strip()
-    return f"{estimate}{_unit(words, y)} {step} (likely range {low} to {high})"
+    return f"{estimate}{_unit(words, y)} {step}, likely {low} to {high}"
 
 
-def shape_words(words: Glossary, edge: Edge) -> str:
+def shape_words(result: "Result", edge: Edge) -> str:
     """How an edge departs from one straight line."""
-    shape = edge.trial.outcome.shape if edge.trial else ""
-    lead, _, partner = shape.partition(f"{PRODUCT} ")
-    if partner and not lead:
+    words, shape = result.glossary, edge.trial.outcome.shape if edge.trial else ""
+    if shape.startswith(PRODUCT):
         with suppress(InputError):  # a test of the user's own may word it otherwise
-            shape = f"the effect depends on {plain(words, parse_variables(words.schema, [partner])[0])}"
-    return shape.replace("curve", "the relation is curved") + ", so the slope is an average" * bool(
-        edge.slope
-    )
+            (partner,) = parse_variables(words.schema, [shape.removeprefix(PRODUCT)])
+            shape = f"the effect depends on {plain(words, partner)}"
+    elif (relation := result.relations.get(edge.dependency)) and relation.broken:
+        before, after = (signed(words, edge.dependency.effect, each) for each in relation.broken)
+        shape += f", from {before} to {after}"
+    shape = "the relation is curved" if shape == "curve" else shape
+    return f"{shape}, so the slope is an average" if edge.slope else shape
 
 
-def _direct(result: "Result", edge: Edge) -> Total:
-    x, relation = edge.dependency.cause, result.relations.get(edge.dependency)
+def _direct(result: "Result", driver: Driver, edge: Edge) -> Answer:
+    """From the slope of one of its edges, or from its sign alone."""
+    words, x, relation = result.glossary, edge.dependency.cause, result.relations.get(edge.dependency)
+    if not edge.slope or not edge.sign:
+        claim = f"A {'rise' if edge.sign else 'change'} in {plain(words, x)} {_verb(driver, edge.sign)}"
+        return Answer(f"{claim} {plain(words, driver.effect)}.", sign=edge.sign)
     label = result.measures.get(x.owner, Measure()).label
     change = round_change(relation.spread) if relation and len(relation.bins) > 2 and not label else 1
-    slope = Size(*(change * each for each in edge.slope or ()))
-    return Total(x, change if label is None else ("", label), (slope,))
+    slope = Size(*(change * each for each in edge.slope))
+    return _sized(words, driver, Total(x, change if label is None else ("", label), (slope,)), "directly ")
 
 
 def _sized(words: Glossary, driver: Driver, total: Total, how: str = "") -> Answer:
@@ -161,21 +182,22 @@ def _sized(words: Glossary, driver: Driver, total: Total, how: str = "") -> Answ
     lead = f"{subject} {_verb(driver, size.sign, how)} {target} by"
     ends = sorted((abs(size.low), abs(size.high)))
     span = " to ".join(_number(words, y, each) for each in ends)
+    if carries_over(driver, total):
+        share = " to ".join(size_words(words, driver, total, each) for each in ends)
+        if size.estimate is None:
+            return Answer(f"{share} of a change in {target} is still there{when}.", share, size.sign)
+        amount = size_words(words, driver, total, size.estimate)
+        claim = f"About {amount} of a change in {target} is still there{when}."
+        return Answer(claim, amount, size.sign, (f"The likely range is {share}.",))
     if size.estimate is None:
         return Answer(f"{lead} {span}{_unit(words, y)}{when}.", span + _unit(words, y), size.sign)
-    if carries_over(driver, total):
-        amount, low, high = (size_words(words, driver, total, each) for each in (size.estimate, *ends))
-        claim = f"About {amount} of a change in {target} is still there{when}."
-        return Answer(claim, amount, size.sign, (f"The likely range is {low} to {high}.",))
     amount = _number(words, y, abs(size.estimate)) + _unit(words, y)
-    details = [f"The likely range is {span}."]
+    detail = f"The likely range is {span}."
     if total.lasting and total.lasting.estimate is not None and total.lasting.sign:
         lasting = signed(words, y, total.lasting.estimate) + _unit(words, y)
         last = f"{words.period} {len(total.steps) + total.x.path.lag}"
-        details.append(
-            f"If the change is repeated every {words.period}, the effect comes to {lasting} in {last}."
-        )
-    return Answer(f"{lead} about {amount}{when}.", amount, size.sign, (*details,))
+        detail += f" Repeated every {words.period}, it comes to {lasting} in {last}."
+    return Answer(f"{lead} about {amount}{when}.", amount, size.sign, (detail,))
 
 
 def _when(words: Glossary, total: Total, step: int) -> str:
@@ -194,7 +216,7 @@ def carries_over(driver: Driver, total: Total) -> bool:
 def size_words(words: Glossary, driver: Driver, total: Total, value: float) -> str:
     """One of a total's figures."""
     if carries_over(driver, total) and not isinstance(total.change, tuple):
-        return f"{value / total.change:z.0%}".replace("-", "\u2212")
+        return f"{value / total.change:z.0%}"
     return signed(words, driver.effect, value)
 
 
@@ -209,6 +231,36 @@ def plain(words: Glossary, variable: Variable) -> str:
         return attribute_words(variable.attribute)
     base = noun(words.schema[variable.path.base])
     return words.reading(variable).replace(f"this {base}", f"the {base}")
+
+
+def name(result: "Result", attribute: Variable) -> str:
+    """With its item, where several have an attribute of that name."""
+    namesakes = sum(attribute.attribute in item.attributes for item in result.schema.items.values())
+    item = noun(result.schema[attribute.path.item])
+    return attribute_words(attribute.attribute) + f" ({item})" * (namesakes > 1)
+
+
+def label(result: "Result", driver: Driver) -> str:
+    """What a driver is called among those of its outcome."""
+    if driver.own_past:
+        return "its own past"
+    return name(result, driver.cause) + ", of the same or linked rows" * (driver.cause == driver.effect)
+
+
+def scope(result: "Result") -> str:
+    """Which data it describes, such as `From 30 teams, 1969 to 2019 (Teams.csv).`"""
+    if not (coverage := result.coverage):
+        return ""
+    counts = [
+        f"{instances:,} {noun(result.schema[item], instances != 1)}"
+        if not result.glossary.flat
+        else counted(rows, "row") + f" in {instances:,} series" * (1 < instances < rows)
+        for item, _, rows, instances in coverage.tables
+        if not result.schema[item].participants
+    ]
+    extent = ", ".join(filter(None, [" and ".join(counts), " to ".join(coverage.periods)]))
+    sources = listed([*dict.fromkeys(each.source for each in coverage.tables if each.source)], 3)
+    return f"From {extent} ({sources})." if sources else f"From {extent}."
 
 
 def _change(words: Glossary, total: Total) -> str:
@@ -259,7 +311,7 @@ def _number(words: Glossary, effect: Variable, value: float, sign: str = "") -> 
 
 def signed(words: Glossary, effect: Variable, value: float) -> str:
     """A change in an attribute, in its `unit_of`."""
-    return _number(words, effect, value, "+").replace("-", "\u2212", value < 0) if value else "0"
+    return _number(words, effect, value, "+") if value else "0"
 
 
 def share_words(share: float | None) -> str:
@@ -268,7 +320,7 @@ def share_words(share: float | None) -> str:
 
 def explained(words: Glossary, driver: Driver) -> str:
     name = plain(words, driver.effect)
-    return f"Explains {share_words(driver.gain)} of the variation in {name}, beyond the rest."
+    return f"Explains {share_words(driver.gain)} of the variation in {name}, on top of other drivers."
 
 
 def detectable(result: "Result", outcome: Variable) -> float | None:
@@ -288,6 +340,14 @@ def detectable(result: "Result", outcome: Variable) -> float | None:
     price = math.log(rows) + 2 * math.log(len(result.schema.attributes))
     needed = max(math.sqrt(price), -normal.inv_cdf(level / 2)) + normal.inv_cdf(0.8)
     return 1 - math.exp(-(needed**2) / rows)
+
+
+def nothing_found(result: "Result") -> str:
+    """For a result without an edge. It speaks for the attribute on which the data say least."""
+    attributes = result.schema.observed.attributes
+    weakest = max(attributes, key=lambda each: detectable(result, each) or 0, default=None)
+    limit = missed(result, weakest) if weakest else ""
+    return f"That no driver was found does not show that there is none.\n{limit}" if limit else ""
 
 
 def missed(result: "Result", outcome: Variable) -> str:

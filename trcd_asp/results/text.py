@@ -1,124 +1,118 @@
-"""A result in plain words. Its rules and tests are left to `explain`."""
+"""A result as printed text, in the sentences of `story`. Its rules and tests are left to `explain`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from trcd_asp.citests.protocol import PRODUCT, Estimate
-from trcd_asp.errors import InputError
-from trcd_asp.model.glossary import Glossary
-from trcd_asp.model.notation import parse_variables
-from trcd_asp.model.nouns import attribute_words
-from trcd_asp.model.paths import Dependency, Variable, short
+from trcd_asp.results import story
 from trcd_asp.results.drivers import Driver, percent
-from trcd_asp.results.findings import said_once
+from trcd_asp.results.findings import said_once, shortened
 from trcd_asp.results.records import CAUSE, KINDS, WHY_UNORIENTED, Edge, surest_first, written
-from trcd_asp.support.wording import MOST_LINES, counted, figure, listed, section, stacked
+from trcd_asp.support.wording import MOST_LINES, counted, listed, section, stacked
 from trcd_asp.tables.dataset import ASKED_FOR
 
 if TYPE_CHECKING:
     from trcd_asp.results.result import Result
 
+MOST_OUTCOMES = 5
+"""A long result tells of so many."""
+
 TIMED_OUT = "The time limit ran out, so only safe arrows are drawn, and causes may lack their mark."
-_EXPLAIN = "`explain` gives the tests and rules behind any edge or candidate."
-_MORE = (
-    "`learn --all` or `result.full_text()` shows every edge, and `explain` the tests and rules behind one."
-)
+_MORE = "`learn --all` or `result.full_text()` shows every edge and note, and `explain` the tests behind one."
 
 
 def result_text(result: "Result", *, full: bool = False) -> str:
-    """The drivers that replicate, and a line for the others. A long result is abridged unless `full`."""
-    words, long = (
-        result.glossary,
-        not full and bool(result.held_out) and len(result.dependencies) > MOST_LINES,
-    )
-    shown = [driver for driver in result.drivers if full or not _folded(driver)]
-    effects = [
-        section(f"What affects {words.subject(effect)}", _drivers(words, some, long))
-        for effect, some in groupby(shown, lambda driver: driver.effect)
-    ]
-    undirected = [_undirected(words, edge, long) for edge in without_direction(result)]
+    """Each outcome's drivers. A long result is brief unless `full`, and then names no edge."""
+    full = full or bool(result.drivers and not result.held_out)  # nothing says what matters most
+    brief = not full and len(result.dependencies) > MOST_LINES
+    folded = [each for each in result.drivers if story.doubtful(each) and not full]
+    pairs = [" -> ".join(story.name(result, end) for end in each.attributes) for each in folded]
     return stacked(
-        headline(result),
-        stacked(*effects, gap=not long),
-        stacked(section("Related, without a direction", undirected), "" if full else _unreplicated(result)),
-        section("How to read this", _legend(result, long)),
+        stacked(headline(result), story.scope(result), TIMED_OUT * result.timed_out),
+        stacked(
+            *_outcomes(result, folded, brief, full),
+            _undirected(result, brief, full),
+            _line(story.DOUBTFUL, pairs, 3),
+            gap=not brief,
+        ),
+        "" if result.dependencies else story.nothing_found(result),
+        section("How to read this", _legend(result, brief)),
         section("Where background knowledge overrules the data", clashes(result), cut=not full),
-        TIMED_OUT * result.timed_out,
-        _abridged_notes(result) if long else _notes(result, cut=not full),
+        _notes(result, full),
         gap=True,
     )
 
 
-def _folded(driver: Driver) -> bool:
-    """What the user's knowledge put there always shows."""
-    return driver.replicates is False and not any(edge.assumed for edge in driver.edges)
+def _outcomes(result: "Result", folded: Sequence[Driver], brief: bool, full: bool) -> Iterator[str]:
+    """In brief, each outcome after the first has only the sentence of its leading driver, as in a report."""
+    told = [outcome for outcome, drivers in result.outcomes.items() if drivers[0] not in folded]
+    untold = told[MOST_OUTCOMES:] if brief else []
+    for outcome in told[: len(told) - len(untold)]:
+        drivers, title = result.outcomes[outcome], f"What affects {result.glossary.subject(outcome)}"
+        if brief and outcome != told[0]:
+            title += f" (1 of {len(drivers)} drivers)" * (len(drivers) > 1)
+            yield section(title, [_margin(drivers[0]) + story.answer(result, drivers[0]).claim])
+        else:
+            shown = (each for each in drivers if each not in folded)
+            yield section(title, (line for each in shown for line in _driver(result, each, brief, full)))
+    yield _line("Other outcomes", [story.name(result, each) for each in untold])
 
 
-def _drivers(words: Glossary, drivers: Iterable[Driver], long: bool) -> Iterator[str]:
-    """Each with its gain in the margin."""
-    for driver in drivers:
-        lines = _routes(words, driver) if long else [_arrow(words, edge) for edge in driver.edges]
-        if driver.replicates is False:
-            lines.append("this does not show in both halves of the data")
-        margin = "" if driver.gain is None else f"{percent(driver.gain):>4}  "
-        first, *rest = "\n".join(lines).splitlines()
-        yield from (margin + first, *(" " * len(margin) + line for line in rest))
+def _undirected(result: "Result", brief: bool, full: bool) -> str:
+    edges, title = without_direction(result), "Related, without a direction"
+    if brief:
+        return _line(title, [edge.notation for edge in edges], 2)
+    return section(title, (f"{story.sentence(result, e)}\n      {_edge(result, e, full)}" for e in edges))
 
 
-def _routes(words: Glossary, driver: Driver) -> list[str]:
-    """One line for the edges that follow the same links, and so differ only in their times."""
-    routes = defaultdict[object, list[Edge]](list)
-    for edge in driver.edges:
-        routes[
-            tuple((step.item, step.role) for step in edge.dependency.cause.path.steps if step.role)
-        ].append(edge)
-    return [
-        f"{first.standing}: {words.reading(first.dependency.cause)}, {_brief_size(words, first)}"
-        + (f" (and {len(rest)} like it)" if rest else "")
-        for first, *rest in routes.values()
+def _line(title: str, entries: Sequence[str], most: int = 4) -> str:
+    return f"{title}: {listed(entries, most, '; ')}." if entries else ""
+
+
+def _margin(driver: Driver) -> str:
+    verdict = story.trust(driver).verdict.split()[0].lower()
+    return "" if driver.gain is None else f"{verdict:<7}{percent(driver.gain):>4}  "
+
+
+def _driver(result: "Result", driver: Driver, brief: bool, full: bool) -> Iterator[str]:
+    answer, margin = story.answer(result, driver), _margin(driver)
+    edges = [] if brief else [_edge(result, edge, full) for edge in driver.edges]
+    yield margin + answer.claim
+    yield from (" " * (len(margin) or 4) + line for line in [*answer.details, *edges])
+
+
+def _edge(result: "Result", edge: Edge, full: bool) -> str:
+    """A direct slope is easily taken for the whole effect, so it shows only in the full text."""
+    notes = [
+        "" if edge.oriented else WHY_UNORIENTED[edge.status] + ", assumed" * edge.assumed,
+        edge.slope and full and f"direct slope {story.slope_words(result.glossary, edge)}",
+        edge.trial and shortened(edge.trial.outcome.shape),
+        edge.stability,
     ]
+    remark = "; ".join(map(str, filter(None, notes)))
+    return f"{edge.standing}: " * edge.oriented + edge.notation + f" ({remark})" * bool(remark)
 
 
-def _unreplicated(result: "Result") -> str:
-    def name(attribute: Variable) -> str:
-        namesakes = sum(each.attribute == attribute.attribute for each in result.schema.attributes)
-        return short(attribute) if namesakes > 1 else attribute_words(attribute.attribute)
+def _legend(result: "Result", brief: bool) -> Iterator[str]:
+    if result.held_out:
+        yield from (f"{verdict.split()[0].lower()}: {meaning}" for verdict, meaning in story.GRADES.items())
+        yield "%: the share of the outcome's variance that a driver adds, on held-out data"
+    kinds = {edge.kind for edge in result.dependencies if edge.oriented and not brief}
+    yield from (f"{kind}: {meaning}" for kind, meaning in KINDS.items() if kind in kinds)
 
-    pairs = [f"{name(each.cause)} -> {name(each.effect)}" for each in result.drivers if _folded(each)]
-    return f"Found, but not in both halves of the data: {listed(pairs, 3, '; ')}." if pairs else ""
 
-
-def _notes(result: "Result", cut: bool) -> str:
+def _notes(result: "Result", full: bool) -> str:
+    """What the schema file asked for, such as rows that were merged, shows only in the full text."""
+    findings = said_once(each for each in result.findings if full or each.topic != ASKED_FOR)
+    held = [*dict.fromkeys(each.name for each in result.context)]
+    proved = any(edge.mark == CAUSE for edge in result.dependencies)
     return stacked(
-        section("Held fixed", result.context, cut=cut),
-        section("Near misses, which more data may keep", near_misses(result), cut=cut),
-        section("About the tables", said_once(result.findings), cut=cut),
-        stacked(tally(result), assumptions(result), _MORE if cut and result.held_out else _EXPLAIN),
-        gap=True,
+        section("About the tables", findings, cut=not full),
+        section("Held fixed", result.context) if full else _line("Held fixed", held, MOST_LINES),
+        stacked(section("Near misses, which more data may keep", near_misses(result)), tally(result)) * full,
+        f"Assumes {result.assumptions}." + " A `cause` does without the first." * proved,
+        "`explain` gives the tests and rules behind any edge or candidate." if full else _MORE,
     )
-
-
-def _abridged_notes(result: "Result") -> str:
-    """What the schema file asked for, such as rows that were merged, is left out."""
-    notes = said_once(each for each in result.findings if each.topic != ASKED_FOR)
-    held = [each.name for each in result.context]
-    return stacked(
-        section("About the tables", notes, cut=True),
-        f"Held fixed: {listed(held, 4, '; ')}." if held else "",
-        assumptions(result),
-        _MORE,
-    )
-
-
-def by_effect(result: "Result") -> dict[Variable, list[Edge]]:
-    """The arrows into each attribute, driver by driver."""
-    return {
-        effect: [edge for driver in some for edge in driver.edges]
-        for effect, some in groupby(result.drivers, lambda driver: driver.effect)
-    }
 
 
 def without_direction(result: "Result") -> list[Edge]:
@@ -132,72 +126,6 @@ def headline(result: "Result") -> str:
     counts = [counted(n, kind) if kind == CAUSE else f"{n:,} {kind}" for kind, n in kinds.items()]
     total = f"{kinds.total():,} {'dependency' if kinds.total() == 1 else 'dependencies'}"
     return f"{total}: {', '.join(counts)}" if counts else total
-
-
-def assumptions(result: "Result") -> str:
-    proved = any(edge.mark == CAUSE for edge in result.dependencies)
-    return f"Assumes {result.assumptions}." + " A `cause` does without the first." * proved
-
-
-def _legend(result: "Result", long: bool) -> Iterator[str]:
-    """What each word of the result means."""
-    edges = result.dependencies
-    if result.held_out:
-        yield "%: the share of the effect's variance that a driver adds, on held-out data"
-    kinds = {edge.kind for edge in edges}
-    yield from (f"{kind}: {meaning}" for kind, meaning in KINDS.items() if kind in kinds)
-    if any(edge.slope for edge in edges):
-        standardised = any(each.standardised for each in result.measures.values())
-        slope = "slope: how the effect moves with the cause, while its other causes are held"
-        yield (
-            slope + ("" if long else " [95% interval]") + ("; SD: standard deviation" if standardised else "")
-        )
-    if any(edge.slope and not edge.oriented for edge in edges):
-        yield "--: the slope takes the left side as the cause"
-    if any(edge.strength and not edge.slope for edge in edges):
-        yield "strength: the size of the partial correlation"
-
-
-def sentence(words: Glossary, edge: Edge) -> str:
-    """An edge in one sentence, which claims no more than its mark."""
-    cause, effect = map(words.reading, edge.dependency)
-    if not edge.oriented:
-        return f"There is a {('', 'positive ', 'negative ')[edge.sign]}relation between {cause} and {effect}"
-    verb = ("change", "raise", "lower")[edge.sign]
-    claim = f"{verb}s" if edge.kind == CAUSE else f"may {verb}"
-    if not edge.sign:
-        return f"A change in {cause} {claim} {effect}"
-    raised, reached = map(words.answer, edge.dependency)
-    lead = f"A change in {cause} to {raised}" if raised else f"A rise in {cause}"
-    outcome = f"the chance that {effect} is {reached}" if reached else effect
-    return f"{lead} {claim} {outcome}"
-
-
-def size(words: Glossary, edge: Edge) -> str:
-    """The slope in units or, where there is none, the strength. An oracle's edge has neither."""
-    shape = _shape(words, edge.trial.outcome.shape) if edge.trial else ""
-    if edge.slope:
-        # A cause with two values has no curve: that was seen with the sides exchanged.
-        bent = shape and not (shape == "curve" and words.answer(edge.dependency.cause))
-        line = f"slope {slope_text(words, edge.dependency, edge.slope)}"
-        return f"{line}, for the best line ({shape})" if bent else line
-    if edge.strength is None:
-        return ""
-    way = ("", ", positive", ", negative")[edge.sign]
-    return f"strength {edge.strength:.2f} of 1{way}" + f" ({shape})" * bool(shape)
-
-
-def slope_text(words: Glossary, dependency: Dependency, slope: Estimate) -> str:
-    estimate, low, high = slope
-    return f"{figure(estimate, '+')} [{figure(low)}, {figure(high)}]{words.slope_unit(*dependency)}"
-
-
-def _shape(words: Glossary, shape: str) -> str:
-    lead, _, partner = shape.partition(f"{PRODUCT} ")
-    if partner and not lead:
-        with suppress(InputError):  # a test of the user's own may word it otherwise
-            return f"{PRODUCT} {words.reading(parse_variables(words.schema, [partner])[0])}"
-    return shape
 
 
 def clashes(result: "Result") -> Iterator[str]:
@@ -225,28 +153,3 @@ def tally(result: "Result") -> str:
     others = ", ".join(f"{len(found):,} {fate}" for fate, found in fates.items() if found)
     overruled = f"{counted(len(result.overruled), 'hint')} on directions gave way to heavier evidence."
     return stacked(f"Other candidates: {others or 'none'}.", overruled * bool(result.overruled))
-
-
-def _arrow(words: Glossary, edge: Edge) -> str:
-    return f"{edge.standing}: {words.reading(edge.dependency.cause)}\n    {_details(words, edge)}"
-
-
-def _undirected(words: Glossary, edge: Edge, long: bool) -> str:
-    cause, effect = map(words.reading, edge.dependency)
-    doubt = WHY_UNORIENTED[edge.status] + ", assumed" * edge.assumed
-    if long:
-        return f"{cause} -- {effect} ({doubt}), {_brief_size(words, edge)}"
-    return f"{cause} and {effect} ({doubt})\n      {_details(words, edge)}"
-
-
-def _details(words: Glossary, edge: Edge) -> str:
-    return "; ".join(map(str, filter(None, [size(words, edge), edge.stability, edge.notation])))
-
-
-def _brief_size(words: Glossary, edge: Edge) -> str:
-    if not edge.slope:
-        return "; ".join(map(str, filter(None, [size(words, edge) or "untested", edge.stability])))
-    line = f"slope {figure(edge.slope.estimate, '+')}{words.slope_unit(*edge.dependency)}"
-    if edge.trial and edge.trial.outcome.shape:
-        line += " on average"
-    return f"{line}; {edge.stability}" if edge.stability else line

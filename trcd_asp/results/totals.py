@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trcd_asp
@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 # These decide which figures are worked out unasked, and change none of them.
 DELAYS = 3
 """The periods for which an effect is followed, unless its driver's own lags reach further."""
-MOST_TOTALS, MOST_ROWS = 12, 250_000
-"""No further outcome is begun after so many totals, or after they have read so many rows together."""
+MOST_TOTALS, MOST_ROWS = 12, 400_000
+"""A printed or saved result has so many totals at most, which read so many rows together."""
+REPORT_EFFORT = 10
+"""A report may take so many times that work, besides that for its focus."""
 
 
 @readable
@@ -65,36 +67,27 @@ class Total(NamedTuple):
 
 
 class Totals(Mapping[Dependency, Total]):
-    """By each driver's cause and effect. Each is worked out when first read, so this holds the data.
-
-    It covers the best-explained outcomes, as far as the limits on work allow. `of` serves any driver.
-    """
+    """Those of the leading drivers, by cause and effect. Each is worked out when it is first read."""
 
     def __init__(self, result: "Result", data: "Data") -> None:
-        self._result, self._data = result, data
-        self._found: dict[Dependency, Total | None] = {}
+        self._result, self._rows = result, sum(map(len, data.tables.values()))
+        self.of = cache(partial(_total, result, data))
+        """The total of any driver."""
 
-    def of(self, driver: Driver) -> Total | None:
-        if driver.attributes not in self._found:
-            try:
-                self._found[driver.attributes] = _total(self._result, self._data, driver)
-            except TrcdError:  # such as for an outcome of many labels, which has no mean
-                self._found[driver.attributes] = None
-        return self._found[driver.attributes]
-
-    @cached_property
-    def _covered(self) -> dict[Dependency, Driver]:
-        drivers, rows = self._result.drivers, sum(map(len, self._data.tables.values()))
-        outcomes = {each.effect for each in drivers[: min(MOST_TOTALS, math.ceil(MOST_ROWS / rows))]}
-        return {each.attributes: each for each in drivers if each.effect in outcomes}
+    def affordable(self, effort: int = 1) -> list[Driver]:
+        """The first outcome's drivers, then each other outcome's strongest, and then the rest."""
+        first, *others = [*self._result.outcomes.values()] or [()]
+        leading = dict.fromkeys([*first, *(drivers[0] for drivers in others), *self._result.drivers])
+        return [*leading][: min(effort * MOST_TOTALS, effort * MOST_ROWS // self._rows)]
 
     def __getitem__(self, attributes: Dependency) -> Total:
-        if (total := self.of(self._covered[attributes])) is None:
-            raise KeyError(attributes)
-        return total
+        for driver in self.affordable():
+            if driver.attributes == attributes and (total := self.of(driver)):
+                return total
+        raise KeyError(attributes)
 
     def __iter__(self) -> Iterator[Dependency]:
-        return (each for each in self._covered if each in self)
+        return (driver.attributes for driver in self.affordable() if self.of(driver))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -104,11 +97,11 @@ class Totals(Mapping[Dependency, Total]):
         return dict, (dict(self),)
 
     def __repr__(self) -> str:
-        return "The total effect of each driver, by its cause and effect."
+        return "The total effect of each leading driver, by its cause and effect."
 
 
-def with_totals(result: "Result", outcome: Variable | None = None, data: Any = None) -> "Result":
-    """With the totals of this outcome too, if it holds its data or is given them again."""
+def with_totals(result: "Result", focus: Variable | None = None, data: Any = None) -> "Result":
+    """With the further totals that a report shows, if it still holds its data or is given them again."""
     totals = result.totals
     if data is not None:
         coverage = coverage_of(data := trcd_asp.load_data(data))
@@ -117,10 +110,11 @@ def with_totals(result: "Result", outcome: Variable | None = None, data: Any = N
             raise InputError("data: these are not the tables that the result was learned from")
         result = replace(result, coverage=known)
         totals = Totals(result, data)
-    if isinstance(totals, Totals):
-        further = {each.attributes: totals.of(each) for each in result.drivers if each.effect == outcome}
-        totals = {**totals, **{attributes: total for attributes, total in further.items() if total}}
-    return replace(result, totals=totals)
+    if not isinstance(totals, Totals):
+        return result
+    focused = [each for each in result.drivers if each.effect == (focus or next(iter(result.outcomes)))]
+    found = {each.attributes: totals.of(each) for each in [*focused, *totals.affordable(REPORT_EFFORT)]}
+    return replace(result, totals={attributes: total for attributes, total in found.items() if total})
 
 
 def first_edge(driver: Driver) -> Edge:
@@ -162,8 +156,11 @@ def _total(result: "Result", data: "Data", driver: Driver) -> Total | None:
         return None
     further = max(each.dependency.cause.path.lag for each in driver.edges) - x.path.lag
     after = max(DELAYS, further) if any(each.dependency.lagged for each in result.dependencies) else 0
-    # `effect` is a layer above, and so is asked as a user would.
-    found = trcd_asp.effect(result, data, x, y, after=after, change=change)
+    after = min(after, int(data.tables[y.path.base].time.max(initial=0)))
+    try:  # `effect` is a layer above, and so is asked as a user would
+        found = trcd_asp.effect(result, data, x, y, after=after, change=change)
+    except TrcdError:  # such as for an outcome of many labels, which has no mean
+        return None
     figures, lasting = [step.targeted for step in found.steps], found.lasting.targeted
     if found.since_start:
         figures = [figure for since, figure in found.since_start.items() if 0 <= since <= after]
