@@ -19,13 +19,13 @@ from tempfile import TemporaryDirectory
 # Every contender gets one thread. The libraries read these as they load.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", NUMBA_NUM_THREADS="1")
 
-from benchmarks.speed import features, large_dag, large_data, oracle_runs, races
+from benchmarks.speed import designs, features, large_dag, large_data, oracle_runs, races
 from benchmarks.speed.measuring import Cells, Setting, calibration_loop
 from trcd_asp.errors import suggest
 from trcd_asp.support.files import read_text, write_text
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
-TABLES = (races, large_data, oracle_runs, large_dag, features)
+TABLES = (races, large_data, oracle_runs, large_dag, features, designs)
 
 
 def main() -> int:

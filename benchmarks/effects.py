@@ -1,6 +1,7 @@
 """The accuracy and the cost of `effect`.
 
 python -m benchmarks.effects known --sets 40 [--learned] [--shared 0.7] [--curved]
+python -m benchmarks.effects designs --sets 100
 python -m benchmarks.effects textbook
 python -m benchmarks.effects series
 python -m benchmarks.effects speed
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 import trcd_asp as trcd
+from benchmarks.effects_designs import DESIGNS
 from benchmarks.effects_known import OUTCOME, TREATMENTS, generate
 from benchmarks.effects_textbook import studies
 from benchmarks.speed.measuring import duration, measure, size, timed
@@ -49,6 +51,18 @@ def known(arguments: Namespace) -> None:
         f"largest bias {each.error.abs().max():.3f}, mean width {table.width.mean():.3f}, "
         f"left open {table.estimate.isna().mean():.1%}"
     )
+
+
+def designs(arguments: Namespace) -> None:
+    """Coverage and error under each design, on 2,000 rows."""
+    for name, design in DESIGNS.items():
+        rows = []
+        for seed in range(arguments.seed, arguments.seed + arguments.sets):
+            case = design(np.random.default_rng(seed), 2_000)
+            estimate, low, high, _share = case.effect().lasting.overall
+            rows.append((low <= case.truth <= high, estimate - case.truth, high - low))
+        covered, bias, width = np.mean(rows, axis=0)
+        print(f"{name}: coverage {covered:.0%}, bias {bias:.3f}, mean width {width:.3f}")
 
 
 def textbook(_: Namespace) -> None:
@@ -120,7 +134,7 @@ def _load(model: dict[str, Any], frames: dict[str, pd.DataFrame]) -> trcd.Data:
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (known, textbook, series, speed)}
+    tasks = {task.__name__: task for task in (known, designs, textbook, series, speed)}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("--sets", type=int, default=40, help="how many data sets with known effects")
