@@ -20,9 +20,12 @@ class Case(NamedTuple):
     data: trcd.Data
     truth: float
     after: int = 0
+    item: str = ""
+    """What the names of x and y start with, where there are several tables."""
 
     def effect(self, **options):
-        return trcd.effect(self.model, self.data, "x", "y", **{"after": self.after, **options})
+        x, y = f"{self.item}x", f"{self.item}y"
+        return trcd.effect(self.model, self.data, x, y, **{"after": self.after, **options})
 
 
 def panel(**columns):
@@ -115,7 +118,7 @@ def robins_among_friends(rng, rows):
         "dependencies": [f"{cause} -> {own}.{effect}" for effect in causes for cause in causes[effect]],
     }
     data = trcd.load_data(schema | {"entities": {"Person": {"attributes": [*"lxy"]}}}, frames)
-    return Case(model, data, truth, 1)
+    return Case(model, data, truth, 1, f"{own}.")
 
 
 def _treated_over_time(rng, people, means, memory):
