@@ -31,7 +31,9 @@ class Case(NamedTuple):
 def panel(**columns):
     """From arrays of periods by instances."""
     period, instance = np.indices(next(iter(columns.values())).shape)
-    frame = pd.DataFrame({name: each.ravel() for name, each in {"t": period, "id": instance, **columns}.items()})
+    frame = pd.DataFrame(
+        {name: each.ravel() for name, each in {"t": period, "id": instance, **columns}.items()}
+    )
     return trcd.load_data(frame, time="t", key="id")
 
 

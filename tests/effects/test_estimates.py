@@ -217,3 +217,14 @@ def test_a_parabola_and_a_curve_are_found_together_in_a_skewed_cause(noise, skew
     truth = 0.01 * np.mean(2 * x + 3 / np.cosh(3 * x - 3) ** 2)
     assert found.steps[0].targeted.estimate == pytest.approx(truth, abs=0.001)
     assert "curved: the slope differs between rows" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "context"), [([1] * 900 + [6] * 150, "instance"), ([3] * 600, "own trend")]
+)
+def test_rows_that_their_groups_fit_closely_do_not_widen_the_interval(noise, sizes, context):
+    key, time = np.repeat(range(len(sizes)), sizes), np.concatenate([*map(np.arange, sizes)])
+    frame = pd.DataFrame({"id": key, "t": time, "x": noise(len(key)), "y": noise(len(key))})
+    verdict = trcd.ci_test(trcd.load_data(frame, time="t", key="id"), "x", "y", context=[context])
+    free = len(frame) - len(sizes) * (1 + (context == "own trend"))
+    assert verdict.slope.high - verdict.slope.low == pytest.approx(3.92 / free**0.5, rel=0.12)

@@ -23,7 +23,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from trcd_asp.model.paths import Path
-from trcd_asp.stats.absorb import OWN_TREND
+from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, group_basis
 from trcd_asp.stats.kernels import ties
 from trcd_asp.stats.settings import (
     FEWEST_CLUSTERS,
@@ -96,13 +96,32 @@ def _by_instance(space: Space, weights: Floats, noise: Floats, free: int) -> Des
 def _unequal_spread(
     space: Space, weights: Floats, noise: Floats, leverage: Floats, free: int
 ) -> DesignEffect:
-    """Absorbed groups shrink each residual. That is undone once, on average, and not twice as HC3 would."""
-    rows, squares = len(space.frame), np.square(weights)
-    kept = (space.free + 1) / rows
-    jackknifed = np.square(noise / np.maximum(1 - 1 / rows - leverage / kept, RANK_TOLERANCE))
+    """Absorbed groups shrink each residual. That is undone once, and not twice as HC3 would.
+
+    A row that is fitted exactly says nothing of its own noise, and counts with the classical variance.
+    """
+    squares, kept = np.square(weights), _kept(space)
+    left = kept * (1 - 1 / len(kept)) - leverage
+    exact = left < RANK_TOLERANCE
     classical = np.maximum(np.vecdot(noise, noise), RANK_TOLERANCE) / free
-    factor = np.maximum(squares @ jackknifed.T / classical / kept, 1)
-    return DesignEffect.estimated(factor, 1 / np.vecdot(squares, squares)[:, None])
+    ratios = np.square(noise) * (kept / np.where(exact, np.inf, left**2)) / classical[:, None] + exact
+    return DesignEffect.estimated(np.maximum(squares @ ratios.T, 1), 1 / np.vecdot(squares, squares)[:, None])
+
+
+def _kept(space: Space) -> Floats:
+    """The share of each row's variance that the absorbed groups leave, beside what a mean alone would.
+
+    Over several groupings the shares multiply, which is exact in a balanced panel.
+    """
+
+    def build() -> Floats:
+        hats = {each: group_basis(space.frame, each) ** 2 for each in space.groupings}
+        if OWN_TREND in hats:  # it is orthogonal to the instances' levels
+            hats[INSTANCE] += hats.pop(OWN_TREND)
+        rows = len(space.frame)
+        return np.prod([1 - hat for hat in hats.values()], axis=0) / (1 - 1 / rows) if hats else np.ones(rows)
+
+    return space.frame.keep((_kept, space.groupings), build)
 
 
 class Influence(NamedTuple):
