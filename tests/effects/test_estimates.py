@@ -220,7 +220,7 @@ def test_a_parabola_and_a_curve_are_found_together_in_a_skewed_cause(noise, skew
 
 
 @pytest.mark.parametrize(
-    ("sizes", "context"), [([1] * 900 + [6] * 150, "instance"), ([3] * 600, "own trend")]
+    ("sizes", "context"), [([1] * 900 + [6] * 150, "instance"), ([3] * 6_000, "own trend")]
 )
 def test_rows_that_their_groups_fit_closely_do_not_widen_the_interval(noise, sizes, context):
     key, time = np.repeat(range(len(sizes)), sizes), np.concatenate([*map(np.arange, sizes)])

@@ -101,10 +101,9 @@ def _unequal_spread(
     A row that is fitted exactly says nothing of its own noise, and counts with the classical variance.
     """
     squares, kept = np.square(weights), _kept(space)
-    left = kept * (1 - 1 / len(kept)) - leverage
-    exact = left < RANK_TOLERANCE
+    left = np.maximum(np.abs(kept * (1 - 1 / len(kept)) - leverage), RANK_TOLERANCE)
     classical = np.maximum(np.vecdot(noise, noise), RANK_TOLERANCE) / free
-    ratios = np.square(noise) * (kept / np.where(exact, np.inf, left**2)) / classical[:, None] + exact
+    ratios = np.square(noise) * (kept / left**2) / classical[:, None] + (left == RANK_TOLERANCE)
     return DesignEffect.estimated(np.maximum(squares @ ratios.T, 1), 1 / np.vecdot(squares, squares)[:, None])
 
 
