@@ -134,7 +134,7 @@ def test_a_change_is_a_round_amount_on_the_causes_own_scale():
 def test_a_slope_that_breaks_is_given_before_and_after():
     x, y = noise(0, 2, 400)
     year = np.arange(1600, 2000)
-    frame = pd.DataFrame({"year": year, "x": 10 * x, "y": y + np.where(year < 1800, 1, 4) * np.roll(x, 1)})
+    frame = pd.DataFrame({"year": year, "x": 10 * x, "y": y + np.where(year < 1800, -1, 3) * np.roll(x, 1)})
     result = trcd.learn(trcd.load_data(frame, time="year"), context=[])
     start, before, after = numbers(parsed(result).select_one(".shape"))
     halves = [trcd.load_data(frame[part], time="year") for part in (year < start, year >= start - 1)]

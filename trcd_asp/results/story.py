@@ -57,12 +57,12 @@ _AMONG = {
 }
 
 
-class Answer(NamedTuple):
+class Claim(NamedTuple):
     """What a change in one driver does."""
 
-    claim: str
+    text: str
     amount: str = ""
-    """The words of the claim that give its size."""
+    """The words of the text that give its size."""
     sign: int = 0
     details: tuple[str, ...] = ()
     """Its range, its course over time, and any doubt about the figure."""
@@ -101,7 +101,7 @@ def resampled(edge: Edge) -> str:
     return f"On resampled data the link came back in {found:.0%} of the runs{way}."
 
 
-def answer(result: "Result", driver: Driver) -> Answer:
+def answer(result: "Result", driver: Driver) -> Claim:
     """From its total effect or, where the result has none, from the slope of its first edge."""
     edge, total = first_edge(driver), result.totals.get(driver.attributes)
     cautions = [f"Caution: {doubt}." for doubt in (total.doubts if total else ())]
@@ -117,11 +117,11 @@ def answer(result: "Result", driver: Driver) -> Answer:
 def sentence(result: "Result", edge: Edge) -> str:
     """What one edge says by itself, which is no more than its mark allows."""
     if not edge.oriented:
-        return together(result.glossary, edge).claim
-    return _direct(result, Driver(*edge.attributes, (edge,)), edge).claim
+        return together(result.glossary, edge).text
+    return _direct(result, Driver(*edge.attributes, (edge,)), edge).text
 
 
-def together(words: Glossary, edge: Edge) -> Answer:
+def together(words: Glossary, edge: Edge) -> Claim:
     """An edge without a direction. It gets no size, as it is not known which side would move."""
     first, second = (plain(words, each) for each in edge.dependency)
     claim = (
@@ -130,7 +130,7 @@ def together(words: Glossary, edge: Edge) -> Answer:
     if not edge.sign or any(map(words.answer, edge.dependency)):
         claim = f"There is a link between {first} and {second}."
     details = [_UNDIRECTED[edge.status], resampled(edge)]
-    return Answer(claim, details=(*filter(None, details),))
+    return Claim(claim, details=(*filter(None, details),))
 
 
 def slope_words(words: Glossary, edge: Edge) -> str:
@@ -158,19 +158,19 @@ def shape_words(result: "Result", edge: Edge) -> str:
     return f"{shape}, so the slope is an average" if edge.slope else shape
 
 
-def _direct(result: "Result", driver: Driver, edge: Edge) -> Answer:
+def _direct(result: "Result", driver: Driver, edge: Edge) -> Claim:
     """From the slope of one of its edges, or from its sign alone."""
     words, x, relation = result.glossary, edge.dependency.cause, result.relations.get(edge.dependency)
     if not edge.slope or not edge.sign:
         claim = f"A {'rise' if edge.sign else 'change'} in {plain(words, x)} {_verb(driver, edge.sign)}"
-        return Answer(f"{claim} {plain(words, driver.effect)}.", sign=edge.sign)
+        return Claim(f"{claim} {plain(words, driver.effect)}.", sign=edge.sign)
     label = result.measures.get(x.owner, Measure()).label
     change = round_change(relation.spread) if relation and len(relation.bins) > 2 and not label else 1
     slope = Size(*(change * each for each in edge.slope))
     return _sized(words, driver, Total(x, change if label is None else ("", label), (slope,)), "directly ")
 
 
-def _sized(words: Glossary, driver: Driver, total: Total, how: str = "") -> Answer:
+def _sized(words: Glossary, driver: Driver, total: Total, how: str = "") -> Claim:
     """The first period in which the effect is clear gives the figure."""
     y = driver.effect
     step, size = next((each for each in enumerate(total.steps) if each[1].sign), (0, total.steps[0]))
@@ -178,26 +178,26 @@ def _sized(words: Glossary, driver: Driver, total: Total, how: str = "") -> Answ
     if not size.sign:
         span = f"{signed(words, y, size.low)} to {signed(words, y, size.high)}{_unit(words, y)}"
         claim = f"{subject} has no clear {'direct' if how else 'net'} effect on {target}."
-        return Answer(claim, details=(f"It could be anywhere from {span}.",))
+        return Claim(claim, details=(f"It could be anywhere from {span}.",))
     lead = f"{subject} {_verb(driver, size.sign, how)} {target} by"
     ends = sorted((abs(size.low), abs(size.high)))
     span = " to ".join(_number(words, y, each) for each in ends)
     if carries_over(driver, total):
         share = " to ".join(size_words(words, driver, total, each) for each in ends)
         if size.estimate is None:
-            return Answer(f"{share} of a change in {target} is still there{when}.", share, size.sign)
+            return Claim(f"{share} of a change in {target} is still there{when}.", share, size.sign)
         amount = size_words(words, driver, total, size.estimate)
         claim = f"About {amount} of a change in {target} is still there{when}."
-        return Answer(claim, amount, size.sign, (f"The likely range is {share}.",))
+        return Claim(claim, amount, size.sign, (f"The likely range is {share}.",))
     if size.estimate is None:
-        return Answer(f"{lead} {span}{_unit(words, y)}{when}.", span + _unit(words, y), size.sign)
+        return Claim(f"{lead} {span}{_unit(words, y)}{when}.", span + _unit(words, y), size.sign)
     amount = _number(words, y, abs(size.estimate)) + _unit(words, y)
     detail = f"The likely range is {span}."
     if total.lasting and total.lasting.estimate is not None and total.lasting.sign:
         lasting = signed(words, y, total.lasting.estimate) + _unit(words, y)
         last = f"{words.period} {len(total.steps) + total.x.path.lag}"
         detail += f" Repeated every {words.period}, it comes to {lasting} in {last}."
-    return Answer(f"{lead} about {amount}{when}.", amount, size.sign, (detail,))
+    return Claim(f"{lead} about {amount}{when}.", amount, size.sign, (detail,))
 
 
 def _when(words: Glossary, total: Total, step: int) -> str:

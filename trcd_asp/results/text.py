@@ -51,7 +51,7 @@ def _outcomes(result: "Result", folded: Sequence[Driver], brief: bool, full: boo
         drivers, title = result.outcomes[outcome], f"What affects {result.glossary.subject(outcome)}"
         if brief and outcome != told[0]:
             title += f" (1 of {len(drivers)} drivers)" * (len(drivers) > 1)
-            yield section(title, [_margin(drivers[0]) + story.answer(result, drivers[0]).claim])
+            yield section(title, [_margin(drivers[0]) + story.answer(result, drivers[0]).text])
         else:
             shown = (each for each in drivers if each not in folded)
             yield section(title, (line for each in shown for line in _driver(result, each, brief, full)))
@@ -77,7 +77,7 @@ def _margin(driver: Driver) -> str:
 def _driver(result: "Result", driver: Driver, brief: bool, full: bool) -> Iterator[str]:
     answer, margin = story.answer(result, driver), _margin(driver)
     edges = [] if brief else [_edge(result, edge, full) for edge in driver.edges]
-    yield margin + answer.claim
+    yield margin + answer.text
     yield from (" " * (len(margin) or 4) + line for line in [*answer.details, *edges])
 
 
