@@ -14,7 +14,7 @@ from trcd_asp.model.formats.graphs import (
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import canonical, short
 from trcd_asp.queries.witness_tables import Witness
-from trcd_asp.report.dot import Dot, Lines
+from trcd_asp.report.dot import Dot
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import (
     ATTRIBUTE,
@@ -64,7 +64,7 @@ def tagg_diagram(graph: "nx.DiGraph[str]") -> Dot:
     dot = Dot(rankdir="LR", pad=0.2, nodesep=0.12, ranksep=0.7, label=title, labelloc="t")
     for node in graph:
         if (members := graph.nodes[node].get("members")) and graph.degree(node):
-            label = Lines([f"    {members[0]}", f"\u2229 {members[1]}"])
+            label = f"{members[0]}\n\u2229 {members[1]}"
             dot.node(node, label, **ATTRIBUTE | {"style": "rounded,dashed", "color": GREY})
         elif graph.degree(node):
             dot.node(node, node, **ATTRIBUTE)

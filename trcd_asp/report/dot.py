@@ -11,14 +11,6 @@ _ESCAPES = str.maketrans(
 FONT = "DejaVu Sans,Verdana,sans-serif"
 
 
-class Lines(list[str]):
-    """A label of several left-aligned lines."""
-
-
-class Badge(list[int]):
-    """Numbers on a white ground, to be read on top of a line."""
-
-
 class Markup(str):
     """Graphviz's HTML-like text, in which all that a user wrote is escaped."""
 
@@ -30,10 +22,11 @@ def span(text: str, colour: object = None, size: int | None = None) -> Markup:
     return Markup(f"<font{look}>{html.escape(shown.replace(chr(92), chr(92) * 2)) or ' '}</font>")
 
 
-def table(lines: Sequence[Markup], align: str = "center") -> str:
+def table(lines: Sequence[Markup], align: str = "center", ground: str = "transparent") -> str:
     """A label of these lines."""
     rows = "".join(f'<tr><td align="{align}">{line}</td></tr>' for line in lines)
-    return Markup(f'<table border="0" cellspacing="0" cellpadding="1">{rows}</table>') if lines else ""
+    look = f'border="0" cellspacing="0" cellpadding="1" bgcolor="{ground}"'
+    return Markup(f"<table {look}>{rows}</table>") if lines else ""
 
 
 class Dot:
@@ -45,7 +38,7 @@ class Dot:
         self._lines: list[str] = []
         self._header = [f"graph {font}", f"node {font}", f"edge {font}", f"graph {_attributes(attributes)}"]
 
-    def node(self, key: Hashable, label: str | Lines, **attributes: object) -> None:
+    def node(self, key: Hashable, label: str, **attributes: object) -> None:
         self._lines.append(f"{self._id(key)} {_attributes({'label': label, **attributes})}")
 
     def edge(self, tail: Hashable, head: Hashable, **attributes: object) -> None:
@@ -71,9 +64,4 @@ def _value(value: object) -> str:
         value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, Markup):
         return f"<{value}>"
-    if isinstance(value, Badge):
-        cell = f"<tr><td>{','.join(map(str, value))}</td></tr>"
-        return f'<<table border="0" cellspacing="0" cellpadding="1" bgcolor="white">{cell}</table>>'
-    if isinstance(value, Lines):
-        return '"' + "".join(f"{line.translate(_ESCAPES)}\\l" for line in value) + '"'
     return f'"{str(value).translate(_ESCAPES)}"'

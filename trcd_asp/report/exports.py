@@ -21,6 +21,7 @@ from trcd_asp.report.page import to_html
 from trcd_asp.report.pictures import PICTURE_FORMATS, Picture, draw
 from trcd_asp.report.structure import structure_of
 from trcd_asp.results.disclosure import how_to_show_labels
+from trcd_asp.results.records import CAUSE
 from trcd_asp.results.result import Result
 from trcd_asp.results.saved import load_either
 from trcd_asp.support.extras import require_extra
@@ -82,15 +83,17 @@ def to_asp(source: Any) -> str:
     `tentative/3` repeats each arrow that is not marked as a cause.
     """
     structure = structure_of(source)
-    facts = schema_facts(structure.schema) + dependency_facts(structure.arrows)
-    facts += dependency_facts(structure.tentative, "tentative")
-    return "".join(f"{fact}.\n" for fact in facts + dependency_facts(structure.unoriented, "unoriented"))
+    tentative = [edge.dependency for edge in structure.edges if edge.oriented and edge.mark != CAUSE]
+    facts = schema_facts(structure.schema) + dependency_facts(structure.dependencies(oriented=True))
+    facts += dependency_facts(tentative, "tentative")
+    facts += dependency_facts(structure.dependencies(oriented=False), "unoriented")
+    return "".join(f"{fact}.\n" for fact in facts)
 
 
 def to_dagitty(source: Any) -> str:
     """A plain DAG, or the pattern learned from one flat table, as dagitty text."""
     structure = structure_of(source)
-    return write_dagitty(structure.schema, structure.arrows, structure.unoriented)
+    return write_dagitty(structure.schema, *(structure.dependencies(oriented=each) for each in (True, False)))
 
 
 def to_toml(source: Any) -> str:

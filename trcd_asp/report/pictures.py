@@ -12,7 +12,7 @@ from trcd_asp.errors import InputError, LimitError, TrcdError, located
 from trcd_asp.model.formats.knowledge_table import read_attribute
 from trcd_asp.model.paths import Variable
 from trcd_asp.queries.witness_tables import Witness
-from trcd_asp.report.causes import focus_diagram, overview_diagram
+from trcd_asp.report.causes import overview_diagram
 from trcd_asp.report.delays import plot_effect
 from trcd_asp.report.diagrams import tagg_diagram, witness_diagram
 from trcd_asp.report.dot import Dot
@@ -110,4 +110,4 @@ def _diagram(source: Any, focus: str | Variable | None, slices: bool) -> Dot:
     if focus is None:
         return slice_diagram(structure) if slices else overview_diagram(structure)
     with located("focus"):
-        return focus_diagram(structure, read_attribute(structure.schema, str(focus)))
+        return overview_diagram(structure, read_attribute(structure.schema, str(focus)))

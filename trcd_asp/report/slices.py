@@ -1,193 +1,130 @@
 """Dependencies over the entity-relationship diagram in two time slices, as in Figure 4.
 
-Graphviz would lay each slice out differently, so every position is fixed here, in points.
+Graphviz would lay each slice out differently, so the boxes and curves are fixed here. Points are complex
+numbers, and a curve is the four control points of a cubic Bezier.
 """
 
+from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any
 
 from trcd_asp.model.paths import Variable, canonical
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.report.dot import Badge, Dot, Lines
+from trcd_asp.report.dot import Dot, span, table
 from trcd_asp.report.structure import Structure
 from trcd_asp.report.styles import GREY, attribute_remark, attribute_style, edge_remark, edge_style
 from trcd_asp.results.records import Edge
 
-ROW, GAP, LETTER, TIP, LINE = 30, 34, 6.4, 9, 13.2
-BETWEEN_SLICES = 230
-
-
-class Box(NamedTuple):
-    """The vertical extent of an item."""
-
-    top: float
-    bottom: float
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+ROW, GAP, LETTER, TIP = 30, 22, 6.4, 9
+BETWEEN_SLICES = 260
 
 
 def slice_diagram(structure: Structure) -> Dot:
-    """Each edge is numbered, and the legend gives its path. Edges that differ only in path share a line."""
-    edges, layout = structure.edges, _Layout(_in_use(structure))
-    lags = {edge.dependency.cause.path.lag for edge in edges} - {0}
-    dot = Dot(layout="nop2", pad=0.2, outputorder="nodesfirst")
-    if lags:
-        layout.draw_slice(dot, layout.past, f"t-{min(lags)}" + f" to t-{max(lags)}" * (len(lags) > 1))
-    layout.draw_slice(dot, 0, "t" if lags else "")
-    bundles: dict[object, dict[object, Badge]] = {}
-    for number, edge in enumerate(edges, 1):
-        cause, effect = edge.dependency
-        by_look = bundles.setdefault((cause.owner, edge.dependency.lagged, effect), {})
-        by_look.setdefault((edge.status, edge.assumed, edge.mark, edge.sign), Badge()).append(number)
-    for by_look in bundles.values():
-        for twin, numbers in enumerate(by_look.values()):
-            layout.draw_edge(dot, edges[numbers[0] - 1], numbers, twin)
-    left = (layout.past if lags else 0) - layout.half - 20
-    for number, edge in enumerate(edges, 1):
-        text = f"{number}  {edge.notation}{edge_remark(edge)}"
-        width = LETTER * len(text)
-        place = complex(left + width / 2, layout.bottom - 8 - number * 16)
-        colour = edge_style(edge)["fontcolor"]
-        _place(dot, number, Lines([text]), place, width, LINE, shape="plaintext", margin=0, fontcolor=colour)
+    """Each edge is numbered, and the legend gives its path."""
+    edges = dict(enumerate(structure.edges, 1))
+    legend = [
+        span(f"{number}  {edge.notation}{edge_remark(edge)}", edge_style(edge)["fontcolor"])
+        for number, edge in edges.items()
+    ]
+    dot = Dot(
+        layout="nop2",
+        pad=0.2,
+        outputorder="nodesfirst",
+        label=table([span(""), *legend], "left"),
+        labeljust="l",
+    )
+    column = _Column(dot, structure.schema, _items_in_use(structure))
+    if lags := {edge.dependency.cause.path.lag for edge in structure.edges} - {0}:
+        column.draw_slice(column.past, f"t-{min(lags)}" + f" to t-{max(lags)}" * (len(lags) > 1))
+    column.draw_slice(0, "t" if lags else "")
+    for number, edge in edges.items():
+        column.draw_edge(edge, number)
     return dot
 
 
-def _in_use(structure: Structure) -> Schema:
-    """The schema without the items that no path passes. With no edge at all, it is whole."""
-    schema = structure.schema
-    passed = {step.item for edge in structure.edges for step in edge.dependency.cause.path.steps}
-    links = tuple(item for item in schema.relationships if item.name in passed)
-    passed |= {each.entity for link in links for each in link.participants}
-    return Schema(tuple(item for item in schema.entities if item.name in passed), links) if passed else schema
+def _items_in_use(structure: Structure) -> list[Item]:
+    """Those that a path passes, each relationship after its first entity. With no edge, all of them."""
+    items = structure.schema.items
+    passed = [step.item for edge in structure.edges for step in edge.dependency.cause.path.steps] or items
+    names = []
+    for name in sorted({*passed}, key=lambda name: (not items[name].participants, name)):
+        entities = [each.entity for each in items[name].participants]
+        names += [*entities[:1], name, *entities[1:]]
+    return [items[name] for name in dict.fromkeys(names)]
 
 
-class _Layout:
-    """Items stacked in a column, each next to those it links to where the schema allows."""
+class _Column:
+    """Items stacked in a column, which each slice repeats."""
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-        self.boxes: dict[str, Box] = {}
-        self.heights: dict[Variable, float] = {}
-        self.badges: list[complex] = []
+    def __init__(self, dot: Dot, schema: Schema, items: list[Item]) -> None:
+        self._dot, self._schema, self._items = dot, schema, items
+        self._heights: dict[str | Variable, float] = {}
+        self._drawn = Counter[object]()
         top = 0.0
-        for item in _linked_order(schema):
+        for item in items:
             for row, name in enumerate(item.attributes, 1):
-                self.heights[canonical(item.name, name)] = top - ROW * (row + 0.5)
-            self.boxes[item.name] = Box(top, top - ROW * (len(item.attributes) + 1) - 6)
-            top = self.boxes[item.name].bottom - GAP
-        self.bottom = top + GAP - 10
-        names = [*schema.items, *map(self._label, self.heights)]
-        self.half = LETTER * max(8, *map(len, names)) / 2 + 10
-        self.past = -2 * self.half - BETWEEN_SLICES
+                self._heights[canonical(item.name, name)] = top - ROW * (row + 0.5)
+            self._heights[item.name] = top - _height(item) / 2
+            top -= _height(item) + GAP
+        self._half = LETTER * max([8, *(len(self._label(each)) for each in self._heights)]) / 2 + 10
+        self.past = -2 * self._half - BETWEEN_SLICES
 
-    def _label(self, variable: Variable) -> str:
-        return variable.attribute + attribute_remark(self.schema, variable)
+    def _label(self, box: str | Variable) -> str:
+        return box if isinstance(box, str) else box.attribute + attribute_remark(self._schema, box)
 
-    def draw_slice(self, dot: Dot, x: float, title: str) -> None:
-        _place(dot, ("title", x), title, complex(x, 20), 60, LINE, shape="plaintext", fontsize=14)
-        for name, box in self.boxes.items():
-            linking = bool(self.schema[name].participants)
-            look = {
-                "style": "diagonals,filled" if linking else "filled",
-                "fillcolor": "#f1f3f4",
-                "color": GREY,
-            }
-            size = 2 * self.half + 24, box.top - box.bottom
-            _place(dot, (name, x), name, complex(x, box.middle), *size, shape="box", labelloc="t", **look)
-        for variable, y in self.heights.items():
-            style = attribute_style(self.schema, variable)
-            _place(dot, (variable, x), self._label(variable), complex(x, y), 2 * self.half, ROW - 8, **style)
-        for relationship in self.schema.relationships:
-            self._draw_links(dot, x, relationship)
+    def _place(self, box: str | Variable, x: float, wide: float, high: float, look: dict[str, Any]) -> None:
+        place = {"pos": _point(complex(x, self._heights[box])), "width": wide / 72, "height": high / 72}
+        self._dot.node((box, x), self._label(box), **look | place)
 
-    def _draw_links(self, dot: Dot, x: float, relationship: Item) -> None:
-        """A crow's foot at the relationship marks an entity that is "many" in it."""
-        box, side = self.boxes[relationship.name], x - self.half - 12
-        for index, (role, entity, many) in enumerate(relationship.participants):
-            other = self.boxes[entity]
-            roles = [each.role for each in relationship.participants if each.entity == entity]
-            above = other.top > box.top
-            start, end = (other.bottom, box.top) if above else (other.top, box.bottom)
-            if abs(start - end) <= GAP:
-                lane = x + self.half * (2 * (roles.index(role) + 0.5) / len(roles) - 1)
-                curve = _straight(complex(lane, start), complex(lane, end))
-                label_at = complex(lane + (3.2 * len(role) + 4) * (-1 if lane < x else 1), (start + end) / 2)
-            else:
-                ends = complex(side, other.middle - 8 * index), complex(side, box.top - 10 - 12 * index)
-                curve = _arc(*ends, -30 - 8 * index)
-                label_at = _along(curve, 0.5) - 3.2 * len(role) - 4
+    def draw_slice(self, x: float, title: str) -> None:
+        self._dot.node(x, title, pos=_point(complex(x, 20)), shape="plaintext", fontsize=14)
+        for item in self._items:
+            style = "diagonals,filled" if item.participants else "filled"
+            look = {"shape": "box", "labelloc": "t", "style": style, "fillcolor": "#f1f3f4", "color": GREY}
+            self._place(item.name, x, 2 * self._half + 24, _height(item), look)
+            for each in (canonical(item.name, name) for name in item.attributes):
+                self._place(each, x, 2 * self._half, ROW - 8, attribute_style(self._schema, each))
+        for item in self._items:
+            self._draw_links(x, item)
+
+    def _draw_links(self, x: float, item: Item) -> None:
+        """They arch on the left. A crow's foot at a relationship marks an entity that is "many" in it."""
+        for index, (role, entity, many) in enumerate(item.participants):
+            start, end = (complex(x - self._half - 12, self._heights[each]) for each in (entity, item.name))
+            shift = 10j * ((len(item.participants) - 1) / 2 - index)
+            reach = -3.5 * abs(end - start) ** 0.5 - 8 * index
+            curve = _arch(start + shift, end + shift, reach)
             look = {"color": GREY, "fontcolor": GREY, "fontsize": 9, "arrowhead": "crow" if many else "none"}
-            label = (
-                {"label": role, "lp": _point(label_at)}
-                if role != entity and not relationship.symmetric
-                else {}
-            )
-            dot.edge((entity, x), (relationship.name, x), pos=_spline(curve, head=many), **look, **label)
+            if role != entity and not item.symmetric:
+                look |= {"label": role, "lp": _point(_along(curve, 0.5) - LETTER * len(role) / 2)}
+            self._dot.edge((entity, x), (item.name, x), pos=_spline(curve, head=many), **look)
 
-    def draw_edge(self, dot: Dot, edge: Edge, numbers: Badge, twin: int) -> None:
+    def draw_edge(self, edge: Edge, number: int) -> None:
         """Lagged edges cross between the slices, and same-time ones arch beside the present."""
-        cause, effect = edge.dependency.cause.owner, edge.dependency.effect
-        x = self.past if edge.dependency.lagged else 0
-        start = complex(x + self.half, self.heights[cause])
+        (cause, effect), x = edge.attributes, self.past * edge.dependency.lagged
+        twins = self._drawn[cause, effect, x]
+        self._drawn[cause, effect, x] += 1
+        start = complex(x + self._half, self._heights[cause])
         if edge.dependency.lagged:
-            slope = max(-7.0, min(7.0, (self.heights[cause] - self.heights[effect]) / 15))
-            end = complex(-self.half, self.heights[effect] + slope)
-            sag = 16j * ((twin + 1) // 2) * (-1) ** twin
+            lean = max(-7.0, min(7.0, (self._heights[cause] - self._heights[effect]) / 15))
+            end = complex(-self._half, self._heights[effect] + lean)
+            sag = 16j * ((twins + 1) // 2) * (-1) ** twins
             curve = [start, start + BETWEEN_SLICES / 2.5 + sag, end - BETWEEN_SLICES / 2.5 + sag, end]
         else:
-            end = complex(self.half, self.heights[effect] + 5)  # heads above tails, so neither hides
-            curve = _arc(start - 5j, end, 10 + 10 * abs(end - start) ** 0.5 + 26 * twin)
-        spots = (_along(curve, share) for share in (0.5, 0.35, 0.65, 0.2, 0.8))
-        self.badges.append(label_at := max(spots, key=self._room_at))
+            end = complex(self._half, self._heights[effect] + 5)  # heads above tails, so neither hides
+            curve = _arch(start - 5j, end, 10 + 10 * abs(end - start) ** 0.5 + 26 * twins)
         style = edge_style(edge)
         spline = _spline(curve, head=style.get("dir") != "none", tail=style.get("dir") == "both")
-        dot.edge(
-            (cause, x),
-            (effect, 0),
-            pos=spline,
-            label=numbers,
-            lp=_point(label_at),
-            fontsize=10,
-            **style,
-        )
-
-    def _room_at(self, spot: complex) -> float:
-        """Up to 1, which is clear of every number drawn so far."""
-        gaps = (spot - badge for badge in self.badges)
-        return min([1, *(max(abs(gap.real) / 50, abs(gap.imag) / 16) for gap in gaps)])
+        place = _point(_along(curve, (0.5, 0.3, 0.7, 0.4, 0.6)[number % 5]))  # so that few numbers meet
+        label = table([span(str(number))], ground="white")
+        self._dot.edge((cause, x), (effect, 0), pos=spline, label=label, lp=place, fontsize=10, **style)
 
 
-def _linked_order(schema: Schema) -> list[Item]:
-    import networkx as nx
-
-    links: nx.Graph[str] = nx.Graph()
-    links.add_nodes_from(schema.items)
-    links.add_edges_from(
-        (item.name, part.entity) for item in schema.relationships for part in item.participants
-    )
-    order: list[str] = []
-    for name in sorted(links, key=lambda name: len(links[name])):
-        if name not in order:
-            order += nx.dfs_preorder_nodes(links, name)
-    return [schema[name] for name in order]
+def _height(item: Item) -> float:
+    return ROW * (len(item.attributes) + 1) + 6
 
 
-def _place(
-    dot: Dot, key: object, label: str | Lines, at: complex, wide: float, high: float, /, **look: object
-) -> None:
-    dot.node(key, label, **look | {"pos": _point(at), "width": wide / 72, "height": high / 72})
-
-
-# Points are complex numbers, and a curve is the four control points of a cubic Bezier.
-
-
-def _straight(start: complex, end: complex) -> list[complex]:
-    return [start + (end - start) * share / 3 for share in range(4)]
-
-
-def _arc(start: complex, end: complex, reach: float) -> list[complex]:
+def _arch(start: complex, end: complex, reach: float) -> list[complex]:
     return [start, start + reach, end + reach, end]
 
 

@@ -20,17 +20,8 @@ class Structure(NamedTuple):
     def schema(self) -> Schema:
         return self.glossary.schema
 
-    @property
-    def arrows(self) -> list[Dependency]:
-        return [edge.dependency for edge in self.edges if edge.oriented]
-
-    @property
-    def tentative(self) -> list[Dependency]:
-        return [edge.dependency for edge in self.edges if edge.oriented and edge.mark != CAUSE]
-
-    @property
-    def unoriented(self) -> list[Dependency]:
-        return [edge.dependency for edge in self.edges if not edge.oriented]
+    def dependencies(self, *, oriented: bool) -> list[Dependency]:
+        return [edge.dependency for edge in self.edges if edge.oriented == oriented]
 
 
 def structure_of(source: Any) -> Structure:

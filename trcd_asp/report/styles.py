@@ -70,7 +70,7 @@ def key(edges: Sequence[Edge]) -> list[Markup]:
     if measured:
         signs = {edge.sign for edge in edges if edge.strength is not None}
         colours = (span(f"\u25a0 {word}   ", SIGNS[sign]) for sign, word in _WAYS.items() if sign in signs)
-        slopes = ";  number: slope, in the data's units" * any(edge.slope for edge in edges)
+        slopes = ";  number: direct slope, in the data's units" * any(edge.slope for edge in edges)
         lines.append(Markup("".join(colours) + span(f"width: strength{slopes}")))
     if any(edge.stability for edge in edges):
         lines.append(
