@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import trcd_asp
@@ -13,9 +14,12 @@ from trcd_asp.model.loading import load_model
 from trcd_asp.model.model import Model
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
+from trcd_asp.results.coverage import Coverage
 from trcd_asp.results.drivers import Driver, HeldOut, ranked_drivers
 from trcd_asp.results.records import Edge, Fact, Held, Relation, Settings, plain
+from trcd_asp.results.story import doubtful
 from trcd_asp.results.text import result_text
+from trcd_asp.results.totals import Total
 from trcd_asp.stats.settings import NEAR
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import listed
@@ -63,11 +67,28 @@ class Result:
     """By each driver's cause and effect. Results of formats 1 and 2 do not say."""
     test_options: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     """With these keywords `ci_test` repeats each of its tests. Empty where it cannot."""
+    coverage: Coverage | None = None
+    """Which data it describes. An oracle has none, and results of formats 1 and 2 do not say."""
+    totals: Mapping[Dependency, Total] = field(default_factory=dict)
+    """The total effects of the leading drivers, by cause and effect."""
 
     @cached_property
     def drivers(self) -> tuple[Driver, ...]:
         """One for each two attributes that arrows join, effect by effect, each one's strongest first."""
         return ranked_drivers(self.dependencies, self.held_out)
+
+    @cached_property
+    def outcomes(self) -> Mapping[Variable, tuple[Driver, ...]]:
+        """The drivers of each effect, as they are told: its own past and the doubtful ones come last.
+
+        An outcome that the schema names leads.
+        """
+        named = self.schema.marked("outcome")
+        drivers = sorted(self.drivers, key=lambda driver: driver.effect not in named)
+        return {
+            effect: tuple(sorted(some, key=lambda driver: (doubtful(driver), driver.cause == effect)))
+            for effect, some in groupby(drivers, lambda driver: driver.effect)
+        }
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -109,7 +130,7 @@ class Result:
             "assumptions": self.assumptions,
             **{each.name: getattr(self, each.name) for each in fields(self)},
             "schema": self.schema.to_dict(),
-            "drivers": [*map(_driver_entry, self.drivers)],
+            "drivers": [*map(self._driver_entry, self.drivers)],
             "dependencies": [*map(self._edge_entry, self.dependencies)],
             "near_misses": [{"cause": each.x, "effect": each.y, **plain(each)} for each in self.near_misses],
             "rejected": [
@@ -122,8 +143,13 @@ class Result:
             "unproposed": sorted(self.unproposed),
             "measures": dict(sorted(self.measures.items())),
         }
-        del entries["relations"], entries["held_out"]  # they stand with their edges and drivers
+        for name in ("relations", "held_out", "totals"):  # they stand with their edges and drivers
+            del entries[name]
         return {name: plain(value) for name, value in entries.items()}
+
+    def _driver_entry(self, driver: Driver) -> dict[str, Any]:
+        edges, total = [edge.dependency for edge in driver.edges], self.totals.get(driver.attributes)
+        return driver._asdict() | {"edges": edges, "mark": driver.mark, "total": total}
 
     def _edge_entry(self, edge: Edge) -> dict[str, Any]:
         reading = self.glossary.reading(edge.dependency.cause)
@@ -139,7 +165,3 @@ class Result:
 
     def __str__(self) -> str:
         return result_text(self)
-
-
-def _driver_entry(driver: Driver) -> dict[str, Any]:
-    return driver._asdict() | {"edges": [edge.dependency for edge in driver.edges], "mark": driver.mark}
