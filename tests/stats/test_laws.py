@@ -10,7 +10,7 @@ import trcd_asp as trcd
 from tests.samples import load_long, long_table, noise, pairs
 from tests.stats.cases import RANDOM
 from tests.stats.laws import LAWS, one_slope
-from trcd_asp.stats.settings import FEWEST_CLUSTERS, HARDLY, INTERACTING, MOST_LABELS, MOST_LEVELS, NEW_TERMS
+from trcd_asp.stats.settings import FEWEST_CLUSTERS, HARDLY, INTERACTING, MOST_LABELS, MOST_LEVELS
 
 CASES = {name: draw(0) for name, draw in RANDOM.items()}
 
@@ -48,7 +48,7 @@ def alike(first, second):
 
 
 @pytest.mark.parametrize(
-    "outcomes", [5, broken(6, reason="two outcomes stay joined, untested given x"), NEW_TERMS + 1]
+    "outcomes", [5, 6, 9]
 )
 def test_a_treatment_with_any_number_of_outcomes(outcomes):
     x = noise(0, 400) > 0

@@ -23,7 +23,7 @@ from trcd_asp.stats.estimating import LOG, LOGIT, Fit, Link, LinkedFit
 from trcd_asp.stats.least_squares import extended, leverage, orthonormal, residuals
 from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Offers, Residuals
-from trcd_asp.stats.settings import NEW_TERMS, RANK_TOLERANCE, TREND_DEGREES
+from trcd_asp.stats.settings import RANK_TOLERANCE, ROUNDS, TREND_DEGREES
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, flags, line
 from trcd_asp.tables.dataset import Floats
@@ -123,7 +123,7 @@ class Specifier:
         space, recipe, shapes = self._space, self._recipe, list[Term]()
         offers = Offers(space, self._nuisance.criterion, [*recipe.causes, *recipe.given])
         fixed = orthonormal(space.matrix(held))
-        for _ in range(NEW_TERMS):
+        for _ in range(2 * ROUNDS):
             fit = fitted(space, recipe, [*self._lines, *shapes], fixed, link)
             basis = extended(fixed, space.matrix([*self._lines, *shapes]))
             noise = orthonormal(fit.noise, float(np.vdot(fit.noise, fit.noise)))

@@ -49,8 +49,12 @@ def _contexts(
     search, chosen = equations.selection(effect), score.chosen[effect]
     for place in sorted(chosen):
         term = equations.gram.terms[place]
-        if term.kind in ("level", "reading"):
-            yield "level", term.kind, 0, ""
+        if term.kind == "level":
+            reason = f"it explains {short(effect)} better than further lags do"
+            yield "level", "a slowly moving hidden level", 0, reason
+        if term.kind == "reading":
+            reason = f"it explains {short(effect)} better than further causes do"
+            yield "level", f"the level behind noisy readings of {short(term.variables[0].owner)}", 0, reason
         if term.kind in DETERMINISTIC:
             gain = max(search[chosen - {place}].deviance - search[chosen].deviance, 0)
             p_value = float(chdtrc(equations.gram.ranks[place], gain))

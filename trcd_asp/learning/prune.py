@@ -121,6 +121,7 @@ class LikelyCandidates:
         """The same question with a triangle's third corners given or not, where the score sees the edge fade.
 
         A hidden cause can make such a corner a collider, and the score sees one with missing values in part.
+        A common cause far from normal leaves a curve between its effects, so the order puts it late.
         """
         x, y = trial.x, trial.y
         equations = self._score.families[y].equations
@@ -134,7 +135,9 @@ class LikelyCandidates:
         # If a hidden cause makes a corner a collider, the score had to give `y` all its causes as well.
         known = {(each.owner, each.path.lag) for each in (x, *given)}
         colliders = {z for z in given if all((w.owner, w.path.lag) in known for w in self._causes[z.owner])}
-        thirds = {z for z in thirds if z in colliders or not equations.frame[z].usable.all()}
+        curved = any(equations.gram.terms[at].is_nonlinear for at in self._score.chosen[y])
+        later = thirds - given if curved else set()
+        thirds = {z for z in thirds if z in colliders | later or not equations.frame[z].usable.all()}
 
         def gain(variables: set[Variable]) -> float:
             def terms(some: set[Variable]) -> Chosen:

@@ -64,8 +64,9 @@ class ScoreSearch:
             self.chosen |= equations.grown(some, self._earlier, nonlinear=test.form != "linear")
         noisy = {y for y, family in self.families.items() if may_be_noisy(family.equations, y)}
         for y, (_, equations, *_) in self.families.items():
-            single = equations.without_twins(y, self.chosen[y], self._earlier[y])
-            self.chosen[y] = LevelRivals(equations, y, self._earlier[y]).best(single, noisy)
+            self.chosen[y] = equations.without_twins(y, self.chosen[y], self._earlier[y])
+            if test.kinds is None or "level" in test.kinds:
+                self.chosen[y] = LevelRivals(equations, y, self._earlier[y]).best(self.chosen[y], noisy)
 
         self.pairs: dict[Dependency, Dependency] = {}
         """Each candidate adjacency, read towards its later end."""

@@ -104,7 +104,7 @@ class Absorber:
     def largest(self, columns: Floats) -> Floats:
         """Takes out only the grouping with most groups."""
         if not (self._bases and len(columns)):
-            return columns - columns.sum(axis=1, keepdims=True) / max(columns.shape[1], 1)
+            return np.asarray(columns - columns.sum(axis=1, keepdims=True) / max(columns.shape[1], 1))
         return np.ascontiguousarray(self._beyond_largest(np.ascontiguousarray(columns.T)).T)
 
     def _beyond_largest(self, rows: Floats) -> Floats:

@@ -33,10 +33,14 @@ def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
     variables, frame = sorted({*variables}), space.frame
     if INSTANCE not in space.groupings or not any(each.path.lag for each in variables):
         return space
-    undated = dict.fromkeys(each for x in variables for each in (_undated(x), x.owner) if each.path.base == frame.item)
+    undated = dict.fromkeys(
+        each for x in variables for each in (_undated(x), x.owner) if each.path.base == frame.item
+    )
     series = [each for each in undated if len(frame[each].values)]
     own_pasts = (each._replace(path=own_path(frame.item, 1)) for each in series if each.canonical)
-    lagged = [each for each in dict.fromkeys([*variables, *own_pasts]) if each.path.lag and len(frame[each].values)]
+    lagged = [
+        each for each in dict.fromkeys([*variables, *own_pasts]) if each.path.lag and len(frame[each].values)
+    ]
     if not (series and lagged):
         return space
     now, past = (space.blocks(map(line, some)) for some in (series, lagged))
@@ -64,7 +68,9 @@ def _reading(frame: Frame, lagged: Variable, series: Sequence[Variable]) -> Floa
     if own.any() and len(rows):
         inputs = np.concatenate([frame[each].values for each in series if each.owner == lagged.owner])
         inputs = inputs[:, before[rows]]
-        weights[:, own] = coefficients(frame[lagged].values[:, rows], inputs - inputs.mean(axis=1, keepdims=True))
+        weights[:, own] = coefficients(
+            frame[lagged].values[:, rows], inputs - inputs.mean(axis=1, keepdims=True)
+        )
     return weights
 
 
@@ -109,7 +115,8 @@ class _Autoregression:
         that is not needed would only carry its noise into every response.
         """
         moments = _Moments(past @ past.T, now @ past.T, now @ now.T)
-        inputs = [np.flatnonzero(each)[:0] if not each.any() else each.argmax()[None] for each in np.abs(self._readings.T) * (self._lags == 1)]
+        last_values = np.abs(self._readings.T) * (self._lags == 1)
+        inputs = [np.array([each.argmax()] if each.any() else [], int) for each in last_values]
         price = Criterion.bic(free, 1).price(len(past))
         for _ in range(2 * ROUNDS):
             slopes, loadings, cross = self._solve(moments, inputs)

@@ -135,7 +135,7 @@ class Frame:
         return self.where(np.logical_and.reduce([self[each].usable for each in variables]))
 
     def before(self, lag: int) -> Integers:
-        """For each row, the place of its instance's row so many periods earlier, or -1 if it has none here."""
+        """The place of each row's instance so many periods earlier, or -1 if it has no such row here."""
 
         def positions() -> Integers:
             instances = int(self.instance.max(initial=0)) + 1

@@ -31,7 +31,7 @@ def may_be_noisy(equations: Equations, attribute: Variable) -> bool:
     if not (frame.timed and frame[attribute].is_number):
         return False
     last, slow = (smoothed_pasts(frame, attribute, decay)[0] for decay in (0, SLOW))
-    rows = frame[attribute].present & (frame.earlier(frame[attribute].present[None])[0] > 0)
+    rows = frame[attribute].present & (frame.before(1) >= 0) & frame[attribute].present[frame.before(1)]
     if np.count_nonzero(rows) < FEWEST_ROWS:
         return False
     space = Space(frame.where(rows), (PERIOD,) if frame.instance.any() else ())

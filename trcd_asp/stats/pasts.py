@@ -21,7 +21,7 @@ def smoothed_pasts(frame: Frame, variable: Variable, decay: float) -> Floats:
     def build() -> Floats:
         whole = frame.keep(smoothed_pasts, lambda: _whole_lives(frame))
         values = frame[variable].standardised(whole.aggregate(variable).values)
-        present = ~np.isnan(values).any(axis=0)
+        present = np.asarray(~np.isnan(values).any(axis=0))
         values = np.where(present, values, 0)
         if whole.instance.any():
             values[:, present] = Space(whole.where(present), (PERIOD,)).absorb(values[:, present])

@@ -29,4 +29,4 @@ def sampled(table: Table, rows: Integers, size: int) -> Integers:
     units = instance if np.count_nonzero(np.bincount(instance)) >= periods else time // math.isqrt(periods)
     # Each unit draws the same lot whatever the other rows, so the samples of one table are nested.
     lots = np.random.default_rng(0).random(int(units.max()) + 1)[units]
-    return rows[lots <= np.partition(lots, size - 1)[size - 1]]
+    return np.asarray(rows[lots <= np.partition(lots, size - 1)[size - 1]])

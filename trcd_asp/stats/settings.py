@@ -53,8 +53,8 @@ HARDLY = 0.05
 """A cause with a smaller share of its variance within groups is also judged between them."""
 
 SLOW = 0.75
-"""A slow level's evidence loses so much weight with each period. That is the Kalman filter's for a random walk
-whose steps have a twelfth of the noise's variance. Anything quicker passes for the effect's own past."""
+"""A slow level's evidence keeps so much weight each period, as in the Kalman filter for a random walk whose
+steps have a twelfth of the noise's variance. Anything quicker passes for the effect's own past."""
 
 RIVAL_MARGIN = 3.0
 """A graph whose criterion is within this of the best is a rival."""
@@ -135,7 +135,7 @@ PAPER_LEAST_EFFECT = 0.01
 # Effects
 
 FEWEST_CLUSTERS = 5
-"""With fewer groups, two arms leave under three degrees of freedom, and Student's t has no finite variance."""
+"""With fewer, two arms leave under three degrees of freedom, and Student's t has no finite variance."""
 
 WEAKEST_INSTRUMENT = 10
 """Below this first-stage F, two-stage least squares is biased and its interval too short (Staiger

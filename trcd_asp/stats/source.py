@@ -58,7 +58,7 @@ class Source:
         table, unit = self.data.tables[first.path.base], self.unit(first)
         present = np.logical_or.reduce([~np.isnan(self.column(each).values) for each in effects])
         rows = self.sample.get(first.path.base, np.arange(len(table)))
-        rows = rows[present[rows]]
+        rows = np.asarray(rows[present[rows]])
         if unit == "row":
             return rows
         if unit == "life":  # an outcome has its history behind it

@@ -57,7 +57,9 @@ class Space:
     def raw(self, term: Term) -> Floats:
         """A row with no value gets its group's mean. The overall mean would show the group's effect."""
         values, present = columns(self.frame, term), is_present(self.frame, term)
-        for grouping in self.groupings if present is not None else ():
+        if present is None:
+            return values
+        for grouping in self.groupings:
             codes = group_codes(self.frame, grouping)
             assert codes is not None
             values = (values - group_means(values, codes, present)) * present

@@ -142,7 +142,7 @@ def phases(frame: Frame, cycle: int | str) -> Integers:
 def _of_time(frame: Frame, term: Term) -> Floats:
     time = frame.time
     if term.kind == "shift":
-        return (time >= term.detail)[None].astype(float)
+        return np.asarray(time >= term.detail, float)[None]
     if term.kind == "trend":
         scaled = 2 * (time - time[0]) / max(time[-1] - time[0], 1) - 1
         return np.asarray(np.polynomial.legendre.legvander(scaled, term.detail).T[1:])
