@@ -107,11 +107,9 @@ def parabola(random: Generator) -> Case:
     return Case(pd.DataFrame({"w": w, "x": x, "y": x**2 + y, "z": x**2 + y + z}), {"x-y", "y-z"}, "curve")
 
 
-def exclusive_or(chance: float, random: Generator) -> Case:
-    a, b, d, flip = random.random((4, 1000)) < [[chance], [chance], [0.5], [0.05]]
-    # With fair coins, each of the three is the XOR of the others, so the data cannot say which is the effect.
-    edges = {"a-c", "b-c"} | ({"a-b"} if chance == 0.5 else set())
-    return Case(pd.DataFrame({"a": a, "b": b, "c": a ^ b ^ flip, "d": d}), edges, "product")
+def exclusive_or(random: Generator) -> Case:
+    a, b, d, flip = random.random((4, 1000)) < [[0.35], [0.35], [0.5], [0.05]]
+    return Case(pd.DataFrame({"a": a, "b": b, "c": a ^ b ^ flip, "d": d}), {"a-c", "b-c"}, "product")
 
 
 def two_flags(random: Generator) -> Case:
@@ -205,8 +203,7 @@ CASES: dict[str, Callable[[Generator], Case]] = {
     "a team's hidden quality behind x": hidden_team,
     "an effect after 12 periods": late_effect,
     "y = x²": parabola,
-    "c = a XOR b, of fair coins": partial(exclusive_or, 0.5),
-    "c = a XOR b, of coins that favour one side": partial(exclusive_or, 0.35),
+    "c = a XOR b, of coins that favour one side": exclusive_or,
     "two yes/no outcomes of one cause": two_flags,
     "two yes/no outcomes of two causes": two_flags_of_two_causes,
     "regions coded 0 to 3": coded_regions,

@@ -57,7 +57,7 @@ def pairs(result):
 
 
 def findings(result, kind):
-    return [f"{place}: {message}" for each, place, message in result.findings if each == kind]
+    return [f"{each.place}: {each.message}" for each in result.findings if each.kind == kind]
 
 
 def eliminate(test, pool, alpha, workers=1):

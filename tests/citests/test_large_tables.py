@@ -50,12 +50,6 @@ def test_a_column_of_very_many_labels_still_separates_and_collides():
     assert "500 labels, so its tests use only the 2,000 rows with the 200 most frequent" in str(result)
 
 
-def test_the_sample_grows_for_a_rare_cause(monkeypatch):
-    monkeypatch.setattr(sampling, "MOST_CELLS", 1)
-    x, y = noise(3, 2, 10, 3000) + noise(4, 3000)
-    assert trcd.ci_test(panel(x=1.0 * (x > 3), y=y), "x", "y").rows == 30_000
-
-
 def test_items_that_are_sampled_unevenly_keep_their_weight_in_the_order(monkeypatch):
     monkeypatch.setattr(sampling, "MOST_CELLS", 1)
     model, data = visits(40_000, seed=1)

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy import stats
 
 import trcd_asp as trcd
@@ -17,12 +18,13 @@ def p_value(data, x, y, given=(), **options):
     return trcd.ci_test(data, x, y, given=given, **options).p_value
 
 
-def test_on_independent_rows_it_is_the_t_test():
+def test_on_independent_rows_it_is_the_t_test_widened_by_hc3():
     x, y = np.random.default_rng(0).choice([-1.0, 1.0], (2, 200))
     y[:40] = x[:40]
     expected = stats.pearsonr(x, y)
     verdict = trcd.ci_test(pd.DataFrame({"x": x, "y": y}), "x", "y")
-    assert verdict.p_value == pytest.approx(expected.pvalue, rel=1e-4)
+    robust = sm.OLS(y, sm.add_constant(x)).fit(cov_type="HC3", use_t=True)
+    assert verdict.p_value == pytest.approx(robust.pvalues[1], rel=1e-2)
     assert (verdict.strength, verdict.sign, verdict.rows) == (pytest.approx(expected.statistic, 1e-4), 1, 200)
 
 

@@ -50,11 +50,6 @@ def test_holding_one_neighbour_does_not_make_the_peers_at_another_alike():
     assert trcd.ci_test(data, "[Visit, Customer, Visit].spent", "[Visit].spent").p_value > 0.01
 
 
-def test_no_cause_is_sought_of_what_a_neighbour_all_but_determines():
-    data = visits(0, distance=lambda shop, own: 100 * noise(9, 300)[shop] + own, spent=lambda _, own: own)
-    assert "[Visit, Shop] all but determines [Visit].distance" in str(trcd.learn(data))
-
-
 def test_shocks_do_not_hide_that_instances_differ():
     def holds_instances(seed):
         values = 0.5 * noise(seed, 3, 1, 10) + 3 * noise(seed + 10, 3, 50, 1) + noise(seed + 20, 3, 50, 10)

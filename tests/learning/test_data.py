@@ -77,13 +77,13 @@ def test_draws_a_collider_and_leaves_a_chain():
     assert not arrows(trcd.learn(chain()))
 
 
-def test_a_large_table_is_screened_on_a_sample_and_tested_whole(monkeypatch):
+def test_a_large_table_is_learned_from_a_sample(monkeypatch):
     monkeypatch.setattr(sampling, "MOST_CELLS", 60_000)
     monkeypatch.setattr(sampling, "SMALLEST_SAMPLE", 300)
     a, b, c = noise(0, 3, 2000)
     edge, _ = trcd.learn(pd.DataFrame({"a": a, "b": a + b + c, "c": c})).dependencies
     assert edge.oriented
-    assert (edge.trial.outcome.rows, edge.facts[0].trials[0].outcome.rows) == (2000, 2000)
+    assert edge.trial.outcome.rows == 1200
 
 
 def test_a_forbidden_direction_invents_no_edge():

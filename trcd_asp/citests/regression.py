@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.special import chdtrc
 
 from trcd_asp.citests.protocol import BREAK, PRODUCT, Outcome
 from trcd_asp.citests.statistic import Regression, partial_test, rounded
@@ -150,7 +151,7 @@ class RegressionTest:
         regression = Regression(space, nuisance.held([y, x]).basis, given)
         outcome = partial_test(regression, x, y)
         if outcome.p_value is not None and self.form != "linear":
-            outcome = self._shaped(outcome, regression, nuisance, x, y)
+            outcome = self._shaped(_either_way(outcome, regression, x, y), regression, nuisance, x, y)
         return outcome, regression
 
     def _shaped(
@@ -199,6 +200,22 @@ def obstacle(x: Variable, y: Variable, together: int) -> str:
 def passes(x: Variable, grouping: Grouping) -> bool:
     """Whether a variable is the shared neighbour's, or that of a row's peers in it."""
     return grouping.path is not None and any(s.role and s.item == grouping.path.item for s in x.path.steps)
+
+
+def _either_way(forward: Outcome, held: Regression, x: Variable, y: Variable) -> Outcome:
+    """The p-value of the reverse regression, if that is smaller after Bonferroni's rule.
+
+    Against the causal direction, heavy-tailed noise has high leverage and hides any slope. No p-value is
+    below the classical one, so mostly there is nothing to gain.
+    """
+    assert forward.p_value is not None and forward.strength is not None
+    classical = chdtrc(1, (forward.rows or 0) * forward.strength**2)
+    if not (x.canonical and forward.sign) or forward.p_value <= 2 * classical:
+        return forward
+    back = partial_test(held, y, x)
+    if back.p_value is None or forward.p_value <= 2 * back.p_value:
+        return forward
+    return forward._replace(p_value=2 * back.p_value, statistic=back.statistic)
 
 
 def _without(frame: Frame, held: Groupings, dropped: Collection[Grouping]) -> Groupings:

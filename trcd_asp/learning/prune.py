@@ -121,7 +121,7 @@ class LikelyCandidates:
         """The same question with a triangle's third corners given or not, where the score sees the edge fade.
 
         A hidden cause can make such a corner a collider, and the score sees one with missing values in part.
-        A common cause far from normal leaves a curve between its effects, so the order puts it late.
+        And where a corner is far from normal, the order may have put a common cause after its effects.
         """
         x, y = trial.x, trial.y
         equations = self._score.families[y].equations
@@ -135,8 +135,8 @@ class LikelyCandidates:
         # If a hidden cause makes a corner a collider, the score had to give `y` all its causes as well.
         known = {(each.owner, each.path.lag) for each in (x, *given)}
         colliders = {z for z in given if all((w.owner, w.path.lag) in known for w in self._causes[z.owner])}
-        curved = any(equations.gram.terms[at].is_nonlinear for at in self._score.chosen[y])
-        later = thirds - given if curved else set()
+        abnormal = self._score.abnormal
+        later = {z for z in thirds - given if not abnormal.isdisjoint([x.owner, y, z.owner])}
         thirds = {z for z in thirds if z in colliders | later or not equations.frame[z].usable.all()}
 
         def gain(variables: set[Variable]) -> float:
@@ -177,6 +177,6 @@ def _refutes(second: Trial, first: Trial, level: float) -> bool:
     """Whether a second look finds independence, and would have seen an effect as large as the first found."""
     if not second.outcome.independent(max(SEPARATED, level)) or second.outcome.reason:
         return False
-    if first.outcome.slope is None or second.outcome.slope is None:
+    if first.outcome.shape or first.outcome.slope is None or second.outcome.slope is None:
         return True
     return not second.outcome.slope.low < first.outcome.slope.estimate < second.outcome.slope.high

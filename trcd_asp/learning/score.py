@@ -68,6 +68,13 @@ class ScoreSearch:
             if test.kinds is None or "level" in test.kinds:
                 self.chosen[y] = LevelRivals(equations, y, self._earlier[y]).best(self.chosen[y], noisy)
 
+        self.abnormal = {
+            y
+            for y, (_, equations, *_) in self.families.items()
+            if _has_few_values(equations, y) or any(equations.gram.terms[at].is_nonlinear for at in self.chosen[y])
+        }
+        """The attributes with few values or with a nonlinear term. The score takes all noise for normal."""
+
         self.pairs: dict[Dependency, Dependency] = {}
         """Each candidate adjacency, read towards its later end."""
         for y, causes in candidates.items():
@@ -113,13 +120,17 @@ class ScoreSearch:
         owners = [reduce(or_, map(needed.__getitem__, term.variables), 0) for term in equations.gram.terms]
         against = [any(needed[x] and x not in known for x in term.variables) for term in equations.gram.terms]
         prices = search.prices + np.where(against, 2 * RIVAL_MARGIN, 0)
-        if len(distinct_values(equations.frame, y)) <= KNOTS:
+        if _has_few_values(equations, y):
             # A nonlinear term can make one of a few values certain, for a reward without bound.
             nonlinear = np.array([term.kind != "line" for term in equations.gram.terms])
             prices[nonlinear & np.array([*map(bool, owners)])] = np.inf
         if not np.array_equal(prices, search.prices):
             search = Selection(search.gram, search.target, prices)
         return Node(search, owners, Chosen(at for at in family.blanket if prices[at] < np.inf), weight)
+
+
+def _has_few_values(equations: Equations, attribute: Variable) -> bool:
+    return len(distinct_values(equations.frame, attribute)) <= KNOTS
 
 
 def _signature(family: Family) -> tuple[float, ...]:

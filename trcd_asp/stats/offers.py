@@ -102,7 +102,7 @@ class Offers:
         self._frame, self._criterion, self._groupings = space.frame, criterion, space.groupings
         self._sample = space.frame.sample(SMALLEST_SAMPLE)
         self._variables = [each for each in variables if len(self._sample[each].values)]
-        varies = space.frame.timed and space.frame.time[0] < space.frame.time[-1]
+        varies = space.frame.timed and len(space.frame) > 0 and space.frame.time[0] < space.frame.time[-1]
         self._breaks = varies and not space.correction  # Nickell's bias differs by period, as a break would
         self._contexts = contexts if varies and {*space.groupings} <= {INSTANCE, OWN_TREND} else ()
 
@@ -130,7 +130,7 @@ class Offers:
         found = [*self._scored(self._curves_of(cause), glimpse)]
         if 0 < len(own.columns) <= INTERACTING:
             found += self._products(glimpse, own, self._interacting(fit, glimpse))
-            found += [*self._products(glimpse, own, own), *self._slope_breaks(fit, own)]
+            found += self._slope_breaks(fit, own)
         return _best(found, NONLINEAR_COLUMNS)
 
     def _scored(self, blocks: _Blocks, fit: _Glimpse) -> Iterator[_Promise]:
@@ -144,7 +144,7 @@ class Offers:
                 yield self._promise(blocks.terms[at], found[at], blocks.ranks[at], fit.outputs)
 
     def _products(self, fit: _Glimpse, firsts: _Blocks, seconds: _Blocks) -> Iterator[_Promise]:
-        """Interactions. What the fit holds of each is ignored."""
+        """Interactions of two variables. What the fit holds of each is ignored."""
         if not (firsts.terms and seconds.terms):
             return
         noise = fit.columns[: fit.outputs, None]
@@ -157,7 +157,7 @@ class Offers:
         for row, column in zip(*np.nonzero(found > least), strict=True):
             (first,), (second,) = firsts.terms[row].variables, seconds.terms[column].variables
             rank = ranks[row, column]
-            if (first != second or rank == 1) and rank * ROWS_PER_COLUMN < fit.free:
+            if first != second and rank * ROWS_PER_COLUMN < fit.free:
                 yield self._promise(interaction(first, second), found[row, column], rank, fit.outputs)
 
     def _slope_breaks(self, fit: Residuals, lines: _Blocks) -> Iterator[_Promise]:

@@ -76,8 +76,12 @@ def interaction(first: Variable, second: Variable) -> Term:
 def curves(frame: Frame, variable: Variable) -> list[Term]:
     """The nonlinear terms that one variable offers by itself."""
     count = len(distinct_values(frame, variable))
-    found = [Term("spline", (variable,), KNOTS)] if count > KNOTS else []
-    return [*found, Term("levels", (variable,))] if 2 < count <= MOST_LEVELS else found
+    offered = {
+        Term("spline", (variable,), KNOTS): count > KNOTS,
+        Term("levels", (variable,)): 2 < count <= MOST_LEVELS,
+        interaction(variable, variable): count > 3,
+    }
+    return [term for term, possible in offered.items() if possible]
 
 
 def flags(frame: Frame, variables: Iterable[Variable]) -> list[Term]:
