@@ -118,7 +118,8 @@ class RegressionTest:
 
     def _frame(self, y: Variable, causes: Sequence[Variable]) -> Frame:
         """The rows that hold all these variables, within the budget for their lines, curves and products."""
-        source, columns = self.frames.source, len(causes) + 1
+        source = self.frames.source
+        columns = sum(max(len(source.column(each).labels) - 1, 1) for each in (y, *causes))
         most = budget(columns if self.form == "linear" else (2 * columns) ** 2)
         if self.form == "linear" and self.kinds is not None and not self.kinds:
             most = math.inf

@@ -15,9 +15,9 @@ from trcd_asp.model.paths import Variable, own_path
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND, PERIOD, Grouping, group_codes, ordered
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.frame import Frame
-from trcd_asp.stats.least_squares import leverage, orthonormal, residuals, whitening
+from trcd_asp.stats.least_squares import extended, leverage, orthonormal, residuals, whitening
 from trcd_asp.stats.pasts import smoothed_pasts
-from trcd_asp.stats.settings import FEWEST_ROWS, RANK_TOLERANCE
+from trcd_asp.stats.settings import FEWEST_ROWS, RANK_TOLERANCE, ROWS_PER_COLUMN, SLOW
 from trcd_asp.stats.source import neighbour_paths
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, flags, line
@@ -85,17 +85,14 @@ def _evidence(
         return min((_lasting(space, y, equations[y], fit) for y, fit in before.items()), default=_Evidence())
     if option != OWN_TREND:
         return _f_test(before, _fits(wider, equations))
-    if wider.free < len(space.frame) / 2 - space.frame.time[-1]:
+    if Space(space.frame, ordered([option])).absorb.rank * ROWS_PER_COLUMN > len(space.frame):
         return _Evidence()
     # Without its own last value, any persistent series would seem to have a trend.
     pasts = {y: y._replace(path=own_path(y.path.base, 1)) for y in equations}
     equations = {y: [*dict.fromkeys([*terms, line(pasts[y])])] for y, terms in equations.items()}
     variables = {*equations, *(z for terms in equations.values() for term in terms for z in term.variables)}
     frame = space.frame.where(space.frame.aggregate(next(iter(pasts.values()))).known)
-    if (
-        OWN_TREND not in groupings_of(frame)
-        or Space(frame, wider.groupings).free < len(frame) / 2 - frame.time[-1]
-    ):
+    if OWN_TREND not in groupings_of(frame):
         return _Evidence()
     rivals = [Space(frame, ordered([*space.groupings, each])) for each in (INSTANCE, OWN_TREND)]
     # The correction adds noise, so the trends must also win by Akaike's criterion, without it and with it.
@@ -129,13 +126,27 @@ def _f_test(before: Mapping[Variable, _Fit], after: Mapping[Variable, _Fit], lea
 
 
 def _lasting(space: Space, target: Variable, terms: Sequence[Term], fit: _Fit) -> _Evidence:
-    """The score test, under White's variance, of the earlier means of the target and of its lagged causes."""
-    frame = space.frame
-    lagged = (z.owner for term in terms for z in term.variables if z.path.lag and not z.path.linked)
-    means = [smoothed_pasts(frame, z, 1)[0] for z in sorted({target, *lagged})]
-    causes = orthonormal(residuals(space.absorb(np.concatenate(means)), fit.basis))
-    noise = orthonormal(fit.left)
+    """The evidence of the earlier means of the target and of its causes on other rows.
+
+    Those also predict where something only fades slowly. If means that fade do better, they are held.
+    """
+    causes = (z for term in terms for z in term.variables if z.path.lag or z.path.linked)
+    series = sorted({target, *(z if z.path.linked else z.owner for z in causes)})
+    flat, fading = (
+        space.absorb(np.concatenate([smoothed_pasts(space.frame, z, decay)[0] for z in series]))
+        for decay in (1, SLOW**2)
+    )
+    evidence = _score_test(flat, fit)
+    if evidence <= _score_test(fading, fit):
+        return evidence
+    basis = extended(fit.basis, fading)
+    return _score_test(flat, fit._replace(basis=basis, left=residuals(fit.left, basis)))
+
+
+def _score_test(columns: Floats, fit: _Fit) -> _Evidence:
+    """Of adding some columns to a fit, under White's variance."""
+    causes, noise = orthonormal(residuals(columns, fit.basis)), orthonormal(fit.left)
     weights = leverage(noise) / max(len(noise), 1)
-    scores = whitening((causes * weights) @ causes.T, 1 / len(frame)) @ causes @ noise.T
-    statistic = float(np.vdot(scores, scores))
+    scores = whitening((causes * weights) @ causes.T, 1 / columns.shape[1]) @ causes @ noise.T
+    statistic = round(float(np.vdot(scores, scores)), 4)
     return _Evidence(float(chdtrc(scores.size, statistic)), -statistic) if scores.size else _Evidence()

@@ -15,7 +15,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from trcd_asp.model.paths import Variable
-from trcd_asp.stats.absorb import PERIOD
+from trcd_asp.stats.absorb import INSTANCE, PERIOD
 from trcd_asp.stats.criterion import Chosen, Selection
 from trcd_asp.stats.equations import Equations
 from trcd_asp.stats.least_squares import coefficients, orthonormal, residuals
@@ -34,7 +34,8 @@ def may_be_noisy(equations: Equations, attribute: Variable) -> bool:
     rows = frame[attribute].present & (frame.before(1) >= 0) & frame[attribute].present[frame.before(1)]
     if np.count_nonzero(rows) < FEWEST_ROWS:
         return False
-    space = Space(frame.where(rows), (PERIOD,) if frame.instance.any() else ())
+    groupings = [each for each in (INSTANCE, PERIOD) if each in equations.groupings or each == PERIOD]
+    space = Space(frame.where(rows), (*groupings,) if frame.instance.any() else ())
     columns = space.absorb(np.concatenate([frame[attribute].values, slow, last])[:, rows])
     now, past = (orthonormal(residuals(columns[[at]], orthonormal(columns[2:]))) for at in (0, 1))
     return bool((now @ past.T).sum() * max(space.free, 0) ** 0.5 > equations.criterion.base**0.5)
@@ -71,7 +72,7 @@ class LevelRivals:
             if not fit & levels:
                 return None
         slopes = self._slopes(fit)
-        return fit if sum(slopes[at] for at in fit & levels) > 0 else None
+        return fit if all(slopes[at] > 0 for at in fit & levels) else None
 
     def _with_reading(self, fit: Chosen, cause: Variable) -> Chosen | None:
         """The search starts without any other cause that could be a proxy."""
@@ -86,8 +87,9 @@ class LevelRivals:
         """The slopes b are fitted in turn with the levels that they give: extended least squares."""
         space, lines = self._gram.space, [term for term in terms if term.kind == "line"]
         variables = [self._effect, *(term.variables[0] for term in lines)]
+        decays = [SLOW] if INSTANCE in space.groupings else [SLOW, 1]
         smoothed = np.concatenate(
-            [np.hstack([smoothed_pasts(self._frame, z, decay) for z in variables]) for decay in (SLOW, 1)]
+            [np.hstack([smoothed_pasts(self._frame, z, decay) for z in variables]) for decay in decays]
         )
         own, pasts = smoothed[:, 0], smoothed[:, 1:]
         inputs = np.concatenate([space.matrix(dict.fromkeys([*lines, *terms])), self._gram.held])
