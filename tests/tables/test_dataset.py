@@ -43,7 +43,7 @@ def test_a_row_of_a_file_is_named_by_its_line(tmp_path, before, line):
     path.write_text(f"group,x\n{before}c,-555\n")
     data = pickle.loads(pickle.dumps(trcd.load_data(path)))
     path.unlink()
-    assert data.row_name("Unit", values(data, "Unit", "x").index(-555)) == f"line {line} of {path}"
+    assert data.row_name("Unit", values(data, "Unit", "x").index(-555)) == f"row {line} of {path}"
 
 
 def test_a_row_is_named_by_its_key_and_period():

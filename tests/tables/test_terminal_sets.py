@@ -210,14 +210,3 @@ def test_only_a_path_without_a_shortcut_needs_a_sample_or_is_refused(monkeypatch
     assert TerminalSets(hubs).affordable(costly) == 1
     monkeypatch.setattr(terminal_sets, "MOST_PROBED", 1500)
     assert TerminalSets(hubs).affordable(costly) == 0.5
-
-
-def test_blocks_that_are_not_kept_are_followed_once_for_all_attributes(monkeypatch):
-    data = with_values(simulate(Model(SCHEMA, ()), instances={"A": 400, "B": 30}), np.random.default_rng(0))
-    sets, walked = TerminalSets(data, most_pairs=2000), path("[A, R, B, R, A]")
-    assert len(list(sets.blocks(walked))) > 1
-    sets.summary(walked, ["mean"])
-    expected = TerminalSets(data).summary(walked, ["max"]).values["max"]
-    monkeypatch.delattr(Reach, "start")
-    monkeypatch.delattr(Reach, "follow")
-    assert_array_equal(sets.summary(walked, ["max"]).values["max"], expected)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from trcd_asp.model.ancestry import Ancestry, ancestry
-from trcd_asp.model.formats.knowledge_table import read_knowledge
+from trcd_asp.model.formats.knowledge_table import read_stated
 from trcd_asp.model.formats.saved_result import LearnedGraph
 from trcd_asp.model.knowledge import ANY_PATH, adjacency_facts, attribute_term
 from trcd_asp.model.loading import learned_graph, load_model
@@ -21,8 +21,6 @@ from trcd_asp.solver.terms import Term, term
 
 Direction = tuple[tuple[str, str], tuple[str, str]]
 """From one attribute to another. All same-time dependencies between the two share it."""
-
-_INSTRUMENTS = "instruments: "
 
 
 @dataclass(frozen=True, repr=False)
@@ -148,10 +146,9 @@ def with_open_edges(
 
 @lru_cache(maxsize=8)
 def _allowed(learned: LearnedGraph) -> Model:
-    instruments = [
-        line.removeprefix(_INSTRUMENTS) for line in learned.stated if line.startswith(_INSTRUMENTS)
-    ]
-    knowledge = read_knowledge(learned.schema, {"instruments": instruments})
+    knowledge = read_stated(
+        learned.schema, (line for line in learned.stated if line.startswith("instruments: "))
+    )
     model, statuses = (
         Model(learned.schema, learned.member + learned.mutual, knowledge),
         dict(learned.unoriented),

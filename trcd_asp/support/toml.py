@@ -1,8 +1,25 @@
-"""Plain values as TOML text, for the schema files that we write with comments between them."""
+"""Reading TOML files, and plain values as TOML text for the files that we write with comments."""
 
 import json
 import re
+import tomllib
 from collections.abc import Mapping
+from typing import Any
+
+from trcd_asp.errors import InputError, located
+from trcd_asp.support.files import FilePath, read_text
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    text = read_text(path)
+    with located(path):
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"at line (\d+)", str(error))]
+            raise InputError("\n    ".join([f"this is not valid TOML: {error}", *lines])) from None
+        except RecursionError:
+            raise InputError("its lists or tables are nested too deeply") from None
 
 
 def toml_key(name: str) -> str:

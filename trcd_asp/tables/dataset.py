@@ -21,6 +21,7 @@ Integers = NDArray[np.int64]
 FLAT_FRAME = "the DataFrame"
 JOINT = "\x1f"
 """What holds the columns of a key apart."""
+SLOT_BITS = 32
 
 
 def shown_key(key: str) -> str:
@@ -45,8 +46,7 @@ class Origin(NamedTuple):
     """A file, a frame or a SQL table, and how its user counts the rows."""
 
     name: str
-    unit: Literal["row", "line"] = "row"
-    numbers: range | Integers = range(1, 1 << 62)
+    numbers: range | Integers
     """The number of the row at each position."""
 
 
@@ -80,22 +80,29 @@ class Table:
     positions: NDArray[np.int32] | None = None
     """Each row's position in the source, from 0; -1 where no single row of the source gave it."""
     clusters: Mapping[str, Integers] = field(default_factory=dict)
+    """The columns that group its rows but are no attributes: a code for each row, or -1."""
 
     def __len__(self) -> int:
         return len(self.instance)
 
     def shifted(self, periods: int, rows: Integers | slice = slice(None)) -> Integers:
         """For each row, the row of the same instance that many periods later; -1 where there is none."""
-        slots, instances = self._slots
-        wanted = slots[rows] + periods * instances
-        found = np.minimum(np.searchsorted(slots, wanted), len(slots) - 1)
-        return np.where(slots[found] == wanted, found, -1)
+        return within(slots_of(self.time[rows] + periods, self.instance[rows]), self._slots)
 
     @cached_property
-    def _slots(self) -> tuple[Integers, int]:
-        """A rising number for each row, and how far it rises in a period."""
-        instances = int(self.instance.max(initial=0)) + 1
-        return self.time * instances + self.instance, instances
+    def _slots(self) -> Integers:
+        return slots_of(self.time, self.instance)
+
+
+def slots_of(time: Integers, instance: Integers) -> Integers:
+    """One number for an instance at a time, which sorts by time and then instance."""
+    return time << SLOT_BITS | instance
+
+
+def within(slots: Integers, among: Integers) -> Integers:
+    """Each slot's position in a sorted array, or -1."""
+    at = np.searchsorted(among, slots)
+    return np.where(among.take(at, mode="clip") == slots, at, -1) if len(among) else at - 1
 
 
 class Definition(NamedTuple):
@@ -170,7 +177,7 @@ class Data:
         return name if periods[at] == period else f"the gap after {name}"
 
     def row_name(self, item: str, row: int) -> str:
-        """How the user finds a row of an item's table, as in `line 17 of pupils.csv ('ann', 2019)`."""
+        """How the user finds a row of an item's table, as in `row 17 of pupils.csv ('ann', 2019)`."""
         table = self.tables[item]
         instance, position = int(table.instance[row]), int(self.source_rows(item, np.array([row]))[0])
         about = [] if table.keys is None else [shown_key(table.keys[instance].as_py())]
@@ -180,18 +187,14 @@ class Data:
             about.append(self.period_name(int(table.time[row])))
         if table.origin is None or position < 0:
             return without_passwords(" in ".join(about))
-        name, unit, numbers = table.origin
-        place = f"{unit} {numbers[position]}" + f" of {name}" * (name != FLAT_FRAME)
+        name, numbers = table.origin
+        place = f"row {numbers[position]}" + f" of {name}" * (name != FLAT_FRAME)
         return without_passwords(f"{place} ({', '.join(about)})" if about else place)
 
     def source_rows(self, item: str, rows: Integers) -> Integers:
         """Where rows of an item's table are in its frame or file, from 0; -1 where none is a single row."""
         positions = self.tables[item].positions
         return np.full(len(rows), -1) if positions is None else positions[rows].astype(np.int64)
-
-    def clusters(self, item: str) -> Mapping[str, Integers]:
-        """The columns that group an item's rows but are no attributes: a code for each row, or -1."""
-        return self.tables[item].clusters
 
     def checked_lag(self, lag: int) -> int:
         """A lag to search, unless these data cannot honour it."""

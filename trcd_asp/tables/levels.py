@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trcd_asp.model.paths import Path, Step
 from trcd_asp.tables.dataset import Data, Integers, Table
@@ -52,20 +51,13 @@ def _burned(steps: Sequence[Step], depth: int) -> list[int]:
 
 def _among(links: Integers, rows: Integers, table: Table) -> tuple[Integers, Integers]:
     """Which links lead to some rows of a table, and to which of them."""
-    found = np.flatnonzero(_marked(rows, table).take(links))
-    return found, _positions(rows, table).take(links.take(found))
+    places = _positions(rows, table).take(links)
+    return np.flatnonzero(places >= 0), places[places >= 0]
 
 
 def _onto(targets: Integers, table: Table, source: Integers | None = None) -> Level:
-    rows = np.flatnonzero(_marked(targets, table)[:-1])
+    rows = np.flatnonzero(np.bincount(targets + 1)[1:])
     return Level(rows, source, _positions(rows, table).take(targets))
-
-
-def _marked(rows: Integers, table: Table) -> NDArray[np.bool_]:
-    """Whether each row of the table is among these. One more entry stands for -1."""
-    marked = np.zeros(len(table) + 1, bool)
-    marked[rows] = True
-    return marked
 
 
 def _positions(rows: Integers, table: Table) -> Integers:

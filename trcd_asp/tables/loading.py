@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from trcd_asp.errors import InputError, located, match_name
+from trcd_asp.errors import InputError, located
 from trcd_asp.model.formats.knowledge_table import read_knowledge
-from trcd_asp.model.formats.schema_file import Dialect, SchemaFile, read_schema_file, read_toml
+from trcd_asp.model.formats.schema_file import Dialect, SchemaFile, read_schema_file
 from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.paths import PLAIN_ENTITY, Variable, canonical
 from trcd_asp.model.schema import MARKS, Item, Schema
@@ -81,7 +81,8 @@ def load_data(
     if not isinstance(source, Data):
         raise InputError(f"expected a schema file, a dict or a DataFrame, not a {type(source).__name__}")
     pa.default_memory_pool().release_unused()  # or the text of the files would stay with the process
-    return source if knowledge is None else _with_knowledge(source, knowledge)
+    known = read_knowledge(source.schema, knowledge, adding_to=source.knowledge)
+    return source if knowledge is None else replace(source, knowledge=known)
 
 
 def _load_flat(source: Any, **options: Any) -> Data:
@@ -120,16 +121,6 @@ def _in_folder(folder: Path) -> Path:
     if not table_kind(folder):
         raise InputError(f"{folder}: this folder has no {SCHEMA_FILE}; `trcd-asp init` drafts one")
     return folder
-
-
-def _with_knowledge(data: Data, source: FilePath | Mapping[str, Any]) -> Data:
-    path = source if isinstance(source, str | os.PathLike) else ""
-    statements: Any = read_toml(path) if path else source
-    with located(path):
-        if path and len(statements) == 1 and match_name("knowledge", statements):
-            (statements,) = statements.values()
-        knowledge = read_knowledge(data.schema, statements, Path(path).parent, adding_to=data.knowledge)
-    return replace(data, knowledge=knowledge)
 
 
 def _load(file: SchemaFile, schema: Schema, catalogue: Catalogue, findings: list[Finding]) -> Data:

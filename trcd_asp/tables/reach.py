@@ -93,7 +93,8 @@ class Reach:
 
     def spread(self, values: Floats) -> Floats:
         """The transposed matrix times `values`: each row's sum over the base rows that reach it."""
-        totals: Floats = self._members.T @ (self.core.T @ (self._groups @ values))
+        by_group = selection(self.group, self.core.shape[0]).T @ values
+        totals: Floats = self._members.T @ (self.core.T @ by_group)
         return totals + self.corrections.T @ values if self.corrections.nnz else totals
 
     def largest(self, values: Floats) -> Floats:
@@ -118,11 +119,6 @@ class Reach:
     def _members(self) -> csc_array:
         """Bundles by rows."""
         return selection(self.bundle, self.core.shape[1]).T
-
-    @cached_property
-    def _groups(self) -> csc_array:
-        """Groups by base rows."""
-        return selection(self.group, self.core.shape[0]).T
 
     @cached_property
     def _merged(self) -> "Reach":

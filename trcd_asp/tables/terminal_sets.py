@@ -1,9 +1,8 @@
 """Terminal sets, and the values on them, for all base rows and time points at once."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property, partial
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,10 +29,6 @@ SHORT = 3
 MOST_PROBED = 250_000
 """No other path affords more base rows than these."""
 
-FEW_LABELS = 10
-"""The shares of so many labels are worth working out before they are asked for."""
-
-_Joined = tuple[Integers, dict[str, Floats]]
 _Trail = list[tuple[Step, Level, Reach]]
 
 
@@ -57,9 +52,6 @@ class TerminalSets:
         self.data = data
         self._most_pairs = most_pairs or MOST_PAIRS + 4 * max(map(len, data.tables.values()))
         self._trails: BoundedCache[bytes | None, _Trail] = BoundedCache(2)
-        self._joined: BoundedCache[Hashable, _Joined] = BoundedCache(
-            2**24, lambda joined: sum(each.size for each in (joined[0], *joined[1].values()))
-        )
         self._shares: dict[Path, float] = {}
 
     def __reduce__(self) -> tuple[type["TerminalSets"], tuple[Data, int]]:
@@ -79,21 +71,16 @@ class TerminalSets:
         if not path.hops:
             values = {name: _numbers(column, column.values[chosen]) for name, column in columns.items()}
             return Summary(np.broadcast_to(np.int64(1), len(observed)), observed, values)
-        key = path, _key(rows), tuple(name for name in columns if len(columns[name].labels) > FEW_LABELS)
-        blocks = self.blocks(path, rows)
-        if key not in self._joined:
-            if len((first := next(blocks)).size) == len(observed):
-                return Summary(first.size, observed, _aggregates(first, columns))
-            blocks = chain([first], blocks)
-        # Several blocks are too large to keep, so one pass over them serves the other attributes as well.
-        others = {name: column for name, column in table.columns.items() if len(column.labels) <= FEW_LABELS}
-        size, values = self._joined.get(key, partial(_join, blocks, others | columns))
-        return Summary(size, observed, {name: values[name].copy() for name in columns})
+        sizes, values = [], {name: list[Floats]() for name in columns}
+        for block in self.blocks(path, rows):
+            sizes.append(block.size)
+            for name, column in columns.items():
+                values[name].append(block.aggregate(column))
+        return Summary(np.concatenate(sizes), observed, {name: np.vstack(values[name]) for name in columns})
 
     def matrix(self, path: Path, rows: Integers | None = None) -> csr_array:
         """A 1 for each base row and each member of its set. Through a hub, these are very many."""
-        blocks = [block.pairs for block in self.blocks(path, rows)]
-        return blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr")
+        return vstack([block.pairs for block in self.blocks(path, rows)], format="csr")
 
     def blocks(self, path: Path, rows: Integers | None = None) -> Iterator[Block]:
         """The path's sets, for one run of base rows after another."""
@@ -142,7 +129,7 @@ class TerminalSets:
 
     def _walk(self, path: Path, rows: Integers | None) -> Block:
         """Follow a path, from the levels that it shares with the last one from the same rows."""
-        trail = self._trails.get(_key(rows), list)
+        trail = self._trails.get(None if rows is None else rows.tobytes(), list)
         for depth, step in enumerate(path.steps):
             if depth < len(trail) and trail[depth][0] == step:
                 continue
@@ -161,38 +148,14 @@ class TerminalSets:
         """Whether, from each time, the data cover every past period that the path visits."""
         observed = np.ones(len(time), bool)
         for lag in path.past:
-            observed &= time >= lag if self._gapless else np.isin(time - lag, self._periods)
+            observed &= np.isin(time - lag, self._periods)
         return observed
-
-    @cached_property
-    def _gapless(self) -> bool:
-        last = max(int(table.time[-1:].max(initial=0)) for table in self.data.tables.values())
-        return len(self._periods) > last
 
     @cached_property
     def _periods(self) -> Integers:
         """The times that have any row of an item that is not timeless."""
         dated = [table for name, table in self.data.tables.items() if not self.data.schema[name].timeless]
-        return np.unique(np.concatenate([np.empty(0, np.int64), *(_distinct(each.time) for each in dated)]))
-
-
-def _aggregates(block: Block, columns: Mapping[str, Column]) -> dict[str, Floats]:
-    return {name: block.aggregate(column) for name, column in columns.items()}
-
-
-def _join(blocks: Iterable[Block], columns: Mapping[str, Column]) -> _Joined:
-    """The sizes and the aggregates of all the blocks."""
-    sizes, parts = zip(*((block.size, _aggregates(block, columns)) for block in blocks), strict=True)
-    return np.concatenate(sizes), {name: np.concatenate([part[name] for part in parts]) for name in columns}
-
-
-def _key(rows: Integers | None) -> bytes | None:
-    return None if rows is None else rows.tobytes()
-
-
-def _distinct(time: Integers) -> Integers:
-    """Of times in order."""
-    return np.append(time[:1], time[1:][time[1:] != time[:-1]])
+        return np.unique(np.concatenate([np.empty(0, np.int64), *(each.time for each in dated)]))
 
 
 def _numbers(column: Column, values: Floats) -> Floats:

@@ -91,14 +91,14 @@ def test_names_ids_and_dates_are_left_out_and_groups_stay_as_clusters(tmp_path, 
         data = trcd.load_data(source)
         assert data.schema["Unit"].attributes == ("x",)
         assert f"{name!r} was left out, as it holds {reason}" in reported(data, "dropped")["Unit"]
-        assert list(data.clusters("Unit")) == ([name] if cluster else [])
+        assert list(data.tables["Unit"].clusters) == ([name] if cluster else [])
 
 
 def test_clusters_follow_their_rows_and_are_written(tmp_path):
     frame = pupils()
     data = trcd.load_data(frame, columns=["budget", "score"])
     for each in (data, trcd.load_data(trcd.write_tables(data, tmp_path))):
-        codes, budgets = each.clusters("Unit")["school"], each.tables["Unit"].columns["budget"].values
+        codes, budgets = each.tables["Unit"].clusters["school"], each.tables["Unit"].columns["budget"].values
         assert len({*codes}) == len({*zip(codes, budgets, strict=True)}) == 30
 
 

@@ -18,8 +18,9 @@ from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
 from trcd_asp.solver.user_programs import read_program
 from trcd_asp.support.files import FilePath
+from trcd_asp.support.toml import read_toml
 
-KnowledgeSource = Knowledge | Mapping[str, Any] | None
+KnowledgeSource = Knowledge | Mapping[str, Any] | FilePath | None
 
 
 class _End(NamedTuple):
@@ -33,13 +34,19 @@ class _End(NamedTuple):
 def read_knowledge(
     schema: Schema, source: KnowledgeSource, folder: FilePath = ".", *, adding_to: Knowledge | None = None
 ) -> Knowledge:
-    """Parse and check knowledge. Files of constraints are found from `folder`.
+    """Parse and check a table of knowledge, or a TOML file of one. Its constraints are found from `folder`.
 
     The statements join those of `adding_to`, whose tiers give way to any new ones.
     """
     known = adding_to or Knowledge()
     if source is None:
         return known
+    if isinstance(source, str | os.PathLike):
+        table = read_toml(source)
+        if len(table) == 1 and match_name("knowledge", table):
+            (table,) = table.values()
+        with located(source):
+            return read_knowledge(schema, table, os.path.dirname(source), adding_to=known)
     with located("knowledge"):
         new = source if isinstance(source, Knowledge) else _parse(schema, source, folder)
         if not new:

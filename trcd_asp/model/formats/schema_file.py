@@ -1,7 +1,5 @@
 """The one TOML file that declares a schema, a model and its tables."""
 
-import re
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
@@ -16,10 +14,11 @@ from pydantic import (
     model_validator,
 )
 
-from trcd_asp.errors import InputError, located, match_name, raise_problems, resolve_name
+from trcd_asp.errors import located, match_name, raise_problems, resolve_name
 from trcd_asp.model.formats.formula import parse_formula
 from trcd_asp.model.schema import DAG_MARKS, Item, Participant, Schema
-from trcd_asp.support.files import FilePath, read_text
+from trcd_asp.support.files import FilePath
+from trcd_asp.support.toml import read_toml
 
 
 class Section(BaseModel):
@@ -269,18 +268,6 @@ def read_schema_file(source: FilePath | Mapping[str, Any]) -> SchemaFile:
     content = read_toml(source)
     with located(source):
         return _parse(content)
-
-
-def read_toml(path: FilePath) -> dict[str, Any]:
-    text = read_text(path)
-    with located(path):
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"at line (\d+)", str(error))]
-            raise InputError("\n    ".join([f"this is not valid TOML: {error}", *lines])) from None
-        except RecursionError:
-            raise InputError("its lists or tables are nested too deeply") from None
 
 
 def _parse(content: Mapping[str, Any]) -> SchemaFile:

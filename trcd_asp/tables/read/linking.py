@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from trcd_asp.errors import LimitError
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.tables.dataset import Column, Finding, Integers, Table
+from trcd_asp.tables.dataset import SLOT_BITS, Column, Finding, Integers, Table, slots_of, within
 from trcd_asp.tables.read.keys import ranks
 from trcd_asp.tables.read.merging import for_life
 from trcd_asp.tables.read.parts import Part, share_of_rows
@@ -17,27 +17,14 @@ from trcd_asp.tables.read.sheet import Mask
 
 MOST_REPEATED_LINKS = 100_000_000
 
-_SHIFT = 32
-
-
-def _slots(time: Integers, instance: Integers) -> Integers:
-    """One number for an instance at a time, which sorts by time and then instance."""
-    return time << _SHIFT | instance
-
 
 def _split(slots: Integers) -> tuple[Integers, Integers]:
-    return slots >> _SHIFT, slots & (1 << _SHIFT) - 1
+    return slots >> SLOT_BITS, slots & (1 << SLOT_BITS) - 1
 
 
 def _union(arrays: Sequence[Integers]) -> Integers:
     slots = np.sort(np.concatenate([np.empty(0, np.int64), *arrays]))
     return np.asarray(slots[np.diff(slots, prepend=-1) != 0])
-
-
-def _within(slots: Integers, among: Integers) -> Integers:
-    """Each slot's position in a sorted array, or -1."""
-    at = np.searchsorted(among, slots)
-    return np.where(np.append(among, -2)[at] == slots, at, -1)
 
 
 def link_tables(
@@ -46,7 +33,7 @@ def link_tables(
     """An entity gets a row wherever a link reaches it, with the values that its tables lack missing."""
     rows = {name: [part for part in parts if part.item.name == name] for name in schema.items}
     own = {
-        name: _union([_slots(part.time, part.instance) for part in rows[name] if part.time is not None])
+        name: _union([slots_of(part.time, part.instance) for part in rows[name] if part.time is not None])
         for name in (entity.name for entity in schema.entities)
     }
     links = [part for part in parts if part.item.participants]
@@ -74,7 +61,7 @@ def link_tables(
         assert part.time is not None
         rows_of = {}
         for role, entity_name, _ in item.participants:
-            rows_of[role] = _within(_slots(part.time, part.members[role]), present[entity_name])
+            rows_of[role] = within(slots_of(part.time, part.members[role]), present[entity_name])
             absent = _absent(present[entity_name], own[entity_name], rows[entity_name])
             _report_links(f"{item.name}.{role}", entity_name, rows_of[role], absent, findings)
         columns = _declared(item, _placed(part, part.instance, part.time), len(part.time))
@@ -88,7 +75,7 @@ def _reached(own: Mapping[str, Integers], links: Sequence[Part]) -> dict[str, In
     for part in links:
         for role, entity, _ in part.item.participants:
             if part.time is not None:
-                reached[entity].append(_slots(part.time, part.members[role])[part.members[role] >= 0])
+                reached[entity].append(slots_of(part.time, part.members[role])[part.members[role] >= 0])
     return {name: _union(arrays) if len(arrays) > 1 else arrays[0] for name, arrays in reached.items()}
 
 
@@ -116,7 +103,7 @@ def _repeat(part: Part, varying: Mapping[str, Integers], periods: Integers) -> N
     row = np.repeat(np.arange(len(count)), count)
     time = times[np.arange(len(row)) + (start - (np.cumsum(count) - count))[row]]
     for members, ever, slots in bounds:
-        exists = ~ever[row] | (_within(_slots(time, members[row]), slots) >= 0)
+        exists = ~ever[row] | (within(slots_of(time, members[row]), slots) >= 0)
         row, time = row[exists], time[exists]
     order = np.argsort(time, kind="stable")
     part.keep(row[order])
@@ -126,8 +113,8 @@ def _repeat(part: Part, varying: Mapping[str, Integers], periods: Integers) -> N
 def rows_at(part: Part, instance: Integers, time: Integers | None) -> Integers:
     """The part's row for each instance at its time, or -1."""
     if part.time is None or time is None:
-        return _within(instance, part.instance)
-    return _within(_slots(time, instance), _slots(part.time, part.instance))
+        return within(instance, part.instance)
+    return within(slots_of(time, instance), slots_of(part.time, part.instance))
 
 
 def _placed(part: Part, instance: Integers, time: Integers) -> dict[str, Column]:
@@ -151,7 +138,7 @@ def _absent(slots: Integers, own: Integers, parts: Sequence[Part]) -> Mask:
     if not len(own):
         return np.zeros(len(slots), bool)
     known = _split(slots)[1] <= max(part.instance.max(initial=0) for part in parts)  # unknown keys come last
-    return np.asarray(known & (_within(slots, own) < 0))
+    return np.asarray(known & (within(slots, own) < 0))
 
 
 def _report_links(place: str, entity: str, links: Integers, absent: Mask, findings: list[Finding]) -> None:

@@ -17,7 +17,7 @@ from trcd_asp.model.formats.schema_file import (
     SchemaFile,
 )
 from trcd_asp.model.schema import Item, Schema
-from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Integers, PeriodNames, Table
+from trcd_asp.tables.dataset import ASKED_FOR, Column, Finding, Integers, Origin, PeriodNames, Table
 from trcd_asp.tables.read.definitions import Formulas
 from trcd_asp.tables.read.filters import meets
 from trcd_asp.tables.read.keys import read_texts, sorted_names
@@ -68,7 +68,8 @@ class Part:
             codes = np.full(self.sheet.positions.max(initial=0) + 2, -1)
             codes[self.sheet.positions] = texts.among(sorted_names([texts]))
             clusters[column] = codes[positions]
-        return replace(table, origin=self.sheet.origin, positions=positions, clusters=clusters)
+        origin = Origin(self.sheet.name, self.sheet.lines)
+        return replace(table, origin=origin, positions=positions, clusters=clusters)
 
     def drop(self, rows: Mask, reason: str, findings: list[Finding], topic: str = "") -> None:
         """Leave out some rows, and report it."""

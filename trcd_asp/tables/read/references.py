@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trcd_asp.errors import InputError
-from trcd_asp.tables.dataset import Finding, Integers, shown_key
+from trcd_asp.tables.dataset import Finding, Integers, shown_key, slots_of, within
 from trcd_asp.tables.read.keys import Coded, read_keys
 from trcd_asp.tables.read.numbers import MISSING_WORDS
 from trcd_asp.tables.read.parts import Part
@@ -70,15 +70,13 @@ def _look_up(aliases: Coded, time: Integers | None, references: Sequence[str], o
     theirs, keys = read_keys(owner.sheet, references), read_keys(owner.sheet, owner.key)
     sought, held = aliases.among(theirs.names), theirs.codes
     if owner.time is not None and time is not None:
-        sought = np.where(sought < 0, -1, sought + time * len(theirs.names))
-        held = np.where(held < 0, -1, held + owner.time * len(theirs.names))
+        sought, held = slots_of(time, sought), slots_of(owner.time, held)  # a blank stays -1
     slots, first, slot_of = np.unique(np.append(-1, held), return_index=True, return_inverse=True)
     key_of = np.append(-1, keys.codes)[first]
     if (clash := (held >= 0) & (key_of[slot_of[1:]] != keys.codes)).any():
         rows = owner.sheet.show(np.flatnonzero(held == held[clash][0]))
         raise InputError(f"{owner.sheet.name}: {list(references)} must pick out one {owner.item.name}:{rows}")
-    at = np.searchsorted(slots, sought).clip(max=len(slots) - 1)
-    codes = np.where(slots[at] == sought, key_of[at], -1)
+    codes = np.append(key_of, -1)[within(sought, slots)]
     codes = np.where((codes < 0) & (aliases.codes >= 0), len(keys.names) + aliases.codes, codes)
     unknown = pc.binary_join_element_wise(f"{references[0]}=", aliases.names, "")
     return Coded.of(pa.concat_arrays([keys.names, unknown]).take(pa.array(codes, mask=codes < 0)))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from trcd_asp.errors import InputError, suggest
 from trcd_asp.model.formats.schema_file import Dialect
-from trcd_asp.tables.dataset import Integers, Origin
+from trcd_asp.tables.dataset import Integers
 
 Mask = NDArray[np.bool_]
 ForeignKey = tuple[list[str], str, list[str]]
@@ -52,8 +52,8 @@ class Sheet:
     columns: Mapping[str, pa.Array]
     positions: Integers
     """Each row's place in the source, which outlasts filtering."""
-    lines: range | Integers | None = None
-    """For a text file, the line on which the row at each position starts."""
+    lines: range | Integers = range(1, 1 << 62)
+    """The number of the row at each position. In a text file it is the line on which the row starts."""
     dialect: Dialect = field(default_factory=Dialect)
     index: tuple[str, ...] = ()
     """The columns that were a DataFrame's index."""
@@ -116,15 +116,8 @@ class Sheet:
         positions = np.tile(self.positions, len(waves))
         return replace(self, header=(*columns,), columns=columns, positions=positions, value_labels=labels)
 
-    @property
-    def origin(self) -> Origin:
-        if self.lines is None:
-            return Origin(self.name)
-        in_workbook = re.search(r"(?i)\.(xls.?|ods)\b", self.name)
-        return Origin(self.name, "row" if in_workbook else "line", self.lines)
-
     def place(self, row: int) -> str:
-        return f"row {self.origin.numbers[self.positions[row]]}"
+        return f"row {self.lines[self.positions[row]]}"
 
     def show(self, rows: Integers) -> str:
         """Some rows, one a line, for an error."""
