@@ -78,7 +78,7 @@ def _queries(rng: Random, result: Any, members: list[Any]) -> Iterable[tuple[str
     for each in trcd.implications(result):
         parts = {*_names(each.x)}, each.y.attribute, _names(each.given)
         yield "implications", all(dag.separates(*parts) for dag in each_dag), True
-    if rng.random() < 0.7:  # each member's answer takes a process
+    if rng.random() < 0.7:  # each question takes a process
         return
     question = f'below(V) :- variable(V), ancestor_of("{x}", V). #show below/1.'
     below = {name for (name,) in trcd.ask(result, question, mode="cautious").answers[0].rows("below")}

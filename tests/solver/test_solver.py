@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from _thread import interrupt_main
+from functools import partial
 from math import inf
 from threading import Timer
 
@@ -16,7 +17,7 @@ from trcd_asp.errors import TimeLimitError
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer, solve
-from trcd_asp.solver.subprocess import Job
+from trcd_asp.solver.subprocess import run_in_child
 from trcd_asp.solver.terms import Term, term
 from trcd_asp.solver.user_programs import Interface, ProgramText
 
@@ -126,8 +127,8 @@ def test_ctrl_c_ends_the_command_though_its_grounding_would_never_end(tmp_path):
 
 
 def test_a_child_ends_when_the_pipe_from_its_parent_closes():
-    job = Job(program(PIGEONS), (), 0, "auto", None)
-    command = [sys.executable, "-m", Job.__module__]
+    job = partial(solve, program(PIGEONS))
+    command = [sys.executable, "-m", run_in_child.__module__]
     run = subprocess.run(
         command, input=pickle.dumps(job), cwd=ENCODINGS.parent, capture_output=True, timeout=60
     )

@@ -1,11 +1,10 @@
 """Answers to a user's own question about a model, written in ASP."""
 
-import time
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain, combinations, islice
 from math import inf
 from typing import Any, NamedTuple
@@ -17,9 +16,9 @@ from trcd_asp.model.open_model import direction_of, load_allowed, open_edge
 from trcd_asp.model.paths import Dependency
 from trcd_asp.queries.obstacle import NO_ONE_PROGRAM, turning_on
 from trcd_asp.queries.vocabulary import Question, programs, refuse_slips
-from trcd_asp.solver.grounding import AnswerSet
+from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.solve import solve
+from trcd_asp.solver.subprocess import run_in_child
 from trcd_asp.solver.terms import Term, render
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
@@ -112,10 +111,10 @@ def ask(
     model = load_allowed(model)
     asked = programs(model, question, base=base, hops=hops, lag=lag, time_limit=time_limit)
     # The first answers of one model may be no answers of another.
-    several, deadline = len(asked) > 1, time.monotonic() + time_limit
+    several = len(asked) > 1
     each_mode, most = ("all" if several and mode == "some" else mode), _MOST_COMPARED if several else limit
     try:
-        lists = {key: _answers(each, each_mode, most, deadline) for key, each in asked.items()}
+        lists = dict(run_in_child(partial(_each_answers, asked, each_mode, most), time_limit))
     except TimeLimitError:
         raise TimeLimitError(f"the question is undecided after {time_limit:g} s") from None
     answers = _common(mode, [*lists.values()])[: 1 if mode == "some" else None]
@@ -123,22 +122,18 @@ def ask(
     return Reply(mode, tuple(answers[:limit]), truncated, _deciding(model, lists))
 
 
-def _answers(program: Program, mode: str, limit: int, deadline: float) -> list[Solution]:
-    """Up to one more than the limit."""
+def _each_answers(
+    asked: Mapping[Directions, Program], mode: str, limit: int
+) -> Iterator[tuple[Directions, list[Solution]]]:
+    """For each program, up to one more than the limit."""
     summary = mode in ("cautious", "brave")
-    stream = solve(
-        program,
-        MODES[mode],
-        size=inf,
-        limit=int(mode == "some"),
-        mode=mode if summary else "auto",
-        time_limit=max(deadline - time.monotonic(), 0),
-        inspect=refuse_slips,
-    )
-    wanted = (answer for answer in stream if mode != "optimal" or answer.optimal or not answer.cost)
-    with closing(stream):
-        found = [*deque(wanted, maxlen=1)] if summary else [*islice(wanted, limit + 1)]
-    return [_solution(answer.atoms, answer.cost) for answer in found]
+    for key, program in asked.items():
+        refuse_slips(grounding := Grounding(program, MODES[mode], small=True))
+        stream = grounding.answers(limit=int(mode == "some"), mode=mode if summary else "auto")
+        wanted = (answer for answer in stream if mode != "optimal" or answer.optimal or not answer.cost)
+        with closing(stream):
+            found = [*deque(wanted, maxlen=1)] if summary else [*islice(wanted, limit + 1)]
+        yield key, [_solution(answer.atoms, answer.cost) for answer in found]
 
 
 def _solution(atoms: Iterable[Any], cost: tuple[int, ...]) -> Solution:

@@ -97,7 +97,7 @@ def _joined(
 
 def refuse_slips(grounding: Grounding) -> None:
     """Raise what clingo would let pass, and then answer another question than was meant."""
-    refuse_remarks(grounding)
+    refuse_remarks(grounding.messages)
     for (name,) in grounding.literals("misnamed", 1):
         raise InputError(
             f"{render(name)} is in about/2, given/2 or do/2, but is no variable; "

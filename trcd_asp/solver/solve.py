@@ -1,14 +1,15 @@
 """Solving a program once: in this process if it is small, else in a child."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
+from functools import partial
 from math import inf
 from typing import Any
 
 from trcd_asp.errors import InputError, TimeLimitError
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.subprocess import Job, run_in_child
+from trcd_asp.solver.subprocess import run_in_child
 
 QUICK_SIZE = 30_000
 """Up to about this many rules, grounding is over too soon to need a time limit."""
@@ -23,15 +24,19 @@ def solve(
     limit: int = 0,
     mode: str = "auto",
     time_limit: float = inf,
-    inspect: Callable[[Grounding], None] | None = None,
 ) -> Generator[AnswerSet, None, None]:
     """Stream up to `limit` answer sets (0 is all), under clingo's `--enum-mode`.
 
     `size` estimates the ground rules. Only the time spent waiting for the solver counts against `time_limit`.
-    `inspect`, which must pickle, sees the grounding before it is solved.
     """
-    job = Job(program, options, limit, mode, inspect)
-    return job.answers(time_limit) if size <= QUICK_SIZE else run_in_child(job, time_limit)
+    job = partial(_answers, program, options, limit, mode)
+    return job(time_limit) if size <= QUICK_SIZE else run_in_child(job, time_limit)
+
+
+def _answers(
+    program: Program, options: Sequence[str], limit: int, mode: str, time_limit: float = inf
+) -> Generator[AnswerSet, None, None]:
+    yield from Grounding(program, options, small=True).answers(limit=limit, mode=mode, time_limit=time_limit)
 
 
 def last_answer(program: Program, options: Sequence[str] = (), **manner: Any) -> AnswerSet | None:
@@ -44,13 +49,17 @@ def vet(program: Program) -> None:
     if not program.user_files:
         return
     try:
-        list(run_in_child(Job(program, (), None, "auto", refuse_remarks), VETTING_SECONDS))
+        refuse_remarks([*run_in_child(partial(_remarks, program), VETTING_SECONDS)])
     except TimeLimitError as error:
         files = ", ".join(map(str, program.user_files))
         raise TimeLimitError(f"{files}: {error}; does a rule build ever larger terms?") from None
 
 
-def refuse_remarks(grounding: Grounding) -> None:
+def _remarks(program: Program) -> list[str]:
+    return Grounding(program, small=True).messages
+
+
+def refuse_remarks(messages: Sequence[str]) -> None:
     """To clingo, a misspelt predicate is merely false."""
-    if grounding.messages:
-        raise InputError("\n".join(grounding.messages).replace(" info: ", " error: "))
+    if messages:
+        raise InputError("\n".join(messages).replace(" info: ", " error: "))

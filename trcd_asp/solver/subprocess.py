@@ -7,41 +7,23 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import IO, Any, TypeVar
 
 from trcd_asp.errors import LimitError, TrcdError
 from trcd_asp.solver.background import wait_for
-from trcd_asp.solver.grounding import AnswerSet, Grounding, out_of_time
-from trcd_asp.solver.program import Program
+from trcd_asp.solver.grounding import out_of_time
+
+T = TypeVar("T")
 
 _KILLED = -9
 
 
-class Job(NamedTuple):
-    """One search, which runs in this process only if it is small."""
-
-    program: Program
-    options: Sequence[str]
-    limit: int | None
-    """None grounds and inspects, but does not search."""
-    mode: str
-    inspect: Callable[[Grounding], None] | None
-
-    def answers(self, time_limit: float = inf) -> Generator[AnswerSet, None, None]:
-        grounding = Grounding(self.program, self.options, small=True)
-        if self.inspect:
-            self.inspect(grounding)
-        if self.limit is not None:
-            yield from grounding.answers(limit=self.limit, mode=self.mode, time_limit=time_limit)
-
-
-def run_in_child(job: Job, time_limit: float) -> Generator[AnswerSet, None, None]:
-    """The job's answers. The child imports from where this process does, the current folder aside."""
+def run_in_child(job: Callable[[], Iterable[T]], time_limit: float) -> Generator[T, None, None]:
+    """What a job yields, which must pickle. The child imports as this process does, but not from `.`."""
     command = [sys.executable, "-P", "-m", __name__]
     folders = (str(folder or Path(__file__).parents[2]) for folder in sys.path)
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
@@ -73,7 +55,7 @@ def _cause_of_death(code: int | None, log: str) -> TrcdError:
     return TrcdError(f"the solver's process failed: {last_words or f'exit code {code}'}")
 
 
-def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, None]:
+def _receive(pipe: IO[bytes], time_limit: float) -> Generator[Any, None, None]:
     remaining = time_limit
     while True:
         started = time.monotonic()
@@ -90,13 +72,13 @@ def _receive(pipe: IO[bytes], time_limit: float) -> Generator[AnswerSet, None, N
 
 
 def _serve() -> None:
-    """The child: send each answer set, then None or an error."""
+    """The child: send all that the job yields, then None or an error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
-        for answer in job.answers():
+        for answer in job():
             _send(answer)
         _send(None)
     except MemoryError:
