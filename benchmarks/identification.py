@@ -3,6 +3,7 @@
 python -m benchmarks.identification --dags 500
 python -m benchmarks.identification --linked 500
 python -m benchmarks.identification --people 20000
+python -m benchmarks.identification --first-calls 60
 """
 
 from argparse import ArgumentParser
@@ -16,7 +17,7 @@ import networkx as nx
 import numpy as np
 
 import trcd_asp as trcd
-from benchmarks.speed.measuring import timed
+from benchmarks.speed.measuring import measure, timed
 from tests.reference.ground import random_grounds
 from tests.reference.identification import LinearGround, identifiable
 from tests.reference.models import all_variables, random_model, with_feedback
@@ -77,7 +78,11 @@ def linked(target: int, seed: int) -> Counter[str]:
             if not pool:
                 continue
             x = rng.sample(pool, min(len(pool), rng.choice((1, 1, 2))))
-            took, found = timed(trcd.identify, model, x, y)
+            try:
+                took, found = timed(trcd.identify, model, x, y)
+            except trcd.LimitError:
+                counts["undecided in time"] += 1
+                continue
             seconds.append(took)
             counts[f"method: {found.method}"] += 1
             if _errs(rng, model, found, 3):
@@ -85,9 +90,28 @@ def linked(target: int, seed: int) -> Counter[str]:
                 print(f"seed {number}: {found}", flush=True)
         if len(seconds) >= target:
             break
-    shares = np.quantile(seconds, [0.5, 0.95, 1])
-    print("CPU seconds for a question: median {:.2f}, 95% {:.2f}, most {:.2f}".format(*shares))
+    _print_times(seconds)
     return counts
+
+
+def first_calls(target: int, seed: int) -> None:
+    """On models of section 8.1 with ten dependencies, each call in a new process."""
+    seconds = []
+    for number in range(seed, seed + target):
+        model = trcd.random_model(1 + number % 3, 10, seed=number)
+        seconds.append(measure(_method, model, *Random(number).choice(model.dependencies)).seconds)
+    _print_times(seconds)
+
+
+def _method(model: trcd.Model, x: trcd.Variable, y: trcd.Variable) -> str | None:
+    return trcd.identify(model, x, y).method
+
+
+def _print_times(seconds: list[float]) -> None:
+    shares = *np.quantile(seconds, [0.5, 0.95, 1]), np.mean(np.array(seconds) < 0.5)
+    print(
+        "CPU seconds for a question: median {:.2f}, 95% {:.2f}, most {:.2f}; {:.0%} under 0.5".format(*shares)
+    )
 
 
 def _with_hidden_causes(rng: Random, model: trcd.Model) -> trcd.Model:
@@ -212,9 +236,12 @@ def main() -> None:
     task.add_argument("--dags", type=int, help="how many plain DAGs to ask about")
     task.add_argument("--linked", type=int, help="how many questions to ask of linked models")
     task.add_argument("--people", type=int, help="how many friends to simulate for each method")
+    task.add_argument("--first-calls", type=int, help="how many first calls to time")
     parser.add_argument("--seed", type=int, default=10_000)
     arguments = parser.parse_args()
-    if arguments.people:
+    if arguments.first_calls:
+        first_calls(arguments.first_calls, arguments.seed)
+    elif arguments.people:
         for method, figures in people(arguments.people, arguments.seed).items():
             print("{}: formula {:.3f}, intervention {:.3f}, plain regression {:.3f}".format(method, *figures))
     else:

@@ -81,7 +81,11 @@ def _queries(rng: Random, result: Any, members: list[Any]) -> Iterable[tuple[str
     if rng.random() < 0.7:  # each question takes a process
         return
     question = f'below(V) :- variable(V), ancestor_of("{x}", V). #show below/1.'
-    below = {name for (name,) in trcd.ask(result, question, mode="cautious").answers[0].rows("below")}
+    try:
+        below = {name for (name,) in trcd.ask(result, question, mode="cautious").answers[0].rows("below")}
+    except trcd.LimitError:
+        yield "ask, refused as past its limit", None, None
+        return
     yield "ask", below, set.intersection(*(nx.descendants(graph, x) for graph in members))
 
 

@@ -172,10 +172,7 @@ class _Term(NamedTuple):
 
 def _equations(model: Model, skeleton: Data) -> dict[Variable, list[_Term]]:
     """The terms of each attribute, which comes after its same-time causes."""
-    order: TopologicalSorter[Variable] = TopologicalSorter()
-    for item in model.schema.items.values():
-        for name in item.attributes:
-            order.add(canonical(item.name, name))
+    order: TopologicalSorter[Variable] = TopologicalSorter(dict.fromkeys(model.schema.attributes, ()))
     for dependency in model.dependencies:
         if not dependency.lagged:
             order.add(dependency.effect, dependency.cause.owner)

@@ -71,12 +71,12 @@ class TerminalSets:
         if not path.hops:
             values = {name: _numbers(column, column.values[chosen]) for name, column in columns.items()}
             return Summary(np.broadcast_to(np.int64(1), len(observed)), observed, values)
-        sizes, values = [], {name: list[Floats]() for name in columns}
+        sizes, parts = [], {name: list[Floats]() for name in columns}
         for block in self.blocks(path, rows):
             sizes.append(block.size)
             for name, column in columns.items():
-                values[name].append(block.aggregate(column))
-        return Summary(np.concatenate(sizes), observed, {name: np.vstack(values[name]) for name in columns})
+                parts[name].append(block.aggregate(column))
+        return Summary(np.concatenate(sizes), observed, {name: np.vstack(parts[name]) for name in columns})
 
     def matrix(self, path: Path, rows: Integers | None = None) -> csr_array:
         """A 1 for each base row and each member of its set. Through a hub, these are very many."""

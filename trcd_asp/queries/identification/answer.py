@@ -62,13 +62,12 @@ class Identification:
     """What stands in the way of a formula that assumes nothing about the form of the effects."""
     hedge: tuple[Group, Group] | None = None
     """In a plain DAG, the proof that there is none: a confounded set with some of `x`, and a part without."""
-    walk: LiftedWalk | None = None
-    """Where no method is proved: a back door that the observed causes of `x` leave open."""
     depends_on: tuple[Dependency, ...] = ()
     """The open edges of a result on which the answer turns."""
     premises: tuple[str, ...] = ()
     """What it assumes of the model, whatever the method."""
     _alternatives: Callable[[], Iterable[Alternative]] = field(default=tuple, compare=False)
+    _open_walk: Callable[[], LiftedWalk | None] | None = field(default=None, compare=False)
 
     @property
     def identified(self) -> bool:
@@ -81,6 +80,11 @@ class Identification:
 
     def __bool__(self) -> bool:
         return self.identified
+
+    @cached_property
+    def walk(self) -> LiftedWalk | None:
+        """Where no method is proved: a back door that the observed causes of `x` leave open."""
+        return self._open_walk() if self._open_walk else None
 
     @cached_property
     def rivals(self) -> tuple[Alternative, ...]:

@@ -1,6 +1,7 @@
 """`identify`: the methods in turn, from the one that assumes least."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -30,6 +31,7 @@ from trcd_asp.queries.identification.answer import (
 from trcd_asp.queries.identification.methods import COVARIATE, MEDIATOR, MethodSearch, in_role, is_instrument
 from trcd_asp.queries.identification.routes import Pathways, find_routes
 from trcd_asp.queries.identification.stated import by_stated_instruments
+from trcd_asp.queries.lifted_walk import LiftedWalk
 from trcd_asp.queries.lifting import part_to_lift
 from trcd_asp.queries.means import earlier
 from trcd_asp.queries.separators import TIME_LIMIT
@@ -94,11 +96,12 @@ def _premises(model: Model) -> tuple[str, ...]:
 
 def _first_method(search: MethodSearch, blank: Identification, routes: Pathways) -> Identification:
     model, selected = search.model, bool(search.model.schema.marked("selected"))
-    if found := _by_adjustment(search, blank):
+    if found := _nearest(_by_adjustment, search, blank):
         return found
     if not blank.affects and not selected:
         return replace(blank, method=GENERAL, reason="no directed route leads there, so the effect is none")
-    if found := _by_stages(search, blank) or _by(FRONT_DOOR, search, blank):
+    in_stages = _nearest(partial(_by, SEQUENTIAL), search, blank) if blank.x[1:] else blank
+    if found := in_stages or _by(FRONT_DOOR, search, blank):
         return found
     blank = _in_general(search, blank, routes)
     instrumented = _by(INSTRUMENT, search, blank) if routes.caused_unseen or model.feedback else blank
@@ -106,7 +109,19 @@ def _first_method(search: MethodSearch, blank: Identification, routes: Pathways)
         return replace(instrumented, method=GENERAL)
     has_traits = {*model.schema.marked("hidden")} & {*model.schema.marked("fixed")}
     found = instrumented or (_by(WITHIN, search, blank) if has_traits else blank)
-    return found if found or found.depends_on else _with_open_walk(search, blank)
+    return found if found or found.depends_on else replace(blank, _open_walk=partial(_open_walk, search))
+
+
+def _nearest(
+    method: Callable[[MethodSearch, Identification], Identification],
+    search: MethodSearch,
+    blank: Identification,
+) -> Identification:
+    """The answer within the narrowest bounds in which its means suffice, or else within the widest."""
+    for each in search.widening():
+        if (found := method(each, blank)).means_suffice:
+            break
+    return found
 
 
 def _by_adjustment(search: MethodSearch, blank: Identification) -> Identification:
@@ -121,17 +136,6 @@ def _by_adjustment(search: MethodSearch, blank: Identification) -> Identificatio
     return replace(
         blank, method=ADJUSTMENT, given=best.given, stages=stages, means_suffice=best.means_suffice
     )
-
-
-def _by_stages(search: MethodSearch, blank: Identification) -> Identification:
-    """Paths through many times are many, so first try those no longer than the treatments' causes."""
-    if len(blank.x) < 2:
-        return blank
-    if search.hops is None and search.model.schema.relationships:
-        hops = max(each.path.hops for each in (*blank.x, *_causes(search.model, blank.x)))
-        if found := _by(SEQUENTIAL, replace(search, hops=hops), blank):
-            return found
-    return _by(SEQUENTIAL, search, blank)
 
 
 def _causes(model: Model, xs: Sequence[Variable]) -> set[Variable]:
@@ -189,13 +193,13 @@ def _in_general(search: MethodSearch, blank: Identification, routes: Pathways) -
     return replace(blank, hedge=hedge, reason=reason)
 
 
-def _with_open_walk(search: MethodSearch, blank: Identification) -> Identification:
-    model, causes = search.model, _causes(search.model, blank.x)
-    routes = find_routes(model, blank.x, blank.y)
-    held = sorted(
-        each for each in causes - {*blank.y} if model.schema.observes(each) and not routes.changes(each)
-    )
-    return replace(blank, walk=adjusts(model, blank.x, blank.y, held, time_limit=search.time_limit).walk)
+def _open_walk(search: MethodSearch) -> LiftedWalk | None:
+    model, (x, y, *_) = search.model, search.query
+    routes, causes = find_routes(model, x, y), _causes(model, x) - {*y}
+    held = sorted(each for each in causes if model.schema.observes(each) and not routes.changes(each))
+    with suppress(TimeLimitError):
+        return adjusts(model, x, y, held, time_limit=search.time_limit).walk
+    return None
 
 
 def _rivals(search: MethodSearch) -> Iterator[Alternative]:

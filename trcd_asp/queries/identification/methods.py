@@ -1,7 +1,7 @@
 """The search for the variables that justify one method of encodings/identification/."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from trcd_asp.model.facts import read_variable, variable_terms
@@ -38,6 +38,12 @@ class MethodSearch:
     hops: int | None
     lag: int | None
     time_limit: float
+
+    def widening(self) -> list["MethodSearch"]:
+        """Long paths are many, so first try those no longer than the model's and the treatments'."""
+        near = max(1, self.model.hops, *(each.path.hops for each in self.query.x))
+        narrower = self.hops is None and near < self._scope(self.model).hops
+        return [replace(self, hops=near), self] if narrower else [self]
 
     def picks(self, method: str) -> Picks | None:
         """The fewest that justify the method, in every member of an open model."""
