@@ -1,16 +1,17 @@
 import json
 import os
-import pkgutil
 import subprocess
 import sys
+import time
+from functools import wraps
 
 import pytest
 
 import trcd_asp as trcd
-from trcd_asp.cli import commands
+from trcd_asp.cli.main import COMMANDS
 
 
-@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(commands.__path__)])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_help_with_an_example_and_exit_codes(name, cli, capsys):
     with pytest.raises(SystemExit, match="0"):
         cli(name, "--help")
@@ -53,4 +54,24 @@ def test_help_lists_every_command_under_its_job(cli, capsys):
         cli("--help")
     manual = capsys.readouterr().out
     assert "\nestimate an effect:\n  effect " in manual
-    assert all(f"\n  {module.name} " in manual for module in pkgutil.iter_modules(commands.__path__))
+    assert all(f"\n  {name} " in manual for name in COMMANDS)
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_on_a_terminal_long_work_shows_a_clock_that_is_wiped_afterwards(terminal, cli, capsys, monkeypatch):
+    seen, verify = [], trcd.verify
+
+    @wraps(verify)
+    def slow(**given):
+        for _ in range(600 if terminal else 25):
+            time.sleep(0.05)
+            seen.append(capsys.readouterr().err)
+            if any(seen):
+                break
+        return verify(**given)
+
+    monkeypatch.setattr(trcd, "verify", slow)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    code, output, messages = cli("verify", "A -> B")
+    assert (code, output) == (0, f"{verify('A -> B')}\n")
+    assert ("trcd-asp verify: 1 s" in "".join(seen)) == messages.endswith(" \r") == terminal

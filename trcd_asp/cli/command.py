@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import sys
 from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter, _ActionsContainer
 from collections.abc import Callable, Iterable, Sequence
 from inspect import signature
@@ -10,11 +11,14 @@ from typing import Any, NamedTuple, NoReturn, get_args
 
 import trcd_asp as trcd
 from trcd_asp.passwords import without_passwords
+from trcd_asp.support.progress import say
 
 Given = dict[str, Any]
 """The arguments that the user gave, by name."""
 Run = Callable[..., Any]
 """What a subcommand calls with them. Its result, if any, has a `to_dict` and a readable form."""
+Subcommand = Callable[["Command"], Run]
+"""It adds its arguments to the parser, and its docstring is its help."""
 
 MODEL_BOUNDS = {
     "hops": "the longest path (default: the model's, and at least 3)",
@@ -41,7 +45,7 @@ class Output(NamedTuple):
 
 
 class Command(ArgumentParser):
-    """Each module of `commands` has a function `declare`, which adds its arguments and returns its `Run`."""
+    """The parser of one subcommand, which also runs it and prints its result."""
 
     def __init__(self, words: Sequence[str], **settings: Any) -> None:
         super().__init__(argument_default=SUPPRESS, formatter_class=RawDescriptionHelpFormatter, **settings)
@@ -66,10 +70,10 @@ class Command(ArgumentParser):
     def show(self, result: Any) -> None:
         """Print a result. That of a search has `lines`, each of which is printed as it is found."""
         if self.as_json:
-            print(json.dumps(result.to_dict(), indent=2, ensure_ascii=False, allow_nan=False))
+            say(json.dumps(result.to_dict(), indent=2, ensure_ascii=False, allow_nan=False), sys.stdout)
             return
         for line in result.lines() if hasattr(result, "lines") else [result]:
-            print(line, flush=True)
+            say(str(line), sys.stdout)
 
     def add_options(self, function: Run, **meanings: str) -> None:
         """An option for each of these parameters of a function, with its type and its default."""

@@ -7,16 +7,16 @@ import warnings
 from argparse import SUPPRESS
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
+from inspect import getdoc
 from io import TextIOWrapper
 from threading import Timer
-from types import ModuleType
 
-from trcd_asp.cli.command import Command
+from trcd_asp.cli.command import Command, Subcommand
+from trcd_asp.cli.commands import asking, estimating, learning, preparing, studying, testing
 from trcd_asp.errors import InputError, LimitError, TrcdError
 from trcd_asp.passwords import without_passwords
 from trcd_asp.solver.background import still_running
-from trcd_asp.support.progress import show_progress
+from trcd_asp.support.progress import elapsed, say, show_progress
 from trcd_asp.support.wording import section, stacked
 
 EXIT_CODES = """exit codes:
@@ -26,15 +26,28 @@ EXIT_CODES = """exit codes:
   3    past a limit of size, time or memory
   130  interrupted"""
 
-JOBS = {
-    "get tables ready": ("init", "check", "example", "simulate"),
-    "learn what causes what": ("learn", "explain", "plan", "export"),
-    "estimate an effect": ("effect", "identify", "adjust"),
-    "check a model against data": ("assess", "test", "implications"),
-    "ask what a model implies": ("separated", "independent", "separators", "ask", "tagg"),
-    "study the method": ("equivalence", "equivalent", "pattern", "verify", "counterexample", "experiment"),
+JOBS: dict[str, list[Subcommand]] = {
+    "get tables ready": [preparing.init, preparing.check, preparing.example, preparing.simulate],
+    "learn what causes what": [learning.learn, learning.explain, learning.plan, learning.export],
+    "estimate an effect": [estimating.effect, estimating.identify, estimating.adjust],
+    "check a model against data": [testing.assess, testing.test, testing.implications],
+    "ask what a model implies": [
+        asking.separated,
+        asking.independent,
+        asking.separators,
+        asking.ask,
+        asking.tagg,
+    ],
+    "study the method": [
+        studying.equivalence,
+        studying.equivalent,
+        studying.pattern,
+        studying.verify,
+        studying.counterexample,
+        studying.experiment,
+    ],
 }
-"""The modules of `commands`, by the job that they do."""
+COMMANDS = {each.__name__: each for group in JOBS.values() for each in group}
 
 _GRACE_SECONDS = 0.2
 """For Python to stop any worker processes, which it does before it waits for threads."""
@@ -65,11 +78,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> None:
-    module = _module(name := _chosen(argv))
-    command = Command(argv[1:], prog=f"trcd-asp {name}", description=module.__doc__, epilog=EXIT_CODES)
+    declare = COMMANDS[name := _chosen(argv)]
+    command = Command(argv[1:], prog=f"trcd-asp {name}", description=getdoc(declare), epilog=EXIT_CODES)
     with show_progress(bool(sys.stderr and sys.stderr.isatty())), warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(f"trcd-asp: {message}", file=sys.stderr)
-        command.execute(module.declare(command))
+        warnings.showwarning = lambda message, *_, **__: say(f"trcd-asp: {message}", sys.stderr)
+        with elapsed(command.prog):
+            command.execute(declare(command))
     print(end="", flush=True)
 
 
@@ -102,21 +116,16 @@ def _drop_unwritable_output() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _module(name: str) -> ModuleType:
-    return import_module(f"trcd_asp.cli.commands.{name}")
-
-
 def _chosen(words: Sequence[str]) -> str:
     """The subcommand that the first word names. Any other word ends in the help, the version or an error."""
-    names = [name for group in JOBS.values() for name in group]
-    if words and words[0] in names:
+    if words and words[0] in COMMANDS:
         return words[0]
     from importlib.metadata import version
 
     usage = "trcd-asp COMMAND ..."
     parser = Command(words, prog="trcd-asp", usage=usage, description=_overview(), epilog=EXIT_CODES)
     parser.add_argument("--version", action="version", version=f"trcd-asp {version('trcd-asp')}")
-    parser.add_argument("name", metavar="COMMAND", choices=names, help=SUPPRESS)
+    parser.add_argument("name", metavar="COMMAND", choices=COMMANDS, help=SUPPRESS)
     return str(parser.parse_args(words[:1]).name)
 
 
@@ -125,8 +134,8 @@ def _overview() -> str:
     return stacked(
         "Causal reasoning and discovery for linked tables that change over time.",
         *(
-            section(job, (f"{name:16}{str(_module(name).__doc__).splitlines()[0]}" for name in names))
-            for job, names in JOBS.items()
+            section(job, (f"{each.__name__:16}{str(each.__doc__).splitlines()[0]}" for each in group))
+            for job, group in JOBS.items()
         ),
         "`trcd-asp COMMAND --help` gives a command's options and an example. To begin:\n"
         "  trcd-asp example university tables\n  trcd-asp learn tables",

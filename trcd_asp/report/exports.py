@@ -2,8 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from trcd_asp.citests.protocol import SLOPE_FIELDS
@@ -117,19 +116,22 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
     ".lp": to_asp,
     ".dagitty": to_dagitty,
 }
-
-
+_FORMS = (*_WRITERS, ".html", *PICTURE_FORMATS)
 _OPTIONS = {"focus": (".html", *PICTURE_FORMATS), "data": (".html",), "slices": PICTURE_FORMATS}
 """The forms that each option goes with."""
 
 
-def require_writable(path: FilePath) -> str:
-    """The form that a file's ending asks for. Long work calls this first, to fail early."""
-    ending = ending_of(path, [*_WRITERS, ".html", *PICTURE_FORMATS])
-    require_replaceable(path, ending)
-    if ending in PICTURE_FORMATS:
-        require_extra("pygraphviz", "plot")
-    return ending
+def require_writable(paths: Sequence[FilePath], **options: Any) -> list[str]:
+    """The form that each file's ending asks for. Long work calls this first, to fail early."""
+    forms = [ending_of(path, _FORMS) for path in paths]
+    for path, form in zip(paths, forms, strict=True):
+        require_replaceable(path, form)
+        if form in PICTURE_FORMATS:
+            require_extra("pygraphviz", "plot")
+    for name, value in options.items():
+        if value is not None and not {*forms} & {*_OPTIONS[name]}:
+            raise InputError(f"{name} goes with {', '.join(_OPTIONS[name])}")
+    return forms
 
 
 def save(source: Any, path: FilePath, *, focus: str | Variable | None = None, data: Any = None) -> None:
@@ -140,39 +142,29 @@ def save(source: Any, path: FilePath, *, focus: str | Variable | None = None, da
 
     `focus` is the outcome of a report or a picture, and `data` goes with a report, as in `to_html`.
     """
-    ending = require_writable(path)
-    require_options([ending], focus=focus, data=data)
-    _save(source, path, ending, focus=focus, data=data)
+    require_writable([path], focus=focus, data=data)
+    _save(source, path, focus, data)
 
 
-def require_options(endings: Collection[str], **options: Any) -> None:
-    """Refuse an option that none of the files would use."""
-    for name, value in options.items():
-        if value is not None and value is not False and not {*endings} & {*_OPTIONS[name]}:
-            raise InputError(f"{name} goes with {', '.join(_OPTIONS[name])}")
-
-
-def _save(
-    source: Any, path: FilePath, ending: str, *, focus: Any, data: Any = None, slices: bool = False
-) -> None:
-    if ending in PICTURE_FORMATS:
+def _save(source: Any, path: FilePath, focus: Any = None, data: Any = None, slices: bool = False) -> None:
+    if (form := ending_of(path, _FORMS)) in PICTURE_FORMATS:
         draw(source, focus=focus, slices=slices).save(path)
         return
     if isinstance(source, Effect | Picture):
         raise InputError(f"{path}: this can only be saved as a picture: {', '.join(PICTURE_FORMATS)}")
     source = load_either(source)
-    content = to_html(source, focus=focus, data=data) if ending == ".html" else _WRITERS[ending](source)
-    write_export(path, content, ending)
-    if ending in (".json", ".html") and (advice := how_to_show_labels(source)):
+    content = to_html(source, focus=focus, data=data) if form == ".html" else _WRITERS[form](source)
+    write_export(path, content, form)
+    if form in (".json", ".html") and (advice := how_to_show_labels(source)):
         warnings.warn(f"{path}: {advice}", stacklevel=3)
 
 
-def save_all(source: Any, paths: Sequence[str], *, focus: str | None = None, **options: Any) -> None:
+def save_all(source: Any, paths: Sequence[str], **options: Any) -> None:
     """Write every file that can be written, and the slow pictures last, before any failure is raised."""
     failures = []
-    for path in sorted(paths, key=lambda path: Path(path).suffix.lower() in PICTURE_FORMATS):
+    for path in sorted(paths, key=lambda path: ending_of(path, _FORMS) in PICTURE_FORMATS):
         try:
-            _save(source, path, require_writable(path), focus=focus, **options)
+            _save(source, path, **options)
         except TrcdError as error:
             failures.append(error)
     if failures:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from threading import Event, Thread
+from typing import TextIO, TypeVar
 
 T = TypeVar("T")
 
@@ -27,3 +28,38 @@ def track(items: Iterable[T], label: str, total: int | None = None) -> Iterable[
     from tqdm import tqdm
 
     return tqdm(items, desc=label, total=total, delay=1, leave=False)
+
+
+@contextmanager
+def elapsed(label: str) -> Iterator[None]:
+    """If progress is wanted, a clock runs during this block. It serves the steps that count nothing."""
+    if not _visible.get():
+        yield
+        return
+    from tqdm import tqdm
+
+    def tick() -> None:
+        if not done.wait(1):
+            with tqdm(desc=label, bar_format="{desc}: {n} s", initial=1, leave=False) as clock:
+                while not done.wait(1):
+                    clock.n = 1 + round(clock.format_dict["elapsed"])
+                    clock.refresh()
+
+    done, ticker = Event(), Thread(target=tick, daemon=True)
+    ticker.start()
+    try:
+        yield
+    finally:
+        done.set()
+        ticker.join()
+
+
+def say(text: str, file: TextIO) -> None:
+    """Print a line at once, clear of any bar."""
+    if not _visible.get():
+        print(text, file=file, flush=True)
+        return
+    from tqdm import tqdm
+
+    with tqdm.external_write_mode(file):
+        print(text, file=file, flush=True)

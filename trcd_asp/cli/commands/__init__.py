@@ -1,1 +1,1 @@
-"""One module for each subcommand: its docstring is the help, then `add_arguments` and `run`."""
+"""A module for each job. A subcommand is a function that adds its arguments and returns its `Run`."""
