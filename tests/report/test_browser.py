@@ -124,7 +124,7 @@ def test_a_cause_leads_to_its_own_causes_and_back_and_forward_follow(visit, scre
     reader.click("#answer .onward")
     assert reader.comes_to_see(":target .claim") and reader.sees(":target .trail")
     assert reader.texts(":target .trail") == ["sales ← visits"]
-    reader.click(":target .aside a")
+    reader.click(":target .driven a")
     assert reader.comes_to_see("#answer .card:target .claim")
     reader.browser.travel(-1)
     assert reader.comes_to("#others :target")

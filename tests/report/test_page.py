@@ -122,10 +122,10 @@ def test_a_driver_that_resampling_loses_is_weak_evidence():
 
 
 def test_totals_beyond_the_limit_need_the_focus_and_the_data(monkeypatch):
-    monkeypatch.setattr(totals, "MOST_TOTALS", 1)
+    monkeypatch.setattr(totals, "SAVED", (1, 10**6))
     data, result = shops()
     result = replace(result, totals=totals.Totals(result, data))
-    monkeypatch.setattr(totals, "REPORT_EFFORT", 1)
+    monkeypatch.setattr(totals, "REPORTED", (1, 10**6))
     first, last = result.drivers[0].effect, result.drivers[-1].effect
     saved = pickle.loads(pickle.dumps(result))
     assert {effect for _, effect in saved.totals} == {first} != {last}

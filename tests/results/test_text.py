@@ -96,5 +96,5 @@ def test_a_driver_that_does_not_replicate_is_folded_into_a_line():
 def test_a_long_result_fits_a_screen():
     result = chain(9)
     assert len(result.dependencies) > 16 and len(str(result).splitlines()) < 30
-    assert str(result).count("What affects") == 5 and "Other outcomes: " in str(result)
+    assert str(result).count("What affects") == 4 and "Other outcomes: " in str(result)
     assert all(edge.notation in result.full_text() for edge in result.dependencies)

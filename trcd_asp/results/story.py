@@ -104,7 +104,7 @@ def resampled(edge: Edge) -> str:
 def answer(result: "Result", driver: Driver) -> Claim:
     """From its total effect or, where the result has none, from the slope of its first edge."""
     edge, total = first_edge(driver), result.totals.get(driver.attributes)
-    cautions = [f"Caution: {doubt}." for doubt in (total.doubts if total else ())]
+    cautions = [f"A caution on the size: {doubt}." for doubt in (total.doubts if total else ())]
     if total and total.steps:
         found = _sized(result.glossary, driver, total)
         cautions += filter(None, [_AMONG.get(total.population)])
@@ -347,7 +347,7 @@ def nothing_found(result: "Result") -> str:
     attributes = result.schema.observed.attributes
     weakest = max(attributes, key=lambda each: detectable(result, each) or 0, default=None)
     limit = missed(result, weakest) if weakest else ""
-    return f"That no driver was found does not show that there is none.\n{limit}" if limit else ""
+    return f"Finding no driver does not prove that there is none.\n{limit}" if limit else ""
 
 
 def missed(result: "Result", outcome: Variable) -> str:

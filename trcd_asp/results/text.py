@@ -14,7 +14,7 @@ from trcd_asp.tables.dataset import ASKED_FOR
 if TYPE_CHECKING:
     from trcd_asp.results.result import Result
 
-MOST_OUTCOMES = 5
+MOST_OUTCOMES = 4
 """A long result tells of so many."""
 
 TIMED_OUT = "The time limit ran out, so only safe arrows are drawn, and causes may lack their mark."
@@ -69,8 +69,12 @@ def _line(title: str, entries: Sequence[str], most: int = 4) -> str:
     return f"{title}: {listed(entries, most, '; ')}." if entries else ""
 
 
+def _word(verdict: str) -> str:
+    return verdict.split()[0].lower()
+
+
 def _margin(driver: Driver) -> str:
-    verdict = story.trust(driver).verdict.split()[0].lower()
+    verdict = _word(story.trust(driver).verdict)
     return "" if driver.gain is None else f"{verdict:<7}{percent(driver.gain):>4}  "
 
 
@@ -95,7 +99,8 @@ def _edge(result: "Result", edge: Edge, full: bool) -> str:
 
 def _legend(result: "Result", brief: bool) -> Iterator[str]:
     if result.held_out:
-        yield from (f"{verdict.split()[0].lower()}: {meaning}" for verdict, meaning in story.GRADES.items())
+        given = {story.trust(driver).verdict for driver in result.drivers}
+        yield from (f"{_word(each)}: {meaning}" for each, meaning in story.GRADES.items() if each in given)
         yield "%: the share of the outcome's variance that a driver adds, on held-out data"
     kinds = {edge.kind for edge in result.dependencies if edge.oriented and not brief}
     yield from (f"{kind}: {meaning}" for kind, meaning in KINDS.items() if kind in kinds)

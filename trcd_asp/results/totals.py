@@ -1,7 +1,7 @@
 """Each driver's total effect over time, as `effect` gives it, in a form that needs no data to be read."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,6 +13,7 @@ from trcd_asp.results.coverage import coverage_of
 from trcd_asp.results.drivers import Driver
 from trcd_asp.results.records import Edge
 from trcd_asp.support.printing import readable
+from trcd_asp.support.progress import track
 
 if TYPE_CHECKING:
     from trcd_asp.results.result import Result
@@ -21,10 +22,8 @@ if TYPE_CHECKING:
 # These decide which figures are worked out unasked, and change none of them.
 DELAYS = 3
 """The periods for which an effect is followed, unless its driver's own lags reach further."""
-MOST_TOTALS, MOST_ROWS = 12, 400_000
-"""A printed or saved result has so many totals at most, which read so many rows together."""
-REPORT_EFFORT = 10
-"""A report may take so many times that work, besides that for its focus."""
+SAVED, REPORTED = (12, 400_000), (24, 2_000_000)
+"""The most totals, and the rows that they read together: of a result, and of a report beside its focus."""
 
 
 @readable
@@ -71,23 +70,28 @@ class Totals(Mapping[Dependency, Total]):
 
     def __init__(self, result: "Result", data: "Data") -> None:
         self._result, self._rows = result, sum(map(len, data.tables.values()))
-        self.of = cache(partial(_total, result, data))
-        """The total of any driver."""
+        self._of = cache(partial(_total, result, data))
 
-    def affordable(self, effort: int = 1) -> list[Driver]:
+    def affordable(self, most: int, rows: int) -> list[Driver]:
         """The first outcome's drivers, then each other outcome's strongest, and then the rest."""
         first, *others = [*self._result.outcomes.values()] or [()]
         leading = dict.fromkeys([*first, *(drivers[0] for drivers in others), *self._result.drivers])
-        return [*leading][: min(effort * MOST_TOTALS, effort * MOST_ROWS // self._rows)]
+        return [*leading][: min(most, rows // self._rows)]
+
+    def worked_out(self, drivers: Sequence[Driver]) -> dict[Dependency, Total]:
+        """Of those that have one."""
+        return {
+            each.attributes: total for each in track(drivers, "total effects") if (total := self._of(each))
+        }
 
     def __getitem__(self, attributes: Dependency) -> Total:
-        for driver in self.affordable():
-            if driver.attributes == attributes and (total := self.of(driver)):
+        for driver in self.affordable(*SAVED):
+            if driver.attributes == attributes and (total := self._of(driver)):
                 return total
         raise KeyError(attributes)
 
     def __iter__(self) -> Iterator[Dependency]:
-        return (driver.attributes for driver in self.affordable() if self.of(driver))
+        return iter(self.worked_out(self.affordable(*SAVED)))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -112,9 +116,8 @@ def with_totals(result: "Result", focus: Variable | None = None, data: Any = Non
         totals = Totals(result, data)
     if not isinstance(totals, Totals):
         return result
-    focused = [each for each in result.drivers if each.effect == (focus or next(iter(result.outcomes)))]
-    found = {each.attributes: totals.of(each) for each in [*focused, *totals.affordable(REPORT_EFFORT)]}
-    return replace(result, totals={attributes: total for attributes, total in found.items() if total})
+    focused = result.outcomes.get(focus, ()) if focus else next(iter(result.outcomes.values()), ())
+    return replace(result, totals=totals.worked_out([*focused, *totals.affordable(*REPORTED)]))
 
 
 def first_edge(driver: Driver) -> Edge:
