@@ -1,5 +1,5 @@
 % What a model makes of attributes that never change, but were declared neither fixed nor final. In the optimal
-% answer set, each is fixed if the dependencies allow it, or else final if they allow that (docs/tables.md).
+% answer set, each is fixed if the dependencies allow it, or else final if they allow that (docs/data.md).
 %
 % Reads    validity.lp
 %          undeclared(Item, Attribute)

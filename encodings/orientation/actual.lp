@@ -1,5 +1,5 @@
 % Keeps only a model's own orientation, so that there is no answer set if the model breaks the knowledge
-% (docs/knowledge.md).
+% (docs/learning.md).
 %
 % Reads    acyclic.lp
 %          actual/2 of colliders.lp

@@ -1,4 +1,4 @@
-% Which attributes affect which, whatever is hidden (docs/marks.md). An answer set says of each adjacency whether
+% Which attributes affect which, whatever is hidden (docs/learning.md). An answer set says of each adjacency whether
 % one end causes the other, and an optimal one gives up the least weight of facts.
 %
 % Reads    knowledge.lp

@@ -1,4 +1,4 @@
-% What knowledge bars between any two attributes (docs/knowledge.md).
+% What knowledge bars between any two attributes (docs/learning.md).
 %
 % Reads    knowledge.lp, attribute/2 of model/schema.lp
 %          lag(Lag)   the deepest lag of a candidate

@@ -1,4 +1,4 @@
-% Background knowledge, and the directions that it and time impose (section 7 for time; docs/knowledge.md).
+% Background knowledge, and the directions that it and time impose (section 7 for time; docs/learning.md).
 % An attribute is a pair (Item, Name). In a statement, the Path `any` stands for every path.
 %
 % Reads    adjacent(Cause, Effect, Lag, Path)   Path leads from Effect's item to Cause's;

@@ -1,4 +1,4 @@
-% The paths from the effect of an edge to the neighbours of its cause, which may be its witnesses (docs/marks.md).
+% The paths from the effect of an edge to the neighbours of its cause, which may be its witnesses (docs/learning.md).
 %
 % Reads    tagg/unbounded_extend.lp
 %          leads_on(Path, Onward, Kind)   Path leads to a cause, and Onward from there to a neighbour.
