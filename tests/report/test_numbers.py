@@ -101,6 +101,7 @@ def test_each_links_slope_test_and_plot_are_those_of_ci_test(case):
         others = [cause for cause, effect in result.member if effect == y and cause != x]
         direct = trcd.ci_test(data, x, y, others, **result.test_options)
         assert numbers(link.figcaption) == [direct.rows] or x.path.linked
+        assert ("also counts" in said(link.figcaption)) == (numbers(link.figcaption)[0] < rows)
         if direct.slope:
             factor = 100 if result.glossary.answer(y) else 1
             assert numbers(link.select_one(".slope")) == rounded(*(factor * each for each in direct.slope))
