@@ -47,9 +47,7 @@ def alike(first, second):
     assert second.high - second.low == pytest.approx(width, rel=0.25)
 
 
-@pytest.mark.parametrize(
-    "outcomes", [5, 6, 9]
-)
+@pytest.mark.parametrize("outcomes", [5, 6, 9])
 def test_a_treatment_with_any_number_of_outcomes(outcomes):
     x = noise(0, 400) > 0
     frame = pd.DataFrame(noise(1, 400, outcomes) + 2 * x[:, None]).add_prefix("y").assign(x=x)

@@ -33,7 +33,9 @@ def identities(equations: Equations, blankets: Mapping[Variable, Chosen]) -> lis
     copies = [identity for y in blankets for identity in _copy(equations, y)]
     linear = sorted(filter(None, (_linear(frame, y, xs) for y, xs in parts.items())), reverse=True)
     # A total may be far from the mean of its parts, which then need not be in its blanket.
-    linked = {y: sorted(x for x in equations.causes[y] if x.path.linked and x not in xs) for y, xs in parts.items()}
+    linked = {
+        y: sorted(x for x in equations.causes[y] if x.path.linked and x not in xs) for y, xs in parts.items()
+    }
     monotone = [identity for y, xs in parts.items() for identity in _monotone(frame, y, xs + linked[y])]
     distinct: dict[frozenset[Variable], Identity] = {}
     for identity in (*copies, *(identity for *_, identity in linear), *monotone):

@@ -71,7 +71,8 @@ class ScoreSearch:
         self.abnormal = {
             y
             for y, (_, equations, *_) in self.families.items()
-            if _has_few_values(equations, y) or any(equations.gram.terms[at].is_nonlinear for at in self.chosen[y])
+            if _has_few_values(equations, y)
+            or any(equations.gram.terms[at].is_nonlinear for at in self.chosen[y])
         }
         """The attributes with few values or with a nonlinear term. The score takes all noise for normal."""
 

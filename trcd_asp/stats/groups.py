@@ -83,7 +83,10 @@ def _evidence(
         return _Evidence()
     if option == INSTANCE:
         # A mean over linked rows may measure the level well enough to hide it.
-        own = {y: [t for t in terms if not any(z.path.linked for z in t.variables)] for y, terms in equations.items()}
+        own = {
+            y: [t for t in terms if not any(z.path.linked for z in t.variables)]
+            for y, terms in equations.items()
+        }
         fits = before if own == equations else _fits(space, own)
         return min((_lasting(space, y, own[y], fit) for y, fit in fits.items()), default=_Evidence())
     if option != OWN_TREND:
