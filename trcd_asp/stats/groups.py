@@ -82,13 +82,7 @@ def _evidence(
     if wider.groupings == space.groupings or wider.free < FEWEST_ROWS:
         return _Evidence()
     if option == INSTANCE:
-        # A mean over linked rows may measure the level well enough to hide it.
-        own = {
-            y: [t for t in terms if not any(z.path.linked for z in t.variables)]
-            for y, terms in equations.items()
-        }
-        fits = before if own == equations else _fits(space, own)
-        return min((_lasting(space, y, own[y], fit) for y, fit in fits.items()), default=_Evidence())
+        return min((_lasting(space, y, equations[y], fit) for y, fit in before.items()), default=_Evidence())
     if option != OWN_TREND:
         return _f_test(before, _fits(wider, equations))
     if Space(space.frame, ordered([option])).absorb.rank * ROWS_PER_COLUMN > len(space.frame):
@@ -132,17 +126,19 @@ def _f_test(before: Mapping[Variable, _Fit], after: Mapping[Variable, _Fit], lea
 
 
 def _lasting(space: Space, target: Variable, terms: Sequence[Term], fit: _Fit) -> _Evidence:
-    """The evidence of the earlier means of the target and of its lagged causes.
+    """The evidence of the earlier means of the target and of its causes on other rows.
 
-    Those also predict where something only fades slowly. If means that fade do better, they are held.
+    Those also predict where something only fades slowly. Means that fade are held
+    if they do better by the price of a line.
     """
-    series = sorted({target, *(z.owner for term in terms for z in term.variables if z.path.lag)})
+    causes = (z for term in terms for z in term.variables if z.path.lag or z.path.linked)
+    series = sorted({target, *(z if z.path.linked else z.owner for z in causes)})
     flat, fading = (
         space.absorb(np.concatenate([smoothed_pasts(space.frame, z, decay)[0] for z in series]))
         for decay in (1, SLOW**2)
     )
     evidence = _score_test(flat, fit)
-    if evidence <= _score_test(fading, fit):
+    if evidence.weakness < _score_test(fading, fit).weakness + np.log(len(space.frame)):
         return evidence
     basis = extended(fit.basis, fading)
     return _score_test(flat, fit._replace(basis=basis, left=residuals(fit.left, basis)))
