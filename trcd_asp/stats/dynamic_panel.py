@@ -22,7 +22,7 @@ from trcd_asp.stats.criterion import Criterion
 from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.lag_sums import LagSums
 from trcd_asp.stats.least_squares import coefficients, whitening
-from trcd_asp.stats.settings import HORIZON, RANK_TOLERANCE, ROUNDS, ROWS_PER_COLUMN
+from trcd_asp.stats.settings import HARDLY, HORIZON, RANK_TOLERANCE, ROUNDS, ROWS_PER_COLUMN
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import line
 from trcd_asp.tables.dataset import Floats, Integers
@@ -49,9 +49,11 @@ def without_nickell_bias(space: Space, variables: Iterable[Variable]) -> Space:
 
     model = _Autoregression(readings, lags, _hat_weights(space, int(lags.max())))
     shocks, loadings = model.fit(np.concatenate(now), np.concatenate(past), space.free)
-    # Any other column responds as the lines that explain it do, so an exact relation stays one.
+    # Any column responds as the lines that explain it do. Where those all but cancel, their loadings are
+    # mostly error, and the corrected column would be the shock itself. So such sums get no correction.
     lines = np.concatenate([*now, *past])
-    scaling = whitening(lines @ lines.T, len(frame))
+    lengths = np.sqrt(np.maximum(np.vecdot(lines, lines), HARDLY**2 * len(frame)))
+    scaling = whitening(lines @ lines.T / np.outer(lengths, lengths), HARDLY / RANK_TOLERANCE) / lengths
     responses = (scaling @ loadings).T @ scaling @ lines
     return space.corrected(lambda columns: columns @ responses.T @ shocks)
 
