@@ -19,7 +19,7 @@ from trcd_asp.citests.protocol import IndependenceTest
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.model.schema import plain_schema
 from trcd_asp.stats.frame import Frames
-from trcd_asp.stats.source import Source
+from trcd_asp.stats.source import Observed
 from trcd_asp.tables.dataset import Column, Data, Floats, Table
 from trcd_asp.tables.terminal_sets import TerminalSets
 
@@ -225,7 +225,7 @@ def on_real_data(name: str, x: str, y: str, draws: int, seed: int) -> list[float
 
 
 def _test(data: Data, name: str) -> IndependenceTest:
-    return partial(plain_regression, Frames(Source(data))) if name == "plain" else choose_test(data, name)
+    return partial(plain_regression, Frames(Observed(data))) if name == "plain" else choose_test(data, name)
 
 
 def main() -> None:

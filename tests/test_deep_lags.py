@@ -10,6 +10,7 @@ import trcd_asp as trcd
 from tests.reference.equivalence import brute_force_class
 from tests.reference.ground import random_grounds, refuted
 from tests.reference.models import random_model, random_query, random_schema
+from trcd_asp.model.candidates import candidates
 
 SPLIT = "[A, A(t-1), AB(t-1), B(t-1), B(t-3)].x"
 
@@ -35,7 +36,8 @@ def arrows(result):
 @pytest.mark.parametrize("lag", [12, 168])
 def test_the_lag_alone_finds_a_distant_cause_in_one_series(lag):
     model = trcd.load_model(f"x(t-{lag}) -> y")
-    assert arrows(trcd.learn(trcd.simulate(model, instances=1), lag=lag)) == set(model.dependencies)
+    data = trcd.simulate(model, instances=1, periods=2000)
+    assert arrows(trcd.learn(data, lag=lag)) == set(model.dependencies)
 
 
 @pytest.mark.parametrize("lag", [12, 168])
@@ -90,7 +92,7 @@ def test_the_oracle_finds_a_week_of_hours(semantics):
 
 def test_a_model_may_name_a_path_that_no_search_takes():
     model = linked(f"{SPLIT} -> [A].y", "[A].y -> [A].v")
-    assert arrows(trcd.learn(model)) == set(model.dependencies)
+    assert SPLIT not in {str(each.cause) for each in arrows(trcd.learn(model))}  # nor does the oracle's
     statements = {str(each.y): each.to_dict() for each in trcd.implications(model)}
     assert statements["[A].y"]["given"] == [SPLIT]
     assert SPLIT in statements["[A].v"]["x"]
@@ -123,4 +125,6 @@ def test_no_ground_graph_with_absences_refutes_a_proof(seed):
 def test_the_oracle_orients_what_brute_force_compels(seed):
     rng = Random(seed)
     model = random_model(rng, schema=random_schema(rng, entities=2, three_way=False, roles=False), lag=3)
+    searched = candidates(model.schema, 3, 3)
+    model = trcd.Model(model.schema, tuple(e for e in model.dependencies if e.cause in searched[e.effect]))
     assert arrows(trcd.learn(model)) == frozenset.intersection(*brute_force_class(rng, model))

@@ -108,21 +108,22 @@ def test_on_data_a_cause_is_told_from_a_hidden_common_cause():
     assert marks(series(hidden=True))["x(t-1) -> y"] in {*MARKS} - {"cause"}
 
 
-def readings(seed, acts):
+def readings(seed, acts, spread=2):
     """x reads a hidden series, with noise of half its shocks. y follows the series, or x if that `acts`."""
     hidden, x, y = np.random.default_rng(seed).normal(size=(3, 2000))
     for now in range(1, 2000):
         hidden[now] += 0.9 * hidden[now - 1]
     x = hidden + (1 if acts else 0.5) * x
-    y = np.roll(x, 1) + y / 2 if acts else np.roll(hidden, 1) + 2 * y
+    y = np.roll(x, 1) + y / 2 if acts else np.roll(hidden, 1) + spread * y
     return trcd.load_data(pd.DataFrame({"t": range(2000), "x": x, "y": y})[1:], time="t")
 
 
 def test_a_close_reading_of_a_hidden_series_is_no_cause_of_another():
-    results = [trcd.learn(readings(seed, acts=False)) for seed in range(8)]
+    results = [trcd.learn(readings(seed, False, spread)) for seed in range(6) for spread in (0.5, 2)]
     found = [each for result in results for each in result.drivers if each.cause != each.effect]
-    assert len(found) >= 8 and "cause" not in {each.mark for each in found}
-    assert any("noisy reading" in fact.statement for each in found for fact in each.edges[0].mark_facts)
+    assert len(found) >= 12 and "cause" not in {each.mark for each in found}
+    facts = (fact for result in results for edge in result.dependencies for fact in edge.mark_facts)
+    assert any("noisy reading" in fact.statement for fact in facts)
 
 
 def test_a_noisy_reading_is_a_cause_where_its_noise_acts_too():

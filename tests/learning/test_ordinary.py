@@ -75,7 +75,10 @@ def test_the_command_takes_a_context(cli, tmp_path):
 
 
 def test_an_observed_cause_goes_before_the_season():
-    assert held(trcd.learn(draw(ordinary.seasonal_cause)))["cycle"]["attributes"] == ["heat"]
+    context = trcd.learn(draw(ordinary.seasonal_cause)).to_dict()["context"]
+    assert [each["attributes"] for each in context if "12" in each["name"] or "month" in each["name"]] == [
+        ["heat"]
+    ]
 
 
 def test_a_break_is_named_by_its_date():

@@ -10,7 +10,7 @@ from trcd_asp.solver import rivals
 from trcd_asp.solver.grounding import Grounding, TooHard
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.rivals import OPTIONS, Rivals
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 
 def tournament(nodes, seed):
@@ -22,7 +22,7 @@ def tournament(nodes, seed):
 
 def search(nodes, findings, margin, **manner):
     facts = [term("adjacent", *pair, 0, 0) for pair in permutations(range(nodes), 2)]
-    facts += [term("finding", index, Term(kind), *rest) for index, (kind, *rest) in enumerate(findings)]
+    facts += [term("finding", index, AspTerm(kind), *rest) for index, (kind, *rest) in enumerate(findings)]
     grounding = Grounding(Program(["orientation/weighted"], [*facts, term("margin", margin)]), OPTIONS)
     turned = grounding.literals("turned", 2)
     losses = {

@@ -18,7 +18,7 @@ from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer, solve
 from trcd_asp.solver.subprocess import run_in_child
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.solver.user_programs import Interface, ProgramText
 
 PIGEONS = "1 { in(P, 1..19) } 1 :- P = 1..20. :- in(P, H), in(Q, H), P < Q."
@@ -35,7 +35,7 @@ def python(script, folder):
 
 
 def test_values_come_back_as_they_went_in():
-    values = ('"). :- a. %\n\\', "größe\t", -3, (1,), (), Term("one"), term("f", ("a", 2)))
+    values = ('"). :- a. %\n\\', "größe\t", -3, (1,), (), AspTerm("one"), term("f", ("a", 2)))
     assert last_answer(Program([], [term("p", *values)], ["p/7"]))["p"] == [values]
     beside = Program([], [term("p", *values)], ["p/7"], [ProgramText("own.lp", "")])
     assert last_answer(beside)["p"] == [values]

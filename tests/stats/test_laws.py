@@ -10,7 +10,7 @@ import trcd_asp as trcd
 from tests.samples import load_long, long_table, noise, pairs
 from tests.stats.cases import RANDOM
 from tests.stats.laws import LAWS, one_slope
-from trcd_asp.stats.settings import FEWEST_CLUSTERS, HARDLY, INTERACTING, MOST_LABELS, MOST_LEVELS
+from trcd_asp.stats.settings import FEWEST_CLUSTERS, HARDLY, INTERACTING, MOST_LABELS
 
 CASES = {name: draw(0) for name, draw in RANDOM.items()}
 
@@ -69,7 +69,7 @@ def confounded(codes, rows=2000):
     return pd.DataFrame({"x": x, "y": x + level + noise(2, rows), "z": z})
 
 
-@pytest.mark.parametrize("codes", [12, MOST_LEVELS])
+@pytest.mark.parametrize("codes", [12, 50, 120])
 def test_one_more_value_of_a_coded_confounder(codes):
     frame = confounded(codes + 1)
     alike(*(effect("z -> x -> y <- z", each) for each in (frame[frame.z < codes], frame)))
@@ -90,10 +90,9 @@ def test_one_firm_fewer_where_each_has_its_own_slope(firms):
         assert figure.high - figure.low > 2 / firms**0.5  # the slopes have a standard deviation near 0.6
 
 
-@pytest.mark.xfail(reason="x gets a level for each value, which leaves no school to compare", strict=True)
 def test_one_school_fewer_where_each_has_its_own_dose():
-    school = np.arange(20 * (MOST_LEVELS + 1)) // 20
-    x, level = noise(0, 2, MOST_LEVELS + 1)[:, school]
+    school = np.arange(20 * 51) // 20
+    x, level = noise(0, 2, 51)[:, school]
     frame = pd.DataFrame({"school": school, "x": x, "y": 0.3 * x + level + noise(1, len(x))})
     alike(*(effect("x -> y", each) for each in (frame, frame[:-20])))
 

@@ -6,7 +6,7 @@ import trcd_asp as trcd
 from benchmarks.marks import affects, model_with_hidden_parts
 from trcd_asp.learning import marks
 from trcd_asp.model.paths import brief
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 
 
 def test_verify_reports_the_causes_that_hold_whatever_is_hidden():
@@ -18,7 +18,7 @@ def test_verify_reports_the_causes_that_hold_whatever_is_hidden():
 
 def deny(monkeypatch, *kinds):
     """Deny these marks of every reading, and no others."""
-    denied = {(number, Term(kind)) for number in range(100) for kind in kinds}
+    denied = {(number, AspTerm(kind)) for number in range(100) for kind in kinds}
     monkeypatch.setattr(marks, "_denied", lambda *_: denied)
 
 

@@ -11,7 +11,7 @@ from trcd_asp.stats.covariance import DesignEffect
 from trcd_asp.stats.frame import Frames
 from trcd_asp.stats.least_squares import orthonormal, residuals
 from trcd_asp.stats.settings import PAPER_LEAST_EFFECT
-from trcd_asp.stats.source import Sample, Source
+from trcd_asp.stats.source import Observed, Sample
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import line
 from trcd_asp.tables.dataset import Data
@@ -25,7 +25,7 @@ class PaperTest:
 
     def __init__(self, data: Data, sample: Sample | None = None) -> None:
         self.data = data
-        self._frames = Frames(Source(data, sample))
+        self._frames = Frames(Observed(data, sample))
 
     def __reduce__(self) -> tuple[type["PaperTest"], tuple[Data, Sample]]:
         return type(self), (self.data, self._frames.source.sample)

@@ -25,7 +25,7 @@ from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Residuals
 from trcd_asp.stats.sampling import budget
 from trcd_asp.stats.settings import FEWEST_ROWS, HARDLY, SEPARATED, TREND_DEGREES
-from trcd_asp.stats.source import Sample, Source
+from trcd_asp.stats.source import Observed, Sample
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, curves, flags, line
 from trcd_asp.support.cache import BoundedCache
@@ -51,7 +51,7 @@ class RegressionTest:
     ) -> None:
         self.form, self._settings = form, (data, form, context)
         self.kinds = None if context is None or {*context} == {FACTOR} else context
-        self.frames = Frames(Source(data, sample))
+        self.frames = Frames(Observed(data, sample))
         self.data = self.frames.source.data
         self.factors: dict[str, list[Term]] = {}
         """Those of each item that was asked about."""

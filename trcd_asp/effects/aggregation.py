@@ -3,14 +3,14 @@
 import numpy as np
 
 from trcd_asp.model.paths import Variable
-from trcd_asp.stats.source import Source
+from trcd_asp.stats.source import Observed
 from trcd_asp.tables.dataset import Floats
 
 
 class Aggregation:
     """Changes are arrays of columns by rows by experiments. A maximum or minimum moves as a mean would."""
 
-    def __init__(self, source: Source, variable: Variable) -> None:
+    def __init__(self, source: Observed, variable: Variable) -> None:
         path, column = variable.path, source.column(variable)
         self._blocks = [*source.sets.blocks(path)] if path.hops else []
         self.size = source.sets.summary(path, ()).size

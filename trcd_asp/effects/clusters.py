@@ -10,11 +10,11 @@ import numpy as np
 
 from trcd_asp.stats.frame import compact
 from trcd_asp.stats.settings import FEWEST_CLUSTERS, SMALLEST_SAMPLE
-from trcd_asp.stats.source import Source, neighbour_paths
+from trcd_asp.stats.source import Observed, neighbour_paths
 from trcd_asp.tables.dataset import Floats, Integers
 
 
-def natural_clusters(source: Source, item: str) -> dict[str, Integers]:
+def natural_clusters(source: Observed, item: str) -> dict[str, Integers]:
     """By name, the group of each row of an item's table."""
     table = source.data.tables[item]
     found = {"instance": table.instance}

@@ -13,7 +13,7 @@ from trcd_asp.effects.quantity import Clusters, Quantity
 from trcd_asp.effects.specification import Specifier, fitted
 from trcd_asp.model.paths import Variable, short
 from trcd_asp.stats.absorb import INSTANCE, Groupings
-from trcd_asp.stats.covariance import Influence
+from trcd_asp.stats.covariance import ErrorPart
 from trcd_asp.stats.dynamic_panel import without_nickell_bias
 from trcd_asp.stats.estimating import Fit, LinkedFit
 from trcd_asp.stats.frame import Frame
@@ -122,9 +122,9 @@ class Equation:
         influences, exposed = (map(self.influence, weights, each) for each in self._noises)
         return Quantity(value, tuple(influences), tuple(exposed))
 
-    def influence(self, weights: Floats, noise: Floats) -> Influence:
+    def influence(self, weights: Floats, noise: Floats) -> ErrorPart:
         paths = [each.path for each in (*self.recipe.causes, *self.recipe.instruments)]
-        return Influence(self.space, paths, weights, noise, self.fit.basis, self.fit.leverage)
+        return ErrorPart(self.space, paths, weights, noise, self.fit.basis, self.fit.leverage)
 
     def describe(self, rows: str = "") -> str:
         """Its variables, its rows, and all that it has beyond lines."""

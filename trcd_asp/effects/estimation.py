@@ -13,7 +13,16 @@ from trcd_asp.effects.overlap import overlap
 from trcd_asp.effects.plan import EQUATIONS, Group, Plan, Recipe, Scheme, Unidentified
 from trcd_asp.effects.propagation import Propagation
 from trcd_asp.effects.quantity import Quantity
-from trcd_asp.effects.result import ALL, COMPLIERS, IMPUTATION, TREATED, Check, Estimates, Figure, Figures
+from trcd_asp.effects.result import (
+    ALL,
+    COMPLIERS,
+    IMPUTATION,
+    TREATED,
+    Diagnostic,
+    Estimates,
+    Figure,
+    Figures,
+)
 from trcd_asp.effects.specification import DECIDED, FREE, STRAIGHT, UNLINKED
 from trcd_asp.effects.standardisation import iterated, standardised
 from trcd_asp.effects.study import Study
@@ -38,7 +47,7 @@ class Estimator:
         self._method = ""
         self._used: dict[Equation, str] = {}
         self._propagations: dict[Scheme, Propagation] = {}
-        self._checks: list[Check] = []
+        self._checks: list[Diagnostic] = []
         self._imputation: Imputation | None = None
         self._since_start: dict[int, Figure] = {}
 

@@ -12,7 +12,7 @@ from trcd_asp.effects.quantity import Quantity
 from trcd_asp.effects.treatment import amounts
 from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import OWN_TREND, Absorber, Groupings, group_codes, group_means
-from trcd_asp.stats.covariance import Influence
+from trcd_asp.stats.covariance import ErrorPart
 from trcd_asp.stats.estimating import Fit
 from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.least_squares import Mask, leverage, orthonormal, residuals
@@ -90,5 +90,5 @@ class Imputation:
 
     def _quantity(self, value: float, weights: Floats, noise: Floats) -> Quantity:
         basis = np.concatenate([self._basis, weights[None] / np.linalg.norm(weights)])
-        influence = Influence(self._space, (), weights, noise, basis, leverage(basis))
+        influence = ErrorPart(self._space, (), weights, noise, basis, leverage(basis))
         return Quantity(value, (influence,), (influence,))

@@ -13,7 +13,7 @@ import numpy as np
 
 from trcd_asp.citests.statistic import rounded
 from trcd_asp.effects.result import Figure
-from trcd_asp.stats.covariance import Influence, Spread, sandwich
+from trcd_asp.stats.covariance import ErrorPart, Spread, sandwich
 from trcd_asp.tables.dataset import Integers
 
 Clusters = Callable[[str], Mapping[str, Integers]]
@@ -23,8 +23,8 @@ Clusters = Callable[[str], Mapping[str, Integers]]
 @dataclass(frozen=True)
 class Quantity:
     value: float = 0.0
-    influences: tuple[Influence, ...] = ()
-    exposed: tuple[Influence, ...] = ()
+    influences: tuple[ErrorPart, ...] = ()
+    exposed: tuple[ErrorPart, ...] = ()
     """The same as a confounder would act on them."""
     simulation: tuple[Spread, ...] = ()
     """The error of random signs."""
@@ -62,9 +62,9 @@ class Quantity:
         return float(np.abs(np.linalg.eigvals(weights @ weights.T @ (noise @ noise.T))).max() ** 0.5)
 
 
-def _merged(parts: tuple[Influence, ...]) -> tuple[Influence, ...]:
+def _merged(parts: tuple[ErrorPart, ...]) -> tuple[ErrorPart, ...]:
     """Those on the same noise of one regression become one."""
-    merged: dict[int, Influence] = {}
+    merged: dict[int, ErrorPart] = {}
     for part in parts:
         same = merged.get(id(part.noise))
         merged[id(part.noise)] = part._replace(weights=same.weights + part.weights) if same else part

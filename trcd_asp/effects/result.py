@@ -56,7 +56,7 @@ class Figures(NamedTuple):
 
 
 @readable
-class Check(NamedTuple):
+class Diagnostic(NamedTuple):
     """One thing that the design rests on."""
 
     name: str
@@ -83,7 +83,7 @@ class Estimates(NamedTuple):
     """Of a rival answer: arrows that all its models have, and that tell them from the others."""
     population: str = ALL
     since_start: Mapping[int, Figure] = {}
-    checks: tuple[Check, ...] = ()
+    checks: tuple[Diagnostic, ...] = ()
     reason: str = ""
     """Why it is not identified."""
 
@@ -191,7 +191,7 @@ class Effect:
         return self.estimates.since_start
 
     @property
-    def checks(self) -> tuple[Check, ...]:
+    def checks(self) -> tuple[Diagnostic, ...]:
         return self.estimates.checks
 
     def to_dict(self) -> dict[str, Any]:

@@ -18,12 +18,12 @@ from trcd_asp.effects.result import CURVED
 from trcd_asp.effects.treatment import amounts
 from trcd_asp.model.paths import short
 from trcd_asp.stats.absorb import Groupings
-from trcd_asp.stats.covariance import Influence
+from trcd_asp.stats.covariance import ErrorPart
 from trcd_asp.stats.estimating import LOG, LOGIT, Fit, Link, LinkedFit
 from trcd_asp.stats.least_squares import extended, leverage, orthonormal, residuals
 from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Offers, Residuals
-from trcd_asp.stats.settings import RANK_TOLERANCE, ROUNDS, TREND_DEGREES
+from trcd_asp.stats.settings import RANK_TOLERANCE, ROUNDS, ROWS_PER_COLUMN, TREND_DEGREES
 from trcd_asp.stats.space import Space
 from trcd_asp.stats.terms import Term, flags, line
 from trcd_asp.tables.dataset import Floats
@@ -119,7 +119,7 @@ class Specifier:
         return float(len(space.frame) * np.log(spread) + len(fit.basis) * self._nuisance.criterion.price(1))
 
     def _shaped(self, held: list[Term], link: Link | None) -> Specification:
-        """With the causes' nonlinear terms, one by one. A slope that changes in time is left as its mean."""
+        """With the causes' nonlinear terms, one by one."""
         space, recipe, shapes = self._space, self._recipe, list[Term]()
         offers = Offers(space, self._nuisance.criterion, [*recipe.causes, *recipe.given])
         fixed = orthonormal(space.matrix(held))
@@ -129,11 +129,20 @@ class Specifier:
             noise = orthonormal(fit.noise, float(np.vdot(fit.noise, fit.noise)))
             state = Residuals(basis, noise, space.free - len(basis))
             offered = (term for cause in recipe.causes for term in offers.shapes(state, cause))
-            needed = next((t for t in offered if t.kind != "slope break" and self._is_needed(fit, t)), None)
+            needed = next((t for t in offered if self._may_shape(t) and self._is_needed(fit, t)), None)
             if needed is None:
                 break
             shapes.append(needed)
         return Specification(held, shapes, link)
+
+    def _may_shape(self, term: Term) -> bool:
+        """A slope that changes in time is left as its mean. And a level for each dose may be one for each
+        cluster, which would leave none to compare."""
+        if term.kind != "levels":
+            return term.kind != "slope break"
+        frame = self._space.frame
+        counts = (len(np.unique(codes[frame.rows])) for codes in self._clusters(frame.item).values())
+        return all(len(self._space[term]) * ROWS_PER_COLUMN < count for count in counts)
 
     def _is_needed(self, fit: Fit, term: Term) -> bool:
         """By the Wald test of what the term would add to the fit, for any output."""
@@ -142,7 +151,7 @@ class Specifier:
         basis, paths = np.concatenate([fit.basis, novel]), [each.path for each in term.variables]
         for noise in fit.noise if len(novel) else ():
             added = novel @ noise @ novel
-            influence = Influence(space, paths, added, noise - added, basis, leverage(basis))
+            influence = ErrorPart(space, paths, added, noise - added, basis, leverage(basis))
             variance, freedom = Quantity(0, (influence,)).spread(self._clusters)
             ratio = (added @ noise) ** 2 / len(novel) / variance if variance else np.inf
             if fdtrc(len(novel), min(freedom, space.free), ratio) < criterion.level(criterion.rivals(term)):

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from trcd_asp.experiments.plan import Plan, SummaryTable
+from trcd_asp.experiments.plan import Design, SummaryTable
 from trcd_asp.model.notation import parse_variables
 from trcd_asp.simulation.examples import write_example
 from trcd_asp.tables.loading import load_data
@@ -18,7 +18,7 @@ PATHS = {
 }
 
 
-def run_expressiveness(plan: Plan) -> list[SummaryTable]:
+def run_expressiveness(plan: Design) -> list[SummaryTable]:
     with TemporaryDirectory() as folder:
         data = load_data(write_example("lahman", folder))
     sets = TerminalSets(data)

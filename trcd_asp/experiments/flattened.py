@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from trcd_asp.experiments.plan import TESTS, Case, Plan, Record, SummaryTable
+from trcd_asp.experiments.plan import TESTS, Case, Design, Record, SummaryTable
 from trcd_asp.experiments.plots import plot_recovery
 from trcd_asp.learning.learn import learn
 from trcd_asp.model.loading import load_model
@@ -28,7 +28,7 @@ FIGURE_10 = {
 }
 
 
-def run_flattened(plan: Plan) -> list[SummaryTable]:
+def run_flattened(plan: Design) -> list[SummaryTable]:
     runs = plan.run("flattened", _learn_one, plan.cases([2], [5], 20))
     shares = runs.groupby(["method", "dependency"], sort=False)[["found", "oriented"]].mean()
     plot_recovery(shares.drop("false ones", level="dependency"), plan.folder / "figures10_11.png")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from trcd_asp.experiments.plan import DEPENDENCIES, MEASURES, Case, Plan, Record, SummaryTable, measures
+from trcd_asp.experiments.plan import DEPENDENCIES, MEASURES, Case, Design, Record, SummaryTable, measures
 from trcd_asp.experiments.plots import plot_accuracy
 from trcd_asp.learning.learn import learn
 from trcd_asp.simulation.random_models import random_model
@@ -12,7 +12,7 @@ from trcd_asp.verification.verify import verify
 RULES = ["collider", "KNC", "RBO"]
 
 
-def run_oracle(plan: Plan) -> list[SummaryTable]:
+def run_oracle(plan: Design) -> list[SummaryTable]:
     runs = plan.run("oracle", _learn_one, plan.cases((1, 2, 3), DEPENDENCIES, 500))
     plot_accuracy({"Oracle": runs}, plan.folder / "figure8.png")
     groups = runs.groupby("entities")

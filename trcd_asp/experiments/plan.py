@@ -49,7 +49,7 @@ class SummaryTable(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Design:
     folder: Path
     share: float
     seed: int

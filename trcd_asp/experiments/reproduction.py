@@ -10,7 +10,7 @@ from trcd_asp.errors import InputError, require_count, resolve_name
 from trcd_asp.experiments.expressiveness import run_expressiveness
 from trcd_asp.experiments.flattened import run_flattened
 from trcd_asp.experiments.oracle import run_oracle
-from trcd_asp.experiments.plan import Plan, SummaryTable
+from trcd_asp.experiments.plan import Design, SummaryTable
 from trcd_asp.experiments.synthetic import run_synthetic
 from trcd_asp.support.extras import require_extra
 from trcd_asp.support.files import FilePath, require_folder
@@ -63,7 +63,7 @@ def reproduce(
     chosen = [experiment for name, experiment in _EXPERIMENTS.items() if name in names]
     for _, module, extra in chosen:
         require_extra(module, extra)
-    plan = Plan(_empty_folder(Path(folder)), share, seed, workers)
+    plan = Design(_empty_folder(Path(folder)), share, seed, workers)
     return Reproduction(str(folder), tuple(table for run, _, _ in chosen for table in run(plan)))
 
 

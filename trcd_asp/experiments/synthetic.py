@@ -5,7 +5,7 @@ from trcd_asp.experiments.plan import (
     MEASURES,
     TESTS,
     Case,
-    Plan,
+    Design,
     Record,
     SummaryTable,
     measures,
@@ -16,7 +16,7 @@ from trcd_asp.simulation.values import random_case
 from trcd_asp.validation.evaluation import evaluate
 
 
-def run_synthetic(plan: Plan) -> list[SummaryTable]:
+def run_synthetic(plan: Design) -> list[SummaryTable]:
     runs = plan.run("synthetic", _learn_one, plan.cases((2, 3), DEPENDENCIES, 15))
     plot_accuracy(
         {name.capitalize(): runs[runs["test"] == name] for name in TESTS}, plan.folder / "figure9.png"

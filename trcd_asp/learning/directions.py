@@ -18,7 +18,7 @@ from trcd_asp.orientation.statuses import arrow_statuses
 from trcd_asp.orientation.triples import Triple, unshielded_triples
 from trcd_asp.orientation.weighted import ColliderStatus, settle
 from trcd_asp.results.records import Edge, Fact
-from trcd_asp.stats.settings import ARROW_MARGIN, CONFLICTS
+from trcd_asp.stats.settings import CONFLICTS, RIVAL_MARGIN
 
 TIME_LIMIT = 60.0
 
@@ -49,9 +49,9 @@ def orient(
     semantics: str = "sound",
     knowledge: Knowledge | None = None,
     time_limit: float = TIME_LIMIT,
-    margin: float = ARROW_MARGIN,
+    margin: float = RIVAL_MARGIN / 2,
 ) -> Orientation:
-    """Draw each arrow on which the best acyclic orientations agree by the margin.
+    """Draw each arrow on which the best acyclic orientations agree by the margin, a log likelihood.
 
     Under `semantics="paper"`, only arrows that the paper's rules derive from its triples are drawn.
     """

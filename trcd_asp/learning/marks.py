@@ -20,7 +20,7 @@ from trcd_asp.results.records import CAUSE, POSSIBLY_CONFOUNDED, SUSPECT, Fact
 from trcd_asp.solver.grounding import Grounding, TooHard
 from trcd_asp.solver.program import FEW_FACTS, Program
 from trcd_asp.solver.rivals import OPTIONS, Rivals
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.stats.settings import CONFLICTS, MARK_MARGIN
 
 MOST_FACTS = 6
@@ -35,7 +35,7 @@ def marked(orientation: Orientation, model: Model, clues: Sequence[Clue], time_l
     readings = sorted(reading for each in model.dependencies for reading in each.readings)
     numbers = {reading: number for number, reading in enumerate(readings)}
     drawn, deadline = [numbers[edge.dependency] for edge in arrows.values()], time.monotonic() + time_limit
-    proved = {(number, Term(mark)) for number in drawn for mark in (CAUSE, SUSPECT)}
+    proved = {(number, AspTerm(mark)) for number in drawn for mark in (CAUSE, SUSPECT)}
     try:
         proved -= _denied(partial(_program, model, numbers, drawn), clues, deadline)
     except TimeLimitError:
@@ -47,7 +47,8 @@ def marked(orientation: Orientation, model: Model, clues: Sequence[Clue], time_l
     for pair, edge in arrows.items():
         arrow = edge.dependency
         mark = next(
-            (kind for kind in (SUSPECT, CAUSE) if (numbers[arrow], Term(kind)) in proved), POSSIBLY_CONFOUNDED
+            (kind for kind in (SUSPECT, CAUSE) if (numbers[arrow], AspTerm(kind)) in proved),
+            POSSIBLY_CONFOUNDED,
         )
         arrows[pair] = edge._replace(mark=mark, mark_facts=_behind(arrow, mark, by_cause, model.knowledge))
     return replace(orientation, edges={**orientation.edges, **arrows})
@@ -63,7 +64,7 @@ def _program(
     facts += [term("drawn", number) for number in sorted(drawn)]
     # Any two same-time edges may form a chain, and the solver must be able to try each pair.
     if sum(not each.lagged for each in model.dependencies) ** 2 > CONFLICTS:
-        facts.append(Term("short_chains"))
+        facts.append(AspTerm("short_chains"))
     for reading, number in numbers.items():
         cause, effect, lag, path = claim_terms(reading)
         facts.append(term("reading", number, cause, lag, effect, path))
@@ -77,7 +78,7 @@ def _program(
     )
 
 
-def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int], dated: bool) -> Iterator[Term]:
+def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int], dated: bool) -> Iterator[AspTerm]:
     """Clues that say the same are one fact. If all is `dated`, what precedes a cause makes no difference."""
     place = cache(lambda variable: (attribute_term(variable), variable.path.lag))
     linked = cache(lambda variable: variable.path.linked)
@@ -89,15 +90,15 @@ def _stated(clues: Sequence[Clue], numbers: Mapping[Dependency, int], dated: boo
             places = None if plural else frozenset([each for each in map(place, beside) if each[1] <= oldest])
             weights[opens, numbers[reading], places] += weight
     for index, ((opens, number, places), weight) in enumerate(weights.items()):
-        yield Term("opens" if opens else "screens", (index, number, weight))
+        yield AspTerm("opens" if opens else "screens", (index, number, weight))
         if places is None:
             yield term("plural", index)
-        yield from (Term("beside", (index, *each)) for each in sorted(places or ()))
+        yield from (AspTerm("beside", (index, *each)) for each in sorted(places or ()))
 
 
 def _denied(
     program: Callable[[Sequence[Clue]], Program], clues: Sequence[Clue], deadline: float
-) -> set[tuple[int, Term]]:
+) -> set[tuple[int, AspTerm]]:
     """Each reading and mark that some account within the tolerance of the best denies.
 
     Where many facts conflict, light ones make the proof very hard. Weights are then rounded down.
@@ -110,7 +111,7 @@ def _denied(
     return _rivals_deny(program(clues), deadline, None)
 
 
-def _rivals_deny(program: Program, deadline: float, effort: int | None) -> set[tuple[int, Term]]:
+def _rivals_deny(program: Program, deadline: float, effort: int | None) -> set[tuple[int, AspTerm]]:
     grounding = Grounding(program, OPTIONS)
     denials = grounding.literals("denied", 2)
     losses = {literal: weight for (_, weight), literal in grounding.literals("gives_up", 2).items()}

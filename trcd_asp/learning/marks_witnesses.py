@@ -11,7 +11,7 @@ from trcd_asp.model.paths import Dependency, Path, Variable, canonical
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import FEW_FACTS, Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.stats.settings import MOST_WITNESSES
 
 
@@ -99,7 +99,7 @@ def _witness_paths(schema: Schema, joins: Collection[_Join]) -> dict[_Join, list
     if not joins:
         return paths
     stated = {
-        (path_term(path), path_term(onward), Term("lifelong" if lifelong else "varying")): found
+        (path_term(path), path_term(onward), AspTerm("lifelong" if lifelong else "varying")): found
         for (path, onward, lifelong), found in paths.items()
     }
     facts = [*schema_facts(schema), *(term("leads_on", *join) for join in stated)]

@@ -21,7 +21,7 @@ from trcd_asp.orientation.rules import (
 from trcd_asp.orientation.triples import Triple, describe_status
 from trcd_asp.orientation.weighted import Status
 from trcd_asp.results.records import Edge, Fact
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 
 
 class TripleFinding(NamedTuple):
@@ -60,7 +60,7 @@ class Reasons:
             for end in {one, other}:
                 self._bearing[frozenset((end, middle))].append(finding)
             if index not in overruled:
-                unshielded.append(Term("unshielded_triple", attributes))
+                unshielded.append(AspTerm("unshielded_triple", attributes))
                 for ends in (attributes, attributes[::-1]):
                     self._upheld.setdefault(_subject(ends, bool(finding.evidence.collider)), finding)
         steps = derivations(
@@ -71,7 +71,7 @@ class Reasons:
     def _drawn(self, step: Derivation) -> bool:
         return step.rule in GIVEN or self._statuses.get(step.arrow, "oriented") == "oriented"
 
-    def _behind(self, premise: Term) -> Fact:
+    def _behind(self, premise: AspTerm) -> Fact:
         return self._upheld[_subject(premise.arguments, premise.name == "collider")].fact
 
     def edge(self, dependency: Dependency) -> Edge:

@@ -8,7 +8,7 @@ from trcd_asp.model.facts import path_term
 from trcd_asp.model.model import Model
 from trcd_asp.model.order import has_cycle
 from trcd_asp.model.paths import Path, Variable
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +28,7 @@ class Ancestry(Model):
     def paths(self) -> frozenset[Path]:
         return self.whole_paths.union(cause.path for cause, _ in self.dependencies)
 
-    def facts(self) -> list[Term]:
+    def facts(self) -> list[AspTerm]:
         return super().facts() + [term("stated_path", path_term(path)) for path in sorted(self.whole_paths)]
 
 

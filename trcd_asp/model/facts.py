@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from trcd_asp.model.paths import Dependency, Path, Step, Variable, canonical
 from trcd_asp.model.schema import MARKS, Schema
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 
-def schema_facts(schema: Schema) -> list[Term]:
+def schema_facts(schema: Schema) -> list[AspTerm]:
     """The input of model/schema.lp."""
     facts = [term("entity", item.name) for item in schema.entities]
     facts += [term("relationship", item.name) for item in schema.relationships]
@@ -17,7 +17,7 @@ def schema_facts(schema: Schema) -> list[Term]:
         facts += [term("attribute", item.name, name) for name in item.attributes]
         facts += [term(mark, item.name, name) for mark in MARKS for name in getattr(item, mark)]
         facts += [
-            term("participant", item.name, role, entity, Term("many" if many else "one"))
+            term("participant", item.name, role, entity, AspTerm("many" if many else "one"))
             for role, entity, many in item.roles
         ]
         facts += [term(flag, item.name) for flag in ("timeless", "keyed", "symmetric") if getattr(item, flag)]
@@ -39,7 +39,7 @@ def idle_encodings(schema: Schema, lag: int) -> list[str]:
     return [name for name in needed if not needed[name]]
 
 
-def dependency_facts(dependencies: Iterable[Dependency], name: str = "dependency") -> list[Term]:
+def dependency_facts(dependencies: Iterable[Dependency], name: str = "dependency") -> list[AspTerm]:
     """One `name(Path, Cause, Effect)` for each dependency."""
     return [
         term(name, path_term(cause.path), cause.attribute, effect.attribute) for cause, effect in dependencies
@@ -47,7 +47,7 @@ def dependency_facts(dependencies: Iterable[Dependency], name: str = "dependency
 
 
 @lru_cache(maxsize=4096)
-def path_term(path: Path) -> Term:
+def path_term(path: Path) -> AspTerm:
     """`base(Item)`, wrapped in one `step(Path, Item, Via)` for each hop."""
     result = term("base", path.base)
     for left, step in pairwise(path.steps):
@@ -56,13 +56,13 @@ def path_term(path: Path) -> Term:
     return result
 
 
-def _jump(change: int) -> Term:
+def _jump(change: int) -> AspTerm:
     """`earlier` or `later`, with the number of periods if there are several."""
-    return Term("earlier" if change > 0 else "later", (abs(change),) if abs(change) > 1 else ())
+    return AspTerm("earlier" if change > 0 else "later", (abs(change),) if abs(change) > 1 else ())
 
 
 @lru_cache(maxsize=4096)
-def read_path(path: Term) -> Path:
+def read_path(path: AspTerm) -> Path:
     """The inverse of `path_term`."""
     if path.name == "base":
         return Path((Step(path.arguments[0]),))
@@ -74,15 +74,15 @@ def read_path(path: Term) -> Path:
     return Path((*prefix.steps, Step(item, prefix.lag + (periods if via.name == "earlier" else -periods))))
 
 
-def variable_terms(variable: Variable) -> tuple[Term, str]:
+def variable_terms(variable: Variable) -> tuple[AspTerm, str]:
     """The arguments (Path, Attribute) by which the encodings know a variable."""
     return path_term(variable.path), variable.attribute
 
 
-def read_variable(path: Term, attribute: str) -> Variable:
+def read_variable(path: AspTerm, attribute: str) -> Variable:
     return Variable(read_path(path), attribute)
 
 
-def read_dependency(path: Term, cause: str, effect: str) -> Dependency:
+def read_dependency(path: AspTerm, cause: str, effect: str) -> Dependency:
     variable = read_variable(path, cause)
     return Dependency(variable, canonical(variable.path.base, effect))

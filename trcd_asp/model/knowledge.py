@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from trcd_asp.model.facts import path_term
 from trcd_asp.model.paths import Dependency, Variable, quote
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section
 
-ANY_PATH = Term("any")
+ANY_PATH = AspTerm("any")
 
 
 @readable
@@ -42,7 +42,7 @@ class KnowledgeLine(NamedTuple):
     """One line of knowledge: its wording, and what it adds to a program."""
 
     text: str
-    facts: tuple[Term, ...] = ()
+    facts: tuple[AspTerm, ...] = ()
     files: tuple[str, ...] = ()
 
 
@@ -89,7 +89,7 @@ class Knowledge:
             for attribute in tier
         ]
         lines += [
-            KnowledgeLine(f"{kind}: {claim}", (Term(kind, claim_terms(claim)),))
+            KnowledgeLine(f"{kind}: {claim}", (AspTerm(kind, claim_terms(claim)),))
             for kind in ("required", "forbidden", "instruments")
             for claim in getattr(self, kind)
         ]
@@ -106,7 +106,7 @@ class Knowledge:
             lines + [KnowledgeLine(f"constraints: {file}", (), (file,)) for file in self.constraints]
         )
 
-    def facts(self) -> list[Term]:
+    def facts(self) -> list[AspTerm]:
         return [fact for statement in self.statements() for fact in statement.facts]
 
     def to_dict(self) -> dict[str, Any]:
@@ -126,7 +126,7 @@ def attribute_term(variable: Variable) -> tuple[str, str]:
     return variable.path.item, variable.attribute
 
 
-def claim_terms(claim: Claim) -> tuple[tuple[str, str], tuple[str, str], int, Term]:
+def claim_terms(claim: Claim) -> tuple[tuple[str, str], tuple[str, str], int, AspTerm]:
     """The arguments (Cause, Effect, Lag, Path) by which the orientation encodings know a dependency."""
     ends = attribute_term(claim.cause), attribute_term(claim.effect)
     if isinstance(claim, Influence):
@@ -134,7 +134,7 @@ def claim_terms(claim: Claim) -> tuple[tuple[str, str], tuple[str, str], int, Te
     return *ends, claim.cause.path.lag, path_term(claim.cause.path)
 
 
-def adjacency_facts(claims: Iterable[Claim], name: str = "adjacent") -> list[Term]:
+def adjacency_facts(claims: Iterable[Claim], name: str = "adjacent") -> list[AspTerm]:
     """One fact for each lagged claim and one for each direction of a same-time one, in a fixed order."""
     readings = {reading for claim in claims for reading in claim.readings}
-    return [Term(name, claim_terms(reading)) for reading in sorted(readings)]
+    return [AspTerm(name, claim_terms(reading)) for reading in sorted(readings)]

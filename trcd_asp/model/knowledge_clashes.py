@@ -7,11 +7,11 @@ from trcd_asp.errors import InputError
 from trcd_asp.model.knowledge import Knowledge, KnowledgeLine
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 
 
 def require_consistent(
-    knowledge: Knowledge, complaint: str, encodings: Sequence[str] = (), facts: Sequence[Term] = ()
+    knowledge: Knowledge, complaint: str, encodings: Sequence[str] = (), facts: Sequence[AspTerm] = ()
 ) -> None:
     """Refuse knowledge that leaves a program without any orientation, naming no statement in vain."""
 

@@ -10,7 +10,7 @@ from trcd_asp.model.open_model import Direction, OpenModel, direction_of
 from trcd_asp.model.paths import Dependency
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 
 Directions = frozenset[Direction]
 """Those of the open edges: in one member, or of some edges in several."""
@@ -47,12 +47,12 @@ class MemberSearch:
                 yield frozenset(taken), member
                 waiting += ([*taken[:at], taken[at][::-1]] for at in range(len(assumed), len(pairs)))
 
-    def lacking(self, atom: Term) -> Directions | None:
+    def lacking(self, atom: AspTerm) -> Directions | None:
         """A member in which the atom does not hold."""
         literal = self._grounding.literal(atom)
         return self.member((), *[-literal] * bool(literal))
 
-    def deciding(self, atom: Term) -> tuple[Dependency, ...]:
+    def deciding(self, atom: AspTerm) -> tuple[Dependency, ...]:
         """The open edges, as adjacencies, of which reversing one alone can change whether the atom holds."""
         literal, turning = self._grounding.literal(atom), set[Direction]()
         cases: list[list[Direction]] = [[]] * bool(literal)

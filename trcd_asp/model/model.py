@@ -11,7 +11,7 @@ from trcd_asp.model.knowledge import Knowledge
 from trcd_asp.model.order import has_cycle
 from trcd_asp.model.paths import Dependency, Path, Variable, brief, short
 from trcd_asp.model.schema import DAG_MARKS, Schema, plain_schema
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
 
@@ -80,10 +80,10 @@ class Model:
         kept = (each for each in self.dependencies if all(map(self.schema.observes, each)))
         return Model(self.schema.observed, tuple(kept), self.knowledge.among(self.schema.observes))
 
-    def facts(self) -> list[Term]:
+    def facts(self) -> list[AspTerm]:
         """The schema and its `dependency/3` atoms."""
         facts = schema_facts(self.schema) + dependency_facts(self.dependencies)
-        return facts + [Term("feedback")] * self.feedback
+        return facts + [AspTerm("feedback")] * self.feedback
 
     def __str__(self) -> str:
         """A plain DAG in the notation that `load_model` reads, and any other model below its schema."""

@@ -17,7 +17,7 @@ from trcd_asp.model.unchanging import settled
 from trcd_asp.model.unshielded import solve_triples
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 Direction = tuple[tuple[str, str], tuple[str, str]]
 """From one attribute to another. All same-time dependencies between the two share it."""
@@ -28,7 +28,7 @@ class OpenModel(Model):
     """Its `dependencies` are those of one member. The others reverse some of the `open` ones."""
 
     open: tuple[Dependency, ...] = ()
-    binding: tuple[Term, ...] = ()
+    binding: tuple[AspTerm, ...] = ()
     """The triples that no member makes a collider."""
     unsteady: frozenset[Variable] = frozenset()
     """Members that agree on the edges of these attributes entail the same independencies."""
@@ -42,12 +42,12 @@ class OpenModel(Model):
     def paths(self) -> frozenset[Path]:
         return self.both_ways.paths
 
-    def facts(self) -> list[Term]:
+    def facts(self) -> list[AspTerm]:
         """With orientation/allowed.lp, these give the dependencies of each member in turn."""
         directed = Model(self.schema, tuple(sorted({*self.dependencies} - {*self.open})))
         return directed.facts() + self.orientation_facts()
 
-    def orientation_facts(self) -> list[Term]:
+    def orientation_facts(self) -> list[AspTerm]:
         """The input of orientation/allowed.lp."""
         arrows = sorted(_arrows(self.dependencies) - _arrows(self.open))
         required = (term("required", *arrow, 0, ANY_PATH) for arrow in arrows)
@@ -125,7 +125,7 @@ def with_open_edges(
     adjacencies = {each.adjacency for each in around if each.lagged or each.cause.owner != each.effect}
     kinds = {"reversible": _arrows(reversible), "in_doubt": _arrows(doubtful)}
     kinds["directed"] = _arrows(around).difference(*kinds.values())
-    facts = [Term(kind, arrow) for kind in kinds for arrow in sorted(kinds[kind])]
+    facts = [AspTerm(kind, arrow) for kind in kinds for arrow in sorted(kinds[kind])]
     if model.is_dag:
         facts += adjacency_facts(adjacencies)
     else:
@@ -139,7 +139,7 @@ def with_open_edges(
         model.dependencies,
         model.knowledge,
         open=(*reversible, *doubtful),
-        binding=tuple(Term("binding", triple) for triple in found.facts("binding", 3)),
+        binding=tuple(AspTerm("binding", triple) for triple in found.facts("binding", 3)),
         unsteady=frozenset([*unsteady, *cyclic, *model.schema.marked("unchanging")]),
     )
 

@@ -9,7 +9,7 @@ from trcd_asp.errors import InputError, located, raise_problems
 from trcd_asp.model.facts import variable_terms
 from trcd_asp.model.notation import Reader
 from trcd_asp.model.paths import Variable, quote, short
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.support.files import FilePath, is_text, read_text
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
@@ -40,10 +40,12 @@ class Statement(NamedTuple, Generic[Name]):
     def base(self: "Query") -> str:
         return self.y[0].path.base
 
-    def facts(self: "Query") -> list[Term]:
+    def facts(self: "Query") -> list[AspTerm]:
         """The `asked/3` atoms."""
         parts = {"x": self.x, "y": self.y, "given": self.given, "do": self.do}.items()
-        return [term("asked", Term(part), *variable_terms(each)) for part, group in parts for each in group]
+        return [
+            term("asked", AspTerm(part), *variable_terms(each)) for part, group in parts for each in group
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         return plain_fields(self, "x", "y", "given", *["do"] * bool(self.do))

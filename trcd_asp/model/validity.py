@@ -20,7 +20,7 @@ from trcd_asp.model.schema import MARKS, Item, Schema
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import FEW_FACTS, Program
 from trcd_asp.solver.solve import solve
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 _SMALL_SCHEMA_ROLES, _SHORT_HOPS = 6, 4
 
@@ -63,7 +63,7 @@ def validate(
         schema, dependencies = _marked_part(schema, dependencies)
     facts = schema_facts(schema) + dependency_facts(dependencies)
     facts += [term("named_path", path_term(path)) for path in named]
-    facts += [Term("feedback")] * feedback
+    facts += [AspTerm("feedback")] * feedback
     lag = max((abs(step.lag) for path in named for step in path.steps), default=0)
     idle, small = idle_encodings(schema, lag), len(facts) <= FEW_FACTS
     (answer,) = solve(
@@ -150,7 +150,7 @@ def _validate_path(schema: Schema, path: Path) -> None:
     validate(schema, paths=[path])
 
 
-def _describe(problem: Term, schema: Schema) -> str:
+def _describe(problem: AspTerm, schema: Schema) -> str:
     kind, culprits = problem
     if kind in _PATH_PROBLEMS:
         path = read_path(culprits[0])

@@ -10,9 +10,9 @@ from trcd_asp.model.paths import Dependency, Variable, canonical, short
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
-Vertex = tuple[str, str] | Term
+Vertex = tuple[str, str] | AspTerm
 """An attribute (Item, Name), or past(Attribute)."""
 Arrow = tuple[Vertex, Vertex]
 AttributeTriple = tuple[Vertex, Vertex, Vertex]
@@ -28,7 +28,9 @@ def arrow_of(dependency: Dependency) -> Arrow:
 
 
 def describe_node(node: Vertex) -> str:
-    return f"past {describe_node(node.arguments[0])}" if isinstance(node, Term) else short(canonical(*node))
+    return (
+        f"past {describe_node(node.arguments[0])}" if isinstance(node, AspTerm) else short(canonical(*node))
+    )
 
 
 def turned(model: Model, arrows: Collection[Arrow]) -> Model:
@@ -37,12 +39,12 @@ def turned(model: Model, arrows: Collection[Arrow]) -> Model:
     return replace(model, dependencies=tuple(dependencies))
 
 
-def actual_facts(dependencies: Iterable[Dependency]) -> list[Term]:
+def actual_facts(dependencies: Iterable[Dependency]) -> list[AspTerm]:
     """A model's own arrows."""
-    return [Term("actual", arrow) for arrow in dict.fromkeys(map(arrow_of, sorted(dependencies)))]
+    return [AspTerm("actual", arrow) for arrow in dict.fromkeys(map(arrow_of, sorted(dependencies)))]
 
 
-def pattern_input(model: Model) -> tuple[list[str], list[Term]]:
+def pattern_input(model: Model) -> tuple[list[str], list[AspTerm]]:
     """The further encodings and the facts with which orientation/knowledge.lp reads a model's adjacencies."""
     schema, adjacencies = model.schema, model.dependencies
     if any(item.lifelong for item in schema.items.values()):
@@ -57,6 +59,6 @@ def vet_constraints(model: Model) -> None:
         vet(Program(["orientation/acyclic", *encodings], facts, user_files=files))
 
 
-def sorted_schema_facts(schema: Schema) -> list[Term]:
+def sorted_schema_facts(schema: Schema) -> list[AspTerm]:
     """The schema in one order, so that the order of declaration breaks no tie in the solver."""
     return sorted(schema_facts(schema))

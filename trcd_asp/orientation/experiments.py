@@ -19,7 +19,7 @@ from trcd_asp.orientation.arrows import arrow_of, vet_constraints
 from trcd_asp.orientation.members import Members, model_with_knowledge
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import counted, listed
@@ -130,7 +130,7 @@ def _cheapest_cover(
     edges: Sequence[Dependency], costs: Mapping[Variable, float], time_limit: float
 ) -> tuple[Variable, ...]:
     scale = 10 ** math.floor(math.log10(_DEAREST / (max(costs.values()) or 1)))
-    facts = [Term("undirected", direction_of(each)) for each in edges]
+    facts = [AspTerm("undirected", direction_of(each)) for each in edges]
     facts += [term("price", attribute_term(each), round(costs[each] * scale)) for each in sorted(costs)]
     program = Program(["orientation/experiments"], facts, ["randomised/1"])
     try:

@@ -18,7 +18,7 @@ from trcd_asp.orientation.arrows import Arrow, Vertex, actual_facts, arrow_of, p
 from trcd_asp.orientation.triples import attribute_triples
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 
 COUNT_LIMIT = 100_000
 """How many orientations of all parts are counted before the size of a class is only bounded."""
@@ -63,7 +63,7 @@ class Members:
         triples, constraints = attribute_triples(model), model.knowledge.constraints
         encodings, facts = pattern_input(model)
         facts += [*actual_facts(model.dependencies), *model.knowledge.facts()]
-        facts += [Term("bridge", arrow) for arrow in bridges]
+        facts += [AspTerm("bridge", arrow) for arrow in bridges]
         encodings = ["orientation/equivalence", *encodings, *triples.encodings]
         self._grounding = Grounding(
             Program(encodings, facts + triples.facts, ["reversed/2"], constraints),

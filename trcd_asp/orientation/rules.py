@@ -10,7 +10,7 @@ from trcd_asp.model.model import Model
 from trcd_asp.orientation.arrows import Arrow, actual_facts, describe_node, pattern_input
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import FEW_FACTS, Program
-from trcd_asp.solver.terms import Term, render, term
+from trcd_asp.solver.terms import AspTerm, render, term
 from trcd_asp.solver.user_programs import Interface
 
 PAPER_RULES = ("temporal precedence", "collider", "RBO", "KNC", "CA", "MR3")
@@ -33,13 +33,15 @@ class Derivation(NamedTuple):
     rule: str
     premises: tuple[Any, ...]
 
-    def needs(self, *names: str) -> list[Term]:
+    def needs(self, *names: str) -> list[AspTerm]:
         """The premises of these predicates."""
-        return [premise for premise in self.premises if isinstance(premise, Term) and premise.name in names]
+        return [
+            premise for premise in self.premises if isinstance(premise, AspTerm) and premise.name in names
+        ]
 
 
 def rules_program(
-    model: Model, triples: Iterable[Term], rules: Iterable[str], files: Sequence[str] = ()
+    model: Model, triples: Iterable[AspTerm], rules: Iterable[str], files: Sequence[str] = ()
 ) -> Program:
     """The rules at work, when each of these triples is a collider or not as in the model."""
     encodings, facts = pattern_input(model)
@@ -92,18 +94,18 @@ def well_founded(steps: Sequence[Derivation]) -> dict[Arrow, Derivation]:
     return chosen
 
 
-def describe_premises(derivation: Derivation, describe_triple: Callable[[Term], str]) -> tuple[str, ...]:
+def describe_premises(derivation: Derivation, describe_triple: Callable[[AspTerm], str]) -> tuple[str, ...]:
     """The premises as readable lines. The caller knows which triple stands behind a collider status."""
     lines = []
     for premise in derivation.premises:
         match premise:
-            case Term("none", ()):
+            case AspTerm("none", ()):
                 pass
-            case Term(kind, ()) if derivation.rule == "knowledge":
+            case AspTerm(kind, ()) if derivation.rule == "knowledge":
                 lines.append(f"stated under {kind}")
-            case Term("oriented", (cause, effect)):
+            case AspTerm("oriented", (cause, effect)):
                 lines.append(f"{describe_node(cause)} causes {describe_node(effect)}")
-            case Term("collider" | "non_collider", (_, _, _)):
+            case AspTerm("collider" | "non_collider", (_, _, _)):
                 lines.append(describe_triple(premise))
             case _:
                 lines.append(render(premise))

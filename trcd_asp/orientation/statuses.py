@@ -6,7 +6,7 @@ from trcd_asp.orientation.arrows import Arrow, AttributeTriple
 from trcd_asp.orientation.weighted import Status
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import FEW_FACTS, Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 
 def arrow_statuses(
@@ -22,10 +22,10 @@ def arrow_statuses(
         return {}
     facts = [
         *(term("graded", *arrow, grade) for arrow, grade in grades.items()),
-        *(Term("given_up", triple) for triple in given_up),
-        *(Term("unjudged", edge) for edge in unjudged),
-        *(Term("unaided", arrow) for arrow in unaided),
-        *(Term("plausible", arrow) for arrow in plausible),
+        *(AspTerm("given_up", triple) for triple in given_up),
+        *(AspTerm("unjudged", edge) for edge in unjudged),
+        *(AspTerm("unaided", arrow) for arrow in unaided),
+        *(AspTerm("plausible", arrow) for arrow in plausible),
     ]
     grounding = Grounding(Program(["orientation/statuses"], facts, small=len(facts) <= FEW_FACTS))
     return {(cause, effect): status for cause, effect, status in grounding.facts("arrow_status", 3)}

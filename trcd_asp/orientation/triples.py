@@ -15,7 +15,7 @@ from trcd_asp.orientation.arrows import AttributeTriple, describe_node, node_of
 from trcd_asp.orientation.rules import rules_program
 from trcd_asp.solver.grounding import AnswerSet, Arguments, Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 from trcd_asp.support.cache import BoundedCache
 
 _FEW_UNLINKED_PAIRS = 20_000
@@ -102,12 +102,12 @@ def attribute_triples(model: Model, semantics: str = "sound", hops: int = 0) -> 
 
 def _read_triples(atoms: Iterable[Arguments]) -> list[Triple]:
     @cache
-    def read_adjacency(middle: tuple[str, str], adjacency: Term) -> Dependency:
+    def read_adjacency(middle: tuple[str, str], adjacency: AspTerm) -> Dependency:
         _, path, (_, end) = adjacency.arguments
         return read_dependency(path, end, middle[1])
 
     @cache
-    def read_near(middle: tuple[str, str], adjacency: Term) -> Dependency:
+    def read_near(middle: tuple[str, str], adjacency: AspTerm) -> Dependency:
         return read_adjacency(middle, adjacency).reverse()
 
     triples = []

@@ -11,7 +11,7 @@ from trcd_asp.orientation.arrows import Arrow, AttributeTriple, pattern_input, v
 from trcd_asp.solver.grounding import Grounding, TooHard
 from trcd_asp.solver.program import FEW_FACTS, Program
 from trcd_asp.solver.rivals import OPTIONS, Rivals
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 Status = Literal["oriented", "unidentifiable", "weak", "conflict", "undecided"]
 
@@ -96,7 +96,7 @@ class _OrientationSearch:
             term(
                 "finding",
                 index,
-                Term("collider" if collider else "non_collider"),
+                AspTerm("collider" if collider else "non_collider"),
                 *attributes,
                 self._weights[index],
             )
@@ -122,7 +122,7 @@ class _OrientationSearch:
             require_consistent(knowledge, complaint, encodings, facts)
             raise InputError("fixed attributes leave the adjacencies found no acyclic orientation")
         self.settlement = Settlement(
-            {arrow: "undecided" for arrow in best["arrow"] if not isinstance(arrow[0], Term)},
+            {arrow: "undecided" for arrow in best["arrow"] if not isinstance(arrow[0], AspTerm)},
             frozenset(index for (index,) in best["overruled"]),
         )
 

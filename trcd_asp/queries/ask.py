@@ -19,7 +19,7 @@ from trcd_asp.queries.vocabulary import Question, programs, refuse_slips
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.subprocess import run_in_child
-from trcd_asp.solver.terms import Term, render
+from trcd_asp.solver.terms import AspTerm, render
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import stacked
@@ -47,7 +47,7 @@ class Solution(NamedTuple):
         return [tuple(map(_plain, arguments)) for arguments in AnswerSet(self.atoms)[predicate]]
 
     def to_dict(self) -> dict[str, Any]:
-        predicates = dict.fromkeys(atom.name for atom in self.atoms if isinstance(atom, Term))
+        predicates = dict.fromkeys(atom.name for atom in self.atoms if isinstance(atom, AspTerm))
         return {
             "atoms": [*map(render, self.atoms)],
             "rows": {predicate: [*map(list, self.rows(predicate))] for predicate in predicates},

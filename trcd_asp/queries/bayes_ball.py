@@ -14,7 +14,7 @@ from trcd_asp.queries.lifting import Lifting
 from trcd_asp.solver.grounding import AnswerSet, Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import QUICK_SIZE, last_answer
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 _MOST_PREPARED_RULES = 250_000
 _ONE_QUERY_SHARE = 10
@@ -44,8 +44,8 @@ def _connected_in_dag(model: Model, query: Query) -> bool:
     parts = {"x": query.x, "y": query.y, "do": query.do}
     parts["given"] = (*query.given, *query.do, *model.schema.marked("selected"))
     facts = [term("arc", numbers[cause], numbers[effect]) for cause, effect in model.dependencies]
-    facts += [term("stands_for", 0, Term(part), numbers[node]) for part in parts for node in parts[part]]
-    facts += [Term("feedback")] * model.feedback
+    facts += [term("stands_for", 0, AspTerm(part), numbers[node]) for part in parts for node in parts[part]]
+    facts += [AspTerm("feedback")] * model.feedback
     grounding = Grounding(Program(["ground/d_connection"], facts), small=len(facts) <= QUICK_SIZE)
     return bool(grounding.facts("d_connected", 1))
 
@@ -59,13 +59,13 @@ def _proves_afresh(lifting: Lifting, query: Query, time_limit: float) -> bool:
 def question(
     lifting: Lifting,
     query: Query,
-    facts: Sequence[Term] = (),
+    facts: Sequence[AspTerm] = (),
     *,
     encodings: Sequence[str] = ("queries/query",),
     show: Sequence[str],
 ) -> Program:
     """The program of queries/query.lp, or of encodings that include it."""
-    facts = [*query.facts(), *[Term("both_ways")] * (not lifting.symmetric), *facts]
+    facts = [*query.facts(), *[AspTerm("both_ways")] * (not lifting.symmetric), *facts]
     return lifting.program(facts, encodings=encodings, show=show)
 
 

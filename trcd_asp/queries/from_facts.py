@@ -14,7 +14,7 @@ from trcd_asp.model.statements import Statement, Statements, read_statements
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.wording import section, stacked
@@ -119,7 +119,7 @@ def find_pattern(
 def certain_ancestors(names: Sequence[str], separations: Sequence[Statement[str]]) -> set[Pair]:
     """(cause, effect) in every DAG with hidden causes that fits, given one set for each separable pair."""
     links = set(combinations(sorted(names), 2)) - {(*sorted(fact.x + fact.y),) for fact in separations}
-    facts = [*_input(names, _merged(separations), links), Term("hidden_causes")]
+    facts = [*_input(names, _merged(separations), links), AspTerm("hidden_causes")]
     answer = last_answer(Program(["ground/dags_from_facts"], facts, ["leads_on/2"]), mode="cautious")
     assert answer is not None
     return {*answer["leads_on"]}
@@ -164,7 +164,7 @@ class _PatternSearch:
         """Say that no DAG fits and, if time allows, what the nearest one gives up."""
         lines = []
         with suppress(LimitError):
-            facts = [*_input(self.names, self.stated, links), Term("lenient")]
+            facts = [*_input(self.names, self.stated, links), AspTerm("lenient")]
             nearest = self._solve(facts, len(self.names) ** 2 * len(self.stated), "auto")
             for lost in sorted(nearest["given_up"], key=str) if nearest else ():
                 is_link = len(lost) == 2
@@ -180,8 +180,8 @@ class _PatternSearch:
             message += "\nIf a common cause may be missing, allow for hidden ones."
         return message + ("\nIf the list is incomplete, declare what is unstated unknown." if links else "")
 
-    def _solve(self, facts: list[Term], pairs_by_facts: int, mode: str) -> AnswerSet | None:
-        facts = facts + [Term("hidden_causes")] * self._hidden
+    def _solve(self, facts: list[AspTerm], pairs_by_facts: int, mode: str) -> AnswerSet | None:
+        facts = facts + [AspTerm("hidden_causes")] * self._hidden
         size = _RULES_A_PAIR * pairs_by_facts + len(facts) + len(self.names) ** 3 * self._hidden
         remaining = self._deadline - time.monotonic()
         try:
@@ -197,14 +197,14 @@ def _input(
     claims: Sequence[Statement[str]],
     links: Collection[Pair],
     questions: Sequence[Statement[str]] = (),
-) -> list[Term]:
+) -> list[AspTerm]:
     """Claims are numbered from 0 up, and questions from -1 down."""
     facts = [term("vertex", name) for name in names] + [term("must_link", *pair) for pair in sorted(links)]
     for number, claim in enumerate(claims):
-        facts.append(term("claims", number, Term("independent" if claim.independent else "dependent")))
+        facts.append(term("claims", number, AspTerm("independent" if claim.independent else "dependent")))
     for number, statement in enumerate([*reversed(questions), *claims], -len(questions)):
         for part, members in zip(("x", "y", "given"), statement[:3], strict=True):
-            facts += [term("stands_for", number, Term(part), name) for name in members]
+            facts += [term("stands_for", number, AspTerm(part), name) for name in members]
     return facts
 
 

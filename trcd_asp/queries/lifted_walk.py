@@ -9,7 +9,7 @@ from trcd_asp.model.paths import PLAIN_ENTITY, Variable, quote, short
 from trcd_asp.model.statements import Query
 from trcd_asp.queries.bayes_ball import solve_once
 from trcd_asp.queries.lifting import Lifting
-from trcd_asp.solver.terms import Term, render
+from trcd_asp.solver.terms import AspTerm, render
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 from trcd_asp.support.walks import shortest_walk
@@ -60,7 +60,7 @@ def connecting_walk(lifting: Lifting, query: Query, trace: str, time_limit: floa
     """A shortest walk among the moves that the encoding `trace` derives, for a query that is not proved."""
     program = lifting.program(query.facts(), encodings=[trace], show=["follows/2"])
     moves = sorted(solve_once(lifting, program, time_limit)["follows"], key=render)
-    states = [state.arguments for state in shortest_walk(moves, Term("start"), Term("goal"))][::-1]
+    states = [state.arguments for state in shortest_walk(moves, AspTerm("start"), AspTerm("goal"))][::-1]
     nodes, links = [_node(*states[0][:2])], []
     for (left, _, how), (abstract, attribute, _) in pairwise(states):
         node = _node(abstract, attribute)
@@ -70,7 +70,7 @@ def connecting_walk(lifting: Lifting, query: Query, trace: str, time_limit: floa
     return LiftedWalk(tuple(nodes), tuple(links))
 
 
-def _node(abstract: Term, attribute: str) -> Variable | Someone:
+def _node(abstract: AspTerm, attribute: str) -> Variable | Someone:
     if abstract.name in ("base", "step"):
         return read_variable(abstract, attribute)
     instance_type, *lag = abstract.arguments

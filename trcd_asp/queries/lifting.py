@@ -14,7 +14,7 @@ from trcd_asp.model.open_model import OpenModel
 from trcd_asp.model.paths import Path, Variable
 from trcd_asp.model.schema import Schema
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 SEMANTICS = ("sound", "paper")
 MOST_RULES = 10_000_000
@@ -50,7 +50,7 @@ class Lifting:
     """Further members of the same result. A query is then proved only if it is in each."""
 
     def program(
-        self, facts: Sequence[Term] = (), *, encodings: Sequence[str] = (), show: Sequence[str] = ()
+        self, facts: Sequence[AspTerm] = (), *, encodings: Sequence[str] = (), show: Sequence[str] = ()
     ) -> Program:
         """The program that derives `connected/3` from `source/3` and `given/3`."""
         if self.semantics == "paper":
@@ -60,7 +60,7 @@ class Lifting:
                 "separation/sound",
                 *["separation/containment", "separation/disjointness"] * self.refined,
             ]
-            switches = [Term("aligned")] * _aligned(self.model)
+            switches = [AspTerm("aligned")] * _aligned(self.model)
         graph += ["orientation/allowed"] * isinstance(self.model, OpenModel)
         graph += ["queries/copies"] * bool(self.beside)
         idle = idle_encodings(
@@ -69,7 +69,7 @@ class Lifting:
         idle += ["model/turnover"] * (not self.turnover)
         return Program([*graph, *encodings], [*self.facts(), *switches, *facts], show, idle=idle)
 
-    def facts(self) -> list[Term]:
+    def facts(self) -> list[AspTerm]:
         """The model, and the paths in play."""
         facts = self.model.facts() + [term("explore", base, self.hops, self.lag) for base in self.bases]
         for number, member in enumerate(self.beside):

@@ -11,7 +11,7 @@ from trcd_asp.model.statements import Query
 from trcd_asp.queries.bayes_ball import question
 from trcd_asp.queries.lifted_walk import LiftedWalk, connecting_walk
 from trcd_asp.queries.lifting import Lifting
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 from trcd_asp.support.wording import listed
 
 SEPARATION, BACK_DOOR = "queries/query", "queries/adjustment"
@@ -23,7 +23,7 @@ NO_ONE_PROGRAM = (
 )
 
 _TRACES = {SEPARATION: "queries/query_trace", BACK_DOOR: "queries/adjustment_trace"}
-_PROVED = Term("independent")
+_PROVED = AspTerm("independent")
 
 
 @dataclass(frozen=True)

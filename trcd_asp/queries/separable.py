@@ -11,7 +11,7 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.queries.lifting import Lifting
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 Ball = tuple[Variable, tuple[Variable, ...]]
 """A canonical Y, and Z. One ball answers for every X."""
@@ -21,7 +21,7 @@ Balls = Mapping[Ball, Sequence[Variable]]
 _Key = Variable | tuple[str, int, str]
 """A variable or, if its path is not tracked, its item, lag and attribute."""
 
-_ANY = Term("any")
+_ANY = AspTerm("any")
 _SMALL_SIZE = 150_000
 """By `Lifting.size`, which is an upper estimate."""
 
@@ -50,7 +50,9 @@ class SeparationSearch:
         self._source = self._literals("source", 3)
         self._given = self._literals("given", 3)
         self._separated = self._literals("separated", 2)
-        self._searching, self._always = map(self._grounding.literal, (Term("searching"), Term("prepared")))
+        self._searching, self._always = map(
+            self._grounding.literal, (AspTerm("searching"), AspTerm("prepared"))
+        )
         self._choices = [*self._separated.values(), *self._given.values(), *self._source.values()]
         self._misses: dict[Variable, int] = {}
         self._tracked = dict.fromkeys(self._given, True)
@@ -143,9 +145,12 @@ class SeparationSearch:
         return self._misses[x]
 
 
-def _atom(name: str, query: object, key: _Key) -> Term:
+def _atom(name: str, query: object, key: _Key) -> AspTerm:
     return term(
-        name, query, path_term(key.path) if isinstance(key, Variable) else Term("untracked", key[:2]), key[-1]
+        name,
+        query,
+        path_term(key.path) if isinstance(key, Variable) else AspTerm("untracked", key[:2]),
+        key[-1],
     )
 
 

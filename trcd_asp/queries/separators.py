@@ -24,7 +24,7 @@ from trcd_asp.queries.obstacle import NO_ONE_PROGRAM, SEPARATION, Obstacle, turn
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import solve
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import Listing
 
@@ -49,9 +49,9 @@ class Scope(NamedTuple):
     hops: int
     lag: int
 
-    def facts(self, excluded: Iterable[Variable]) -> list[Term]:
+    def facts(self, excluded: Iterable[Variable]) -> list[AspTerm]:
         """The input of queries/eligible.lp."""
-        barred = (Term("ineligible", variable_terms(each)) for each in excluded)
+        barred = (AspTerm("ineligible", variable_terms(each)) for each in excluded)
         return [term("bounds", self.hops, self.lag), *barred]
 
 
@@ -113,7 +113,7 @@ class Search(Listing, Generic[T]):
 
     def _program(self, encoding: str, lifting: Lifting) -> Program:
         facts = Scope(lifting, self.hops, self.lag).facts([*self._known.variables, *self._excluded])
-        facts += [Term("smallest")] * (self.kind == "smallest")
+        facts += [AspTerm("smallest")] * (self.kind == "smallest")
         return question(lifting, self._known, facts, encodings=[encoding, self._criterion], show=["found/2"])
 
     def _at_once(self, mode: str = "cautious") -> list[Query]:

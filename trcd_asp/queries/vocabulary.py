@@ -19,7 +19,7 @@ from trcd_asp.queries.question_text import QUESTIONS, QuestionReader, spelling
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import refuse_remarks
-from trcd_asp.solver.terms import STRING, Term, render, term
+from trcd_asp.solver.terms import STRING, AspTerm, render, term
 from trcd_asp.solver.user_programs import ProgramText
 from trcd_asp.support.files import FilePath
 
@@ -87,7 +87,7 @@ def _joined(
     variables = _variables(model, reader.base, reader.variables, hops, lag)
     facts = [term("spelled", spelling(model.schema, each), *variable_terms(each)) for each in variables]
     facts += [term("may_cause", *(spelling(model.schema, end) for end in each)) for each in reversible]
-    facts += [Term("shows_nothing")] * (not reader.shows)
+    facts += [AspTerm("shows_nothing")] * (not reader.shows)
     # Ancestry is quadratic in the variables, so only a question that speaks of it pays for it.
     ancestry = any("ancestor_of" in source.text for source in sources)
     encodings = ["queries/ancestors" if ancestry else "queries/vocabulary"]

@@ -15,7 +15,7 @@ from trcd_asp.queries.witness_tables import Instance, Witness, WitnessNode, key_
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 from trcd_asp.support.walks import shortest_walk
 
 _POPULATIONS = (1, 2, 3, 4, 5, 6, 8)
@@ -105,11 +105,11 @@ def _size(model: Model, asked: Sequence[Path], population: int, history: int) ->
     return (history + 1) * each_time + sum(map(steps, asked))
 
 
-def _solve(schema: Schema, facts: list[Term], bounds: _Bounds, time_limit: float) -> AnswerSet | None:
+def _solve(schema: Schema, facts: list[AspTerm], bounds: _Bounds, time_limit: float) -> AnswerSet | None:
     limits = [term("population", entity.name, bounds.population) for entity in schema.entities]
     keyed = [item for item in schema.relationships if item.keyed]
     limits += [term("population", item.name, _links(item, bounds.population)) for item in keyed]
-    limits += [term("history", bounds.history), *map(Term, bounds.oddities)]
+    limits += [term("history", bounds.history), *map(AspTerm, bounds.oddities)]
     program = Program(["ground/witness"], facts + limits, _SHOW)
     return last_answer(program, _OPTIONS, size=bounds.size, limit=1, time_limit=time_limit)
 
@@ -123,7 +123,7 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
             role = item.participants[(link, item.participants[0].role) in members].role
         members[link, role] = member[:2]
 
-    def instance(item: str, key: int | Term, lag: int) -> Instance:
+    def instance(item: str, key: int | AspTerm, lag: int) -> Instance:
         keys = (members.get(((item, key, lag), column), (item, key)) for column in key_columns(schema[item]))
         return Instance(item, tuple(names[found] for found in keys), -lag)
 
@@ -139,7 +139,7 @@ def _read_witness(schema: Schema, answer: AnswerSet) -> Witness:
         return tuple(sorted(node(*found) for _, kind, found in answer["stands_for"] if kind.name == name))
 
     states: list[Any] = shortest_walk(
-        ((state, onward) for _, state, onward in answer["passes"]), Term("start"), Term("goal")
+        ((state, onward) for _, state, onward in answer["passes"]), AspTerm("start"), AspTerm("goal")
     )
     walk = [(node(*found), direction.name) for found, direction in states]
     edges = [

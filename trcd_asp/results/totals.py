@@ -1,6 +1,7 @@
 """Each driver's total effect over time, as `effect` gives it, in a form that needs no data to be read."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -73,10 +74,21 @@ class Totals(Mapping[Dependency, Total]):
         self._of = cache(partial(_total, result, data))
 
     def affordable(self, most: int, rows: int) -> list[Driver]:
-        """The first outcome's drivers, then each other outcome's strongest, and then the rest."""
+        """The first outcome's drivers, then each other outcome's strongest, and then the rest.
+
+        Each open edge of a cause counts as one more total, since its directions are fitted in turn.
+        """
         first, *others = [*self._result.outcomes.values()] or [()]
         leading = dict.fromkeys([*first, *(drivers[0] for drivers in others), *self._result.drivers])
-        return [*leading][: min(most, rows // self._rows)]
+        open_ends = Counter(
+            end.owner for edge in self._result.dependencies if not edge.oriented for end in edge.dependency
+        )
+        chosen, room = [], min(most, rows // self._rows)
+        for driver in leading:
+            if (models := 1 + open_ends[driver.attributes.cause]) <= room:
+                chosen.append(driver)
+                room -= models
+        return chosen
 
     def worked_out(self, drivers: Sequence[Driver]) -> dict[Dependency, Total]:
         """Of those that have one."""

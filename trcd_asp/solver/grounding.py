@@ -17,7 +17,7 @@ from trcd_asp.solver.background import POLL_SECONDS, wait_for
 from trcd_asp.solver.integers import Arithmetic, Costs, raise_fault
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.symbols import Symbols
-from trcd_asp.solver.terms import TOO_LARGE, Term, ranked
+from trcd_asp.solver.terms import TOO_LARGE, AspTerm, ranked
 from trcd_asp.solver.user_programs import read_program
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class AnswerSet:
     def _by_name(self) -> dict[str, list[Arguments]]:
         groups: dict[str, list[Arguments]] = {}
         for atom in self.atoms:
-            if isinstance(atom, Term):
+            if isinstance(atom, AspTerm):
                 groups.setdefault(atom.name, []).append(atom.arguments)
         return groups
 
@@ -139,7 +139,7 @@ class Grounding:
             if (literal := atom.literal)
         }
 
-    def literal(self, atom: Term) -> int:
+    def literal(self, atom: AspTerm) -> int:
         """The same for one atom. It is 0 if the atom cannot hold."""
         symbol = self._symbols.function(self._program.reads(atom.name), atom.arguments)
         found = self._control.symbolic_atoms[symbol]

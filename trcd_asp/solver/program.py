@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from trcd_asp.solver.live_rules import live_text
-from trcd_asp.solver.terms import PREFIX, STRING, Term, render
+from trcd_asp.solver.terms import PREFIX, STRING, AspTerm, render
 from trcd_asp.solver.user_programs import CONSTRAINTS, Interface, UserFile, read_source
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -30,7 +30,7 @@ class Program:
 
     encodings: Sequence[str]
     """Paths of files below encodings/, without `.lp`."""
-    facts: Sequence[Term] = ()
+    facts: Sequence[AspTerm] = ()
     show: Sequence[str] = ()
     """Signatures to report, such as `path/5`. Without any, only a user's files are reported in full."""
     user_files: Sequence[UserFile] = ()
@@ -69,7 +69,7 @@ class Program:
     def _files(self) -> tuple[str, ...]:
         return tuple(name for name in _with_includes(tuple(self.encodings)) if name not in self.idle)
 
-    def _joined(self, rules: Iterable[str], facts: Iterable[Term]) -> str:
+    def _joined(self, rules: Iterable[str], facts: Iterable[AspTerm]) -> str:
         parts = [*rules, "#program base."]
         parts += [f"{render(fact)}." for fact in facts]
         parts += [f"#show {signature}." for signature in self.show]

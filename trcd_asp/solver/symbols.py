@@ -6,7 +6,7 @@ from typing import Any
 
 from clingo import Function, Number, String, Symbol, SymbolType
 
-from trcd_asp.solver.terms import PREFIX, Term, checked
+from trcd_asp.solver.terms import PREFIX, AspTerm, checked
 
 
 class Symbols:
@@ -42,7 +42,7 @@ class Symbols:
         return symbol
 
     def _encoded(self, value: Any) -> Symbol:
-        if isinstance(value, Term):
+        if isinstance(value, AspTerm):
             return self.function(*value)
         if isinstance(value, tuple):
             return self.function("", value)
@@ -55,9 +55,9 @@ class Symbols:
         match symbol.type:
             case SymbolType.Function:
                 name, arguments = symbol.name.removeprefix(PREFIX), self.arguments(symbol)
-                return Term(name if symbol.positive else f"-{name}", arguments) if name else arguments
+                return AspTerm(name if symbol.positive else f"-{name}", arguments) if name else arguments
             case SymbolType.String:
                 return symbol.string
             case SymbolType.Number:
                 return symbol.number
-        return Term(str(symbol))  # #inf or #sup
+        return AspTerm(str(symbol))  # #inf or #sup

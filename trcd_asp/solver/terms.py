@@ -20,8 +20,8 @@ _STRINGS = re.compile(f"({STRING})")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 
 
-class Term(NamedTuple):
-    """A constant, function or atom. Its arguments are `int`, `str` (always quoted), `Term` or tuples."""
+class AspTerm(NamedTuple):
+    """A constant, function or atom. Its arguments are `int`, `str` (always quoted), `AspTerm` or tuples."""
 
     name: str
     arguments: tuple[Any, ...] = ()
@@ -30,16 +30,16 @@ class Term(NamedTuple):
         return render(self)
 
 
-def term(name: str, *arguments: Any) -> Term:
+def term(name: str, *arguments: Any) -> AspTerm:
     """Build `name(arguments...)`."""
-    return Term(name, arguments)
+    return AspTerm(name, arguments)
 
 
 def render(value: Any) -> str:
     """A value as program text."""
     if isinstance(value, str):
         return f'"{checked(value).translate(_ESCAPES)}"'
-    if isinstance(value, Term):
+    if isinstance(value, AspTerm):
         return (
             f"{value.name}({','.join(map(_render_argument, value.arguments))})"
             if value.arguments
@@ -64,7 +64,7 @@ def checked(value: Any) -> Any:
     return value
 
 
-def ranked(text: str, facts: Iterable[Term]) -> tuple[str, dict[str, str]]:
+def ranked(text: str, facts: Iterable[AspTerm]) -> tuple[str, dict[str, str]]:
     """Our own `text` with each string replaced by its rank, and the rank of each name there or in the facts.
 
     clingo never frees a symbol, so fresh names would leak. Ranks recur, and compare as the names do.
@@ -75,7 +75,9 @@ def ranked(text: str, facts: Iterable[Term]) -> tuple[str, dict[str, str]]:
     while values:
         names.update(each for each in values if isinstance(each, str))
         nested = (
-            each.arguments if isinstance(each, Term) else each for each in values if isinstance(each, tuple)
+            each.arguments if isinstance(each, AspTerm) else each
+            for each in values
+            if isinstance(each, tuple)
         )
         values = {*chain.from_iterable(nested)}
     ranks = {checked(name): f"{rank:08}" for rank, name in enumerate(sorted(names))}

@@ -123,7 +123,7 @@ def _kept(space: Space) -> Floats:
     return space.frame.keep((_kept, space.groupings), build)
 
 
-class Influence(NamedTuple):
+class ErrorPart(NamedTuple):
     """One regression's part in the error of an estimate: the sum of weight times noise over its rows."""
 
     space: Space
@@ -159,12 +159,12 @@ class Spread(NamedTuple):
         return float(2 * stdtr(self.freedom, -abs(estimate) / self.variance**0.5))
 
 
-def sandwich(parts: Iterable[Influence], clusters: Mapping[str, Sequence[Integers]]) -> Spread:
+def sandwich(parts: Iterable[ErrorPart], clusters: Mapping[str, Sequence[Integers]]) -> Spread:
     """The variance of an estimate. `clusters` has, for each item, ways to group the rows of its table.
 
     The noise of one item is taken to be independent of another's.
     """
-    by_item: dict[str, list[Influence]] = {}
+    by_item: dict[str, list[ErrorPart]] = {}
     for part in parts:
         if part.weights.any() and part.noise.any():
             by_item.setdefault(part.space.frame.item, []).append(part)
@@ -176,7 +176,7 @@ def sandwich(parts: Iterable[Influence], clusters: Mapping[str, Sequence[Integer
     return Spread.of_sum(spreads)
 
 
-def _alone(part: Influence) -> Spread:
+def _alone(part: ErrorPart) -> Spread:
     length, free = np.linalg.norm(part.weights), max(part.space.free - len(part.basis), 1)
     spread = np.linalg.norm(part.noise)
     weights, noise = part.weights[None] / length, part.noise[None] / spread
@@ -185,7 +185,7 @@ def _alone(part: Influence) -> Spread:
     return Spread(float((length * spread) ** 2 / free * widened.factor.item()), widened.freedom(free).item())
 
 
-def _correlated(parts: Sequence[Influence]) -> Spread:
+def _correlated(parts: Sequence[ErrorPart]) -> Spread:
     """Regressions are as correlated as their influences, summed over runs of an instance's rows."""
     spreads = [*map(_alone, parts)]
     if len(parts) == 1:
@@ -199,7 +199,7 @@ def _correlated(parts: Sequence[Influence]) -> Spread:
     return Spread(float(np.square(sums.sum(axis=0)).sum()), Spread.of_sum(spreads).freedom)
 
 
-def _clustered(parts: Sequence[Influence], codes: Integers, plain: Spread) -> Spread:
+def _clustered(parts: Sequence[ErrorPart], codes: Integers, plain: Spread) -> Spread:
     """A cluster's leverage h_g is the share of its weights' sum of squares that the fit could reproduce."""
     sums, masses = np.zeros((2, int(codes.max()) + 1))
     for part in parts:
@@ -219,6 +219,6 @@ def _clustered(parts: Sequence[Influence], codes: Integers, plain: Spread) -> Sp
     return Spread(variance, 1 / ((1 - explained) ** 2 / units + (1 - (1 - explained) ** 2) / plain.freedom))
 
 
-def _totals(part: Influence, codes: Integers, values: Floats) -> Floats:
+def _totals(part: ErrorPart, codes: Integers, values: Floats) -> Floats:
     """The sums of a regression's rows, in groups that number the rows of the whole table."""
     return np.asarray(np.bincount(codes[part.space.frame.rows], values, int(codes.max()) + 1))

@@ -100,7 +100,7 @@ def gains(explained: _Array, left: _Array, ranks: _Array, outputs: int, free: in
     return np.asarray(-free * dimensions * np.log1p(-np.minimum(shares, 1 - _NOISE)))
 
 
-class Fit(NamedTuple):
+class Scored(NamedTuple):
     """The regression of a target on some terms."""
 
     cost: float
@@ -124,9 +124,9 @@ class Selection:
         self._matrix, self._starts, self._ranks = gram.matrix, gram.starts, gram.ranks
         self._diagonal, self._paid = gram.matrix.diagonal().copy(), prices.tolist()
         self._widths = gram.ranks * [term.is_nonlinear for term in gram.terms]
-        self._fits: dict[Chosen, Fit] = {}
+        self._fits: dict[Chosen, Scored] = {}
 
-    def __getitem__(self, chosen: Chosen) -> Fit:
+    def __getitem__(self, chosen: Chosen) -> Scored:
         if chosen not in self._fits:
             self._fits[chosen] = self._fit(sorted(chosen))
         return self._fits[chosen]
@@ -173,7 +173,7 @@ class Selection:
                 failed.add(step)
         return chosen
 
-    def _fit(self, members: list[int]) -> Fit:
+    def _fit(self, members: list[int]) -> Scored:
         gram, free = self.gram, self.gram.free
         inputs = [column for member in members for column in gram.columns[member]]
         count, columns = len(inputs), inputs + gram.columns[self.target]
@@ -184,7 +184,7 @@ class Selection:
         diagonal[count:] += _NOISE
         root = inverse_cholesky(square)
         if root is None:
-            return Fit(math.inf, math.inf, [], members, dict.fromkeys(members, 0.0))
+            return Scored(math.inf, math.inf, [], members, dict.fromkeys(members, 0.0))
         deviance = -2 * free * sum(map(math.log, root.diagonal()[count:].tolist()))
 
         squares = np.square(root @ rows)
@@ -202,4 +202,4 @@ class Selection:
         losses = {each: free * math.log1p(max(islice(ratios, len(gram.columns[each])))) for each in members}
         savings = sorted((round(loss - self._paid[each], 4), -each) for each, loss in losses.items())
         cost = round(deviance + sum(self._paid[each] for each in members), 4)
-        return Fit(cost, deviance, additions.tolist(), [-each for gap, each in savings if gap < 0], losses)
+        return Scored(cost, deviance, additions.tolist(), [-each for gap, each in savings if gap < 0], losses)

@@ -7,7 +7,7 @@ from math import isqrt
 import numpy as np
 from scipy.fft import next_fast_len, rfft
 
-from trcd_asp.stats.settings import MOST_LEVELS, RANK_TOLERANCE, TREND_DEGREES
+from trcd_asp.stats.settings import MOST_LABELS, RANK_TOLERANCE, TREND_DEGREES
 from trcd_asp.stats.terms import CALENDAR, Term
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -31,7 +31,7 @@ def best_cycles(time: Integers, noise: Floats) -> Iterator[Term]:
     frequency = Fraction(slowest + int(power[slowest:].argmax()), size)
     yield Term("wave", (), round(float(1 / frequency), 6))
     for length in sorted({round(1 / frequency), frequency.limit_denominator(isqrt(span)).denominator}):
-        if 1 < length <= MOST_LEVELS:
+        if 1 < length <= MOST_LABELS:
             yield Term("season", (), length)
 
 

@@ -10,7 +10,7 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.stats.least_squares import Mask, whitening
 from trcd_asp.stats.sampling import sample_size, sampled
 from trcd_asp.stats.settings import CLIPPED, FENCE, RANK_TOLERANCE
-from trcd_asp.stats.source import Aggregate, Source, Unit
+from trcd_asp.stats.source import Aggregate, Observed, Unit
 from trcd_asp.support.cache import BoundedCache
 from trcd_asp.tables.dataset import Floats, Integers
 
@@ -49,7 +49,7 @@ class Regressor(NamedTuple):
 class Frames:
     """The frames of one source. They share one bounded cache."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Observed) -> None:
         self.source = source
         self.cache: BoundedCache[Hashable, tuple[Any, int]] = BoundedCache(
             _CACHED_NUMBERS, lambda entry: entry[1]

@@ -23,7 +23,7 @@ from trcd_asp.tables.dataset import Floats
 CONTEXTS = tuple(dict.fromkeys(DETERMINISTIC.values()))
 
 
-class Held(NamedTuple):
+class Adjusted(NamedTuple):
     terms: list[Term]
     """Those that were selected."""
     basis: Floats
@@ -48,7 +48,7 @@ class Nuisance:
         self._timed = frame.timed and bool(contexts)
         self._selected: dict[tuple[Variable, ...], list[Term]] = {}
 
-    def held(self, targets: Sequence[Variable]) -> Held:
+    def held(self, targets: Sequence[Variable]) -> Adjusted:
         """What any of the targets needs.
 
         A target that these terms would explain in full, as a shift does a law, goes before them.
@@ -56,7 +56,7 @@ class Nuisance:
         exact = [each for each in targets if self._is_explained(each)]
         selected = [self._select(each, *exact) for each in targets if each not in exact]
         terms = [*dict.fromkeys(term for some in selected for term in some)]
-        return Held(terms, extended(self.basis, self.space.matrix(terms)) if terms else self.basis)
+        return Adjusted(terms, extended(self.basis, self.space.matrix(terms)) if terms else self.basis)
 
     def _is_explained(self, target: Variable) -> bool:
         terms = [term for term in self._select(target) if term.kind in DETERMINISTIC]

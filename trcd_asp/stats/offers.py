@@ -9,7 +9,7 @@ missed for both sides of a test shifts their correlation only by the product of 
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -20,11 +20,12 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import INSTANCE, OWN_TREND
 from trcd_asp.stats.criterion import Criterion, gains
 from trcd_asp.stats.deterministic import STANDING, best_breaks, best_cycles, best_shift
+from trcd_asp.stats.frame import Frame
 from trcd_asp.stats.least_squares import orthonormal
 from trcd_asp.stats.settings import INTERACTING, NONLINEAR_COLUMNS, ROWS_PER_COLUMN, SMALLEST_SAMPLE
 from trcd_asp.stats.space import Space
-from trcd_asp.stats.terms import DETERMINISTIC, Term, columns, curves, interaction, line
-from trcd_asp.tables.dataset import Floats
+from trcd_asp.stats.terms import DETERMINISTIC, Term, columns, curves, distinct_values, interaction, line
+from trcd_asp.tables.dataset import Floats, Integers
 
 _Singles = NDArray[np.float32]
 
@@ -116,7 +117,9 @@ class Offers:
         found = [*self._scored(_Blocks.joined([*map(self._basis, self._deterministic(fit))]), glimpse)]
         if nonlinear:
             refined = [term._replace(detail=2 * term.detail) for term in fit.terms if term.kind == "spline"]
-            found += self._scored(_Blocks.joined([self._curves, *map(self._basis, refined)]), glimpse)
+            found += self._scored(self._curves, glimpse)
+            found += self._scored(_Blocks.joined([*map(self._basis, refined)]), glimpse)
+            found += self._levels(self._variables, glimpse)
             lines = self._interacting(fit, glimpse, allowed)
             found += [*self._products(glimpse, lines, lines), *self._slope_breaks(fit, lines)]
         usable = (each for each in found if allowed is None or all(z in allowed for z in each.term.variables))
@@ -127,7 +130,7 @@ class Offers:
         if not len(fit.noise):
             return []
         glimpse, own = self._glimpse(fit), self._line(cause)
-        found = [*self._scored(self._curves_of(cause), glimpse)]
+        found = [*self._scored(self._curves_of(cause), glimpse), *self._levels([cause], glimpse)]
         if 0 < len(own.columns) <= INTERACTING:
             found += self._products(glimpse, own, self._interacting(fit, glimpse))
             found += self._slope_breaks(fit, own)
@@ -142,6 +145,17 @@ class Offers:
         for at in np.flatnonzero(found > self._criterion.base + blocks.ranks * fit.outputs).tolist():
             if blocks.ranks[at] * ROWS_PER_COLUMN < fit.free:
                 yield self._promise(blocks.terms[at], found[at], blocks.ranks[at], fit.outputs)
+
+    def _levels(self, variables: Iterable[Variable], fit: _Glimpse) -> Iterator[_Promise]:
+        """Levels are many and seldom needed, so each is scored by its sum alone. That is a lower bound."""
+        for variable in variables:
+            codes, roots = self._sample.keep((_codes, variable), partial(_codes, self._sample, variable))
+            rank = len(roots) - 2
+            if rank > 0 and rank * ROWS_PER_COLUMN < fit.free:
+                sums = [np.bincount(codes, each)[: len(roots)] / roots for each in fit.columns[: fit.outputs]]
+                found = gains(np.square(sums).sum(), np.array(rank), np.array(rank), fit.outputs, fit.free)
+                if found > self._criterion.base + rank * fit.outputs:
+                    yield self._promise(Term("levels", (variable,)), float(found), rank, fit.outputs)
 
     def _products(self, fit: _Glimpse, firsts: _Blocks, seconds: _Blocks) -> Iterator[_Promise]:
         """Interactions of two variables. What the fit holds of each is ignored."""
@@ -226,10 +240,11 @@ class Offers:
         )
 
     def _curves_of(self, variable: Variable) -> _Blocks:
-        return self._sample.keep(
-            (_Blocks, self._groupings, variable),
-            lambda: _Blocks.joined([*map(self._basis, curves(self._sample, variable))]),
-        )
+        def build() -> _Blocks:
+            smooth = (term for term in curves(self._sample, variable) if term.kind != "levels")
+            return _Blocks.joined([*map(self._basis, smooth)])
+
+        return self._sample.keep((_Blocks, self._groupings, variable), build)
 
     def _basis(self, term: Term) -> _Blocks:
         """Orthonormal columns. The residuals are free of all groups, so the largest grouping is enough."""
@@ -241,6 +256,15 @@ class Offers:
         return self._sample.keep((_Blocks, self._groupings, term), build)
 
 
+def _codes(frame: Frame, variable: Variable) -> tuple[Integers, Floats]:
+    """Each row's level, with one more for no value; and the root of each level's count, if it offers any."""
+    if Term("levels", (variable,)) not in curves(frame, variable):
+        return np.zeros(0, int), np.zeros(0)
+    distinct, regressor = distinct_values(frame, variable), frame[variable]
+    codes = np.searchsorted(distinct, regressor.values[0], "right") - 1
+    return np.where(regressor.present, codes, len(distinct)), np.sqrt(np.bincount(codes[regressor.present]))
+
+
 def _spreads(firsts: _Blocks, seconds: _Blocks) -> _Singles:
     """For each pair of terms, the sum of squares of their products about the means."""
     means = np.square(firsts.columns @ seconds.columns.T) / firsts.columns.shape[1]
@@ -248,10 +272,11 @@ def _spreads(firsts: _Blocks, seconds: _Blocks) -> _Singles:
 
 
 def _best(promises: Iterable[_Promise], room: int) -> list[Term]:
-    """The most profitable, while there is room for nonlinear columns."""
-    chosen: list[Term] = []
+    """The most profitable, while there is room for nonlinear columns. A variable's curves are rivals."""
+    chosen: dict[object, Term] = {}
     for profit, term, rank in sorted(promises, key=lambda each: -each.profit):
-        if profit > 0 and term not in chosen and (room > 0 or not term.is_nonlinear):
-            chosen.append(term)
+        key = frozenset(term.variables) if term.is_nonlinear and term.kind != "slope break" else term
+        if profit > 0 and key not in chosen and (room > 0 or not term.is_nonlinear):
+            chosen[key] = term
             room -= rank if term.is_nonlinear else 0
-    return chosen
+    return [*chosen.values()]

@@ -1,6 +1,6 @@
 """Every number that can change a result, each with its source or the measurement that needs it.
 
-The benchmarks named here are those of docs/accuracy.md.
+The benchmarks named here are those of docs/evaluation.md.
 """
 
 # Least squares
@@ -22,11 +22,9 @@ fails as a fit nears saturation."""
 KNOTS = 5
 """Of a natural spline, at the quantiles 0.05 to 0.95 (Harrell, Regression Modeling Strategies, 2.4.6)."""
 
-MOST_LEVELS = 50
-"""A number with up to so many values may be a code, and offers a level for each. The US states fit."""
-
 MOST_LABELS = 200
-"""Labels that get a column each. The countries of the world fit, and the work grows with the square."""
+"""Labels, or values of a number that may be a code, that get a column each. The countries of the world fit,
+and the work grows with the square."""
 
 TREND_DEGREES = (1, 3, 6)
 """The polynomials on offer as a trend."""
@@ -56,8 +54,9 @@ SLOW = 0.75
 """A slow level's evidence keeps so much weight each period, as in the Kalman filter for a random walk whose
 steps have a twelfth of the noise's variance. Anything quicker passes for the effect's own past."""
 
-RIVAL_MARGIN = 3.0
-"""A graph whose criterion is within this of the best is a rival."""
+RIVAL_MARGIN = 2.0
+"""A graph whose deviance is within this of the best is a rival: Akaike's price of a parameter. An arrow is
+drawn only if no rival turns it, by the score or by the tests."""
 
 # The variance
 
@@ -115,9 +114,6 @@ NEAR = 10
 
 SEPARATED = 0.05
 """A second look takes two variables for independent above this p-value."""
-
-ARROW_MARGIN = 1.0
-"""An arrow is drawn only if reversing it loses so much log likelihood: Akaike's price of a parameter."""
 
 MARK_MARGIN = 6
 """A mark must hold in every account of the facts within this log likelihood of the best. With two hidden

@@ -34,7 +34,7 @@ class Aggregate(NamedTuple):
     """Whether the data say what the terminal set is."""
 
 
-class Source:
+class Observed:
     """One data set, or a bootstrap sample of it."""
 
     def __init__(self, data: Data, sample: Sample | None = None) -> None:

@@ -14,7 +14,7 @@ from trcd_asp.model.paths import Variable
 from trcd_asp.stats.absorb import group_codes, group_means
 from trcd_asp.stats.frame import Frame, compact
 from trcd_asp.stats.least_squares import Mask, coefficients, whitening
-from trcd_asp.stats.settings import KNOTS, MOST_LEVELS, RANK_TOLERANCE
+from trcd_asp.stats.settings import KNOTS, MOST_LABELS, RANK_TOLERANCE, ROWS_PER_COLUMN
 from trcd_asp.tables.dataset import Floats, Integers
 
 Kind = Literal[
@@ -74,11 +74,15 @@ def interaction(first: Variable, second: Variable) -> Term:
 
 
 def curves(frame: Frame, variable: Variable) -> list[Term]:
-    """The nonlinear terms that one variable offers by itself."""
-    count = len(distinct_values(frame, variable))
+    """The nonlinear terms that one variable offers by itself.
+
+    A number may be a code only if its values repeat where they are recorded. Else its levels would be
+    those of a neighbour or an instance.
+    """
+    count, recorded = len(distinct_values(frame, variable)), len(frame.frames.of([variable.owner]))
     offered = {
         Term("spline", (variable,), KNOTS): count > KNOTS,
-        Term("levels", (variable,)): 2 < count <= MOST_LEVELS,
+        Term("levels", (variable,)): 2 < count <= min(MOST_LABELS, recorded / ROWS_PER_COLUMN),
         interaction(variable, variable): count > 3,
     }
     return [term for term, possible in offered.items() if possible]
@@ -194,7 +198,8 @@ def _natural_spline(distinct: Floats, count: int) -> Curve:
 
 def _levels(distinct: Floats) -> Curve:
     """A dummy for each value. Between two values, a straight line joins their levels."""
-    return lambda values: np.array([np.interp(values, distinct, each) for each in np.eye(len(distinct))])
+    places = np.arange(len(distinct), dtype=float)
+    return lambda values: np.maximum(1 - np.abs(np.interp(values, distinct, places) - places[:, None]), 0)
 
 
 def _beyond_line(basis: Curve, observed: Floats) -> Curve:

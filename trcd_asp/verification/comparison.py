@@ -18,7 +18,7 @@ from trcd_asp.queries.implications import implications, usual_bounds
 from trcd_asp.queries.separation import separated
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term, render
+from trcd_asp.solver.terms import AspTerm, render
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
 
@@ -86,7 +86,7 @@ def equivalent(first: object, second: object) -> Comparison:
     return replace(_by_implications(models), observed_only=True)
 
 
-def _structure(schema: Schema) -> set[Term]:
+def _structure(schema: Schema) -> set[AspTerm]:
     return {fact for fact in schema_facts(schema) if fact.name not in DAG_MARKS}
 
 

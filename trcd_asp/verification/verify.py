@@ -16,7 +16,7 @@ from trcd_asp.orientation.rules import ALL_RULES, PAPER_RULES, derivations, desc
 from trcd_asp.orientation.triples import attribute_triples, describe_status
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import vet
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 from trcd_asp.support.files import FilePath
 from trcd_asp.support.plain import plain_fields
 from trcd_asp.support.printing import readable
@@ -168,7 +168,7 @@ def verify(
     derived = well_founded(derivations(program))
     name = attribute_triples(found.model, chosen.semantics, longest).name
 
-    def describe(premise: Term) -> str:
+    def describe(premise: AspTerm) -> str:
         return describe_status(name(premise.arguments), collider=premise.name == "collider")
 
     proofs = tuple(

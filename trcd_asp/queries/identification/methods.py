@@ -18,14 +18,14 @@ from trcd_asp.queries.separators import Scope, bounded
 from trcd_asp.solver.grounding import AnswerSet
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 Group = tuple[Variable, ...]
 Picks = dict[Variable, Any]
 """The role of each variable: the number of a stage, `mediator`, `covariate` or `instrument(Stage)`."""
 
-MEDIATOR, COVARIATE = Term("mediator"), Term("covariate")
-_OWN_INSTRUMENT = Term("instrument")
+MEDIATOR, COVARIATE = AspTerm("mediator"), AspTerm("covariate")
+_OWN_INSTRUMENT = AspTerm("instrument")
 _SHOW = ("picked/3", "own_instrument/2", "justified/1")
 
 
@@ -48,7 +48,7 @@ class MethodSearch:
     def picks(self, method: str) -> Picks | None:
         """The fewest that justify the method, in every member of an open model."""
         scope = self._scope(self.model)
-        facts = [term("wanted", Term(method)), *scope.facts(self.query.variables)]
+        facts = [term("wanted", AspTerm(method)), *scope.facts(self.query.variables)]
 
         def propose(members: Lifting) -> list[Picks]:
             program = self._program(method, members, {}, facts, "identification/search")
@@ -58,7 +58,7 @@ class MethodSearch:
         def defeat(picks: Picks) -> Model | None:
             assert isinstance(self.model, OpenModel)
             search = MemberSearch(self.model, self.time_limit, self._program(method, scope.lifting, picks))
-            member = search.lacking(term("justified", Term(method)))
+            member = search.lacking(term("justified", AspTerm(method)))
             return None if member is None else self.model.directed(member)
 
         return next(in_every_member(scope.lifting, propose, defeat, self.time_limit), None)
@@ -76,7 +76,7 @@ class MethodSearch:
             return True
         lifting = self._scope(found[0], tuple(means)).lifting
         proved = solve_once(lifting, self._program(method, lifting, means), self.time_limit)["justified"]
-        return (Term(method),) in proved
+        return (AspTerm(method),) in proved
 
     def hedge(self) -> tuple[Group, Group] | None:
         """In a plain DAG: the outer and the inner part of one."""
@@ -97,7 +97,7 @@ class MethodSearch:
         return bounded(model, Statement(x, x, y + others), "sound", self.hops, self.lag)
 
     def _program(
-        self, method: str, lifting: Lifting, picks: Picks, facts: Sequence[Term] = (), *encodings: str
+        self, method: str, lifting: Lifting, picks: Picks, facts: Sequence[AspTerm] = (), *encodings: str
     ) -> Program:
         stages = [term("stage", at, *variable_terms(each)) for at, each in enumerate(self.query.x, 1)]
         picked = [term("picked", role, *variable_terms(each)) for each, role in picks.items()]
@@ -113,7 +113,7 @@ def _read_picks(answer: AnswerSet) -> Picks:
 
 
 def is_instrument(role: object) -> bool:
-    return isinstance(role, Term) and role.name == "instrument"
+    return isinstance(role, AspTerm) and role.name == "instrument"
 
 
 def in_role(picks: Picks, role: object) -> Group:

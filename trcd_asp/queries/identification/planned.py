@@ -13,7 +13,7 @@ from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.statements import Statement
 from trcd_asp.solver.program import Program
 from trcd_asp.solver.solve import last_answer
-from trcd_asp.solver.terms import Term
+from trcd_asp.solver.terms import AspTerm
 
 _SHOW = ("planned/3", "against/0", "turnable/2")
 
@@ -32,7 +32,7 @@ def planned(
     """The `proved` arrows hold whatever is hidden, and the `near` dependencies were nearly kept."""
     now = [each for each in model.dependencies if not each.lagged]
     facts = [*model.facts(), *model.knowledge.facts(), *Statement((x,), (y,)).facts(), *adjacency_facts(now)]
-    facts += [Term("proved", direction_of(each)) for each in proved if not each.lagged]
+    facts += [AspTerm("proved", direction_of(each)) for each in proved if not each.lagged]
     facts += dependency_facts((reading for each in near for reading in each.readings), "near_miss")
     answer = last_answer(Program(["identification/planned"], facts, _SHOW))
     assert answer is not None

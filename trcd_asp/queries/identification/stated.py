@@ -13,7 +13,7 @@ from trcd_asp.queries.identification.answer import INSTRUMENT, Group, Identifica
 from trcd_asp.queries.means import earlier
 from trcd_asp.solver.grounding import Grounding
 from trcd_asp.solver.program import Program
-from trcd_asp.solver.terms import Term, term
+from trcd_asp.solver.terms import AspTerm, term
 
 _CONFOUNDED = "knowledge says that the treatment may be confounded"
 
@@ -45,7 +45,7 @@ def _covariates(model: Model, x: Variable, y: Group, stated: Sequence[Variable])
     arrows = [each for each in model.dependencies if each not in unoriented and each.effect not in owners]
     facts = [*Model(model.schema, tuple(arrows)).facts(), *adjacency_facts(model.dependencies)]
     facts += [*Statement((x, *y), y).facts(), term("delay", 0), term("stage", 1, *variable_terms(x))]
-    facts += [Term("stated_instrument", variable_terms(each)) for each in stated]
+    facts += [AspTerm("stated_instrument", variable_terms(each)) for each in stated]
     found = Grounding(Program(["identification/stated"], facts)).facts("stated_covariate", 3)
     return {earlier(read_variable(path, name), periods) for path, name, periods in found}
 
