@@ -12,6 +12,7 @@ from trcd_asp.learning.asking import ask_all
 from trcd_asp.learning.pc import Neighbours, neighbours_in
 from trcd_asp.model.paths import Dependency
 from trcd_asp.orientation.triples import Triple
+from trcd_asp.stats.settings import SEPARATED
 from trcd_asp.support.parallel import Workers
 
 _SMALLEST_P = 1e-300
@@ -84,7 +85,7 @@ def _contrast(triple: Triple, first: Trial, second: Trial, level: float) -> Evid
         )
     weight = surprise(second.outcome.p_value) - surprise(first.outcome.p_value)
     trials = (first, second) if weight > 0 else (second, first)
-    if not trials[0].outcome.independent(level):
+    if not trials[0].outcome.independent(max(level, SEPARATED)):
         return Evidence(trials=trials)
     return Evidence(triple.middle not in trials[0].given, abs(weight), trials)
 
