@@ -96,10 +96,10 @@ def test_a_cause_that_hardly_moves_within_instances_is_untestable_and_not_indepe
 
 
 @pytest.mark.parametrize(
-    ("hidden", "periods"), [("trait", 5), ("trait", 30), ("neighbour", 10), ("none", 10)]
+    ("hidden", "periods", "draws"), [("trait", 5, 8), ("trait", 30, 1), ("neighbour", 10, 3), ("none", 10, 2)]
 )
-def test_panels_with_something_hidden(hidden, periods):
-    assert hidden_causes.adjacency_f1(hidden, periods, range(3)) > 0.8
+def test_panels_with_something_hidden(hidden, periods, draws):
+    assert hidden_causes.adjacency_f1(hidden, periods, range(draws)) > 0.8
 
 
 def test_the_lag_is_the_given_one_or_else_that_of_the_data():

@@ -18,7 +18,7 @@ from trcd_asp.orientation.statuses import arrow_statuses
 from trcd_asp.orientation.triples import Triple, unshielded_triples
 from trcd_asp.orientation.weighted import ColliderStatus, settle
 from trcd_asp.results.records import Edge, Fact
-from trcd_asp.stats.settings import CONFLICTS, RIVAL_MARGIN
+from trcd_asp.stats.settings import ARROW_MARGIN, CONFLICTS
 
 TIME_LIMIT = 60.0
 
@@ -49,7 +49,7 @@ def orient(
     semantics: str = "sound",
     knowledge: Knowledge | None = None,
     time_limit: float = TIME_LIMIT,
-    margin: float = RIVAL_MARGIN / 2,
+    margin: float = ARROW_MARGIN,
 ) -> Orientation:
     """Draw each arrow on which the best acyclic orientations agree by the margin, a log likelihood.
 
@@ -74,6 +74,7 @@ def orient(
     statuses = arrow_statuses(
         settlement.arrows,
         given_up={each.attributes for each in overruled},
+        upheld={each.attributes for at, each in enumerate(findings) if at not in settlement.overruled},
         unjudged={each.attributes[1:] for each in weighed if each.adjacencies not in judged},
         unaided=unaided.firm,
         plausible={(attribute_term(cause), attribute_term(effect)) for cause, effect in plausible},

@@ -120,7 +120,7 @@ class ScoreSearch:
         needed = {x: self._needed(x, y) for x in equations.variables}
         owners = [reduce(or_, map(needed.__getitem__, term.variables), 0) for term in equations.gram.terms]
         against = [any(needed[x] and x not in known for x in term.variables) for term in equations.gram.terms]
-        prices = search.prices + np.where(against, 2 * RIVAL_MARGIN, 0)
+        prices = search.prices + np.where(against, RIVAL_MARGIN, 0)
         if _has_few_values(equations, y):
             # A nonlinear term can make one of a few values certain, for a reward without bound.
             nonlinear = np.array([term.kind != "line" for term in equations.gram.terms])

@@ -13,6 +13,7 @@ def arrow_statuses(
     grades: Mapping[Arrow, Status],
     *,
     given_up: Iterable[AttributeTriple],
+    upheld: Iterable[AttributeTriple],
     unjudged: Iterable[Arrow],
     unaided: Iterable[Arrow],
     plausible: Iterable[Arrow],
@@ -23,6 +24,7 @@ def arrow_statuses(
     facts = [
         *(term("graded", *arrow, grade) for arrow, grade in grades.items()),
         *(AspTerm("given_up", triple) for triple in given_up),
+        *(AspTerm("upheld", triple) for triple in upheld),
         *(AspTerm("unjudged", edge) for edge in unjudged),
         *(AspTerm("unaided", arrow) for arrow in unaided),
         *(AspTerm("plausible", arrow) for arrow in plausible),

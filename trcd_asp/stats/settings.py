@@ -54,9 +54,9 @@ SLOW = 0.75
 """A slow level's evidence keeps so much weight each period, as in the Kalman filter for a random walk whose
 steps have a twelfth of the noise's variance. Anything quicker passes for the effect's own past."""
 
-RIVAL_MARGIN = 2.0
-"""A graph whose deviance is within this of the best is a rival: Akaike's price of a parameter. An arrow is
-drawn only if no rival turns it, by the score or by the tests."""
+RIVAL_MARGIN = 4.0
+"""A graph whose criterion is within this of the best is a rival (Burnham and Anderson, Model Selection and
+Multimodel Inference, 2.6)."""
 
 # The variance
 
@@ -114,6 +114,9 @@ NEAR = 10
 
 SEPARATED = 0.05
 """A second look takes two variables for independent above this p-value."""
+
+ARROW_MARGIN = 1.0
+"""An arrow is drawn only if reversing it loses so much log likelihood: Akaike's price of a parameter."""
 
 MARK_MARGIN = 6
 """A mark must hold in every account of the facts within this log likelihood of the best. With two hidden
