@@ -1,4 +1,4 @@
-"""Time every feature, beside the peers, and print the tables of docs/benchmarks.md.
+"""Time every feature, beside the peers, and print the tables of docs/evaluation.md.
 
 Examples:
   python -m benchmarks --cases orientation_static.json --update
@@ -24,7 +24,7 @@ from benchmarks.speed.measuring import Cells, Setting, calibration_loop
 from trcd_asp.errors import suggest
 from trcd_asp.support.files import read_text, write_text
 
-PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
+PAGE = Path(__file__).parent.parent / "docs" / "evaluation.md"
 TABLES = (races, large_data, oracle_runs, large_dag, features, designs)
 
 
@@ -68,7 +68,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("rows", nargs="*", default=names, help=f"all by default: {', '.join(names)}")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="fresh by default")
     parser.add_argument("--cases", type=Path, help="static oracle cases with the relational peers' times")
-    parser.add_argument("--update", action="store_true", help="put the rows that ran into docs/benchmarks.md")
+    parser.add_argument("--update", action="store_true", help="put the rows that ran into docs/evaluation.md")
     arguments = parser.parse_args()
     for name in arguments.rows:
         if name not in names:

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def test_the_page_has_one_line_for_each_row():
-    page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "evaluation.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `(\S+)` \|", page, re.MULTILINE) == [
         *races.ROWS,
         *large_data.ROWS,
@@ -22,7 +22,7 @@ def test_the_page_has_one_line_for_each_row():
 
 def test_an_update_rewrites_the_rows_that_ran_and_no_others(tmp_path):
     shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
-    page = tmp_path / "docs" / "benchmarks.md"
+    page = tmp_path / "docs" / "evaluation.md"
     page.parent.mkdir()
     page.write_text("Measured on nothing.\n| `rows` | old |\n| `query-command` | old |\n")
     command = [sys.executable, "-m", "benchmarks", "query-command", "--seed", "1", "--update"]

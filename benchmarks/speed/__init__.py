@@ -1,1 +1,1 @@
-"""The rows of docs/benchmarks.md."""
+"""The rows of docs/evaluation.md."""
