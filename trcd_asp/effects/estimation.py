@@ -23,7 +23,7 @@ from trcd_asp.effects.result import (
     Figure,
     Figures,
 )
-from trcd_asp.effects.specification import DECIDED, FREE, STRAIGHT, UNLINKED
+from trcd_asp.effects.specification import BY_ARM, DECIDED, FREE, STRAIGHT, UNLINKED
 from trcd_asp.effects.standardisation import iterated, standardised
 from trcd_asp.effects.study import Study
 from trcd_asp.effects.treatment import Contrast, amounts, everyone
@@ -103,14 +103,15 @@ class Estimator:
         return found
 
     def _by_overlap(self, equation: Equation) -> Equation:
-        """Where others have no like among the treated, but the treated have theirs, the treated are meant."""
+        """Where the treated have their like far more often than the rest, the treated are meant."""
         found = overlap(equation, self._contrast) if equation.recipe.given else None
         if found is None:
             return equation
-        if self._on is None and found.rows > HARDLY >= found.treated and not found.separate:
+        if self._on is None and found.rows > max(HARDLY, 2 * found.treated) and not found.separate:
             self._population = TREATED
         self._checks.append(checks.of_overlap(found, self._population == TREATED))
-        return self._study.equation(equation.recipe, DECIDED) if found.separate else equation
+        form = DECIDED if found.separate else BY_ARM if self._population == TREATED else self._form
+        return self._study.equation(equation.recipe, form)
 
     def _stays_on(self, recipe: Recipe) -> Quantity | None:
         """Find the effect since the start. Return the mean on treated rows, if it stands for the steps."""

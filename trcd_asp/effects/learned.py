@@ -24,13 +24,15 @@ from trcd_asp.queries.identification.planned import planned
 from trcd_asp.queries.separators import TIME_LIMIT
 from trcd_asp.results.records import CAUSE
 from trcd_asp.results.result import Result
+from trcd_asp.stats.settings import SEPARATED
 
 
 def rival_models(result: Result, study: Study) -> Iterator[tuple[tuple[str, ...], Model]]:
     """Each model, after the arrows that tell it from the others."""
     x, y = study.x, study.y
     proved = [edge.dependency for edge in result.dependencies if edge.mark == CAUSE]
-    near = [Dependency(trial.x, trial.y) for trial in result.near_misses]
+    doubtful = (trial for trial in result.rejected.values() if trial.outcome.dependent(SEPARATED))
+    near = [Dependency(trial.x, trial.y) for trial in doubtful]
     # A hidden factor's scores are partly the outcome itself, so its other attributes stand in for it.
     shared = {name for held in result.context if held.kind == FACTOR for name in held.attributes}
     if short(y) in shared:

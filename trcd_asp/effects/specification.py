@@ -25,12 +25,12 @@ from trcd_asp.stats.nuisance import CONTEXTS, Nuisance
 from trcd_asp.stats.offers import Offers, Residuals
 from trcd_asp.stats.settings import RANK_TOLERANCE, ROUNDS, ROWS_PER_COLUMN, TREND_DEGREES
 from trcd_asp.stats.space import Space
-from trcd_asp.stats.terms import Term, flags, line
+from trcd_asp.stats.terms import Term, flags, interaction, line
 from trcd_asp.tables.dataset import Floats
 
-FREE, UNLINKED, STRAIGHT, DECIDED = "free", "unlinked", "straight", "decided"
-"""The forms of a regression: any; with no link; with the causes in lines too; and, where the given variables
-decide the causes, with only those terms that the attribute needs beside them."""
+FREE, UNLINKED, STRAIGHT, DECIDED, BY_ARM = "free", "unlinked", "straight", "decided", "by arm"
+"""The forms of a regression: any; with no link; with the causes in lines too; where the given variables
+decide the causes, with only those terms that the attribute needs beside them; and with slopes for each arm."""
 
 _NAMES = {
     "spline": "a curve in {}",
@@ -84,12 +84,13 @@ class Specifier:
             return Specification([*held, *(term for term in needed if self._spares_causes([term]))], [])
         if form == STRAIGHT or recipe.instruments:
             return Specification([*held, *chosen], [])
-        plain = self._shaped([*held, *chosen], None)
-        link = _link(self._space, recipe) if form == FREE else None
+        arms = [interaction(recipe.causes[0], z) for z in recipe.given if form == BY_ARM]
+        plain = self._shaped(Specification([*held, *chosen], arms))
+        link = None if form == UNLINKED else _link(self._space, recipe)
         if not link or self._cost(Specification(held, [], link)) >= self._cost(Specification(held, [])):
             return plain
         # The terms that only stood in for the link must not count against it.
-        linked = [self._shaped(terms, link) for terms in ([*held, *chosen], held)]
+        linked = [self._shaped(Specification(terms, arms, link)) for terms in ([*held, *chosen], held)]
         return linked[0] if min(map(self._cost, linked)) < self._cost(plain) else plain
 
     def _confounding(self) -> list[Term]:
@@ -118,9 +119,9 @@ class Specifier:
         spread = fit.errors.var() / amounts(space.frame, recipe.effect).var() + RANK_TOLERANCE
         return float(len(space.frame) * np.log(spread) + len(fit.basis) * self._nuisance.criterion.price(1))
 
-    def _shaped(self, held: list[Term], link: Link | None) -> Specification:
-        """With the causes' nonlinear terms, one by one."""
-        space, recipe, shapes = self._space, self._recipe, list[Term]()
+    def _shaped(self, start: Specification) -> Specification:
+        """With the causes' further nonlinear terms, one by one."""
+        space, recipe, (held, [*shapes], link) = self._space, self._recipe, start
         offers = Offers(space, self._nuisance.criterion, [*recipe.causes, *recipe.given])
         fixed = orthonormal(space.matrix(held))
         for _ in range(2 * ROUNDS):

@@ -13,11 +13,11 @@ from trcd_asp.learning.families import Family, families
 from trcd_asp.model.candidates import Candidates
 from trcd_asp.model.paths import Dependency, Variable
 from trcd_asp.model.schema import Schema
-from trcd_asp.stats.criterion import Chosen, Selection
+from trcd_asp.stats.criterion import Allowed, Chosen, Selection, depth
 from trcd_asp.stats.equations import Equations
 from trcd_asp.stats.levels import LevelRivals, may_be_noisy
 from trcd_asp.stats.order_search import Node, OrderSearch
-from trcd_asp.stats.settings import KNOTS, RIVAL_MARGIN
+from trcd_asp.stats.settings import KNOTS, RIVAL_MARGIN, SEPARATED
 from trcd_asp.stats.terms import distinct_values
 
 
@@ -99,6 +99,7 @@ class ScoreSearch:
         chosen = self.chosen[y] | search.best(
             lambda at: at < len(equations.variables) and lines(at), self.chosen[y]
         )
+        chosen |= _further_driver(equations, search, chosen, lines)
         strengths: Mapping[Variable, float] = dict.fromkeys(equations.variables_in(chosen), 0.0)
         losses = search[chosen].losses
         strengths = {
@@ -128,6 +129,22 @@ class ScoreSearch:
         if not np.array_equal(prices, search.prices):
             search = Selection(search.gram, search.target, prices)
         return Node(search, owners, Chosen(at for at in family.blanket if prices[at] < np.inf), weight)
+
+
+def _further_driver(equations: Equations, search: Selection, chosen: Chosen, allowed: Allowed) -> Chosen:
+    """The best line of an attribute that is no cause yet, if only the price of its depth keeps it out.
+
+    That price chooses among a driver's paths. Whether there is a driver at all is for the test to say.
+    """
+    criterion = equations.criterion.at(SEPARATED)
+    owners = {x.owner for x in equations.variables_in(chosen)}
+    deep = [at for at, x in enumerate(equations.variables) if x.owner not in owners and depth(x) > 1]
+    prices, ranks = np.full(len(search.prices), np.inf), equations.gram.ranks
+    for at in deep:
+        if search.prices[at] < np.inf and allowed(at):
+            prices[at] = criterion.price(criterion.attributes, int(ranks[at] * ranks[search.target]))
+    prices[[*chosen]] = 0
+    return Chosen(Selection(search.gram, search.target, prices)[chosen].additions[:1])
 
 
 def _has_few_values(equations: Equations, attribute: Variable) -> bool:
