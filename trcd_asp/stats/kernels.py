@@ -137,7 +137,7 @@ class _Kernels:
             pairs = sets.matrix(way, frame.rows)
             if np.bincount(shared.instance[pairs.indices]).max() <= 1:
                 return None
-            reached = np.unique(pairs.indices)
+            reached = np.flatnonzero(np.bincount(pairs.indices))
             weights = csr_array((1 / np.repeat(size, size), compact(pairs.indices), pairs.indptr)).T
             instance, time = shared.instance[reached], shared.time[reached]
         return _Tie(weights, instance, time, LagSums(instance, time, self.bands))

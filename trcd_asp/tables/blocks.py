@@ -1,6 +1,6 @@
 """The terminal sets of some base rows, and the aggregates of an attribute over them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -28,6 +28,11 @@ class Block:
         """The whole matrix."""
         pairs = self.sets.pairs
         return csr_array((pairs.data, self.rows[pairs.indices], pairs.indptr), (len(self.size), self.width))
+
+    def of(self, bases: Integers) -> "Block":
+        """The sets of these base rows alone."""
+        sets = replace(self.sets, group=self.sets.group[bases], corrections=self.sets.corrections[bases])
+        return replace(self, sets=sets)
 
     def total(self, values: Floats) -> Floats:
         """The matrix times `values`: each base row's sum over its set."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +52,9 @@ class TerminalSets:
         self.data = data
         self._most_pairs = most_pairs or MOST_PAIRS + 4 * max(map(len, data.tables.values()))
         self._trails: BoundedCache[bytes | None, _Trail] = BoundedCache(2)
+        self._whole: BoundedCache[Path, Block] = BoundedCache(
+            8 * self._most_pairs, lambda block: len(block.size) + block.sets.core.nnz
+        )
         self._shares: dict[Path, float] = {}
 
     def __reduce__(self) -> tuple[type["TerminalSets"], tuple[Data, int]]:
@@ -128,6 +131,13 @@ class TerminalSets:
         return np.arange(len(self.data.tables[path.base])) if rows is None else rows
 
     def _walk(self, path: Path, rows: Integers | None) -> Block:
+        """The sets of all base rows are kept, and serve any of them."""
+        if rows is not None and path not in self._whole:
+            return self._follow(path, rows)
+        whole = self._whole.get(path, partial(self._follow, path, None))
+        return whole if rows is None else whole.of(rows)
+
+    def _follow(self, path: Path, rows: Integers | None) -> Block:
         """Follow a path, from the levels that it shares with the last one from the same rows."""
         trail = self._trails.get(None if rows is None else rows.tobytes(), list)
         for depth, step in enumerate(path.steps):
