@@ -209,7 +209,7 @@ def false_positives(null: Null, draws: int, seed: int, tests: Sequence[str] = ("
     return np.mean(p_values(null, draws, seed, tests) < LEVEL, axis=0).tolist()
 
 
-def on_real_data(name: str, x: str, y: str, draws: int, seed: int) -> list[float]:
+def on_real_data(name: str, x: str, y: str, draws: int, seed: int, tests: Sequence[str]) -> list[float]:
     """The same, with noise in the place of one attribute of an example."""
     cause, effect = parse_variables(example(name).schema, [x, y])
     noise = np.random.default_rng(seed).standard_normal((draws, len(example(name).tables[cause.path.item])))
@@ -220,7 +220,7 @@ def on_real_data(name: str, x: str, y: str, draws: int, seed: int) -> list[float
         np.mean(
             [test(cause._replace(attribute=str(draw)), effect, ()).p_value < LEVEL for draw in range(draws)]
         )
-        for test in (_test(data, name) for name in TESTS)
+        for test in (_test(data, name) for name in tests)
     ]
 
 
@@ -230,16 +230,18 @@ def _test(data: Data, name: str) -> IndependenceTest:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=1000, help="a fifth as many on the real examples")
+    parser.add_argument("--draws", type=int, default=1000, help="a tenth as many on the real examples")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--tests", nargs="+", choices=TESTS, default=TESTS[:2])
     arguments = parser.parse_args()
-    jobs = {name: partial(on_real_data, *null, arguments.draws // 5) for name, null in REAL.items()}
-    jobs |= {
-        name: partial(false_positives, null, arguments.draws, tests=TESTS) for name, null in SIMULATED.items()
-    }
-    print("| True independence | Plain t-test | Default | `linear` | `nonlinear` |")
+    jobs = {name: partial(on_real_data, *null, arguments.draws // 10) for name, null in REAL.items()}
+    jobs |= {name: partial(false_positives, null, arguments.draws) for name, null in SIMULATED.items()}
+    print(f"| True independence | {' | '.join(arguments.tests)} |")
     for name, job in jobs.items():
-        print(f"| {name} | {' | '.join(f'{share:.1%}' for share in job(arguments.seed))} |", flush=True)
+        print(
+            f"| {name} | {' | '.join(f'{share:.1%}' for share in job(arguments.seed, arguments.tests))} |",
+            flush=True,
+        )
     print(trcd.ci_test(example("flights"), "[Flight, Airport:origin].rain", "[Flight].dep_delay"))
 
 

@@ -1,8 +1,8 @@
 """Which fixed effects a regression needs. Each grouping must reach the criterion's level.
 
-Periods, neighbours and own trends are blocks of dummies, which an F-test judges. Beside a lag that test is
-biased for the instances' levels. But a level shows in all of an instance's earlier values, so it is judged by
-whether their mean predicts the residuals.
+Periods, neighbours and own trends are blocks of dummies, which an F-test judges. Beside an attribute's own
+past that test is biased for the instances' levels. But a level shows in all of an instance's earlier values,
+so it is also judged by whether their mean predicts the residuals.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -82,7 +82,9 @@ def _evidence(
     if wider.groupings == space.groupings or wider.free < FEWEST_ROWS:
         return _Evidence()
     if option == INSTANCE:
-        return min((_lasting(space, y, equations[y], fit) for y, fit in before.items()), default=_Evidence())
+        static = {y: terms for y, terms in equations.items() if not any(_reads(each, y) for each in terms)}
+        lasting = (_lasting(space, y, equations[y], fit) for y, fit in before.items())
+        return min([_f_test(before, _fits(wider, static)), *lasting])
     if option != OWN_TREND:
         return _f_test(before, _fits(wider, equations))
     if Space(space.frame, ordered([option])).absorb.rank * ROWS_PER_COLUMN > len(space.frame):
@@ -101,6 +103,10 @@ def _evidence(
         return _Evidence()
     plain, trending = (_fits(without_nickell_bias(each, variables), equations) for each in rivals)
     return _f_test(plain, trending, least=2)
+
+
+def _reads(term: Term, attribute: Variable) -> bool:
+    return any(each.owner == attribute for each in term.variables)
 
 
 def _fits(space: Space, equations: Equations) -> dict[Variable, _Fit]:
