@@ -30,7 +30,7 @@ from trcd_asp.tables.dataset import Floats
 
 FREE, UNLINKED, STRAIGHT, DECIDED, BY_ARM = "free", "unlinked", "straight", "decided", "by arm"
 """The forms of a regression: any; with no link; with the causes in lines too; where the given variables
-decide the causes, with only those terms that the attribute needs beside them; and with slopes for each arm."""
+decide the causes, with only those terms that the attribute needs beside them; and with each arm's slopes."""
 
 _NAMES = {
     "spline": "a curve in {}",
