@@ -164,9 +164,34 @@ def test_no_cause_runs_along_links_that_were_sorted_on_the_values(sorted_links):
         d for each in results for d in each.drivers if d.cause != d.effect and d.effect.attribute == "skill"
     ]
     proved = sum(each.mark == "cause" for each in found)
-    told = sum("were sorted" in str([e.mark_facts for e in each.edges]) for each in found)
+    told = sum("may be sorted" in str([e.mark_facts for e in each.edges]) for each in found)
     assert len(found) == 4
     assert (proved, told) == (0, 4) if sorted_links else proved >= 3
+
+
+def test_no_cause_runs_into_groups_that_are_formed_anew_from_their_members():
+    """Each year's classes are new, and pupils are streamed into them by a score that nothing else affects."""
+    random, (pupils, classes, years) = np.random.default_rng(0), (3000, 300, 4)
+    score, level = random.normal(size=(years, pupils)), random.normal(size=(years, classes))
+    joined = np.empty((years, pupils), int)
+    for now in range(years):
+        score[now] += bool(now) * 0.7 * score[now - 1]
+        order = np.argsort(score[now] + 6 * random.normal(size=pupils))
+        joined[now, order] = now * classes + np.argsort(level[now]).repeat(pupils // classes)
+    year, pupil = np.indices(score.shape).reshape(2, -1)
+    rows = pd.DataFrame({"t": year, "Pupil": pupil, "Class": joined.ravel(), "score": score.ravel()})
+    groups = pd.DataFrame({"t": np.arange(years).repeat(classes), "level": level.ravel()})
+    schema = {
+        "time": "t",
+        "entities": {"Pupil": {"attributes": ["score"]}, "Class": {"attributes": ["level"]}},
+        "relationships": {"In": {"participants": {"Pupil": "one", "Class": "many"}}},
+    }
+    frames = {"Pupil": rows, "Class": groups.assign(Class=groups.index), "In": rows}
+    across = [
+        each for each in trcd.learn(trcd.load_data(schema, frames)).drivers if each.cause != each.effect
+    ]
+    assert across
+    assert all(each.mark != "cause" for each in across)
 
 
 def test_a_proof_that_is_too_hard_is_made_with_coarser_weights(monkeypatch):

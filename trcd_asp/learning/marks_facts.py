@@ -35,7 +35,7 @@ _STATEMENTS = {
     "opens": "{x} joins {witness} to {y} when given, so it affects none of {{{beside}}}",
     "leaks": "{witness} still predicts {y} given {x}, so {x} counts as screening nothing from {y}",
     "noisy": "{x} looks like a noisy reading of something slower, which may be what affects {y}",
-    "sorted": "the links to {x} were sorted on {y}, so the two go together without any effect",
+    "sorted": "the links to {x} may be sorted on {y}, so that the two go together without any effect",
 }
 
 

@@ -2,11 +2,12 @@
 
 The model takes links as given. Where they follow the values, an attribute goes with those across its links
 without any effect. That shows among new links: their two ends were alike a period before they were joined.
+Where an end did not exist then, as with a school class, sorting cannot be ruled out.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 import numpy as np
 
@@ -17,21 +18,23 @@ from trcd_asp.learning.marks_facts import Clue
 from trcd_asp.model.paths import Path, Step, Variable
 from trcd_asp.model.schema import Item
 from trcd_asp.stats.absorb import PERIOD
-from trcd_asp.stats.frame import Frames
+from trcd_asp.stats.frame import Frame, Frames
 from trcd_asp.stats.sampling import budget, sampled
 from trcd_asp.stats.settings import FEWEST_ROWS, SEPARATED
 from trcd_asp.stats.space import Space
 
 
 def despite_sorting(test: IndependenceTest, clues: Sequence[Clue]) -> list[Clue]:
-    """Without the screenings along links that were sorted on the effect."""
+    """Without the screenings along links that may have been sorted on the effect."""
     assert isinstance(test, RegressionTest)
 
     @cache
     def sorted_on(item: str) -> set[Variable]:
         """By Bonferroni's correction over the pairs of attributes."""
-        p_values = dict(_among_new_links(test.frames, test.data.schema[item]))
-        return {each for pair, p in p_values.items() if p * len(p_values) < SEPARATED for each in pair}
+        asked = dict(_among_new_links(test.frames, test.data.schema[item]))
+        p_values = {pair: p for pair, p in asked.items() if p is not None}
+        alike = (pair for pair, p in p_values.items() if p * len(p_values) < SEPARATED)
+        return {*chain(*alike)} | ({*chain(*asked)} - {*chain(*p_values)})
 
     def checked(clue: Clue) -> Clue:
         cause, effect = clue.reading
@@ -43,7 +46,7 @@ def despite_sorting(test: IndependenceTest, clues: Sequence[Clue]) -> list[Clue]
     return [*dict.fromkeys(map(checked, clues))]
 
 
-def _among_new_links(frames: Frames, link: Item) -> Iterator[tuple[tuple[Variable, Variable], float]]:
+def _among_new_links(frames: Frames, link: Item) -> Iterator[tuple[tuple[Variable, Variable], float | None]]:
     """The p-value of each two attributes at different ends, a period before, with the period held."""
     schema, table = frames.source.data.schema, frames.source.data.tables[link.name]
     ends = [
@@ -59,7 +62,11 @@ def _among_new_links(frames: Frames, link: Item) -> Iterator[tuple[tuple[Variabl
     links = frames.on(link.name, sampled(table, new, int(budget(np.inf))))
     for x, y in (pair for two in combinations(ends, 2) for pair in product(*two)):
         frame = links.where(links[x].present & links[y].present)
-        if len(frame) >= FEWEST_ROWS:
-            nothing = Regression(Space(frame, (PERIOD,)), np.zeros((0, len(frame))), ())
-            if (p_value := partial_test(nothing, x, y).p_value) is not None:
-                yield (x.owner, y.owner), p_value
+        yield (x.owner, y.owner), _p_value(frame, x, y)
+
+
+def _p_value(frame: Frame, x: Variable, y: Variable) -> float | None:
+    if len(frame) < FEWEST_ROWS:
+        return None
+    nothing = Regression(Space(frame, (PERIOD,)), np.zeros((0, len(frame))), ())
+    return partial_test(nothing, x, y).p_value
