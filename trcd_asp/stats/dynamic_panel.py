@@ -88,9 +88,18 @@ class _Moments(NamedTuple):
         fitted = slopes @ self.cross.T
         return self.square - fitted - fitted.T + slopes @ self.own @ slopes.T
 
+    @property
+    def least(self) -> float:
+        """A sum of squares below this is all but absorbed, and a slope on it would be rounding error."""
+        return float(RANK_TOLERANCE**0.5 * max(self.own.max(), 1))
+
+    def inverse(self, columns: Integers) -> Floats:
+        root = whitening(self.own[np.ix_(columns, columns)], self.least / RANK_TOLERANCE)
+        return root.T @ root
+
     def gains(self, inputs: Sequence[Integers], slopes: Floats, cross: Floats) -> Floats:
         """The squared partial correlation of each series with each lagged column."""
-        least, found = RANK_TOLERANCE**0.5 * max(self.own.max(), 1), []
+        least, found = self.least, []
         for each, left, noise in zip(
             inputs, cross - slopes @ self.own, self.shocks(slopes).diagonal(), strict=True
         ):
@@ -136,7 +145,7 @@ class _Autoregression:
 
         Near a unit root the conditions may have no solution, and the iteration stops where it comes nearest.
         """
-        inverses = [np.linalg.pinv(moments.own[np.ix_(each, each)], hermitian=True) for each in inputs]
+        inverses = [*map(moments.inverse, inputs)]
         slopes, cross, last = np.zeros_like(moments.cross), moments.cross, np.inf
         for step in range(HORIZON):
             better = np.zeros_like(slopes)
