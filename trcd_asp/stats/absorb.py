@@ -1,21 +1,22 @@
 """Fixed effects: the residuals of columns on a dummy for each group, without building the dummies.
 
 The grouping with most groups, Q, is taken out exactly. The others, R, then solve the small system
-(R R' - R Q' Q R') a = R (y - Q'Q y) by conjugate gradients (Gaure, OLS with multiple high dimensional
-category variables, 2013).
+(R R' - R Q' Q R') a = R (y - Q'Q y) by Cholesky's factor or, if that would be too large, by conjugate
+gradients (Gaure, OLS with multiple high dimensional category variables, 2013).
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import cho_solve, lapack
 from scipy.sparse import csc_array, csr_array, vstack
 
 from trcd_asp.model.paths import Path
 from trcd_asp.stats.frame import Frame, compact
 from trcd_asp.stats.least_squares import Mask
-from trcd_asp.stats.settings import RANK_TOLERANCE
+from trcd_asp.stats.settings import MOST_CELLS, RANK_TOLERANCE
 from trcd_asp.tables.dataset import Floats, Integers
 
 
@@ -92,13 +93,16 @@ class Absorber:
         shared = len(groupings) if len(self._bases) > 1 else 1
         self.rank = sum(basis.shape[0] for basis in self._bases) - shared + 1 if groupings else 1
         """The degrees of freedom that the effects take, if no two groupings nest."""
+        cells = sum(basis.shape[0] for basis in self._bases[1:]) ** 2
+        self._factored = cells <= MOST_CELLS
+        self.size = len(frame) * len(self._bases) + cells * self._factored
+        """About how many numbers it keeps."""
 
     def __call__(self, columns: Floats) -> Floats:
         left = self.largest(columns)
         if len(self._bases) > 1 and len(columns):
-            others, system = self._others
-            effects = _conjugate_gradients(system, others @ left.T, left.shape[1])
-            left -= self._beyond_largest(others.T @ effects).T
+            others, solve = self._others
+            left -= self._beyond_largest(others.T @ solve(others @ left.T)).T
         return left
 
     def largest(self, columns: Floats) -> Floats:
@@ -116,10 +120,15 @@ class Absorber:
 
     @cached_property
     def _others(self) -> tuple[csr_array, Callable[[Floats], Floats]]:
+        """R, and the map from a right-hand side of the small system to a solution."""
         others = vstack(self._bases[1:], format="csr")
         own, shared = others @ others.T, others @ self._largest_transposed
         back = shared.T.tocsr()
-        return others, lambda effects: np.asarray(own @ effects - shared @ (back @ effects))
+        if self._factored:
+            return others, _cholesky_solver((own - shared @ back).toarray())
+        return others, partial(
+            _conjugate_gradients, lambda effects: own @ effects - shared @ (back @ effects), others.shape[1]
+        )
 
 
 def _sparse_basis(frame: Frame, grouping: Grouping, roots: Floats | None) -> csr_array:
@@ -130,7 +139,21 @@ def _sparse_basis(frame: Frame, grouping: Grouping, roots: Floats | None) -> csr
     return basis[np.bincount(codes, entries**2) > 0]
 
 
-def _conjugate_gradients(system: Callable[[Floats], Floats], totals: Floats, rows: int) -> Floats:
+def _cholesky_solver(system: Floats) -> Callable[[Floats], Floats]:
+    """Pivoting leaves out the groups that the others determine, and their effects stay 0."""
+    factor, order, rank, _ = lapack.dpstrf(system, tol=RANK_TOLERANCE)
+    rank *= bool(system.max(initial=0) > RANK_TOLERANCE)  # LAPACK takes any positive first pivot
+    factor, kept = np.asfortranarray(factor[:rank, :rank]), order[:rank] - 1
+
+    def solve(totals: Floats) -> Floats:
+        effects = np.zeros_like(totals)
+        effects[kept] = cho_solve((factor, False), totals[kept], check_finite=False)
+        return effects
+
+    return solve
+
+
+def _conjugate_gradients(system: Callable[[Floats], Floats], rows: int, totals: Floats) -> Floats:
     """For all columns at once. scipy's take one at a time, which is far slower."""
     solution, left, direction = np.zeros_like(totals), totals.copy(), totals.copy()
     error = np.einsum("gc,gc->c", left, left)
