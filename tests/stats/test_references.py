@@ -9,6 +9,9 @@ from scipy.special import expit
 
 import trcd_asp as trcd
 from tests.samples import load_long, long_table, noise
+from trcd_asp.stats import absorb
+from trcd_asp.stats.frame import Frames
+from trcd_asp.stats.source import Observed
 
 MODEL = "z -> x -> y <- z"
 
@@ -130,3 +133,15 @@ def test_pupils_whose_school_is_treated():
     for figure, variance in [(slope, "nonrobust"), (effect("x -> y", frame), "HC3")]:
         fit = means.fit(cov_type=variance, use_t=True)
         agree(figure, fit.params.x, fit.conf_int().loc["x"], rel=0.02)
+
+
+@pytest.mark.parametrize("cells", [0, 10**6], ids=["iterated", "factored"])
+def test_crossed_groups_are_absorbed_as_dummies_would_be(monkeypatch, cells):
+    monkeypatch.setattr(absorb, "MOST_CELLS", cells)
+    rows = pd.DataFrame(np.argwhere(noise(0, 60, 30) > 0.8), columns=["unit", "t"])
+    rows["y"] = noise(1, 1, len(rows))[0]
+    data = trcd.load_data(rows, time="t", key="unit")
+    frame = Frames(Observed(data, None)).on(data.schema.entities[0].name, np.arange(len(rows)))
+    rows = pd.DataFrame({"unit": frame.instance, "t": frame.time, "y": rows.y})
+    left = absorb.Absorber(frame, (absorb.INSTANCE, absorb.PERIOD))(rows.y.to_numpy()[None])
+    assert left[0] == pytest.approx(smf.ols("y ~ C(unit) + C(t)", rows).fit().resid.to_numpy(), abs=1e-6)
