@@ -146,9 +146,9 @@ class Frame:
 
         return self.keep(("before", lag), positions)
 
-    def earlier(self, columns: Floats, lag: int = 1) -> Floats:
+    def earlier(self, columns: Floats) -> Floats:
         """Each instance's values one period before, and 0 where that row is not in the frame."""
-        return np.where(self.before(lag) >= 0, columns.take(self.before(lag), axis=1), 0)
+        return np.where(self.before(1) >= 0, columns.take(self.before(1), axis=1), 0)
 
     def _standardise(self, aggregate: Aggregate) -> Regressor:
         present = ~np.isnan(aggregate.values[0])

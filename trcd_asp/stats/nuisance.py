@@ -74,9 +74,9 @@ class Nuisance:
 
     def _search(self, target: Variable, held: Floats) -> list[Term]:
         """The target's last value competes as well, so that mere wandering is not taken for a trend."""
-        memory = [Term("memory", (target,), periods) for periods in (1, 2, 3)] if self._timed else []
+        memory = [Term("memory", (target,))] if self._timed else []
         link = self._link(target)
-        terms, gram, chosen = [*memory], None, Chosen(range(1, len(memory) + 1))
+        terms, gram, chosen = [*memory], None, Chosen([1] if memory else [])
         basis = extended(held, self.space.matrix(memory))
         for _ in range(ROUNDS):
             noise = orthonormal(residuals(self.space[line(target)], basis))

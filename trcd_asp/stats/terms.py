@@ -117,7 +117,7 @@ def columns(frame: Frame, term: Term, at: Mapping[Variable, Floats] | None = Non
         case "slope break":
             return np.asarray(inputs[0] * (frame.time >= term.detail))
         case "memory":
-            return frame.earlier(inputs[0], term.detail)
+            return frame.earlier(inputs[0])
         case "level" | "reading":
             return np.asarray(term.detail.values)
         case "mean":
