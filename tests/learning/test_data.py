@@ -305,3 +305,9 @@ def test_refuses_too_many_columns(monkeypatch):
     monkeypatch.setattr(equations, "MOST_COLUMNS", 2)
     with pytest.raises(trcd.LimitError, match="lower hops or lag"):
         trcd.learn(chain())
+
+
+@pytest.mark.parametrize("seed", [84003, 84005])
+def test_a_cause_that_few_rows_have_is_not_taken_for_a_code(seed):
+    model, data = trcd.random_case(3, 1 + seed // 2 % 10, seed=seed, generator="paper")
+    assert trcd.evaluate(trcd.learn(data), model).skeleton[:2] == (1, 1)

@@ -76,16 +76,22 @@ def interaction(first: Variable, second: Variable) -> Term:
 def curves(frame: Frame, variable: Variable) -> list[Term]:
     """The nonlinear terms that one variable offers by itself.
 
-    A number may be a code only if its values repeat where they are recorded. Else its levels would be
-    those of a neighbour or an instance.
+    A number may be a code only if its values recur, both here and where they are recorded. Else its levels
+    would be those of single rows, or of a neighbour or an instance.
     """
-    count, recorded = len(distinct_values(frame, variable)), len(frame.frames.of([variable.owner]))
+    count = len(distinct_values(frame, variable))
     offered = {
         Term("spline", (variable,), KNOTS): count > KNOTS,
-        Term("levels", (variable,)): 2 < count <= min(MOST_LABELS, recorded / ROWS_PER_COLUMN),
+        Term("levels", (variable,)): 2 < count <= MOST_LABELS
+        and _recurs(frame, variable)
+        and _recurs(frame.frames.of([variable.owner]), variable.owner),
         interaction(variable, variable): count > 3,
     }
     return [term for term, possible in offered.items() if possible]
+
+
+def _recurs(frame: Frame, variable: Variable) -> bool:
+    return len(distinct_values(frame, variable)) * ROWS_PER_COLUMN <= int(frame[variable].present.sum())
 
 
 def flags(frame: Frame, variables: Iterable[Variable]) -> list[Term]:
