@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.speed import features, large_dag, large_data, oracle_runs, races
+from benchmarks.speed import designs, features, large_dag, large_data, oracle_runs, races
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,6 +17,7 @@ def test_the_page_has_one_line_for_each_row():
         *oracle_runs.ROWS,
         *large_dag.ROWS,
         *features.ROWS,
+        *designs.ROWS,
     ]
 
 
