@@ -12,7 +12,7 @@ from trcd_asp.stats.sampling import sample_size, sampled
 from trcd_asp.stats.settings import CLIPPED, FENCE, RANK_TOLERANCE
 from trcd_asp.stats.source import Aggregate, Observed, Unit
 from trcd_asp.support.cache import BoundedCache
-from trcd_asp.tables.dataset import Floats, Integers
+from trcd_asp.tables.dataset import Floats, Integers, slots_of, within
 
 T = TypeVar("T")
 
@@ -138,11 +138,7 @@ class Frame:
         """The place of each row's instance so many periods earlier, or -1 if it has no such row here."""
 
         def positions() -> Integers:
-            instances = int(self.instance.max(initial=0)) + 1
-            slots = self.time * instances + self.instance
-            wanted = slots - lag * instances
-            found = np.searchsorted(slots, wanted)
-            return np.where(slots[found] == wanted, found, -1)
+            return within(slots_of(self.time - lag, self.instance), slots_of(self.time, self.instance))
 
         return self.keep(("before", lag), positions)
 
